@@ -1,0 +1,35 @@
+# build, demo and test need only Go. lint and bundles also need Node 20 or later.
+
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+# The race detector needs a C compiler, which a machine with only Go and make lacks.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: help build demo test lint bundles bench browser
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/pillion
+	CGO_ENABLED=0 go build -o bin/pillion ./cmd/pillion
+
+demo: build browser ## Watch a task run on the built-in shop
+	bin/pillion demo
+
+test: browser ## Run every test, in a real browser
+	go test $(RACE) ./...
+
+lint: node_modules ## Run golangci-lint, Biome and tsc, and check that the bundles are current
+	npm run --silent check
+	$(GOLANGCI_LINT) run
+
+bundles: node_modules ## Rebuild the dashboard and the page scripts
+	npm run --silent build
+
+bench: browser ## Measure the figures in docs/performance.md
+	go test -p 1 -run '^$$' -bench . ./...
+
+node_modules: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+-include mk/*.mk

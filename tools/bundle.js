@@ -1,0 +1,41 @@
+// Builds the bundles that Go embeds. With --check it writes nothing, and fails if a committed one is stale.
+import { existsSync, readFileSync } from "node:fs";
+import { relative } from "node:path";
+import { build } from "esbuild";
+
+const check = process.argv.includes("--check");
+const pageScripts = "browser/internal/script";
+
+/** @type {import("esbuild").BuildOptions[]} */
+const bundles = [
+  {
+    entryPoints: ["agent", "elements", "overlay"].map((name) => `${pageScripts}/src/${name}.ts`).filter(existsSync),
+    outdir: `${pageScripts}/dist`,
+    format: "iife",
+    globalName: "script",
+    target: "chrome120",
+    loader: { ".css": "text" },
+  },
+  {
+    entryPoints: ["web/ui/src/app.tsx"].filter(existsSync),
+    outdir: "web/ui/dist",
+    format: "esm",
+    target: ["chrome123", "firefox128", "safari17.5"],
+  },
+];
+
+for (const options of bundles) {
+  const { outputFiles = [] } = await build({
+    ...options,
+    bundle: true,
+    minify: true,
+    legalComments: "eof",
+    write: !check,
+    logLevel: "warning",
+  });
+  for (const { path, text } of outputFiles) {
+    if (existsSync(path) && readFileSync(path, "utf8") === text) continue;
+    console.error(`${relative(".", path)} is not built from the current source: run "make bundles" and commit it.`);
+    process.exitCode = 1;
+  }
+}
