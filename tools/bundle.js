@@ -17,9 +17,12 @@ const bundles = [
     loader: { ".css": "text" },
   },
   {
-    entryPoints: ["web/ui/src/app.tsx"].filter(existsSync),
+    entryPoints: ["app.tsx", "app.css", "index.html", "icon.svg"]
+      .map((name) => `web/ui/src/${name}`)
+      .filter(existsSync),
     outdir: "web/ui/dist",
     format: "esm",
+    loader: { ".html": "copy", ".svg": "copy" },
     target: ["chrome123", "firefox128", "safari17.5"],
   },
 ];
