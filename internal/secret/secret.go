@@ -1,0 +1,219 @@
+// Package secret fills in values that only a page may see, and takes them out of everything else.
+package secret
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+)
+
+const (
+	minLength       = 3 // a card's security code; anything shorter would be found in every text
+	maxLength       = 16 << 10
+	minHiddenLength = 6
+	maxHidden       = 256
+)
+
+var (
+	validName   = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	placeholder = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
+)
+
+// Secret is a value that is typed as ${Name}.
+type Secret struct {
+	Name    string
+	Value   string
+	Origins []string // where it may be typed, besides the app
+}
+
+// Placeholder is how the secret of that name is written.
+func Placeholder(name string) string { return "${" + name + "}" }
+
+// Set is a collection of secrets, safe for concurrent use. The zero value is empty, and a nil Set redacts nothing.
+type Set struct {
+	mu      sync.Mutex
+	named   []entry // a name's newest value comes last; the older ones stay redacted
+	hidden  []entry
+	matcher atomic.Pointer[matcher]
+}
+
+type entry struct {
+	Secret
+	patterns []pattern
+}
+
+func newEntry(s Secret) entry { return entry{s, compile(s.Name, s.Value)} }
+
+// Add makes a secret available to Fill. A second value for a name replaces the first, which stays redacted.
+func (s *Set) Add(secret Secret) error {
+	switch {
+	case !validName.MatchString(secret.Name):
+		return fmt.Errorf("%q cannot name a secret: give the name of an environment variable (letters, digits and _), not its value", nameOnly(secret.Name))
+	case utf8.RuneCountInString(secret.Value) < minLength:
+		return fmt.Errorf("secret %s is shorter than %d characters, too short to be told from other text", secret.Name, minLength)
+	case len(secret.Value) > maxLength:
+		return fmt.Errorf("secret %s is longer than %d bytes", secret.Name, maxLength)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.named = slices.DeleteFunc(s.named, func(e entry) bool { return e.Name == secret.Name && e.Value == secret.Value })
+	s.named = append(s.named, newEntry(secret))
+	s.rebuild()
+	return nil
+}
+
+// nameOnly keeps the value of a mistaken NAME=value out of a message.
+func nameOnly(name string) string {
+	if before, _, found := strings.Cut(name, "="); found {
+		return before + "=…"
+	}
+	return name
+}
+
+// Hide redacts a value, such as a key or a cookie, without offering it to Fill.
+// A value too short to be told from other text is ignored.
+func (s *Set) Hide(name, value string) {
+	if len(value) < minHiddenLength || len(value) > maxLength {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if slices.ContainsFunc(s.hidden, func(e entry) bool { return e.Value == value }) {
+		return
+	}
+	if len(s.hidden) >= maxHidden {
+		// A page can mint cookies without end. The first half, which holds the operator's keys, stays.
+		s.hidden = slices.Delete(s.hidden, maxHidden/2, maxHidden/2+1)
+	}
+	s.hidden = append(s.hidden, newEntry(Secret{Name: name, Value: value}))
+	s.rebuild()
+}
+
+func (s *Set) rebuild() {
+	m := new(matcher)
+	for _, e := range slices.Concat(s.named, s.hidden) {
+		m.add(e.patterns)
+	}
+	s.matcher.Store(m)
+}
+
+// Only returns an independent set that redacts all that s does, but fills in only the given names.
+func (s *Set) Only(names []string) *Set {
+	only := new(Set)
+	if s == nil {
+		return only
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	only.hidden = slices.Clone(s.hidden)
+	for _, e := range s.named {
+		if slices.Contains(names, e.Name) {
+			only.named = append(only.named, e)
+		} else {
+			only.hidden = append(only.hidden, e)
+		}
+	}
+	only.rebuild()
+	return only
+}
+
+// Names lists the secrets that can be filled in, sorted.
+func (s *Set) Names() []string {
+	return s.collect(func(e entry) string { return e.Name })
+}
+
+// Values lists the values that pictures must not show.
+func (s *Set) Values() []string {
+	return s.collect(func(e entry) string { return e.Value })
+}
+
+func (s *Set) collect(field func(entry) string) []string {
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var all []string
+	for _, e := range s.named {
+		all = append(all, field(e))
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Fill replaces each ${NAME} of the set with its value and reports which secrets it used.
+// Any other ${…} is plain text. A non-nil escape is applied to each value.
+func (s *Set) Fill(text string, escape func(string) string) (filled string, used []Secret) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	filled = placeholder.ReplaceAllStringFunc(text, func(found string) string {
+		for _, e := range slices.Backward(s.named) {
+			if Placeholder(e.Name) != found {
+				continue
+			}
+			used = append(used, e.Secret)
+			if escape != nil {
+				return escape(e.Value)
+			}
+			return e.Value
+		}
+		return found
+	})
+	return filled, used
+}
+
+// Redact turns every value, plain or URL-, JSON-, HTML- or base64-encoded, back into ${NAME}.
+func (s *Set) Redact(text string) string {
+	clean, _ := s.scan(text, true)
+	return clean
+}
+
+// RedactError returns an error with a redacted message that still matches what err matches.
+func (s *Set) RedactError(err error) error {
+	if err == nil {
+		return nil
+	}
+	if clean := s.Redact(err.Error()); clean != err.Error() {
+		return redactedError{clean, err}
+	}
+	return err
+}
+
+type redactedError struct {
+	message string
+	cause   error
+}
+
+func (e redactedError) Error() string { return e.message }
+func (e redactedError) Unwrap() error { return e.cause }
+
+func (s *Set) scan(text string, final bool) (clean, held string) {
+	if s == nil || s.matcher.Load() == nil {
+		return text, ""
+	}
+	return s.matcher.Load().replace(text, final)
+}
+
+// Stream redacts text that arrives in pieces, by holding back what may be the start of a value.
+type Stream struct {
+	Set  *Set
+	held string
+}
+
+// Next takes a piece and returns the text that is now safe to pass on.
+func (s *Stream) Next(piece string) string {
+	var clean string
+	clean, s.held = s.Set.scan(s.held+piece, false)
+	return clean
+}
+
+// Flush returns what was held back, once no more pieces follow.
+func (s *Stream) Flush() string {
+	held := s.held
+	s.held = ""
+	return s.Set.Redact(held)
+}
