@@ -172,6 +172,10 @@ func (s *Set) Redact(text string) string {
 	return clean
 }
 
+// RedactPrefix redacts text of which more is to come. It holds back, as it was given,
+// the tail that may yet turn out to be the start of a value.
+func (s *Set) RedactPrefix(text string) (safe, held string) { return s.scan(text, false) }
+
 // RedactError returns an error with a redacted message that still matches what err matches.
 func (s *Set) RedactError(err error) error {
 	if err == nil {
@@ -196,24 +200,4 @@ func (s *Set) scan(text string, final bool) (clean, held string) {
 		return text, ""
 	}
 	return s.matcher.Load().replace(text, final)
-}
-
-// Stream redacts text that arrives in pieces, by holding back what may be the start of a value.
-type Stream struct {
-	Set  *Set
-	held string
-}
-
-// Next takes a piece and returns the text that is now safe to pass on.
-func (s *Stream) Next(piece string) string {
-	var clean string
-	clean, s.held = s.Set.scan(s.held+piece, false)
-	return clean
-}
-
-// Flush returns what was held back, once no more pieces follow.
-func (s *Stream) Flush() string {
-	held := s.held
-	s.held = ""
-	return s.Set.Redact(held)
 }

@@ -77,12 +77,13 @@ func TestStreamEqualsRedactWhereverTextIsCut(t *testing.T) {
 		set := setOf(t, value)
 		parts := []string{value, url.QueryEscape(value), jsonText(value), html.EscapeString(value), base64Text(value), value[:2], "-", "a"}
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(parts)).Draw(t, "parts"), "")
-		stream, got := secret.Stream{Set: set}, ""
+		var got, safe, held string
 		for rest := text; rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "cut")
-			got, rest = got+stream.Next(rest[:n]), rest[n:]
+			safe, held = set.RedactPrefix(held + rest[:n])
+			got, rest = got+safe, rest[n:]
 		}
-		got += stream.Flush()
+		got += set.Redact(held)
 		if want := set.Redact(text); got != want || strings.Contains(got, value) {
 			t.Fatalf("streamed %q, whole %q", got, want)
 		}

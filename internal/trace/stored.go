@@ -1,0 +1,103 @@
+package trace
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+)
+
+// Trace is a trace as it was when it was looked up.
+type Trace struct {
+	Summary
+	Dir string
+
+	writer     *Writer // if this process is writing it
+	eventsSize int64
+	bytes      int64 // of the whole folder, once the trace is over
+}
+
+// index is what the summary file holds: a cache that spares listing from reading the events.
+type index struct {
+	Version    int     `json:"version"`
+	EventsSize int64   `json:"events_size"`
+	Bytes      int64   `json:"bytes"`
+	Summary    Summary `json:"summary"`
+}
+
+func writeIndex(dir string, summary Summary, eventsSize int64) error {
+	data, err := json.Marshal(index{Version, eventsSize, folderSize(dir), summary})
+	if err != nil {
+		return err
+	}
+	return writeWhole(filepath.Join(dir, indexFile), data)
+}
+
+func readIndex(dir string, eventsSize int64) (ix index, ok bool) {
+	data, err := os.ReadFile(filepath.Join(dir, indexFile))
+	ok = err == nil && json.Unmarshal(data, &ix) == nil
+	return ix, ok && ix.Version == Version && ix.EventsSize == eventsSize
+}
+
+func folderSize(dir string) (size int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil //nolint:nilerr // what cannot be read counts as empty
+		}
+		if info, err := entry.Info(); err == nil {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size
+}
+
+// Load reads the state of the trace in dir. A damaged line ends the trace there, and is reported in its Error.
+func Load(dir string) (*Trace, error) {
+	path := filepath.Join(dir, EventsFile)
+	written := claimed(path) // first: a writer that ends meanwhile must not look interrupted
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trace{Dir: dir, eventsSize: info.Size()}
+	if ix, ok := readIndex(dir, info.Size()); ok {
+		t.Summary, t.bytes = ix.Summary, ix.Bytes
+		return t, nil
+	}
+	if t.Summary, _, err = summarize(dir); err != nil {
+		if t.Seq == 0 {
+			return nil, err
+		}
+		t.Error = err.Error()
+	}
+	if t.Status != Ended && !written {
+		t.interrupt()
+	}
+	if t.Over() {
+		t.bytes = folderSize(dir)
+	}
+	return t, nil
+}
+
+// stale reports whether the file has moved on since the trace was loaded.
+func (t *Trace) stale() bool {
+	path := filepath.Join(t.Dir, EventsFile)
+	info, err := os.Stat(path)
+	return err != nil || info.Size() != t.eventsSize || !t.Over() && !claimed(path)
+}
+
+// Follow yields the events after seq, stored and then live, until no more can come or ctx ends.
+func (t *Trace) Follow(ctx context.Context, after int) iter.Seq2[Line, error] {
+	if t.writer != nil {
+		return t.writer.Follow(ctx, after)
+	}
+	return followStored(ctx, t.Dir, after)
+}
+
+// Open opens a file of the trace's images or downloads folder. No name, and no link, leads out of that folder.
+func (t *Trace) Open(folder, name string) (*os.File, error) {
+	return os.OpenInRoot(filepath.Join(t.Dir, folder), name)
+}
