@@ -1,0 +1,301 @@
+// Package yamlfile reads YAML that people have typed and saved. It takes any usual encoding and
+// line end, keeps every scalar as it was typed, bounds size and aliases, and gives each error a position.
+package yamlfile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+)
+
+const (
+	maxNodes = 100_000 // with every alias written out
+	maxDepth = 64
+)
+
+// Position is a place in a file. Lines and columns count from 1, and are 0 when unknown.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+func (p Position) String() string {
+	switch {
+	case p.Line == 0:
+		return p.File
+	case p.Column == 0:
+		return fmt.Sprintf("%s:%d", p.File, p.Line)
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Errorf returns an [*Error] at this place.
+func (p Position) Errorf(format string, args ...any) error {
+	return &Error{p, fmt.Sprintf(format, args...)}
+}
+
+// Error is a fault at a place in a file.
+type Error struct {
+	Position
+	Message string
+}
+
+func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
+
+// Kind is the shape of a node.
+type Kind string
+
+// The kinds, in the words that messages use.
+const (
+	Null   Kind = "nothing"
+	Scalar Kind = "a single value"
+	List   Kind = "a list"
+	Map    Kind = "keys with values"
+)
+
+// Node is a value. Aliases and merges are already resolved, so nodes may be shared: do not change them.
+type Node struct {
+	Position
+	Kind   Kind
+	Text   string // a scalar as it was typed: 007, 1.10 and no stay so
+	Quoted bool   // the scalar can only be text
+	Items  []*Node
+	Pairs  []Pair // in the file's order
+
+	size int // of the tree, with shared nodes counted each time
+}
+
+// Pair is a key, which is a scalar, and its value.
+type Pair struct{ Key, Value *Node }
+
+// Read reads a file of one document. An empty file is a Null node.
+func Read(path string) (*Node, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse is Read for content that is already at hand. JSON is YAML too.
+func Parse(name string, data []byte) (*Node, error) {
+	text, err := cleanText(name, data)
+	if err != nil {
+		return nil, err
+	}
+	b := builder{file: name, anchors: map[string]*Node{}}
+	docs, err := b.parse(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(docs) == 0:
+		return &Node{Position: Position{name, 1, 1}, Kind: Null}, nil
+	case len(docs) > 1:
+		return nil, b.at(docs[1].GetToken()).Errorf("a second document begins here: keep one to a file")
+	}
+	return b.build(docs[0], 0)
+}
+
+type builder struct {
+	file    string
+	anchors map[string]*Node
+}
+
+func (b *builder) at(t *token.Token) Position {
+	if t == nil || t.Position == nil {
+		return Position{File: b.file}
+	}
+	return Position{b.file, t.Position.Line, t.Position.Column}
+}
+
+func (b *builder) parse(text string) (docs []ast.Node, err error) {
+	defer func() {
+		if recover() != nil { // the parser is not proof against every input
+			err = Position{File: b.file}.Errorf("this is not valid YAML")
+		}
+	}()
+	tokens := lexer.Tokenize(text)
+	if err := b.checkNesting(tokens); err != nil {
+		return nil, err
+	}
+	file, err := parser.Parse(tokens, 0)
+	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+		at := b.at(syntax.GetToken())
+		return nil, at.Errorf("%s%s", syntax.GetMessage(), syntaxHint(text, at.Line, syntax.GetMessage()))
+	} else if err != nil {
+		return nil, Position{File: b.file}.Errorf("%v", err)
+	}
+	for _, doc := range file.Docs {
+		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType && doc.Body.Type() != ast.CommentType {
+			docs = append(docs, doc.Body)
+		}
+	}
+	return docs, nil
+}
+
+// checkNesting refuses what would take the parser, whose work grows with the square of the depth, very long.
+func (b *builder) checkNesting(tokens token.Tokens) error {
+	brackets, dashes := 0, 0
+	for _, t := range tokens {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		}
+		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType {
+			dashes = 0
+		}
+		if max(brackets, dashes) > maxDepth {
+			return tooDeep(b.at(t))
+		}
+	}
+	return nil
+}
+
+func tooDeep(at Position) error { return at.Errorf("values are nested more than %d deep", maxDepth) }
+
+func syntaxHint(text string, line int, message string) string {
+	lines := strings.Split(text, "\n")
+	if line < 1 || line > len(lines) || strings.Contains(message, "already defined") {
+		return ""
+	}
+	switch content := lines[line-1]; {
+	case strings.HasPrefix(strings.TrimLeft(content, " "), "\t"):
+		return ": indent with spaces, not tabs"
+	case strings.Count(content, ": ") > 1 || strings.Contains(content, "${"):
+		return `: if a value holds ": " or braces, put it in quotes`
+	}
+	return ""
+}
+
+func (b *builder) build(node ast.Node, depth int) (*Node, error) {
+	n := &Node{Position: b.at(node.GetToken()), Kind: Scalar, size: 1}
+	if depth > maxDepth {
+		return nil, tooDeep(n.Position)
+	}
+	switch node := node.(type) {
+	case *ast.NullNode:
+		if n.Kind = Null; node.Token.Type != token.ImplicitNullType {
+			n.Text = node.Token.Value
+		}
+	case *ast.LiteralNode:
+		n.Text, n.Quoted = node.Value.Value, true
+	case *ast.StringNode:
+		n.Text, n.Quoted = node.Value, node.Token.Type == token.SingleQuoteType || node.Token.Type == token.DoubleQuoteType
+	case *ast.AnchorNode:
+		value, err := b.build(node.Value, depth)
+		b.anchors[node.Name.GetToken().Value] = value
+		return value, err
+	case *ast.AliasNode:
+		name := node.Value.GetToken().Value
+		if value := b.anchors[name]; value != nil {
+			return value, nil
+		}
+		return nil, n.Errorf("*%.60s refers to no anchor above it: if it is text, put it in quotes", name)
+	case *ast.TagNode:
+		return nil, n.Errorf("tags such as %.60s are not supported: if it is text, put it in quotes", node.Start.Value)
+	case *ast.SequenceNode:
+		return n, b.fillList(n, node.Values, depth)
+	case *ast.MappingNode:
+		return n, b.fillMap(n, node.Values, depth)
+	case *ast.MappingValueNode:
+		return n, b.fillMap(n, []*ast.MappingValueNode{node}, depth)
+	case ast.ScalarNode:
+		n.Text = node.GetToken().Value
+	default:
+		return nil, n.Errorf("this kind of YAML (%s) is not supported", node.Type().YAMLName())
+	}
+	return n, nil
+}
+
+func (b *builder) child(parent *Node, node ast.Node, depth int) (*Node, error) {
+	if node == nil {
+		return &Node{Position: parent.Position, Kind: Null, size: 1}, nil
+	}
+	child, err := b.build(node, depth+1)
+	if err != nil {
+		return nil, err
+	}
+	if parent.size += child.size; parent.size > maxNodes {
+		return nil, b.at(node.GetToken()).Errorf("with its aliases written out, the file holds more than %d values", maxNodes)
+	}
+	return child, nil
+}
+
+func (b *builder) fillList(n *Node, values []ast.Node, depth int) error {
+	n.Kind = List
+	for _, value := range values {
+		item, err := b.child(n, value, depth)
+		if err != nil {
+			return err
+		}
+		n.Items = append(n.Items, item)
+	}
+	return nil
+}
+
+func (b *builder) fillMap(n *Node, values []*ast.MappingValueNode, depth int) error {
+	n.Kind = Map
+	var merged []*Node
+	for i, pair := range values {
+		key, err := b.child(n, pair.Key, depth)
+		if err != nil {
+			return err
+		}
+		value, err := b.child(n, pair.Value, depth)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			n.Position = key.Position
+		}
+		switch {
+		case pair.Key.IsMergeKey():
+			merged = append(merged, value.AsList()...)
+		case key.Kind == List || key.Kind == Map:
+			return key.Errorf("a key must be %s, not %s", Scalar, key.Kind)
+		default:
+			n.Pairs = append(n.Pairs, Pair{key, value})
+		}
+	}
+	return n.merge(merged)
+}
+
+// merge adds the pairs of other maps whose keys n does not have yet.
+func (n *Node) merge(others []*Node) error {
+	has := map[string]bool{}
+	for _, pair := range n.Pairs {
+		has[pair.Key.Text] = true
+	}
+	for _, other := range others {
+		if other.Kind != Map {
+			return other.Errorf("<< merges %s, not %s", Map, other.Kind)
+		}
+		for _, pair := range other.Pairs {
+			if !has[pair.Key.Text] {
+				has[pair.Key.Text] = true
+				n.Pairs = append(n.Pairs, pair)
+			}
+		}
+	}
+	return nil
+}
+
+// AsList returns a list's items, nothing for a Null, and any other node as a list of one.
+func (n *Node) AsList() []*Node {
+	switch n.Kind {
+	case List:
+		return n.Items
+	case Null:
+		return nil
+	default:
+		return []*Node{n}
+	}
+}
