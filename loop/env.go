@@ -1,0 +1,238 @@
+package loop
+
+import (
+	"context"
+	"time"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/screenshot"
+)
+
+// Env is the world around a conversation. Every field may be left out.
+type Env struct {
+	// Computer is the screen that the model works on. Without one the model
+	// is offered neither the computer tool nor give_up.
+	Computer Computer
+	// Display is the size of the Computer's screenshots.
+	Display actions.Size
+	// Approver decides on calls that need consent. Without one they are denied.
+	Approver Approver
+	Journal  Journal
+	Inbox    Inbox
+	Store    Store
+	Redactor Redactor
+	// Secrets are the names that the model may type as ${NAME}.
+	Secrets []string
+}
+
+// A Computer carries out actions and shows what came of them.
+type Computer interface {
+	// Do runs the batch in order up to the first action that is invalid or
+	// fails, and looks at the settled screen. An empty batch only looks.
+	// An error means that the computer is gone, and ends the run.
+	Do(ctx context.Context, batch Batch) (Observation, error)
+}
+
+// A Batch is the actions of one call, in display pixels.
+type Batch struct {
+	// CallID is empty when the loop looks of its own accord.
+	CallID  string
+	Actions []actions.Action
+}
+
+// An Observation is the state of the computer after a batch.
+type Observation struct {
+	Screen  screenshot.Frame
+	URL     string
+	Title   string
+	Pointer actions.Point
+	// Notes say what pixels cannot, such as that a download has finished.
+	// The loop itself tells the model of a new URL.
+	Notes []string
+	// Failure is nil when every action ran.
+	Failure *Failure
+}
+
+// A Failure names the action that ended its batch.
+type Failure struct {
+	Index   int
+	Message string
+}
+
+// An Approver decides whether a call may run.
+type Approver interface {
+	// Approve waits for a decision until ctx ends, which is the time limit.
+	// An error counts as a denial.
+	Approve(ctx context.Context, request Approval) (Decision, error)
+}
+
+// ApproverFunc makes an [Approver] of a function.
+type ApproverFunc func(ctx context.Context, request Approval) (Decision, error)
+
+// Approve calls f.
+func (f ApproverFunc) Approve(ctx context.Context, request Approval) (Decision, error) {
+	return f(ctx, request)
+}
+
+// ApprovalKind says why a call needs consent.
+type ApprovalKind string
+
+// The kinds of approval.
+const (
+	SafetyApproval ApprovalKind = "safety_check" // the vendor flagged a computer call; a denial ends the run
+	MCPApproval    ApprovalKind = "mcp"          // the vendor wants to call a hosted MCP server
+	ToolApproval   ApprovalKind = "tool"         // a guarded tool
+)
+
+// An Approval is a request for consent. Its text is redacted.
+type Approval struct {
+	Kind   ApprovalKind `json:"kind"`
+	CallID string       `json:"call_id"`
+	Tool   string       `json:"tool"`
+	// Input is all that would run: the arguments, or the actions in words.
+	Input string `json:"input"`
+	// Reason is the vendor's warning, if it gave one.
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Decision answers an [Approval]. The zero value denies.
+type Decision struct {
+	Approved bool `json:"approved"`
+	// Reason is passed on to the model with a denial.
+	Reason string `json:"reason,omitempty"`
+}
+
+// An Inbox lets people pause and steer a run.
+type Inbox interface {
+	// Take returns what has arrived since the last call. It blocks while the
+	// run is paused, and not otherwise.
+	Take(ctx context.Context, at Moment) (Mail, error)
+}
+
+// A Moment is a place at which the loop reads its [Inbox].
+type Moment int
+
+// The moments of a turn.
+const (
+	BeforeRequest Moment = iota // the model is about to be asked
+	BeforeCall                  // a call is about to run
+	BeforeEnd                   // the model has finished; mail makes it go on
+)
+
+// Mail is what people did while the loop worked or waited.
+type Mail struct {
+	Messages []string
+	// ScreenChanged says that somebody else has used the computer. The
+	// actions that the model planned on the old screen are dropped.
+	ScreenChanged bool
+}
+
+// A Store keeps what [Restore] needs.
+type Store interface {
+	// Save replaces the last checkpoint, all of it or nothing. It is called
+	// before and after each call. A checkpoint holds the vendor's own items
+	// and is not for people's eyes. An error ends the run.
+	Save(checkpoint []byte) error
+}
+
+// A Redactor hides secrets in the text that goes to the model, the journal and the approver.
+type Redactor interface {
+	Redact(text string) string
+	// RedactPrefix redacts text of which more is to come. It holds back, as it
+	// was given, the tail that may yet turn out to be the start of a secret.
+	RedactPrefix(text string) (safe, held string)
+}
+
+// A Journal is told what happens, in order and from one goroutine.
+type Journal interface {
+	// Record returns once the event is safe. An error ends the run.
+	Record(event Event) error
+}
+
+// An Event is one of [Told], [Asked], [Delta], [Retried], [Said], [Answered],
+// [CallStarted], [CallEnded] and [Warning]. Its text is redacted.
+// Approvals are the [Approver]'s to record, and actions the [Computer]'s.
+type Event interface{ event() }
+
+// Told is a message on its way to the model.
+type Told struct {
+	Text string
+	// FromUser is set for the task and for mail, and not for the loop's own notes.
+	FromUser bool
+}
+
+// Asked marks the start of a turn. Turns count from 1.
+type Asked struct{ Turn int }
+
+// Delta is a piece of a reply that is still arriving. [Said] repeats it in
+// whole, unless the request fails and is [Retried].
+type Delta struct {
+	Kind SpeechKind
+	Text string
+}
+
+// Retried says that a request failed and will be sent again.
+type Retried struct {
+	Attempt int
+	Wait    time.Duration
+	Reason  string
+}
+
+// SpeechKind tells the model's kinds of text apart.
+type SpeechKind string
+
+// The kinds of text.
+const (
+	Reasoning  SpeechKind = "reasoning"
+	Commentary SpeechKind = "commentary" // said along the way
+	Answer     SpeechKind = "answer"
+	Refusal    SpeechKind = "refusal"
+)
+
+// Said is a whole piece of the model's text.
+type Said struct {
+	Kind SpeechKind
+	Text string
+}
+
+// Answered marks the end of a model request. It follows the turn's [Said] events.
+type Answered struct {
+	Turn    int
+	Model   string
+	Latency time.Duration
+	Usage   Usage
+	// Cost is this turn's, in US dollars, and nil when the price is unknown.
+	Cost *float64
+}
+
+// CallStarted is recorded before a call runs. One that never runs has only a [CallEnded].
+type CallStarted struct {
+	ID string
+	// Tool is [ComputerTool] for a batch of actions.
+	Tool  string
+	Input string
+}
+
+// CallEnded is recorded once for every call.
+type CallEnded struct {
+	ID       string
+	Tool     string
+	Input    string
+	Status   CallStatus
+	Output   string
+	Images   []Part
+	Duration time.Duration
+}
+
+// Warning is something that a person should know and that does not end the run.
+type Warning struct{ Text string }
+
+func (Told) event()        {}
+func (Asked) event()       {}
+func (Delta) event()       {}
+func (Retried) event()     {}
+func (Said) event()        {}
+func (Answered) event()    {}
+func (CallStarted) event() {}
+func (CallEnded) event()   {}
+func (Warning) event()     {}

@@ -1,0 +1,167 @@
+package loop
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// The names of the loop's own tools.
+const (
+	ComputerTool = "computer"
+	GiveUpTool   = "give_up"
+)
+
+// A ToolKind says how a tool is offered. A vendor without a form of its own
+// for a kind offers the tool as a function with its Schema.
+type ToolKind string
+
+// The kinds of tool. The zero value is Function.
+const (
+	Function ToolKind = ""
+	FreeText ToolKind = "free_text" // takes plain text
+	Shell    ToolKind = "shell"     // takes {"commands": […], "timeout_ms": …, "restart": …}
+	Patch    ToolKind = "patch"     // takes an operation of OpenAI's apply_patch
+	Editor   ToolKind = "editor"    // takes a command of Anthropic's text editor
+	Hosted   ToolKind = "hosted"    // an MCP server that the vendor calls; its calls are requests for approval
+	Screen   ToolKind = "computer"  // only calls are of this kind
+)
+
+// A Tool is something that a model can call. Package tools makes the usual ones.
+type Tool struct {
+	Name        string
+	Description string
+	Kind        ToolKind
+	// Schema is the JSON Schema of the arguments.
+	Schema json.RawMessage
+	// Strict promises that Schema keeps to the subset which vendors can enforce.
+	Strict bool
+	// Run carries out a call. Its error or panic is the model's to deal with,
+	// and never ends the run. It must return soon after ctx ends.
+	Run func(ctx context.Context, input string) (Output, error)
+	// NeedsApproval says whether a call must be approved first. Nil means never.
+	NeedsApproval func(input string) bool
+	// Timeout bounds a call, by default to [DefaultToolTimeout].
+	Timeout time.Duration
+	// Final makes a call that succeeds complete the task, with its output as the answer.
+	Final bool
+	// Server describes a [Hosted] tool, which has no Run.
+	Server *HostedServer
+}
+
+// A HostedServer is an MCP server that the vendor connects to.
+type HostedServer struct {
+	URL     string
+	Headers map[string]string
+	// Tools, if not empty, names the only ones to offer.
+	Tools []string
+	// Trusted lets the vendor call it without asking for approval.
+	Trusted bool
+}
+
+// Output is what a tool gives back.
+type Output struct {
+	Parts []Part `json:"parts,omitempty"`
+	// Commands has an entry for each command that a [Shell] ran.
+	Commands []CommandOutput `json:"commands,omitempty"`
+}
+
+// CommandOutput is the outcome of one shell command.
+type CommandOutput struct {
+	Stdout   string `json:"stdout,omitempty"`
+	Stderr   string `json:"stderr,omitempty"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	TimedOut bool   `json:"timed_out,omitempty"`
+}
+
+// A Part is text, or else an image or a file.
+type Part struct {
+	Text string `json:"text,omitempty"`
+	// MediaType is empty for text.
+	MediaType string `json:"media_type,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Data      []byte `json:"data,omitempty"`
+}
+
+// Text returns a part that holds text.
+func Text(text string) Part { return Part{Text: text} }
+
+// PNG returns a part that holds a PNG image.
+func PNG(data []byte) Part { return Part{MediaType: "image/png", Data: data} }
+
+// TextOutput returns an output that is only text.
+func TextOutput(text string) Output { return Output{Parts: []Part{Text(text)}} }
+
+// IsImage reports whether p is an image.
+func (p Part) IsImage() bool { return strings.HasPrefix(p.MediaType, "image/") }
+
+// DataURL returns an image or a file as a data URL.
+func (p Part) DataURL() string {
+	return "data:" + p.MediaType + ";base64," + base64.StdEncoding.EncodeToString(p.Data)
+}
+
+// Text returns all of the output that is text.
+func (o Output) Text() string {
+	var lines []string
+	add := func(text string) {
+		if text != "" {
+			lines = append(lines, text)
+		}
+	}
+	for _, part := range o.Parts {
+		add(part.Text)
+	}
+	for _, command := range o.Commands {
+		add(strings.TrimSuffix(command.Stdout, "\n"))
+		add(strings.TrimSuffix(command.Stderr, "\n"))
+		if command.TimedOut {
+			add("[timed out]")
+		} else if command.ExitCode != 0 {
+			add(fmt.Sprintf("[exit code %d]", command.ExitCode))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Media returns the output's images and files.
+func (o Output) Media() []Part {
+	var media []Part
+	for _, part := range o.Parts {
+		if part.MediaType != "" {
+			media = append(media, part)
+		}
+	}
+	return media
+}
+
+var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+func checkTools(tools []Tool) error {
+	taken := map[string]bool{ComputerTool: true, GiveUpTool: true}
+	native := map[ToolKind]string{}
+	for _, tool := range tools {
+		switch {
+		case !toolName.MatchString(tool.Name):
+			return fmt.Errorf("tool %q: a name is 1 to 64 letters, digits, _ and -", tool.Name)
+		case taken[tool.Name]:
+			return fmt.Errorf("tool %q: the name is taken; give it another", tool.Name)
+		case tool.Kind == Hosted && tool.Server == nil:
+			return fmt.Errorf("tool %q: a hosted tool needs a Server", tool.Name)
+		case tool.Kind != Hosted && tool.Run == nil:
+			return fmt.Errorf("tool %q has no Run function", tool.Name)
+		case len(tool.Schema) > 0 && !json.Valid(tool.Schema):
+			return fmt.Errorf("tool %q: its schema is not JSON", tool.Name)
+		case native[tool.Kind] != "":
+			return fmt.Errorf("tools %q and %q are both of kind %s; keep one", native[tool.Kind], tool.Name, tool.Kind)
+		}
+		taken[tool.Name] = true
+		if tool.Kind == Shell || tool.Kind == Patch || tool.Kind == Editor {
+			native[tool.Kind] = tool.Name
+		}
+	}
+	return nil
+}
