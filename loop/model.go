@@ -65,7 +65,9 @@ type Reply struct {
 	Why  string
 	// Unfinished is set when the model means to go on although it called nothing.
 	Unfinished bool
-	Warnings   []string
+	// HostedCalls counts the calls that the vendor made itself, without asking.
+	HostedCalls int
+	Warnings    []string
 }
 
 // An Item is an entry of the history. It is a message to the model (Parts),
@@ -81,6 +83,9 @@ type Item struct {
 	Raw  json.RawMessage `json:"raw,omitempty"`
 	Said *Said           `json:"said,omitempty"`
 	Call *Call           `json:"call,omitempty"`
+	// Link is the ID of a call that the item belongs to although it has no
+	// Call. Items with one ID are kept or forgotten together.
+	Link string `json:"link,omitempty"`
 
 	Result *CallResult `json:"result,omitempty"`
 }
@@ -92,7 +97,7 @@ type Call struct {
 	Tool string   `json:"tool"`
 	// Input is the arguments as JSON, or the text for a [FreeText] tool.
 	Input string `json:"input,omitempty"`
-	// Invalid says why the call could not be read. It is answered with that.
+	// Invalid says why the call, or the action after the last of Actions, could not be read.
 	Invalid string `json:"invalid,omitempty"`
 
 	// Actions are a computer call's, in the model's coordinates. They are not stored.

@@ -1,0 +1,244 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pillion-dev/pillion/screenshot"
+)
+
+// A Conversation is an agent's work in one place: its history, and what the
+// present task has used. Its methods must not be called concurrently; people
+// reach a running one through the [Inbox].
+type Conversation struct {
+	agent   Agent
+	env     Env
+	tools   []Tool
+	price   *Price
+	mapping screenshot.Mapping
+	state
+
+	repeats repeats
+	// stale is set when the screen may differ from the last one observed.
+	stale bool
+	// fault is the journal's first error. No call runs after it.
+	fault error
+}
+
+// New returns an empty conversation, or what is wrong with the agent.
+func New(agent Agent, env Env) (*Conversation, error) {
+	if err := agent.Validate(); err != nil {
+		return nil, err
+	}
+	agent.Limits = agent.Limits.withDefaults()
+	c := &Conversation{agent: agent, env: env, tools: slices.Clone(agent.Tools), price: agent.price()}
+	c.Version, c.Model = checkpointVersion, agent.Model.Name()
+	if agent.Simulate {
+		c.simulate()
+	}
+	if c.env.Redactor == nil {
+		c.env.Redactor = noSecrets{}
+	}
+	if c.env.Computer != nil {
+		if err := c.env.Display.Validate(); err != nil {
+			return nil, err
+		}
+		c.mapping = screenshot.Mapping{Display: c.env.Display, Model: agent.Model.Screen(c.env.Display)}
+		c.tools = append(c.tools, giveUp())
+	}
+	for i := range c.tools {
+		c.tools[i].Description = c.redact(c.tools[i].Description)
+	}
+	return c, nil
+}
+
+// Validate reports what would keep [New] from using the agent.
+func (a Agent) Validate() error {
+	if a.Model == nil {
+		return errors.New("the agent has no model")
+	}
+	if a.Limits.Cost > 0 && a.price() == nil {
+		return fmt.Errorf("a cost limit needs the price of %s, which is unknown: add it under prices", a.Model.Name())
+	}
+	return cmp.Or(checkTools(a.Tools), a.Policy.check(a.Tools), a.Limits.check(), checkPrices(a.Prices))
+}
+
+// Run gives the model a task and works until it is done or a limit is reached.
+// A later Run adds to the same history with fresh budgets, however the one
+// before it ended. Without input it goes on with the task in hand.
+//
+// The error is not nil exactly when the stop reason is [Errored].
+func (c *Conversation) Run(ctx context.Context, input ...Part) (Result, error) {
+	if len(input) == 0 && c.Done != nil {
+		return *c.Done, nil
+	}
+	if limit := c.agent.Limits.Time; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, &stop{TimedOut, fmt.Sprintf("The time limit of %v ran out.", limit)})
+		defer cancel()
+	}
+	err := c.begin(ctx, input)
+	for err == nil {
+		err = c.turn(ctx)
+	}
+	return c.end(ctx, err)
+}
+
+// A stop ends a run for a reason other than a fault. It travels as an error.
+type stop struct {
+	reason StopReason
+	text   string
+}
+
+func (s *stop) Error() string { return s.text }
+
+func (c *Conversation) begin(ctx context.Context, input []Part) error {
+	c.repeats, c.stale, c.fault, c.Done = repeats{}, true, nil, nil
+	if len(input) == 0 && len(c.History)+len(c.Outbox) == 0 {
+		return errors.New("there is no task")
+	}
+	c.reopen()
+	if len(input) > 0 {
+		c.Spent, c.Obliged = spent{}, true
+		c.post(Item{Parts: c.clean(input, maxMessage), FromUser: true})
+	}
+	if err := c.save(); err != nil {
+		return err
+	}
+	return c.dispatch(ctx)
+}
+
+// turn asks the model once and deals with its reply.
+func (c *Conversation) turn(ctx context.Context) error {
+	if err := c.checkBudgets(); err != nil {
+		return err
+	}
+	if _, err := c.readInbox(ctx, BeforeRequest); err != nil {
+		return err
+	}
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	c.History, c.Outbox = append(c.History, c.Outbox...), nil
+	c.compact(roomy)
+
+	reply, err := c.ask(ctx)
+	if err != nil {
+		return err
+	}
+	if reply.Stop != "" {
+		return &stop{reply.Stop, reply.Why}
+	}
+	c.accept(reply)
+	if len(c.Open) == 0 && !reply.Unfinished {
+		if err := c.conclude(ctx, reply); err != nil {
+			return err
+		}
+	}
+	if err := c.dispatch(ctx); err != nil {
+		return err
+	}
+	return c.checkRepeats()
+}
+
+// conclude ends the task with the model's answer, unless there is more to do.
+func (c *Conversation) conclude(ctx context.Context, reply Reply) error {
+	if policy := c.policy(); policy.Choice == ChoiceRequired {
+		c.note(policy.reminder())
+		return nil
+	}
+	arrived, err := c.readInbox(ctx, BeforeEnd)
+	if err != nil || arrived || len(c.Outbox) > 0 {
+		return err
+	}
+	return &stop{Completed, answerOf(reply.Items)}
+}
+
+func answerOf(items []Item) string {
+	var answer Output
+	for _, item := range items {
+		if item.Said != nil && item.Said.Kind == Answer {
+			answer.Parts = append(answer.Parts, Text(item.Said.Text))
+		}
+	}
+	return answer.Text()
+}
+
+// end answers the calls that are still open, so that the history takes new input.
+func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
+	var why *stop
+	switch {
+	case errors.As(err, &why):
+	case errors.As(context.Cause(ctx), &why):
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		why = &stop{TimedOut, "The time limit ran out."}
+	case ctx.Err() != nil:
+		why = &stop{Cancelled, "The run was cancelled."}
+	default:
+		why = &stop{Errored, err.Error()}
+	}
+	c.closeTurn(fmt.Sprintf("Not run: the run stopped first (%s).", why.reason))
+
+	result := c.result(why)
+	if why.reason == Completed || why.reason == GaveUp {
+		c.Done = &result
+	}
+	if failure := c.save(); failure != nil && why.reason != Errored {
+		err, result = failure, c.result(&stop{Errored, failure.Error()})
+	}
+	if result.StopReason != Errored {
+		return result, nil
+	}
+	return result, &redactedError{result.Text, err}
+}
+
+func (c *Conversation) result(why *stop) Result {
+	result := Result{
+		StopReason: why.reason, Text: c.redact(why.text), Mode: Real,
+		Turns: c.Spent.Turns, ToolCalls: c.Spent.ToolCalls, Usage: c.Spent.Usage, Cost: c.price.of(c.Spent.Usage),
+	}
+	if c.agent.Simulate {
+		result.Mode = Simulator
+	}
+	return result
+}
+
+// readInbox waits out a pause, and reports whether anything had arrived.
+func (c *Conversation) readInbox(ctx context.Context, at Moment) (bool, error) {
+	if c.env.Inbox == nil {
+		return false, ctx.Err()
+	}
+	mail, err := c.env.Inbox.Take(ctx, at)
+	if mail.ScreenChanged {
+		c.stale = true
+		c.dropActions("Not executed: the screen changed after this was planned.")
+		c.note(tookOver)
+	}
+	for _, message := range mail.Messages {
+		c.post(Item{Parts: c.clean([]Part{Text(message)}, maxMessage), FromUser: true})
+	}
+	return mail.ScreenChanged || len(mail.Messages) > 0, cmp.Or(err, ctx.Err())
+}
+
+// note tells the model something in the next request.
+func (c *Conversation) note(text string) {
+	c.post(Item{Parts: c.clean([]Part{Text(text)}, maxOutput)})
+}
+
+func (c *Conversation) post(message Item) {
+	message.Turn = c.Turn
+	c.Outbox = append(c.Outbox, message)
+	c.record(Told{Text: Output{Parts: message.Parts}.Text(), FromUser: message.FromUser})
+}
+
+func (c *Conversation) record(event Event) {
+	if c.env.Journal == nil {
+		return
+	}
+	if err := c.env.Journal.Record(event); err != nil && c.fault == nil {
+		c.fault = fmt.Errorf("recording the run: %w", err)
+	}
+}

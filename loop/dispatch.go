@@ -1,0 +1,272 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// abandonAfter is how long a tool may take to notice that its time is up.
+const abandonAfter = 3 * time.Second
+
+// A slot holds a call of the present turn until all of them can be answered.
+type slot struct {
+	Call     Call        `json:"call"`
+	Approved bool        `json:"approved,omitempty"`
+	Started  bool        `json:"started,omitempty"`
+	Result   *CallResult `json:"result,omitempty"`
+	since    time.Time
+}
+
+// accept adds a reply to the history and opens a slot for each of its calls.
+func (c *Conversation) accept(reply Reply) {
+	c.Cursor = reply.Cursor
+	if reply.HostedCalls > 0 {
+		c.Spent.ToolCalls += reply.HostedCalls
+		c.Obliged = false
+	}
+	for _, item := range reply.Items {
+		if item.Call != nil {
+			if !c.fresh(item.Call.ID) {
+				continue
+			}
+			call := *item.Call
+			if call.Kind == Screen {
+				call = c.plan(call)
+			}
+			c.Open = append(c.Open, slot{Call: call})
+		}
+		item.Turn, item.Said = c.Turn, nil
+		c.History = append(c.History, item)
+	}
+	c.Sent = len(c.History)
+}
+
+// fresh reports whether a call's ID can tie a result to it. A call without
+// such an ID is left out of the history, which the service must then be sent anew.
+func (c *Conversation) fresh(id string) bool {
+	if id != "" && !slices.ContainsFunc(c.History, func(item Item) bool { return item.link() == id }) {
+		return true
+	}
+	c.Cursor = ""
+	c.warn(fmt.Sprintf("The model sent a call whose id %q is empty or was used before. It was not run.", id))
+	c.note(fmt.Sprintf("A call was not run, because its id %q is empty or was used before.", id))
+	return false
+}
+
+// dispatch takes the open calls in order. The policy is applied to all of them
+// first, so that what one call does cannot let in another of the same turn.
+func (c *Conversation) dispatch(ctx context.Context) error {
+	policy := c.policy()
+	for s := range c.pending {
+		if !s.Approved && !policy.Permits(s.Call.Tool) {
+			c.refuse(s, CallBlocked, policy.refusal(s.Call.Tool))
+		}
+	}
+	for s := range c.pending {
+		if err := c.handle(ctx, s); err != nil {
+			return err
+		}
+	}
+	c.closeTurn("")
+	return nil
+}
+
+// pending yields the slots that have no result by the time they are reached.
+func (c *Conversation) pending(yield func(*slot) bool) {
+	for i := range c.Open {
+		if c.Open[i].Result == nil && !yield(&c.Open[i]) {
+			return
+		}
+	}
+}
+
+func (c *Conversation) handle(ctx context.Context, s *slot) error {
+	tool, err := c.find(s.Call)
+	if err != nil {
+		c.refuse(s, CallFailed, err.Error())
+		return nil
+	}
+	if limit := c.agent.Limits.ToolCalls; limit > 0 && c.Spent.ToolCalls >= limit && !tool.Final {
+		return &stop{OverBudget, fmt.Sprintf("The limit of %d tool calls was reached.", limit)}
+	}
+	if err := c.approve(ctx, s, tool); err != nil || s.Result != nil {
+		return err
+	}
+	if _, err := c.readInbox(ctx, BeforeCall); err != nil || s.Result != nil {
+		return err
+	}
+	if err := c.start(s, tool); err != nil {
+		return err
+	}
+	switch s.Call.Kind {
+	case Screen:
+		err = c.act(ctx, s)
+	case Hosted:
+		c.finish(s, CallOK, TextOutput("Approved."))
+	default:
+		err = c.run(ctx, s, tool)
+	}
+	if err != nil {
+		return err
+	}
+	return c.save()
+}
+
+// find returns the tool for a call, or why the call cannot be made.
+func (c *Conversation) find(call Call) (Tool, error) {
+	if call.Kind == Screen && c.env.Computer != nil {
+		return Tool{Name: ComputerTool, Kind: Screen}, nil
+	}
+	i := slices.IndexFunc(c.tools, func(tool Tool) bool {
+		return tool.Name == call.Tool && (tool.Kind == Hosted) == (call.Kind == Hosted)
+	})
+	switch {
+	case i < 0:
+		return Tool{}, fmt.Errorf("there is no tool named %.80q", call.Tool)
+	case call.Invalid != "":
+		return Tool{}, errors.New(call.Invalid)
+	case c.tools[i].Kind != FreeText && call.Kind != Hosted && !isObject(call.Input):
+		return Tool{}, fmt.Errorf("the arguments are not a JSON object: %.200q", call.Input)
+	}
+	return c.tools[i], nil
+}
+
+func isObject(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && json.Valid([]byte(text))
+}
+
+// start makes sure that a call which may have begun is never begun again.
+func (c *Conversation) start(s *slot, tool Tool) error {
+	s.Started, s.since = true, time.Now()
+	if !tool.Final {
+		c.Spent.ToolCalls++
+	}
+	c.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.redact(s.Call.Input)})
+	err := c.save()
+	s.Started = err == nil
+	return err
+}
+
+func (c *Conversation) run(ctx context.Context, s *slot, tool Tool) error {
+	limit := cmp.Or(tool.Timeout, DefaultToolTimeout)
+	callCtx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	output, err := invoke(callCtx, tool, s.Call.Input)
+	switch {
+	case err == nil:
+		c.finish(s, CallOK, output)
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case callCtx.Err() != nil:
+		c.finish(s, CallFailed, output.with(fmt.Sprintf("%s did not finish within %v. It may have had an effect.", tool.Name, limit)))
+	default:
+		c.finish(s, CallFailed, output.with(err.Error()))
+	}
+	switch {
+	case err != nil || !tool.Final:
+		return nil
+	case tool.Name == GiveUpTool:
+		return &stop{GaveUp, output.Text()}
+	default:
+		return &stop{Completed, output.Text()}
+	}
+}
+
+func (o Output) with(text string) Output {
+	o.Parts = append([]Part{Text(text)}, o.Parts...)
+	return o
+}
+
+// invoke shields the run from a tool that panics or never returns. Go cannot
+// stop a goroutine, so one that ignores its context is left behind.
+func invoke(ctx context.Context, tool Tool, input string) (Output, error) {
+	type outcome struct {
+		output Output
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		result := outcome{err: errors.New("the tool ended without a result")}
+		defer func() {
+			if cause := recover(); cause != nil {
+				result.err = fmt.Errorf("the tool panicked: %v", cause)
+			}
+			done <- result
+		}()
+		result.output, result.err = tool.Run(ctx, input)
+	}()
+	select {
+	case result := <-done:
+		return result.output, result.err
+	case <-ctx.Done():
+	}
+	select {
+	case result := <-done:
+		return result.output, result.err
+	case <-time.After(abandonAfter):
+		return Output{}, ctx.Err()
+	}
+}
+
+// refuse answers a call with the reason why it has no other result.
+func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
+	c.finish(s, status, TextOutput(reason))
+	if s.Call.Kind == Screen && status != CallBlocked {
+		c.stale = true // its answer still needs a picture
+	}
+}
+
+func (c *Conversation) finish(s *slot, status CallStatus, output Output) {
+	s.Result = &CallResult{Status: status, Output: c.cleanOutput(output)}
+	if s.Started && s.Call.Invalid == "" {
+		c.Obliged = false
+	}
+	c.repeats.add(s)
+	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.Input), Status: status, Output: s.Result.Text()}
+	if !s.since.IsZero() {
+		event.Duration = time.Since(s.since)
+	}
+	if s.Call.Kind != Screen {
+		event.Images = slices.DeleteFunc(s.Result.Media(), func(part Part) bool { return !part.IsImage() })
+	}
+	c.record(event)
+}
+
+// closeTurn moves the turn's results to the history, one for each call and in
+// call order. Calls that never began are answered with skipped.
+func (c *Conversation) closeTurn(skipped string) {
+	for s := range c.pending {
+		if s.Started {
+			c.refuse(s, CallUnknown, outcomeUnknown)
+		} else {
+			c.refuse(s, CallSkipped, skipped)
+		}
+	}
+	open := c.Open
+	c.Open = nil
+	if slices.ContainsFunc(open, func(s slot) bool { return len(s.Call.Checks) > 0 && !s.Approved }) {
+		c.retell(open)
+		return
+	}
+	for _, s := range open {
+		c.History = append(c.History, Item{Turn: c.Turn, Call: &s.Call, Result: s.Result})
+	}
+}
+
+// retell puts a report in the place of the last turn. A vendor takes no answer
+// to a flagged call without an acknowledgement, and none may be given unasked.
+func (c *Conversation) retell(open []slot) {
+	c.History = slices.DeleteFunc(c.History, func(item Item) bool { return item.Turn == c.Turn })
+	c.Cursor, c.Sent = "", len(c.History)
+	lines := []string{"Your last turn held a call whose safety check was not approved. This became of its calls:"}
+	for _, s := range open {
+		lines = append(lines, fmt.Sprintf("- %s %s: %s. %s", s.Call.Tool, s.Call.Input, s.Result.Status, s.Result.Text()))
+	}
+	c.note(strings.Join(lines, "\n"))
+}
