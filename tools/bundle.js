@@ -17,12 +17,15 @@ const bundles = [
     loader: { ".css": "text" },
   },
   {
-    entryPoints: ["app.tsx", "app.css", "index.html", "icon.svg"]
-      .map((name) => `web/ui/src/${name}`)
-      .filter(existsSync),
+    entryPoints: [
+      ...["app.tsx", "app.css", "index.html", "icon.svg"].map((name) => `web/ui/src/${name}`),
+      { in: "node_modules/preact/LICENSE", out: "licenses/preact" },
+      { in: "node_modules/@fontsource-variable/inter/LICENSE", out: "licenses/inter" },
+    ],
+    assetNames: "[name]",
     outdir: "web/ui/dist",
     format: "esm",
-    loader: { ".html": "copy", ".svg": "copy" },
+    loader: { ".html": "copy", ".svg": "copy", ".woff2": "file", "": "copy" },
     target: ["chrome123", "firefox128", "safari17.5"],
   },
 ];

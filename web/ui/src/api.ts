@@ -1,0 +1,56 @@
+import { stored } from "./storage.ts";
+import type { Session } from "./wire.ts";
+
+const timeLimit = 120_000; // starting a session can wait for its app to come up
+
+/** The token. It is never put in a cookie, which an app on another port of this host would be sent. */
+export const token = stored("token");
+
+/** Fires "refused" when the server does not accept the token. */
+export const credential = new EventTarget();
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    /** 0 when the server was not reached. */
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
+
+async function send(method: string, path: string, body?: object): Promise<Response> {
+  const response = await fetch(`v1/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${token.get()}`, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(timeLimit),
+  }).catch(() => {
+    throw new ApiError("Pillion cannot be reached.");
+  });
+  if (response.ok) return response;
+  if (response.status === 401) credential.dispatchEvent(new Event("refused"));
+  const problem: { detail?: string } = await response.json().catch(() => ({}));
+  throw new ApiError(problem.detail ?? `The server answered ${response.status}.`, response.status);
+}
+
+export async function call<T>(method: string, path: string, body?: object): Promise<T> {
+  return (await send(method, path, body)).json();
+}
+
+export const sessionPath = (id: string, ...rest: string[]) =>
+  ["sessions", id, ...rest].map(encodeURIComponent).join("/");
+
+/** The address of a screenshot, or of its thumbnail if a width is given. */
+export function imageURL(session: Session, image: string, width?: number): string {
+  const query = new URLSearchParams({ key: session.image_key, ...(width && { width: String(width) }) });
+  return `v1/${sessionPath(session.id, "images", image)}?${query}`;
+}
+
+/** Saves a file that needs the token. It is retyped as plain bytes, so that it can never open as a page here. */
+export async function save(path: string, name: string): Promise<void> {
+  const bytes = new Blob([await (await send("GET", path)).blob()], { type: "application/octet-stream" });
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(bytes), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), timeLimit);
+}

@@ -1,0 +1,32 @@
+import { render } from "preact";
+import { useState } from "preact/hooks";
+import { credential, token } from "./api.ts";
+import { useListener, usePolled } from "./common/hooks.ts";
+import { applyTheme } from "./common/TopBar.tsx";
+import { Home } from "./home/Home.tsx";
+import { Unlock } from "./home/Unlock.tsx";
+import { type Route, useRoute } from "./route.ts";
+import { SessionPage } from "./session/SessionPage.tsx";
+import type { Info } from "./wire.ts";
+
+function App() {
+  const route = useRoute();
+  const [tried, setTried] = useState<{ token: string; refused: boolean }>();
+  useListener(credential, "refused", () => setTried({ token: token.get(), refused: true }));
+  const refused = tried?.refused && tried.token === token.get();
+  if (token.get() && !refused) return <Pages key={token.get()} route={route} />;
+  const unlock = (value: string) => {
+    token.set(value);
+    setTried({ token: value, refused: false });
+  };
+  return <Unlock refused={Boolean(refused)} onToken={unlock} />;
+}
+
+function Pages({ route }: { route: Route }) {
+  const { data: info } = usePolled<Info>("info", 3000);
+  if (!route.session) return <Home info={info} />;
+  return <SessionPage key={route.session} id={route.session} route={route} info={info} />;
+}
+
+applyTheme();
+render(<App />, document.body);

@@ -1,0 +1,33 @@
+import { usePolled, useTitle } from "../common/hooks.ts";
+import { Banner, TopBar } from "../common/TopBar.tsx";
+import type { Info, SessionList } from "../wire.ts";
+import { History } from "./History.tsx";
+import { StartForm } from "./StartForm.tsx";
+import { Wall } from "./Wall.tsx";
+import { Welcome } from "./Welcome.tsx";
+
+export function Home({ info }: { info?: Info }) {
+  const live = usePolled<SessionList>("sessions?live=true&limit=100", 1000);
+  const total = usePolled<SessionList>("sessions?limit=1").data?.total;
+  const sessions = live.data?.sessions ?? [];
+  const waiting = sessions.filter((session) => session.status === "awaiting_approval").length;
+  useTitle(waiting ? `(${waiting}) Needs approval · Pillion` : "Pillion");
+  return (
+    <>
+      <TopBar>
+        <span class="version">{info?.version}</span>
+      </TopBar>
+      <main>
+        <h1 class="unseen">Sessions</h1>
+        {live.error && <Banner tone="bad">{live.error.message} Trying again…</Banner>}
+        {info?.notice && <Banner tone="busy">{info.notice}</Banner>}
+        <div class="home">
+          {info && !info.read_only && <StartForm info={info} />}
+          {sessions.length > 0 && <Wall sessions={sessions} />}
+          {info && total === 0 && sessions.length === 0 && <Welcome info={info} />}
+          {Boolean(total) && <History />}
+        </div>
+      </main>
+    </>
+  );
+}

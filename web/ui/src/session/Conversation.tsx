@@ -1,0 +1,64 @@
+import { useRef, useState } from "preact/hooks";
+import { Button } from "../common/Button.tsx";
+import { submitOnEnter } from "../common/forms.ts";
+import { useNow } from "../common/hooks.ts";
+import { Icon } from "../common/Icon.tsx";
+import { isBusy } from "../common/Status.tsx";
+import { duration, pretty, words } from "../format.ts";
+import type { Approval } from "../wire.ts";
+import type { Feed } from "./feed.ts";
+import type { View } from "./SessionPage.tsx";
+
+export function Composer({ feed, session, cursor }: View) {
+  const [text, setText] = useState("");
+  const [sending, setSending] = useState(false);
+  const ready = text.trim() !== "" && !sending;
+  const send = async (event: Event) => {
+    event.preventDefault();
+    if (!ready) return;
+    setSending(true);
+    if (await feed.post(["messages"], { text })) {
+      setText((now) => (now === text ? "" : now));
+      cursor.select();
+    }
+    setSending(false);
+  };
+  return (
+    <form class="composer" onSubmit={send}>
+      <textarea
+        rows={1}
+        aria-label="Message to the model"
+        placeholder={isBusy(session) ? "Tell the model something…" : "Give the model a task…"}
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={submitOnEnter}
+      />
+      <Button look="bare" icon="send" label="Send" disabled={!ready} />
+    </form>
+  );
+}
+
+export function ApprovalCard({ feed, approval }: { feed: Feed; approval: Approval }) {
+  const reason = useRef<HTMLInputElement>(null);
+  const now = useNow(Boolean(approval.expires));
+  const answer = (approve: boolean) =>
+    feed.post(["approvals", approval.approval], { approve, reason: reason.current?.value });
+  return (
+    <section class="approval warn" aria-label={`Approval: ${approval.summary}`}>
+      <h2>
+        <Icon name="shield" />
+        {words(approval.kind)}
+        {approval.expires && <span class="left">{duration(Date.parse(approval.expires) - now)} left</span>}
+      </h2>
+      <div class="question">
+        <p role="alert">{approval.summary}</p>
+        {approval.detail && <pre>{pretty(approval.detail)}</pre>}
+      </div>
+      <div class="answers">
+        <input ref={reason} aria-label="Reason" placeholder="Reason (optional)" />
+        <Button label="Deny" onClick={() => answer(false)} />
+        <Button look="primary" label="Approve" onClick={() => answer(true)} />
+      </div>
+    </section>
+  );
+}
