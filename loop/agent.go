@@ -72,12 +72,12 @@ const (
 // A Policy says which calls may run. The vendor is asked to keep to it, and
 // the loop enforces it whatever the vendor does.
 type Policy struct {
-	Choice Choice
+	Choice Choice `yaml:"choice,short"`
 	// Tool must be called first: no other is permitted until it has run.
-	Tool string
+	Tool string `yaml:"tool"`
 	// Allow, if not empty, names the only tools that may run. The computer is
 	// [ComputerTool]. Giving up needs no permission.
-	Allow []string
+	Allow []string `yaml:"allow"`
 }
 
 // A StopReason says why a run ended.

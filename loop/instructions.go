@@ -31,6 +31,11 @@ func (c *Conversation) instructions() string {
 				strings.Join(c.env.Secrets, "}, ${") + "}. You will never see the values.")
 		}
 	}
+	for _, tool := range c.tools {
+		if tool.Kind.native() { // a vendor's own form of a tool takes no description
+			add(tool.Description)
+		}
+	}
 	policy := c.agent.Policy
 	add(policy.reminder())
 	if policy.Tool != "" {
@@ -41,13 +46,14 @@ func (c *Conversation) instructions() string {
 }
 
 func giveUp() Tool {
+	schema := json.RawMessage(`{"type":"object","required":["reason"],"additionalProperties":false,
+		"properties":{"reason":{"type":"string","description":"What stands in the way."}}}`)
 	return Tool{
-		Name:        GiveUpTool,
-		Description: "End the task because it cannot be done.",
-		Schema: json.RawMessage(`{"type":"object","required":["reason"],"additionalProperties":false,
-			"properties":{"reason":{"type":"string","description":"What stands in the way."}}}`),
-		Strict: true,
-		Final:  true,
+		Name:         GiveUpTool,
+		Description:  "End the task because it cannot be done.",
+		Schema:       schema,
+		StrictSchema: schema,
+		Final:        true,
 		Run: func(_ context.Context, input string) (Output, error) {
 			var arguments struct{ Reason string }
 			err := json.Unmarshal([]byte(input), &arguments)

@@ -12,10 +12,10 @@ import (
 // A Price is what a model costs, in US dollars for a million tokens.
 // A cache price that is left out is the Input price.
 type Price struct {
-	Input       float64 `json:"input"`
-	CachedInput float64 `json:"cached_input,omitempty"`
-	CacheWrite  float64 `json:"cache_write,omitempty"`
-	Output      float64 `json:"output"`
+	Input       float64 `json:"input" yaml:"input"`
+	CachedInput float64 `json:"cached_input,omitempty" yaml:"cached_input"`
+	CacheWrite  float64 `json:"cache_write,omitempty" yaml:"cache_write"`
+	Output      float64 `json:"output" yaml:"output"`
 }
 
 //go:embed prices.json

@@ -31,6 +31,8 @@ const (
 	Screen   ToolKind = "computer"  // only calls are of this kind
 )
 
+func (k ToolKind) native() bool { return k == Shell || k == Patch || k == Editor }
+
 // A Tool is something that a model can call. Package tools makes the usual ones.
 type Tool struct {
 	Name        string
@@ -38,8 +40,8 @@ type Tool struct {
 	Kind        ToolKind
 	// Schema is the JSON Schema of the arguments.
 	Schema json.RawMessage
-	// Strict promises that Schema keeps to the subset which vendors can enforce.
-	Strict bool
+	// StrictSchema, if set, is Schema in the form that OpenAI can enforce.
+	StrictSchema json.RawMessage
 	// Run carries out a call. Its error or panic is the model's to deal with,
 	// and never ends the run. It must return soon after ctx ends.
 	Run func(ctx context.Context, input string) (Output, error)
@@ -159,7 +161,7 @@ func checkTools(tools []Tool) error {
 			return fmt.Errorf("tools %q and %q are both of kind %s; keep one", native[tool.Kind], tool.Name, tool.Kind)
 		}
 		taken[tool.Name] = true
-		if tool.Kind == Shell || tool.Kind == Patch || tool.Kind == Editor {
+		if tool.Kind.native() {
 			native[tool.Kind] = tool.Name
 		}
 	}

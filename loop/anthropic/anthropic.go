@@ -1,0 +1,150 @@
+// Package anthropic connects the loop to Claude through Anthropic's Messages API.
+package anthropic
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/internal/service"
+	"github.com/pillion-dev/pillion/screenshot"
+)
+
+// Options set up a [Model]. The zero value takes everything from the environment.
+type Options struct {
+	Model string
+	// APIKey and BaseURL default to ANTHROPIC_API_KEY, or else the bearer
+	// token in ANTHROPIC_AUTH_TOKEN, and ANTHROPIC_BASE_URL.
+	APIKey, BaseURL string
+	// ComputerTool, BashTool and EditorTool override the versions that follow from the model's name.
+	ComputerTool, BashTool, EditorTool string
+	// Betas are sent beside the beta headers that those versions need.
+	Betas []string
+	// NoStream asks for each reply in one piece.
+	NoStream bool
+}
+
+// A Model is a [loop.Model] at Anthropic. The API takes no temperature, and
+// cannot ask for approval of hosted MCP calls: a request with either is refused.
+type Model struct {
+	options    Options
+	generation generation
+	endpoint   service.Endpoint
+	client     anthropic.BetaMessageService
+}
+
+// New checks the options. It makes no request.
+func New(options Options) (*Model, error) {
+	options.Model = cmp.Or(options.Model, DefaultModel)
+	options = options.withVersions()
+	if !strings.HasPrefix(options.ComputerTool, "computer_") || options.ComputerTool == "computer_use_preview" {
+		return nil, fmt.Errorf("%q is not one of Anthropic's computer tools: use one such as %s or %s", options.ComputerTool, ComputerToolset, Computer20251124)
+	}
+	endpoint := service.Endpoint{Vendor: "Anthropic", KeyVar: "ANTHROPIC_API_KEY", URLVar: "ANTHROPIC_BASE_URL"}
+	endpoint.URL = cmp.Or(options.BaseURL, os.Getenv(endpoint.URLVar), "https://api.anthropic.com/")
+	endpoint.Key = cmp.Or(options.APIKey, os.Getenv(endpoint.KeyVar))
+	credential := option.WithAPIKey
+	if token := os.Getenv("ANTHROPIC_AUTH_TOKEN"); endpoint.Key == "" && token != "" {
+		endpoint.Key, endpoint.KeyVar, credential = token, "ANTHROPIC_AUTH_TOKEN", option.WithAuthToken
+	}
+	if err := endpoint.Check(); err != nil {
+		return nil, err
+	}
+	client := anthropic.NewClient(
+		option.WithBaseURL(endpoint.URL), credential(endpoint.Key),
+		option.WithMaxRetries(0), option.WithMiddleware(service.Intercept),
+	)
+	return &Model{options: options, generation: generationOf(options.Model), endpoint: endpoint, client: client.Beta.Messages}, nil
+}
+
+// Name returns the model's name.
+func (m *Model) Name() string { return m.options.Model }
+
+// Screen returns the largest size of the display's shape that the model takes.
+func (m *Model) Screen(display actions.Size) actions.Size {
+	return screenshot.Fit(display, m.generation.fits)
+}
+
+// Check reports the settings and tools that the API has no place for.
+func (m *Model) Check(settings loop.Settings, tools []loop.Tool) error {
+	if settings.Temperature != nil {
+		return errors.New("a temperature cannot be set for Claude: leave it out")
+	}
+	for _, tool := range tools {
+		if tool.Kind == loop.Hosted {
+			return fmt.Errorf("the MCP server %s is hosted, which only OpenAI supports: connect to its URL from here instead", tool.Name)
+		}
+	}
+	return nil
+}
+
+// Respond makes one request.
+func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
+	if err := m.Check(request.Settings, request.Tools); err != nil {
+		return loop.Reply{}, err
+	}
+	answer, err := m.exchange(ctx, m.params(request), live)
+	if err == nil {
+		return m.read(answer, request.Tools), nil
+	}
+	if sdk, ok := errors.AsType[*anthropic.Error](err); ok {
+		err = service.ReadFault(sdk.RawJSON())
+	}
+	if fault, ok := errors.AsType[*service.Fault](err); ok {
+		if fault.Status == http.StatusRequestEntityTooLarge || strings.Contains(fault.Message, "prompt is too long") {
+			err = fmt.Errorf("%w: %w", loop.ErrTooLong, err)
+		}
+	}
+	return loop.Reply{}, m.endpoint.Explain(err)
+}
+
+// An answer is a message, and the arguments that the SDK emptied because they were not JSON.
+type answer struct {
+	anthropic.BetaMessage
+	broken map[string]string
+}
+
+func (m *Model) exchange(ctx context.Context, params anthropic.BetaMessageNewParams, live func(loop.Delta)) (answer, error) {
+	if m.options.NoStream {
+		// Without a timeout of its own the SDK refuses to wait for a long reply. The loop's is shorter.
+		message, err := m.client.New(ctx, params, option.WithRequestTimeout(time.Hour))
+		if err != nil {
+			return answer{}, err
+		}
+		return answer{BetaMessage: *message}, nil
+	}
+	stream := m.client.NewStreaming(ctx, params)
+	defer stream.Close()
+	a := answer{broken: map[string]string{}}
+	for stream.Next() {
+		event := stream.Current()
+		if i := int(event.Index); event.Type == "content_block_stop" && i >= 0 && i < len(a.Content) {
+			if block := a.Content[i]; block.Type == "tool_use" && !json.Valid(block.Input) {
+				a.broken[block.ID] = string(block.Input)
+			}
+		}
+		if err := a.Accumulate(event); err != nil {
+			return answer{}, err
+		}
+		switch {
+		case event.Type == "message_stop":
+			return a, nil
+		case event.Delta.Type == "thinking_delta":
+			live(loop.Delta{Kind: loop.Reasoning, Text: event.Delta.Thinking})
+		case event.Delta.Type == "text_delta": // whether it is the answer is known only at the end
+			live(loop.Delta{Kind: loop.Commentary, Text: event.Delta.Text})
+		}
+	}
+	return answer{}, cmp.Or(stream.Err(), service.ErrCut)
+}

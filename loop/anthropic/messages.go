@@ -1,0 +1,90 @@
+package anthropic
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+
+	"github.com/pillion-dev/pillion/loop"
+)
+
+// cachedMessages is how many of the latest user messages end in a cache
+// breakpoint: one to read the last request's cache, one to write the next's.
+const cachedMessages = 2
+
+type block = anthropic.BetaContentBlockParamUnion
+
+// messages joins the neighbouring items of one role. The loop puts a turn's
+// results before its messages, as the API demands.
+func (m *Model) messages(history []loop.Item) []anthropic.BetaMessageParam {
+	var messages []anthropic.BetaMessageParam
+	var last anthropic.BetaMessageParam
+	for _, item := range history {
+		blocks := content(item.Parts)
+		if item.Result != nil {
+			blocks = []block{m.result(item.Call, item.Result)}
+		}
+		switch {
+		case item.Raw != nil:
+			if last.OfAssistant == nil {
+				last = anthropic.BetaMessageParam{OfAssistant: &anthropic.BetaAssistantMessageParam{}}
+				messages = append(messages, last)
+			}
+			last.OfAssistant.Content = append(last.OfAssistant.Content, param.Override[block](item.Raw))
+		case last.OfUser != nil:
+			last.OfUser.Content = append(last.OfUser.Content, blocks...)
+		case len(blocks) > 0:
+			last = anthropic.NewBetaUserMessage(blocks...)
+			messages = append(messages, last)
+		}
+	}
+	marked := 0
+	for _, message := range slices.Backward(messages) {
+		if user := message.OfUser; user != nil && marked < cachedMessages {
+			*user.Content[len(user.Content)-1].GetCacheControl() = anthropic.NewBetaCacheControlEphemeralParam()
+			marked++
+		}
+	}
+	return messages
+}
+
+func content(parts []loop.Part) []block {
+	var blocks []block
+	for _, part := range parts {
+		data := base64.StdEncoding.EncodeToString(part.Data)
+		switch {
+		case part.IsImage():
+			source := anthropic.BetaBase64ImageSourceParam{Data: data, MediaType: anthropic.BetaBase64ImageSourceMediaType(part.MediaType)}
+			blocks = append(blocks, anthropic.NewBetaImageBlock(source))
+		case part.MediaType != "":
+			blocks = append(blocks, anthropic.NewBetaDocumentBlock(anthropic.BetaBase64PDFSourceParam{Data: data}))
+		case strings.TrimSpace(part.Text) != "": // the API refuses blank text
+			blocks = append(blocks, anthropic.NewBetaTextBlock(part.Text))
+		}
+	}
+	return blocks
+}
+
+func (m *Model) result(call *loop.Call, result *loop.CallResult) block {
+	out := &anthropic.BetaToolResultBlockParam{ToolUseID: call.ID}
+	if call.Kind == loop.Screen && m.toolset() {
+		out.ToolsetName = anthropic.String(loop.ComputerTool)
+	}
+	parts := []loop.Part{loop.Text(result.Text())}
+	if result.Status == loop.CallOK {
+		parts = append(parts, result.Media()...)
+	} else { // an error may hold only text
+		out.IsError = anthropic.Bool(true)
+	}
+	blocks := content(parts)
+	if len(blocks) == 0 {
+		blocks = content([]loop.Part{loop.Text("(no output)")})
+	}
+	for _, b := range blocks {
+		out.Content = append(out.Content, anthropic.BetaToolResultBlockParamContentUnion{OfText: b.OfText, OfImage: b.OfImage, OfDocument: b.OfDocument})
+	}
+	return block{OfToolResult: out}
+}
