@@ -1,0 +1,164 @@
+package pillion
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/internal/yamlfile"
+	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/anthropic"
+	"github.com/pillion-dev/pillion/loop/openai"
+	"github.com/pillion-dev/pillion/loop/tools"
+)
+
+// AgentConfig chooses the model, its tools, and the rules and budgets of a
+// task. The zero value is OpenAI's default model with only the computer.
+// docs/models.md and docs/tools.md describe each setting.
+type AgentConfig struct {
+	Model string `yaml:"model"`
+	// Vendor is "openai", "azure" or "anthropic". It follows from Model if left out.
+	Vendor string `yaml:"vendor"`
+	// APIKey and BaseURL override the vendor's environment variables.
+	APIKey  string `yaml:"-"`
+	BaseURL string `yaml:"-"`
+
+	// ComputerTool, BashTool and EditorTool override the versions that follow from Model.
+	ComputerTool string   `yaml:"computer_tool"`
+	BashTool     string   `yaml:"bash_tool"`
+	EditorTool   string   `yaml:"editor_tool"`
+	Betas        []string `yaml:"betas"`
+
+	// Instructions are added to the default ones.
+	Instructions      string   `yaml:"instructions"`
+	ReasoningEffort   string   `yaml:"reasoning_effort"`
+	Temperature       *float64 `yaml:"temperature"`
+	MaxOutputTokens   int      `yaml:"max_output_tokens"`
+	ParallelToolCalls *bool    `yaml:"parallel_tool_calls"`
+	Truncation        string   `yaml:"truncation"`
+	CompactAt         int      `yaml:"compact_at"`
+	Stateless         bool     `yaml:"stateless"`
+	// Stream is true if left out.
+	Stream *bool `yaml:"stream"`
+
+	// The budgets are those of [loop.Limits].
+	MaxTurns        int                   `yaml:"max_turns"`
+	MaxToolCalls    int                   `yaml:"max_tool_calls"`
+	MaxTokens       int                   `yaml:"max_tokens"`
+	MaxCost         float64               `yaml:"max_cost"`
+	MaxRepeats      int                   `yaml:"max_repeats"`
+	Timeout         time.Duration         `yaml:"timeout"`
+	ApprovalTimeout time.Duration         `yaml:"approval_timeout"`
+	Prices          map[string]loop.Price `yaml:"prices"`
+
+	Policy loop.Policy `yaml:"policy"`
+	// Simulate runs the model against placeholders, with no browser and no effects.
+	Simulate bool `yaml:"simulate"`
+
+	// Tools are made in Go, as by [tools.Func].
+	Tools    []loop.Tool              `yaml:"-"`
+	Commands map[string]tools.Command `yaml:"tools"`
+	MCP      map[string]tools.Server  `yaml:"mcp"`
+	// Workspace is the folder of the file tools, and where the shell starts.
+	Workspace  string       `yaml:"workspace"`
+	Shell      *ShellConfig `yaml:"shell"`
+	ApplyPatch bool         `yaml:"apply_patch"`
+	Editor     bool         `yaml:"editor"`
+}
+
+// ShellConfig turns on [tools.Shell].
+type ShellConfig struct {
+	// Enabled is true if left out.
+	Enabled *bool `yaml:"enabled,short"`
+	// Allow lists the commands that need no approval.
+	Allow         []string `yaml:"allow"`
+	tools.Process `yaml:",inline"`
+}
+
+var (
+	vendors      = []string{"openai", "azure", "anthropic"}
+	keyVariables = []string{"OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
+)
+
+// agentDeps is what an agent needs from the rest of the process.
+type agentDeps struct {
+	Logger *slog.Logger
+	// Hide keeps a value out of all that leaves the process.
+	Hide func(name, value string)
+	// Dir is the folder from which relative paths count.
+	Dir string
+}
+
+// newAgent returns the agent, and a function that stops its MCP servers.
+func (c AgentConfig) newAgent(ctx context.Context, deps agentDeps) (loop.Agent, func() error, error) {
+	deps.Hide("API_KEY", c.APIKey)
+	for _, name := range keyVariables {
+		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
+	}
+	model, err := c.newModel()
+	if err != nil {
+		return loop.Agent{}, nil, err
+	}
+	all, servers, err := c.newTools(ctx, deps)
+	if err != nil {
+		return loop.Agent{}, nil, err
+	}
+	agent := loop.Agent{
+		Model: model, Tools: all, Instructions: c.Instructions, Policy: c.Policy, Prices: c.Prices, Simulate: c.Simulate,
+		Settings: loop.Settings{
+			Effort: strings.ToLower(c.ReasoningEffort), Temperature: c.Temperature,
+			MaxOutputTokens: c.MaxOutputTokens, ParallelCalls: c.ParallelToolCalls,
+		},
+		Limits: loop.Limits{
+			Turns: c.MaxTurns, ToolCalls: c.MaxToolCalls, Tokens: c.MaxTokens, Cost: c.MaxCost,
+			Repeats: c.MaxRepeats, Time: c.Timeout, Approval: c.ApprovalTimeout,
+		},
+	}
+	agent.Policy.Choice = loop.Choice(strings.ToLower(string(c.Policy.Choice)))
+	err = agent.Validate()
+	if claude, ok := model.(*anthropic.Model); ok && err == nil {
+		err = claude.Check(agent.Settings, agent.Tools)
+	}
+	if err != nil {
+		_ = servers.Close() // the first error is the one to report
+		return loop.Agent{}, nil, err
+	}
+	return agent, servers.Close, nil
+}
+
+func (c AgentConfig) vendor() string {
+	switch {
+	case c.Vendor != "":
+		return strings.ToLower(c.Vendor)
+	case strings.Contains(strings.ToLower(c.Model), "claude"):
+		return "anthropic"
+	case cmp.Or(c.APIKey, os.Getenv("OPENAI_API_KEY")) == "" && os.Getenv("AZURE_OPENAI_API_KEY") != "":
+		return "azure"
+	}
+	return "openai"
+}
+
+func (c AgentConfig) newModel() (loop.Model, error) {
+	whole := c.Stream != nil && !*c.Stream
+	switch vendor := c.vendor(); vendor {
+	case "anthropic":
+		return anthropic.New(anthropic.Options{
+			Model: c.Model, APIKey: c.APIKey, BaseURL: c.BaseURL, NoStream: whole,
+			ComputerTool: c.ComputerTool, BashTool: c.BashTool, EditorTool: c.EditorTool, Betas: c.Betas,
+		})
+	case "openai", "azure":
+		model, err := openai.New(openai.Options{
+			Model: c.Model, APIKey: c.APIKey, BaseURL: c.BaseURL, NoStream: whole, Azure: vendor == "azure",
+			ComputerTool: c.ComputerTool, Stateless: c.Stateless, Truncation: strings.ToLower(c.Truncation), CompactAt: c.CompactAt,
+		})
+		if err != nil && c.Model == "" && os.Getenv("OPENAI_API_KEY") == "" && os.Getenv("ANTHROPIC_API_KEY") != "" {
+			err = fmt.Errorf("%w, or use your Anthropic key with --model %s", err, anthropic.DefaultModel)
+		}
+		return model, err
+	}
+	return nil, fmt.Errorf("the vendor %q is unknown: %s", c.Vendor, yamlfile.Hint(c.Vendor, vendors))
+}

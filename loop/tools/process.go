@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/pillion-dev/pillion/loop"
+)
+
+const (
+	// keptOutput bytes are kept of each end of a stream. The loop redacts and
+	// then keeps less, so a secret that is cut in two here goes no further.
+	keptOutput = 128 << 10
+	// pipeGrace is how long a command's children may hold its output open.
+	pipeGrace = 500 * time.Millisecond
+	// timeoutMargin lets a command's own time limit come before the loop's.
+	timeoutMargin = 2 * time.Second
+)
+
+// inherited lists what a child sees of the environment. Naming what may pass,
+// rather than what may not, keeps out the keys that nobody thought of.
+var inherited = []string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LC_ALL", "LC_CTYPE"}
+
+// A Process says where and for how long a tool's program runs.
+type Process struct {
+	// Dir is the working folder.
+	Dir string `yaml:"dir"`
+	// Env is added to an environment of only PATH, HOME, the user, the locale and the like.
+	Env map[string]string `yaml:"env"`
+	// Timeout bounds one call, by default to [loop.DefaultToolTimeout].
+	Timeout time.Duration `yaml:"timeout"`
+}
+
+func (p Process) timeout() time.Duration { return cmp.Or(p.Timeout, loop.DefaultToolTimeout) }
+
+// prepare puts a command in a process group of its own, so that it can be ended with all its children.
+func (p Process) prepare(cmd *exec.Cmd) {
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, []string{}, pipeGrace
+	for _, name := range inherited {
+		if value, ok := os.LookupEnv(name); ok {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for name, value := range p.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+}
+
+func killGroup(cmd *exec.Cmd) {
+	if cmd != nil && cmd.Process != nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails only if all have exited
+	}
+}
+
+// run runs a command line until it ends or the limit does, and leaves none of its children behind.
+func (p Process) run(ctx context.Context, limit time.Duration, line, stdin string, env ...string) (loop.CommandOutput, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	shell, err := exec.LookPath("bash")
+	if err != nil {
+		shell = "/bin/sh"
+	}
+	var stdout, stderr ends
+	cmd := exec.CommandContext(limited, shell, "-c", line)
+	p.prepare(cmd)
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Cancel = func() error { killGroup(cmd); return nil }
+	err = cmd.Run()
+	killGroup(cmd)
+
+	output := loop.CommandOutput{Stdout: stdout.String(), Stderr: stderr.String()}
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	switch {
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+	case ctx.Err() != nil:
+		return output, ctx.Err()
+	case limited.Err() != nil:
+		output.TimedOut = true
+	case exited:
+		output.ExitCode = exit.ExitCode()
+	default:
+		return output, err
+	}
+	return output, nil
+}
+
+// ends keeps the start and the end of all that is written to it.
+type ends struct {
+	mu         sync.Mutex
+	head, tail []byte
+	dropped    int
+}
+
+func (e *ends) Write(data []byte) (int, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	room := min(len(data), keptOutput-len(e.head))
+	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
+	if len(e.tail) > 2*keptOutput {
+		extra := len(e.tail) - keptOutput
+		e.tail, e.dropped = slices.Delete(e.tail, 0, extra), e.dropped+extra
+	}
+	return len(data), nil
+}
+
+func (e *ends) String() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.dropped == 0 {
+		return string(e.head) + string(e.tail)
+	}
+	return fmt.Sprintf("%s\n[…]\n%s\n[There were %d bytes in all.]", e.head, e.tail, len(e.head)+e.dropped+len(e.tail))
+}
