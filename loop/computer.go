@@ -68,10 +68,11 @@ func (c *Conversation) act(ctx context.Context, s *slot) error {
 	if err != nil {
 		return err
 	}
-	problem := s.Call.Invalid
+	problem, ran := s.Call.Invalid, len(s.Call.Actions)
 	if seen.Failure != nil {
-		problem = failure(s.Call.Actions, seen.Failure.Index, seen.Failure.Message)
+		problem, ran = failure(s.Call.Actions, seen.Failure.Index, seen.Failure.Message), seen.Failure.Index
 	}
+	c.Obliged = c.Obliged && problem != "" && ran == 0
 	answer, err := c.answer(s.Call, seen)
 	if err != nil && problem == "" {
 		problem = err.Error()

@@ -108,6 +108,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 	case Screen:
 		err = c.act(ctx, s)
 	case Hosted:
+		c.Obliged = false
 		c.finish(s, CallOK, TextOutput("Approved."))
 	default:
 		err = c.run(ctx, s, tool)
@@ -158,6 +159,7 @@ func (c *Conversation) run(ctx context.Context, s *slot, tool Tool) error {
 	callCtx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output, err := invoke(callCtx, tool, s.Call.Input)
+	c.Obliged = c.Obliged && errors.Is(err, ErrBadArguments)
 	switch {
 	case err == nil:
 		c.finish(s, CallOK, output)
@@ -224,9 +226,6 @@ func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
 
 func (c *Conversation) finish(s *slot, status CallStatus, output Output) {
 	s.Result = &CallResult{Status: status, Output: c.cleanOutput(output)}
-	if s.Started && s.Call.Invalid == "" {
-		c.Obliged = false
-	}
 	c.repeats.add(s)
 	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.Input), Status: status, Output: s.Result.Text()}
 	if !s.since.IsZero() {

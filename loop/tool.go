@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -32,6 +33,10 @@ const (
 )
 
 func (k ToolKind) native() bool { return k == Shell || k == Patch || k == Editor }
+
+// ErrBadArguments is wrapped by a tool that refuses its input before doing
+// anything. Such a call does not fulfil a [Policy] that requires one.
+var ErrBadArguments = errors.New("the arguments do not fit")
 
 // A Tool is something that a model can call. Package tools makes the usual ones.
 type Tool struct {

@@ -227,7 +227,7 @@ func (a *arguments) check(input string) (json.RawMessage, error) {
 		err = a.validator.Validate(value)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the arguments do not fit the schema: %w", err)
+		return nil, fmt.Errorf("%w the schema: %w", loop.ErrBadArguments, err)
 	}
 	return restored, nil
 }

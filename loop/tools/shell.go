@@ -76,7 +76,7 @@ func nativeTool[In any](name, description string, kind loop.ToolKind, run func(c
 	tool := argumentsFor[In](name).tool(name, description, func(ctx context.Context, input string) (loop.Output, error) {
 		var in In
 		if err := json.Unmarshal([]byte(input), &in); err != nil {
-			return loop.Output{}, fmt.Errorf("the arguments are wrong: %w", err)
+			return loop.Output{}, fmt.Errorf("%w: %w", loop.ErrBadArguments, err)
 		}
 		return run(ctx, in)
 	})
