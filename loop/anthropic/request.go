@@ -27,9 +27,10 @@ var freeTextSchema = json.RawMessage(`{"type":"object","properties":{"input":{"t
 
 func (m *Model) params(request loop.Request) anthropic.BetaMessageNewParams {
 	params := anthropic.BetaMessageNewParams{
-		Model:     anthropic.Model(m.options.Model),
+		Model:     m.options.Model,
 		MaxTokens: int64(cmp.Or(request.Settings.MaxOutputTokens, defaultMaxTokens)),
 		Messages:  m.messages(request.History),
+		Betas:     slices.Clone(m.options.Betas),
 	}
 	if m.options.ComputerTool == Computer20241022 && request.Settings.MaxOutputTokens == 0 {
 		params.MaxTokens = oldMaxTokens
@@ -37,13 +38,10 @@ func (m *Model) params(request loop.Request) anthropic.BetaMessageNewParams {
 	if request.Instructions != "" {
 		params.System = []anthropic.BetaTextBlockParam{{Text: request.Instructions, CacheControl: anthropic.NewBetaCacheControlEphemeralParam()}}
 	}
-	for _, beta := range m.options.Betas {
-		params.Betas = append(params.Betas, anthropic.AnthropicBeta(beta))
-	}
 	if request.Screen != (actions.Size{}) {
 		params.Tools = append(params.Tools, m.computer(request.Screen))
 		if beta := computerBetas[m.options.ComputerTool]; beta != "" {
-			params.Betas = append(params.Betas, anthropic.AnthropicBeta(beta))
+			params.Betas = append(params.Betas, beta)
 		}
 	}
 	for _, tool := range request.Tools {

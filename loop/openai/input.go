@@ -3,6 +3,7 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
@@ -154,7 +155,7 @@ func shellOutput(call *loop.Call, result *loop.CallResult) inputItem {
 	if text := (loop.Output{Parts: result.Parts}).Text(); len(commands) == 0 && result.Status == loop.CallOK {
 		commands = []loop.CommandOutput{{Stdout: text}}
 	} else if text != "" && result.Status != loop.CallOK {
-		commands = append(commands[:len(commands):len(commands)], loop.CommandOutput{Stderr: text, ExitCode: 1})
+		commands = append(slices.Clip(commands), loop.CommandOutput{Stderr: text, ExitCode: 1})
 	}
 	out := &responses.ResponseInputItemShellCallOutputParam{CallID: call.ID}
 	if limit := gjson.Get(call.Input, "max_output_length").Int(); limit > 0 {
