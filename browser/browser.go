@@ -1,0 +1,256 @@
+// Package browser drives a headless Chrome the way a person drives one with a window.
+//
+// A [Browser] is the process. A [Window] is an isolated context in it, with its
+// own cookies, tabs and network rules. [Window.Do] carries out an action and
+// waits for the work that the action started; [Window.Look] takes the
+// screenshot, with dialogs and pickers drawn in and usable. The element methods
+// say what is at a point, and find it again.
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/pillion-dev/pillion/browser/internal/chrome"
+	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+const (
+	startTimeout = 45 * time.Second
+	// commandTimeout bounds a command that the browser process answers without a page's help.
+	commandTimeout = 20 * time.Second
+)
+
+var (
+	// ErrGone means that Chrome has ended or stopped answering, or that the window is closed. Nothing more can be done in it.
+	ErrGone = errors.New("the browser is gone")
+	// ErrUnreachable means that a page could not be loaded.
+	ErrUnreachable = errors.New("cannot reach")
+)
+
+// Options say how to start Chrome.
+type Options struct {
+	// Path is given to [Find].
+	Path string
+	// Logger gets notices about the process. Nil drops them.
+	Logger *slog.Logger
+}
+
+// A Browser is a running Chrome. Its methods may be called concurrently.
+type Browser struct {
+	process  *chrome.Process
+	conn     *wire.Conn
+	root     wire.Session
+	identity *gate.Identity
+	version  cdpbrowser.GetVersionResult
+	// frozenAfter is how long a page may leave a command unanswered.
+	frozenAfter time.Duration
+	preparing   sync.WaitGroup
+
+	mu        sync.Mutex
+	closed    bool
+	windows   map[cdp.BrowserContextID]*Window
+	keepSpare bool
+	spare     chan *Window // yields the window being prepared, or nil if that failed
+}
+
+// Launch starts Chrome, with its sandbox where the host allows one. The context
+// bounds the start only: the caller must call Close.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	path, err := Find(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	identity, err := gate.NewIdentity()
+	if err != nil {
+		return nil, err
+	}
+	config := chrome.Config{Path: path, TrustedKey: identity.Hash, Sandbox: os.Geteuid() != 0}
+	b, err := launch(ctx, config, identity)
+	if err != nil && config.Sandbox && ctx.Err() == nil && mentionsSandbox(err) {
+		config.Sandbox = false
+		b, err = launch(ctx, config, identity)
+	}
+	if err == nil && !config.Sandbox && options.Logger != nil {
+		options.Logger.InfoContext(ctx, "Chrome runs without its sandbox, which needs a user other than root and user namespaces")
+	}
+	return b, err
+}
+
+func mentionsSandbox(err error) bool {
+	text := strings.ToLower(err.Error())
+	return strings.Contains(text, "sandbox") || strings.Contains(text, "namespace")
+}
+
+func launch(ctx context.Context, config chrome.Config, identity *gate.Identity) (*Browser, error) {
+	process, err := chrome.Start(config)
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", config.Path, err)
+	}
+	conn := wire.New(process.Transport)
+	b := &Browser{
+		process: process, conn: conn, root: conn.Session(""), identity: identity,
+		frozenAfter: 8 * time.Second, windows: map[cdp.BrowserContextID]*Window{},
+	}
+	b.root.Listen(b.handlers())
+	attach := wire.Send(b.root, target.SetAutoAttach, autoAttach("page"))
+	startCtx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if b.version, err = wire.Call(startCtx, b.root, cdpbrowser.GetVersion, cdp.Empty{}); err == nil {
+		err = attach.Wait(startCtx)
+	}
+	if err == nil {
+		return b, nil
+	}
+	_ = b.Close() // the failure to start is what matters
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return nil, fmt.Errorf("%s did not start as a Chrome should: check it, or choose another with --chrome. It printed: %q", config.Path, process.Output())
+}
+
+// handlers pass the browser's events to the windows that they concern.
+func (b *Browser) handlers() wire.Handlers {
+	h := wire.Handlers{}
+	wire.On(h, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+		b.mu.Lock()
+		w := b.windows[e.TargetInfo.BrowserContextID]
+		b.mu.Unlock()
+		if w == nil {
+			resume(b.conn.Session(e.SessionID))
+			return
+		}
+		w.update(func() { w.tabAttached(e) })
+	})
+	toAll(b, h, target.DetachedFromTarget, (*Window).detached)
+	toAll(b, h, cdpbrowser.DownloadWillBegin, (*Window).downloadBegan)
+	toAll(b, h, cdpbrowser.DownloadProgress, (*Window).downloadProgressed)
+	return h
+}
+
+// toAll offers every window an event that does not say whose it is.
+func toAll[E any](b *Browser, h wire.Handlers, event cdp.Event[E], handle func(*Window, E)) {
+	wire.On(h, event, func(e E) {
+		for _, w := range b.allWindows() {
+			w.update(func() { handle(w, e) })
+		}
+	})
+}
+
+func (b *Browser) allWindows() []*Window {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.windows))
+}
+
+// Version returns Chrome's name and version.
+func (b *Browser) Version() string { return b.version.Product }
+
+// Done is closed when Chrome has ended, for whatever reason.
+func (b *Browser) Done() <-chan struct{} { return b.conn.Done() }
+
+// Ping reports whether Chrome answers.
+func (b *Browser) Ping(ctx context.Context) error {
+	_, err := call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	return err
+}
+
+// Open returns a new window with one blank tab. The caller must close it.
+func (b *Browser) Open(ctx context.Context, settings Settings) (*Window, error) {
+	config, err := settings.prepare()
+	if err != nil {
+		return nil, err
+	}
+	w := b.takeSpare()
+	if w == nil {
+		if w, err = b.newWindow(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := w.configure(ctx, settings, config); err != nil {
+		_ = w.Close() // the first error is the cause
+		return nil, err
+	}
+	return w, nil
+}
+
+// Prepare has the browser keep a blank window ready from now on, which makes Open quicker.
+func (b *Browser) Prepare() {
+	b.mu.Lock()
+	b.keepSpare = true
+	b.mu.Unlock()
+	b.replenish()
+}
+
+func (b *Browser) replenish() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !b.keepSpare || b.spare != nil || b.closed {
+		return
+	}
+	spare := make(chan *Window, 1)
+	b.spare = spare
+	b.preparing.Go(func() {
+		w, _ := b.newWindow(context.Background()) // on failure, Open tries again and says why
+		spare <- w
+	})
+}
+
+func (b *Browser) takeSpare() *Window {
+	b.mu.Lock()
+	spare := b.spare
+	b.spare = nil
+	b.mu.Unlock()
+	if spare == nil {
+		return nil
+	}
+	return <-spare // newWindow has deadlines
+}
+
+// Close ends Chrome and every window, and removes the profile.
+func (b *Browser) Close() error {
+	b.mu.Lock()
+	b.closed = true
+	b.mu.Unlock()
+	err := b.process.Stop()
+	b.conn.Close()
+	b.preparing.Wait()
+	for _, w := range b.allWindows() {
+		err = errors.Join(err, w.Close())
+	}
+	return err
+}
+
+// call sends a command that the browser process answers by itself.
+func call[P, R any](ctx context.Context, s wire.Session, command cdp.Command[P, R], params P) (R, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, errStalled)
+	defer cancel()
+	result, err := wire.Call(ctx, s, command, params)
+	return result, explain(err)
+}
+
+var (
+	errStalled = fmt.Errorf("%w: Chrome has not answered for %v", ErrGone, commandTimeout)
+	errEnded   = fmt.Errorf("%w: Chrome crashed or was killed", ErrGone)
+	errClosed  = fmt.Errorf("%w: the window is closed", ErrGone)
+)
+
+func explain(err error) error {
+	if errors.Is(err, wire.ErrClosed) {
+		return errEnded
+	}
+	return err
+}

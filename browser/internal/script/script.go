@@ -1,0 +1,61 @@
+// Package script holds the code that runs in pages. Its source is under src,
+// and the bundles in dist are made from it by `npm run build`.
+package script
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+var (
+	//go:embed dist/agent.js
+	agent string
+	//go:embed dist/elements.js
+	elements string
+	//go:embed dist/overlay.js
+	overlay string
+)
+
+// A Module is a bundle whose exports can be called in a frame.
+type Module string
+
+// The modules. Agent is in every frame from its start; the others are loaded on first use.
+const (
+	Agent    Module = "agent"
+	Elements Module = "elements"
+	Overlay  Module = "overlay"
+)
+
+// Missing is what a call evaluates to when its module is not loaded.
+const Missing = `"pillion: not loaded"`
+
+// Load returns the code that loads the module. The modules hang on a lexical
+// constant, which a page that lists its globals does not see.
+func (m Module) Load() string {
+	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay}[m]
+	exports := "(() => {" + source + "\nreturn script; })()"
+	if m == Agent {
+		return "const __pillion = {agent: " + exports + "};"
+	}
+	return fmt.Sprintf("void (__pillion.%s ??= %s)", m, exports)
+}
+
+// Call returns the expression that calls an export with arguments that are plain data.
+func (m Module) Call(function string, args ...any) string {
+	literals := make([]string, len(args))
+	for i, arg := range args {
+		data, err := json.Marshal(arg)
+		if err != nil {
+			panic(err) // a bug: arguments are plain data
+		}
+		literals[i] = string(data)
+	}
+	return fmt.Sprintf(`typeof __pillion == "object" && __pillion.%[1]s ? __pillion.%[1]s.%s(%s) : %s`, m, function, strings.Join(literals, ","), Missing)
+}
+
+// Method returns a function that calls an export with the object that it is called on.
+func (m Module) Method(function string) string {
+	return fmt.Sprintf("function(...args) { return __pillion.%s.%s(this, ...args) }", m, function)
+}

@@ -1,0 +1,87 @@
+// The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
+
+import { watchKeys } from "./agent/focus.ts";
+import { listen } from "./agent/hook.ts";
+import * as ledger from "./agent/ledger.ts";
+import * as motion from "./agent/motion.ts";
+import { hookNetwork } from "./agent/network.ts";
+import { hookOutside, type Note, takeNotes } from "./agent/outside.ts";
+import { hookShadowRoots } from "./agent/roots.ts";
+import { hookTimers, idle, nextFrame } from "./agent/timers.ts";
+import { openWidget, watchSuggestions } from "./agent/widgets.ts";
+import type { Widget } from "./spec.ts";
+
+export { focus, keyTaken } from "./agent/focus.ts";
+export { renew } from "./agent/ledger.ts";
+export { cancelChooser, readStorage, writeStorage } from "./agent/outside.ts";
+export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
+export { choose, dismissWidget } from "./agent/widgets.ts";
+
+const LOAD_PATIENCE = 3000;
+
+/** False in a sandboxed frame, where callbacks never run. */
+let scripted = false;
+void idle().then(() => {
+  scripted = true;
+});
+
+/** Adds the listeners, again if need be: document.open() removes them. */
+function watch(): void {
+  for (const type of ["pointermove", "pointerdown", "pointerup", "wheel", "keydown", "keyup", "beforeinput"]) {
+    listen(type, ledger.resumeAction);
+  }
+  motion.watch();
+  watchKeys();
+  watchSuggestions();
+}
+
+hookShadowRoots(motion.observe);
+hookTimers();
+hookNetwork();
+hookOutside();
+watch();
+
+/** Says that an action is about to happen. All work that is under way becomes background. */
+export function begin(): void {
+  watch();
+  ledger.begin();
+  motion.begin();
+}
+
+/** Resolves once the page has drawn a frame and run the tasks that were queued. */
+export async function drawn(): Promise<void> {
+  if (!scripted) return;
+  await nextFrame();
+  await idle();
+}
+
+interface Survey {
+  waits: ledger.Wait[];
+  /** What took too long, and is no longer waited for. */
+  abandoned: ledger.Wait[];
+  /** Whether the action has changed the page. */
+  changed: boolean;
+  /** Whether the page has changed since it was last found settled. */
+  moved: boolean;
+  /** Whether anything is under way that could change the page later. */
+  expecting: boolean;
+  notes: Note[];
+  widget: Widget | null;
+}
+
+/** Says what the action still has under way. */
+export async function survey(options: ledger.Patience & { frame: boolean }): Promise<Survey> {
+  motion.startPass();
+  if (options.frame) await drawn();
+  const { waits, abandoned } = ledger.review(options, motion.signs());
+  waits.push(...motion.waits(options.brief));
+  if (document.readyState !== "complete" && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
+    waits.push({ kind: "load", detail: "the document" });
+  }
+  const { changed, moved } = motion.changes(waits.length === 0);
+  return { waits, abandoned, changed, moved, expecting: ledger.expecting(), notes: takeNotes(), widget: openWidget() };
+}
+
+export function title(): string {
+  return document.title;
+}

@@ -1,0 +1,45 @@
+import { listen } from "./hook.ts";
+import { focusedElement } from "./roots.ts";
+
+const { hasFocus } = Document.prototype;
+/** A field this short or narrow is probably one of a row, with a script that moves the focus along. */
+const SHORT_FIELD = 8;
+const NARROW_FIELD = 110;
+
+let lastKey: KeyboardEvent | undefined;
+let lastFocused: Element | null = null;
+
+function keyDown(event: KeyboardEvent): void {
+  if (event.isTrusted) lastKey = event;
+}
+
+export function watchKeys(): void {
+  lastKey = undefined;
+  listen("keydown", keyDown);
+}
+
+/** Reports whether the page kept the action's last key from the browser. */
+export function keyTaken(): boolean {
+  return lastKey?.defaultPrevented ?? false;
+}
+
+interface Focus {
+  password: boolean;
+  /** Whether the focus is elsewhere than when last asked. */
+  moved: boolean;
+  /** How many characters can be typed before a script may want to move the focus or the caret. 0 is any number. */
+  room: number;
+}
+
+/** Describes the focused element, or returns null if the focus is in another frame. */
+export function focus(): Focus | null {
+  const element = focusedElement();
+  if (!Reflect.apply(hasFocus, document, []) || element?.matches("iframe, frame, object, embed")) return null;
+  const moved = element !== lastFocused;
+  lastFocused = element;
+  if (!(element instanceof HTMLInputElement)) return { password: false, moved, room: 0 };
+  const { type, maxLength, value, inputMode, offsetWidth } = element;
+  const boxed = (maxLength > 0 && maxLength <= SHORT_FIELD) || (offsetWidth > 8 && offsetWidth < NARROW_FIELD);
+  const masked = type === "tel" || inputMode === "numeric" || inputMode === "tel";
+  return { password: type === "password", moved, room: boxed || masked ? 1 : Math.max(0, maxLength - value.length) };
+}

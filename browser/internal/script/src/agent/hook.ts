@@ -1,0 +1,28 @@
+// The built-ins are taken before the page can replace them, as fake timers and zone.js do.
+
+const { apply } = Reflect;
+const NativeProxy = Proxy;
+const { addEventListener } = EventTarget.prototype;
+
+export const NativePromise = Promise;
+export const now: () => number = performance.now.bind(performance);
+export const postTask = scheduler.postTask.bind(scheduler);
+
+/** Replaces a method with one that has the same name and length, and still prints as native code. */
+export function hook<Owner extends object>(
+  owner: Owner | undefined,
+  name: string,
+  around: (call: () => unknown, args: unknown[], self: Owner) => unknown,
+): void {
+  const original: unknown = owner && Reflect.get(owner, name);
+  if (!owner || typeof original !== "function") return;
+  const handler: ProxyHandler<object> = {
+    apply: (_, self, args) => around(() => apply(original, self, args), args, self),
+  };
+  Reflect.set(owner, name, new NativeProxy(original, handler));
+}
+
+/** Listens ahead of the page. Adding a listener twice does nothing. */
+export function listen<E extends Event>(type: string, listener: (event: E) => void, on: EventTarget = window): void {
+  apply(addEventListener, on, [type, listener, { capture: true, passive: type !== "navigate" }]);
+}

@@ -1,0 +1,155 @@
+// The ledger knows which action each piece of pending work descends from.
+//
+// Actions are numbered, and 0 is the page's load. Work inherits the number of the callback that starts it, so a poll
+// that began before the action stays background however often it renews itself. Work of unknown descent is charged
+// to the latest action: waiting too long is the smaller fault.
+
+import { now, postTask } from "./hook.ts";
+
+const BACKGROUND = -1;
+const MAX_ENTRIES = 2000;
+/** How long an action's loop is followed once it has been seen to repeat. */
+const LOOP_PATIENCE = 1500;
+
+export interface Wait {
+  kind: string;
+  detail: string;
+  /** For abandoned work: it began with the page, and is probably a long poll. */
+  standing?: boolean;
+}
+
+export interface Job extends Wait {
+  /** Equal for the rounds of one loop. */
+  site: string;
+  /** How long it is waited for, in milliseconds. */
+  patience: number;
+  /** A timer's delay. */
+  delay?: number;
+  interval?: boolean;
+  /** Whether the model is told when patience runs out. */
+  reported?: boolean;
+}
+
+export interface Work extends Job {
+  action: number;
+  started: number;
+}
+
+export interface Patience {
+  /** Wait only for what happens within a blink, as between two keys. */
+  brief: boolean;
+  /** Requests that are known to be long polls. */
+  standing: string[] | null;
+}
+
+/** What the page shows, which decides how long a timer is worth waiting for. */
+export interface Signs {
+  changed: boolean;
+  busy: () => boolean;
+}
+
+let action = 0;
+let began = now();
+let running: Work | undefined;
+const pending = new Set<Work>();
+/** How often each site has finished during this action, and when it was seen to repeat. */
+const rounds = new Map<string, { count: number; since: number }>();
+const endless = new Set<string>();
+
+export const currentAction = (): number => action;
+export const loading = (): boolean => action === 0;
+export const age = (): number => now() - began;
+/** The work whose callback is running. */
+export const cause = (): Work | undefined => running;
+
+export function begin(): void {
+  action++;
+  began = now();
+  rounds.clear();
+}
+
+/** Restarts the action's clock, after a dialog has held the page up. */
+export function renew(): void {
+  began = now();
+}
+
+/** Whether the running callback descends from an earlier action, or from a clock. */
+export function inBackground(): boolean {
+  return running !== undefined && (running.action !== action || running.interval === true);
+}
+
+export function start(job: Job): Work {
+  const work = { ...job, action: running?.action ?? action, started: now() };
+  if (pending.size >= MAX_ENTRIES) pending.delete(pending.values().next().value as Work);
+  pending.add(work);
+  return work;
+}
+
+export function cancel(work: Work | undefined): void {
+  if (work) pending.delete(work);
+}
+
+/** Says that the work's callbacks are about to run. They, and the promises that they resolve, inherit from it. */
+export function resume(work: Work): void {
+  if (!running) void postTask(resumeAction, { priority: "user-blocking" });
+  running = work;
+}
+
+export function resumeAction(): void {
+  running = undefined;
+}
+
+export function finish(work: Work): void {
+  if (!work.interval) pending.delete(work);
+  resume(work);
+  if (work.action !== action || rounds.size >= MAX_ENTRIES) return;
+  const round = rounds.get(work.site) ?? { count: 0, since: 0 };
+  if (++round.count <= 2) round.since = now();
+  rounds.set(work.site, round);
+}
+
+/** Reports whether anything at all is pending that could change the page. */
+export function expecting(): boolean {
+  return pending.size > 0;
+}
+
+export function review(patience: Patience, signs: Signs): { waits: Wait[]; abandoned: Wait[] } {
+  const waits: Wait[] = [];
+  const abandoned: Wait[] = [];
+  for (const work of pending) {
+    const { kind, detail } = work;
+    if (work.action !== action || patience.standing?.includes(detail)) continue;
+    if (now() - work.started > work.patience) {
+      work.action = BACKGROUND;
+      if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
+    } else if (loopsForever(work)) {
+      work.action = BACKGROUND;
+    } else if (patience.brief ? isBrief(work) : isWorthWaiting(work, signs)) {
+      waits.push({ kind, detail });
+    }
+  }
+  return { waits, abandoned };
+}
+
+function loopsForever(work: Work): boolean {
+  const { count = 0, since = 0 } = rounds.get(work.site) ?? {};
+  if (endless.has(work.site)) return work.interval === true || count > 0;
+  if (count < 2) return false;
+  // A loop that starts with the page is a clock or a poll. The chunks of a body are not.
+  if (loading() && work.kind !== "body") return true;
+  if (now() - since < LOOP_PATIENCE) return false;
+  if (endless.size < MAX_ENTRIES) endless.add(work.site);
+  return true;
+}
+
+function isBrief(work: Work): boolean {
+  return work.delay !== undefined && work.delay <= 100 && !work.interval && (rounds.get(work.site)?.count ?? 0) < 8;
+}
+
+/** A short timer is a debounce or a step. A longer one takes a toast away, unless the page has nothing to show yet. */
+function isWorthWaiting({ delay, interval }: Work, signs: Signs): boolean {
+  if (delay === undefined) return true;
+  if (interval) return delay <= (loading() ? 100 : 300) || (delay <= 1000 && signs.busy());
+  if (delay < (loading() ? 600 : 1000)) return true;
+  return (delay <= 1500 && !signs.changed) || (delay <= 3000 && signs.busy());
+}

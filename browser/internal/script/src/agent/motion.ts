@@ -1,0 +1,145 @@
+// What moves on the page: CSS animations, scrolling, and nodes that a script changes frame after frame.
+
+import { listen, now } from "./hook.ts";
+import { age, cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
+import { allRoots } from "./roots.ts";
+
+/** A longer animation is a toast's countdown or an ornament. */
+const LONGEST_ANIMATION = 1800;
+const MOTION_PATIENCE = 4000;
+/** A node that rests for this long starts a new movement when it next changes. */
+const REST = 300;
+
+interface Movement {
+  /** The action during which it began. */
+  action: number;
+  last: number;
+  /** How often the node has changed while no action caused it. */
+  unprompted: number;
+}
+
+const movements = new WeakMap<Node, Movement>();
+const animated = new WeakMap<Element, { action: number; animations: Set<Animation> }>();
+let earlier = new WeakSet<Animation>();
+let movedInPass = "";
+let changed = false;
+let moved = false;
+/** The node whose text the action last changed to something like "Saving…". */
+let announcement: Node | undefined;
+
+const observer = new MutationObserver((records) => {
+  for (const { target, addedNodes } of records) {
+    if (!noteChange(target, "a script")) continue;
+    for (const node of addedNodes.length > 0 ? addedNodes : [target]) {
+      if (node.childNodes.length < 4 && announces(node)) announcement = node;
+    }
+  }
+});
+
+function announces(node: Node): boolean {
+  const text = node.textContent ?? "";
+  return text.length < 60 && /(ing\b.*|wait)(…|\.\.\.)\s*$|^\s*(loading|please wait)\s*$/i.test(text);
+}
+
+/** Reports whether the change is news, rather than the tick of a clock. */
+function noteChange(node: Node, mover: string): boolean {
+  const work = cause();
+  const time = now();
+  const movement = movements.get(node) ?? { action: 0, last: -REST, unprompted: 0 };
+  movements.set(node, movement);
+  if (time - movement.last >= REST) movement.action = currentAction();
+  movement.last = time;
+  // An animation library's ticker may be older than the action that gives it something to move.
+  if (movement.action === currentAction() && (work?.delay !== undefined || mover === "scrolling")) movedInPass = mover;
+  if (inBackground() && ++movement.unprompted > 1) return false;
+  changed = moved = true;
+  return true;
+}
+
+function scrolled({ target }: Event): void {
+  if (target instanceof Node) noteChange(target, "scrolling");
+}
+
+export function observe(root: Document | ShadowRoot): void {
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  listen("scroll", scrolled, root);
+}
+
+export function watch(): void {
+  observe(document);
+}
+
+function animations(): Animation[] {
+  return allRoots().flatMap((root) => root.getAnimations());
+}
+
+export function begin(): void {
+  earlier = new WeakSet(animations().filter(({ playState }) => playState === "running"));
+  changed = false;
+  announcement = undefined;
+}
+
+export function startPass(): void {
+  movedInPass = "";
+}
+
+export function changes(settled: boolean): { changed: boolean; moved: boolean } {
+  const result = { changed, moved };
+  if (settled) moved = false;
+  return result;
+}
+
+function onScreen(element: Element): boolean {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  // What slides in starts just off the screen.
+  return bottom > -innerHeight && top < 2 * innerHeight && right > -innerWidth && left < 2 * innerWidth;
+}
+
+function startedByAction(): { animation: Animation; target: Element; timing: ComputedEffectTiming }[] {
+  return animations().flatMap((animation) => {
+    const { effect, playState, timeline } = animation;
+    const target = effect instanceof KeyframeEffect ? effect.target : null;
+    const running = playState === "running" && timeline === document.timeline;
+    if (!effect || !target || !running || earlier.has(animation) || !onScreen(target)) return [];
+    return [{ animation, target, timing: effect.getComputedTiming() }];
+  });
+}
+
+/** Reports whether a script keeps giving this element new animations, as a live chart does. */
+function restless(target: Element, animation: Animation): boolean {
+  const known = animated.get(target);
+  const seen = known?.action === currentAction() ? known.animations : new Set<Animation>();
+  animated.set(target, { action: currentAction(), animations: seen });
+  return seen.size > 12 || seen.add(animation).size > 12;
+}
+
+export function waits(brief: boolean): Wait[] {
+  if (brief) return [];
+  const found: Wait[] = [];
+  if (movedInPass && age() < (loading() ? MOTION_PATIENCE / 3 : MOTION_PATIENCE)) {
+    found.push({ kind: "animation", detail: movedInPass });
+  }
+  for (const { animation, target, timing } of startedByAction()) {
+    const short = Number(timing.endTime) <= LONGEST_ANIMATION && (timing.delay ?? 0) < 1000;
+    if (short && age() < 2 * MOTION_PATIENCE && !restless(target, animation)) {
+      changed = true;
+      found.push({ kind: "animation", detail: `<${target.localName}>` });
+    }
+  }
+  return found;
+}
+
+function looksBusy(): boolean {
+  const shown = (node: Node | null | undefined): boolean =>
+    (node instanceof Element ? node : node?.parentElement)?.checkVisibility() === true;
+  return (
+    (announcement !== undefined && shown(announcement) && announces(announcement)) ||
+    shown(document.querySelector("[aria-busy=true], progress:not([value])")) ||
+    (!loading() && startedByAction().some(({ timing }) => timing.iterations === Number.POSITIVE_INFINITY))
+  );
+}
+
+export function signs(): Signs {
+  let busy: boolean | undefined;
+  return { changed: changed || loading(), busy: () => (busy ??= looksBusy()) };
+}

@@ -1,0 +1,155 @@
+// Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
+
+import { hook, listen, NativePromise } from "./hook.ts";
+import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
+
+const { then } = NativePromise.prototype;
+const ids = new WeakMap<object, string>();
+let lastId = 0;
+
+function idOf(object: object): string {
+  const id = ids.get(object) ?? `#${++lastId}`;
+  ids.set(object, id);
+  return id;
+}
+
+/** Returns a new promise, since handling the given one would hide the page's unhandled rejections. */
+function follow(promise: unknown, job: Job): unknown {
+  if (!(promise instanceof NativePromise)) return promise;
+  const work = start(job);
+  const resolved = (value: unknown): unknown => {
+    finish(work);
+    return value;
+  };
+  const rejected = (error: unknown): never => {
+    finish(work);
+    throw error;
+  };
+  return Reflect.apply(then, promise, [resolved, rejected]);
+}
+
+function followEvents<T>(target: T, endings: string[], job: Job): T {
+  const work = start(job);
+  let finished = false;
+  const end = (): void => {
+    if (!finished) finish(work);
+    finished = true;
+  };
+  for (const type of endings) listen(type, end, target as EventTarget);
+  return target;
+}
+
+function request(method: string, address: string, body: unknown): Job {
+  const url = URL.parse(address, document.baseURI);
+  const query = url?.search.replace(/\d{10,}|\b[t_]=[^&]*/g, "") ?? "";
+  const detail = `${method.toUpperCase()} ${url?.pathname.slice(0, 200) ?? ""}`;
+  const reads = detail.startsWith("GET ");
+  const site = detail + query + (typeof body === "string" ? body.slice(0, 200) : "");
+  if (reads && /transport=polling|longpoll/i.test(address)) return { kind: "request", detail, site, patience: 200 };
+  return { kind: "request", detail, site, reported: true, patience: loading() ? 3000 : reads ? 5000 : 9000 };
+}
+
+/** Chrome reports the stack that sends a request, and this name in it marks the request as background. */
+const marker = { pillionBackground: (call: () => unknown): unknown => call() };
+const send = (call: () => unknown): unknown => (inBackground() ? marker.pillionBackground(call) : call());
+
+function hookRequests(): void {
+  hook(Navigator.prototype, "sendBeacon", send);
+  hook(window, "fetch", (call, [input, options]) => {
+    const init = options as RequestInit | undefined;
+    const [method, url] = input instanceof Request ? [input.method, input.url] : ["GET", String(input)];
+    return follow(send(call), request(String(init?.method ?? method), url, init?.body));
+  });
+
+  const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; work?: Work }>();
+  const progress = ({ target, type }: Event): void => {
+    const work = opened.get(target as XMLHttpRequest)?.work;
+    if (work) (type === "loadend" ? finish : resume)(work);
+  };
+  hook(XMLHttpRequest.prototype, "open", (call, [method, url], xhr) => {
+    cancel(opened.get(xhr)?.work);
+    opened.set(xhr, { method: String(method), url: String(url) });
+    for (const type of ["readystatechange", "loadend"]) listen(type, progress, xhr);
+    return call();
+  });
+  hook(XMLHttpRequest.prototype, "send", (call, [body], xhr) => {
+    const result = send(call);
+    const state = opened.get(xhr);
+    if (state && xhr.readyState !== xhr.DONE) state.work = start(request(state.method, state.url, body));
+    return result;
+  });
+}
+
+function hookBodies(): void {
+  for (const name of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
+    hook(Response.prototype, name, (call, _, response) => {
+      const detail = URL.parse(response.url)?.pathname ?? "a response";
+      return follow(call(), { kind: "body", detail, site: idOf(response), patience: 5000, reported: true });
+    });
+  }
+  const chunk = (call: () => unknown, _: unknown[], reader: object): unknown =>
+    follow(call(), { kind: "body", detail: "a stream", site: idOf(reader), patience: loading() ? 1000 : 1500 });
+  hook(ReadableStreamDefaultReader.prototype, "read", chunk);
+  hook(ReadableStream.prototype, "pipeTo", chunk);
+  hook(Object.getPrototypeOf(new ReadableStream().values()) as object, "next", chunk);
+}
+
+/** A message to a socket or worker is usually answered, and sometimes by several. */
+function hookMessages(owner: EventTarget, method: string, detail: string): void {
+  const channels = new WeakMap<EventTarget, { work: Work; unanswered: number }>();
+  const expect = (channel: EventTarget, patience: number): Work =>
+    start({ kind: "reply", detail, site: idOf(channel), patience });
+  const answered = ({ target }: Event): void => {
+    const state = target && channels.get(target);
+    if (!state) return;
+    finish(state.work);
+    channels.set(target, { work: expect(target, 40), unanswered: 0 });
+  };
+  hook(owner, method, (call, _, channel) => {
+    const result = call();
+    const { work, unanswered = 0 } = channels.get(channel) ?? {};
+    const ignored = unanswered + (work && work.patience > 40 && work.action < 0 ? 1 : 0);
+    cancel(work);
+    channels.set(channel, { work: expect(channel, ignored < 2 ? 1000 : 100), unanswered: ignored });
+    listen("message", answered, channel);
+    return result;
+  });
+}
+
+function hookSockets(): void {
+  hookMessages(WebSocket.prototype, "send", "a websocket");
+  hookMessages(Worker.prototype, "postMessage", "a worker");
+  const job = { kind: "request", detail: "a websocket", site: "socket", patience: 1000 };
+  window.WebSocket = new Proxy(WebSocket, {
+    construct: (target, args, derived) =>
+      followEvents(Reflect.construct(target, args, derived), ["open", "error"], job),
+  });
+  WebSocket.prototype.constructor = WebSocket;
+}
+
+function hookStorage(): void {
+  const job = (detail: string): Job => ({ kind: "task", detail, site: `#${++lastId}`, patience: 2000 });
+  hook(IDBFactory.prototype, "open", (call) => followEvents(call(), ["success", "error"], job("IndexedDB")));
+  hook(IDBDatabase.prototype, "transaction", (call) => followEvents(call(), ["complete", "abort"], job("IndexedDB")));
+  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) {
+    hook(FileReader.prototype, name, (call, _, reader) => {
+      followEvents(reader, ["loadend"], job("a file"));
+      return call();
+    });
+  }
+  const promised: [object | undefined, string, string[]][] = [
+    [Blob.prototype, "a file", ["text", "arrayBuffer"]],
+    [window.Clipboard?.prototype, "the clipboard", ["read", "readText", "write", "writeText"]],
+    [window.SubtleCrypto?.prototype, "cryptography", ["digest", "deriveKey", "deriveBits", "generateKey", "decrypt"]],
+  ];
+  for (const [owner, detail, names] of promised) {
+    for (const name of names) hook(owner, name, (call) => follow(call(), job(detail)));
+  }
+}
+
+export function hookNetwork(): void {
+  hookRequests();
+  hookBodies();
+  hookSockets();
+  hookStorage();
+}

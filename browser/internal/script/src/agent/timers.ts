@@ -1,0 +1,74 @@
+import { hook, NativePromise, postTask } from "./hook.ts";
+import { cancel, finish, type Job, start, type Work } from "./ledger.ts";
+
+const requestFrame = requestAnimationFrame.bind(window);
+const { toString: sourceOf } = Function.prototype;
+const sources = new WeakMap<object, string>();
+
+/** Resolves in the next frame, or without one where the page is not being drawn. */
+export function nextFrame(): Promise<void> {
+  return new NativePromise((resolve) => {
+    requestFrame(() => resolve());
+    void postTask(resolve, { delay: 150 });
+  });
+}
+
+/** Resolves once the tasks that are queued have run, such as the slices of a React render. */
+export function idle(): Promise<void> {
+  return new NativePromise((resolve) => {
+    void postTask(resolve, { priority: "background" });
+    void postTask(resolve, { delay: 250 });
+  });
+}
+
+function siteOf(callback: object): string {
+  const source = sources.get(callback) ?? Reflect.apply(sourceOf, callback, []).slice(0, 200);
+  sources.set(callback, source);
+  return source;
+}
+
+type Describe = (delay: number) => Omit<Job, "site">;
+
+/** Hooks functions that schedule a callback and share their ids, and those that cancel by id. */
+function hookScheduler(setters: Record<string, Describe>, clearers: string[]): void {
+  const scheduled = new Map<unknown, Work>();
+  for (const [name, describe] of Object.entries(setters)) {
+    hook(window, name, (call, args) => {
+      const [callback, delay] = args;
+      if (typeof callback !== "function") return call();
+      const job = describe(typeof delay === "object" ? 0 : Number(delay) || 0);
+      const work = start({ ...job, site: job.detail + siteOf(callback) });
+      args[0] = function (this: unknown, ...given: unknown[]): unknown {
+        if (!work.interval) scheduled.delete(id);
+        finish(work);
+        return Reflect.apply(callback, this, given);
+      };
+      const id = call();
+      scheduled.set(id, work);
+      return id;
+    });
+  }
+  for (const name of clearers) {
+    hook(window, name, (call, [id]) => {
+      cancel(scheduled.get(id));
+      scheduled.delete(id);
+      return call();
+    });
+  }
+}
+
+export function hookTimers(): void {
+  // A timer is late when the machine is busy, not because it will never fire.
+  const late = 3000;
+  hookScheduler(
+    {
+      setTimeout: (delay) => ({ kind: "timer", detail: `${Math.round(delay)} ms`, delay, patience: delay + late }),
+      setInterval: (delay) => ({ kind: "timer", detail: `every ${delay} ms`, delay, interval: true, patience: late }),
+    },
+    ["clearTimeout", "clearInterval"],
+  );
+  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience: window === top ? late : 300 };
+  hookScheduler({ requestAnimationFrame: () => frame }, ["cancelAnimationFrame"]);
+  const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, patience: 200 };
+  hookScheduler({ requestIdleCallback: () => idleCallback }, ["cancelIdleCallback"]);
+}

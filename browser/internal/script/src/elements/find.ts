@@ -1,0 +1,84 @@
+import { surfaceOf } from "./geometry.ts";
+import { bare, controlAround, isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
+import { agent, childrenOf, contains, fold, isVisible, lineOf, renderedElements, visibleText } from "./tree.ts";
+
+export interface Query {
+  text: string;
+  role: string;
+  in: string;
+  testId: string;
+  css: string;
+  field: boolean;
+  hidden: boolean;
+}
+
+/** How well an element answers to some words. Only the best are returned. */
+const Rank = { control: 0, text: 1, partOfControl: 2, partOfText: 3, none: 4 };
+
+const BOUNDS = "tr, li, article, dialog, fieldset, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
+
+function hasPhrase(text: string, phrase: string): boolean {
+  const letter = /[\p{Script=Latin}\p{Script=Cyrillic}\p{N}]/u;
+  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
+    if (!letter.test(text.charAt(at - 1)) && !letter.test(text.charAt(at + phrase.length))) return true;
+  }
+  return false;
+}
+
+function rankOf(element: Element, words: string, byName: boolean): number {
+  const control = isControl(element);
+  const speaks = childrenOf(element).some((child) => child instanceof Text && child.data.trim());
+  const names = speaks && !isField(element) ? [visibleText(element)] : [];
+  if (control || byName || element.matches("[aria-label], img[alt], [title]")) names.push(nameOf(element));
+  if (control) names.push(labelOf(element), element.getAttribute("placeholder") ?? "");
+  if (names.some((name) => name && bare(name) === words)) return control ? Rank.control : Rank.text;
+  if (names.some((name) => hasPhrase(fold(name), words))) return control ? Rank.partOfControl : Rank.partOfText;
+  return Rank.none;
+}
+
+/** The elements that best answer to the words, without those that merely wrap another of them. */
+function best(pool: Element[], text: string, byName: boolean): { elements: Element[]; rank: number } {
+  const ranks = pool.map((element) => rankOf(element, bare(text), byName));
+  const rank = ranks.reduce((a, b) => Math.min(a, b), Rank.none);
+  const found = rank === Rank.none ? [] : pool.filter((_, index) => ranks[index] === rank);
+  const wrappers = new Set(found.flatMap((element) => lineOf(element).slice(1)));
+  return { elements: found.filter((element) => !wrappers.has(element)), rank };
+}
+
+/** Keeps the elements that share a row, card or dialog with the words, looking outward from them no further than that. */
+function within(elements: Element[], words: string, shown: Element[]): Element[] {
+  const scopes = best(shown, words, false).elements.flatMap((anchor) => {
+    for (const at of lineOf(anchor)) {
+      if (elements.some((element) => contains(at, element))) return [at];
+      const repeated = at.className && at.className === (at.nextElementSibling ?? at.previousElementSibling)?.className;
+      if (at.matches(BOUNDS) || (repeated && at.children.length > 1 && !at.matches("td, th"))) break;
+    }
+    return [];
+  });
+  const tightest = scopes.filter((scope) => !scopes.some((other) => other !== scope && contains(scope, other)));
+  return elements.filter((element) => tightest.some((scope) => contains(scope, element)));
+}
+
+export function search(query: Query): { elements: Element[]; rank: number } {
+  const selected = (css: string): Element[] => agent.allRoots().flatMap((root) => [...root.querySelectorAll(css)]);
+  const isShown = (element: Element): boolean => isVisible(surfaceOf(element));
+  // A checkbox or file input may be out of sight behind its label.
+  const shown = [...new Set([...renderedElements(), ...selected("input")])].filter(isShown);
+  let pool = query.css || query.hidden ? selected(query.css || "*") : shown;
+  if (!query.hidden && query.css) pool = pool.filter(isShown);
+  if (query.role) pool = pool.filter((element) => roleOf(element) === query.role.toLowerCase());
+  if (query.testId) pool = pool.filter((element) => testIdOf(element) === query.testId);
+  if (query.field) pool = pool.filter(isField);
+  // What is behind a modal dialog cannot be meant while the dialog has an answer.
+  const modal = selected("dialog:modal, [aria-modal=true]").findLast(isVisible);
+  const narrowed = Boolean(query.role || query.testId || query.css);
+  const found = query.text ? best(pool, query.text, narrowed) : { elements: pool, rank: Rank.control };
+  let elements = query.in ? within(found.elements, query.in, shown) : found.elements;
+  if (modal && query.text && elements.some((element) => contains(modal, element))) {
+    elements = elements.filter((element) => contains(modal, element));
+  }
+  // The words on a button stand for the button.
+  const owner = (element: Element): Element =>
+    controlAround(element).matches("a, button") ? controlAround(element) : element;
+  return { elements: narrowed ? elements : [...new Set(elements.map(owner))], rank: found.rank };
+}

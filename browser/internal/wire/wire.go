@@ -1,0 +1,234 @@
+// Package wire speaks the DevTools protocol over a chromedp transport.
+//
+// It adds two guarantees that input and settling rest on. Commands are written
+// in the order in which they are sent, without waiting for replies. And every
+// event that came before a reply has been handled when that reply is delivered.
+package wire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
+)
+
+// maxQueued bounds the commands that Chrome has not read yet.
+const maxQueued = 16384
+
+var (
+	// ErrClosed is the answer to every command once the connection is lost.
+	ErrClosed = errors.New("the connection to Chrome is closed")
+	// ErrDetached is the answer to a command whose tab, frame or worker went away first.
+	ErrDetached = errors.New("the target is gone")
+)
+
+// A Conn is a connection to one Chrome.
+type Conn struct {
+	transport chromedp.Transport
+	queue     chan *cdproto.Message
+	done      chan struct{}
+	loops     sync.WaitGroup
+
+	mu       sync.Mutex
+	closed   bool
+	lastID   int64
+	pending  map[int64]*Reply
+	handlers map[target.SessionID]Handlers
+}
+
+// New starts to serve a transport, which Close closes.
+func New(transport chromedp.Transport) *Conn {
+	c := &Conn{
+		transport: transport,
+		queue:     make(chan *cdproto.Message, maxQueued),
+		done:      make(chan struct{}),
+		pending:   map[int64]*Reply{},
+		handlers:  map[target.SessionID]Handlers{},
+	}
+	c.loops.Go(c.read)
+	c.loops.Go(c.write)
+	return c
+}
+
+// Done is closed when the connection is lost.
+func (c *Conn) Done() <-chan struct{} { return c.done }
+
+// Close ends the connection and waits for its goroutines.
+func (c *Conn) Close() {
+	_ = c.transport.Close() // closing twice is the only way in which this fails
+	c.loops.Wait()
+}
+
+// Session returns the session with this id. The empty id is the browser's own.
+func (c *Conn) Session(id target.SessionID) Session { return Session{c, id} }
+
+func (c *Conn) read() {
+	for {
+		var msg cdproto.Message
+		if err := c.transport.Read(context.Background(), &msg); err != nil {
+			break
+		}
+		c.deliver(&msg)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	close(c.done)
+	c.fail(ErrClosed, func(*Reply) bool { return true })
+}
+
+func (c *Conn) write() {
+	for {
+		select {
+		case <-c.done:
+			return
+		case msg := <-c.queue:
+			if err := c.transport.Write(context.Background(), msg); err != nil {
+				_ = c.transport.Close() // ends read, which tells everyone
+				return
+			}
+		}
+	}
+}
+
+func (c *Conn) deliver(msg *cdproto.Message) {
+	c.mu.Lock()
+	reply, handle := c.pending[msg.ID], c.handlers[msg.SessionID][string(msg.Method)]
+	delete(c.pending, msg.ID)
+	c.mu.Unlock()
+	switch {
+	case reply != nil && msg.Error != nil:
+		reply.finish(nil, msg.Error)
+	case reply != nil:
+		reply.finish(msg.Result, nil)
+	case handle != nil:
+		handle(msg.Params)
+	}
+}
+
+// fail answers the chosen commands with err. The caller holds c.mu.
+func (c *Conn) fail(err error, chosen func(*Reply) bool) {
+	for id, reply := range c.pending {
+		if chosen(reply) {
+			delete(c.pending, id)
+			reply.finish(nil, err)
+		}
+	}
+}
+
+// A Session addresses the browser, or one tab, frame or worker.
+type Session struct {
+	conn *Conn
+	ID   target.SessionID
+}
+
+// Listen sets the handlers of the session's events.
+func (s Session) Listen(handlers Handlers) {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	s.conn.handlers[s.ID] = handlers
+}
+
+// Drop forgets a session that has ended. Chrome never answers its pending commands, so Drop does.
+func (s Session) Drop() {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	delete(s.conn.handlers, s.ID)
+	s.conn.fail(ErrDetached, func(r *Reply) bool { return r.session == s.ID })
+}
+
+// Send queues a command and never blocks.
+func Send[P, R any](s Session, command cdp.Command[P, R], params P) Pending[R] {
+	reply := &Reply{session: s.ID, method: command.Method, done: make(chan struct{})}
+	data, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
+	if err == nil {
+		err = s.conn.enqueue(reply, data)
+	}
+	if err != nil {
+		reply.finish(nil, err)
+	}
+	return Pending[R]{reply}
+}
+
+// Call sends a command and waits for its result.
+func Call[P, R any](ctx context.Context, s Session, command cdp.Command[P, R], params P) (R, error) {
+	return Send(s, command, params).Result(ctx)
+}
+
+func (c *Conn) enqueue(reply *Reply, params []byte) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return ErrClosed
+	}
+	c.lastID++
+	select {
+	case c.queue <- &cdproto.Message{ID: c.lastID, SessionID: reply.session, Method: cdproto.MethodType(reply.method), Params: params}:
+		c.pending[c.lastID] = reply
+		return nil
+	default:
+		return errors.New("the browser has stopped reading commands")
+	}
+}
+
+// A Reply is the answer to a command, once Done is closed.
+type Reply struct {
+	session target.SessionID
+	method  string
+	done    chan struct{}
+	result  jsonv2.Value
+	err     error
+}
+
+func (r *Reply) finish(result jsonv2.Value, err error) {
+	if r.result = result; err != nil {
+		r.err = fmt.Errorf("%s: %w", r.method, err)
+	}
+	close(r.done)
+}
+
+// Done is closed when the answer has come.
+func (r *Reply) Done() <-chan struct{} { return r.done }
+
+// Wait waits for the answer and returns its error.
+func (r *Reply) Wait(ctx context.Context) error {
+	select {
+	case <-r.done:
+		return r.err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Pending is a Reply whose result has the type R.
+type Pending[R any] struct{ *Reply }
+
+// Result waits for the answer and decodes it.
+func (p Pending[R]) Result(ctx context.Context) (R, error) {
+	var result R
+	if err := p.Wait(ctx); err != nil {
+		return result, err
+	}
+	err := jsonv2.Unmarshal(p.result, &result, chromedp.DefaultUnmarshalOptions)
+	return result, err
+}
+
+// Handlers maps events to their handlers. A handler runs on the goroutine that
+// reads the connection: it may Send, but must never wait.
+type Handlers map[string]func(jsonv2.Value)
+
+// On adds a handler. An event that does not decode is dropped.
+func On[E any](handlers Handlers, event cdp.Event[E], handle func(E)) {
+	handlers[event.Method] = func(params jsonv2.Value) {
+		var payload E
+		if jsonv2.Unmarshal(params, &payload, chromedp.DefaultUnmarshalOptions) == nil {
+			handle(payload)
+		}
+	}
+}

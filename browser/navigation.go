@@ -1,0 +1,228 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+const (
+	// navigationTimeout is long, because a development server may compile a page when it is first asked for.
+	navigationTimeout = 60 * time.Second
+	retryInterval     = 250 * time.Millisecond
+	maxNoteURL        = 2000
+	aborted           = "net::ERR_ABORTED"
+)
+
+func (w *Window) trackNavigation(h *host, handlers wire.Handlers) {
+	on(w, handlers, page.WindowOpen, func(e page.EventWindowOpen) { w.expectTab(e.URL) })
+	on(w, handlers, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		switch f := w.frames[e.FrameID]; {
+		case e.Disposition == "newTab" || e.Disposition == "newWindow":
+			w.expectTab(e.URL)
+		case f != nil && f.navigation.loader == "" && e.Disposition == "currentTab" && isWeb(e.URL):
+			f.navigation = navigation{url: e.URL, since: time.Now()}
+		}
+	})
+	on(w, handlers, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
+		if f := w.frames[e.FrameID]; f != nil && !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
+			f.navigation = navigation{url: e.URL, since: time.Now(), loader: e.LoaderID}
+			w.activity.count++
+		}
+	})
+	on(w, handlers, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
+		// While the new document's request is open, it is the old document that has stopped.
+		if f := w.frames[e.FrameID]; f != nil && f.navigation.loader != "" && w.traffic.open[network.RequestID(f.navigation.loader)] == nil {
+			w.endNavigation(f)
+		}
+	})
+	on(w, handlers, page.FrameNavigated, func(e page.EventFrameNavigated) { w.committed(h, e.Frame) })
+	on(w, handlers, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
+		f := w.frames[e.FrameID]
+		if f != nil && (f.navigation.loader == "" || f.navigation.url == e.URL) {
+			w.endNavigation(f)
+		}
+		if f == h.tab.root {
+			w.setURL(h.tab, e.URL)
+		}
+	})
+}
+
+func isWeb(url string) bool {
+	return strings.HasPrefix(url, "http:") || strings.HasPrefix(url, "https:")
+}
+
+func (w *Window) expectTab(url string) {
+	if isWeb(url) || strings.HasPrefix(url, "blob:") || url == blank || url == "" {
+		w.activity.tab = navigation{url: url, since: time.Now()}
+	}
+}
+
+func (w *Window) committed(h *host, committed *cdp.Frame) {
+	f := w.frameOf(h.tab, committed.ID)
+	f.parent = cmp.Or(f.parent, w.frames[committed.ParentID])
+	if f.navigation.loader == committed.LoaderID || f.navigation.loader == "" {
+		w.endNavigation(f)
+	}
+	w.removeChildren(f)
+	w.endRequests(func(r *request) bool {
+		return r.frame == f.id && r.loader != committed.LoaderID && r.Type != "Document"
+	})
+	if f == h.tab.root {
+		h.tab.title = ""
+		w.setURL(h.tab, cmp.Or(committed.UnreachableURL, committed.URL+committed.URLFragment))
+	}
+}
+
+func (w *Window) endNavigation(f *frame) {
+	if f.navigation.loader != "" {
+		w.activity.count++
+	}
+	f.navigation = navigation{}
+}
+
+// documentFailed handles a navigation that brings no page: a network error, a download, or an answer with no content.
+func (w *Window) documentFailed(r *request, reason string) {
+	f := w.frames[r.frame]
+	if f == nil || f.navigation.loader != r.loader {
+		return
+	}
+	if reason == aborted { // otherwise an error page commits
+		w.endNavigation(f)
+	} else if f == f.tab.root && !w.activity.going {
+		w.note("error", "%s did not load: %s.", cut(r.URL, maxNoteURL), r.Error)
+	}
+}
+
+// goTo opens a URL in the front tab. The window's first is retried while its server is not up.
+func (w *Window) goTo(ctx context.Context, t *tab, url string) error {
+	var deadline time.Time
+	if !w.opened {
+		deadline = time.Now().Add(w.settings.AppWait)
+	}
+	w.opened = true
+	defer w.update(func() { w.activity.going, w.activity.retrying = false, false })
+	for {
+		last := time.Until(deadline) < retryInterval
+		w.update(func() { w.activity.going, w.activity.retrying = true, !last })
+		err := w.navigate(ctx, t, url)
+		if failure, ok := errors.AsType[*loadError](err); !ok || !failure.passing || last {
+			return err
+		}
+		if err := w.pause(ctx, retryInterval, nil); err != nil {
+			return err
+		}
+	}
+}
+
+// navigate loads a URL, up to the point where its document commits.
+func (w *Window) navigate(ctx context.Context, t *tab, url string) error {
+	u, err := actions.ParseURL(url)
+	if err != nil {
+		return err
+	}
+	target := w.gate.Lift(ctx, u).String()
+	pending := wire.Send(t.Session, page.Navigate, page.NavigateParams{URL: target})
+	err = w.until(ctx, navigationTimeout, pending.Done(), func() bool { return t.gone || !t.hidden && w.held() })
+	if errors.Is(err, errLate) {
+		wire.Send(t.Session, page.StopLoading, cdp.Empty{})
+		return &loadError{url: u.Redacted(), cause: fmt.Sprintf("it did not answer within %v", navigationTimeout)}
+	}
+	if err != nil || !isClosed(pending.Done()) {
+		return err
+	}
+	result, err := pending.Result(ctx)
+	if err != nil {
+		return explain(err)
+	}
+	if result.ErrorText == "" || result.ErrorText == aborted || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
+		return nil // aborted is a download, or an answer with no content
+	}
+	failed := cmp.Or(read(w, func() string { return w.traffic.failedDocument }), target)
+	failure := w.diagnose(failed, result.ErrorText)
+	failure.url = u.Redacted()
+	return failure
+}
+
+// A loadError says why a URL did not load.
+type loadError struct {
+	url, cause string
+	// passing is true for what a server that is still starting would cause.
+	passing bool
+}
+
+func (e *loadError) Error() string {
+	return fmt.Sprintf("%v %s: %s", ErrUnreachable, cut(e.url, maxNoteURL), e.cause)
+}
+func (e *loadError) Unwrap() error { return ErrUnreachable }
+
+// diagnose puts a network error in words. Chrome sees only that the gate hung up, and the gate knows why.
+func (w *Window) diagnose(url, chromeSays string) *loadError {
+	const trust = "trust its CA, or ignore certificate errors"
+	var cause error
+	if strings.Contains(chromeSays, "CONNECTION_") || strings.Contains(chromeSays, "EMPTY_RESPONSE") || strings.Contains(chromeSays, "SOCKET") {
+		cause = w.gate.Failure(url)
+	}
+	if refusal, ok := errors.AsType[*gate.Refusal](cause); ok {
+		return &loadError{cause: refusal.Error()}
+	}
+	if dns, ok := errors.AsType[*net.DNSError](cause); ok {
+		return &loadError{cause: "no host is called " + dns.Name, passing: true}
+	}
+	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](cause); ok {
+		return &loadError{cause: fmt.Sprintf("%v; %s", invalid.Err, trust)}
+	}
+	switch {
+	case errors.Is(cause, syscall.ECONNREFUSED):
+		return &loadError{cause: "nothing is listening there", passing: true}
+	case cause != nil:
+		return &loadError{cause: cause.Error(), passing: true}
+	case strings.Contains(chromeSays, "ERR_CERT_"):
+		return &loadError{cause: fmt.Sprintf("its certificate is not accepted (%s); %s", chromeSays, trust)}
+	case strings.Contains(chromeSays, "UNSAFE_PORT"):
+		return &loadError{cause: "Chrome never connects to that port; use another"}
+	default:
+		return &loadError{cause: chromeSays, passing: strings.Contains(chromeSays, "CONNECTION_") || strings.Contains(chromeSays, "EMPTY_RESPONSE")}
+	}
+}
+
+// travel moves through the tab's history, and does nothing at its ends.
+func (w *Window) travel(ctx context.Context, t *tab, steps int) error {
+	history, err := call(ctx, t.Session, page.GetNavigationHistory, cdp.Empty{})
+	if err != nil {
+		return err
+	}
+	i := int(history.CurrentIndex) + steps
+	if i < 0 || i >= len(history.Entries) || strings.HasPrefix(history.Entries[i].URL, blank+"#") {
+		return nil // the tab's first, blank page is not the app's
+	}
+	return w.startNavigation(ctx, t, wire.Send(t.Session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[i].ID}).Reply)
+}
+
+func (w *Window) reload(ctx context.Context, t *tab) error {
+	return w.startNavigation(ctx, t, wire.Send(t.Session, page.Reload, page.ReloadParams{}).Reply)
+}
+
+// startNavigation has settling wait for a navigation whose start Chrome may report only after its reply.
+func (w *Window) startNavigation(ctx context.Context, t *tab, command *wire.Reply) error {
+	w.update(func() {
+		if t.root.navigation.loader == "" && !isClosed(command.Done()) {
+			t.root.navigation = navigation{url: t.url, since: time.Now()}
+		}
+	})
+	return unlessInterrupted(w.await(ctx, t.host, command))
+}

@@ -1,0 +1,207 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/x509"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/net/http/httpproxy"
+	"golang.org/x/text/language"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+var defaultDisplay = actions.Size{Width: 1280, Height: 800}
+
+// Settings describe a window. The zero value is a 1280x800 window that can
+// neither upload nor download.
+type Settings struct {
+	// Display is the size of the page and of every screenshot.
+	Display actions.Size
+	// Scale is the page's devicePixelRatio, from 0.5 to 4. It does not change the screenshot's size.
+	Scale float64
+	// Locale is a tag such as "de-DE", TimeZone a name such as "Europe/Berlin", and ColorScheme "light" or "dark".
+	Locale, TimeZone, ColorScheme string
+	UserAgent                     string
+	// Permissions are granted to every origin, by their names in the Permissions API. The clipboard always is.
+	Permissions []string
+	// State is a saved sign-in to start from.
+	State *StorageState
+
+	// Headers are added to the requests to an origin, and to no other.
+	Headers map[string]map[string]string
+	// Credentials answer an origin's HTTP sign-in.
+	Credentials map[string]Credentials
+	// CAFiles hold PEM certificates to trust beside the system's.
+	CAFiles          []string
+	IgnoreCertErrors bool
+	// Hosts maps names to addresses, ahead of the hosts file and DNS.
+	Hosts map[string]string
+	// KeepPlainHTTP leaves a plain-http service name as it is. By default such a
+	// page is shown to Chrome as https, which makes it a secure context.
+	KeepPlainHTTP bool
+	// AllowHosts, unless empty, are the only hosts that can be reached: "example.com", "*.example.com" or "example.com:8080".
+	AllowHosts []string
+	// DenyAddrs are listeners on this machine, as host:port. Their ports cannot be reached on any of its addresses.
+	DenyAddrs []string
+	// AppWait is how long the first page is retried while its server is not up.
+	AppWait time.Duration
+
+	// Files is the folder that the file chooser offers, and Downloads the one in which downloads are saved.
+	Files, Downloads string
+	// Secrets returns the values to mask wherever a page shows them.
+	Secrets func() []string
+	// Observe is given each event in order, on one goroutine. It must not call the window.
+	Observe func(Event)
+}
+
+// Credentials are a user name and password for HTTP authentication.
+type Credentials struct{ Username, Password string }
+
+// Validate reports a setting that [Browser.Open] would refuse, as far as can be told without Chrome.
+func (s Settings) Validate() error {
+	_, err := s.prepare()
+	return err
+}
+
+// prepare checks the settings, puts them in their normal form, and returns their network part.
+func (s *Settings) prepare() (gate.Config, error) {
+	s.Display, s.Scale = cmp.Or(s.Display, defaultDisplay), cmp.Or(s.Scale, 1)
+	config := gate.Config{
+		AllowHosts: s.AllowHosts, DenyAddrs: s.DenyAddrs, Hosts: s.Hosts, Proxy: *httpproxy.FromEnvironment(),
+		IgnoreCertErrors: s.IgnoreCertErrors, KeepPlainHTTP: s.KeepPlainHTTP,
+	}
+	var headers, credentials, roots error
+	config.Headers, headers = byOrigin(s.Headers)
+	s.Credentials, credentials = byOrigin(s.Credentials)
+	config.Roots, roots = loadRoots(s.CAFiles)
+	return config, cmp.Or(s.Display.Validate(), s.checkEmulation(), s.checkHeaders(), s.resolveFolders(), config.Validate(), headers, credentials, roots)
+}
+
+func (s *Settings) checkEmulation() error {
+	if !(s.Scale >= 0.5 && s.Scale <= 4) {
+		return fmt.Errorf("device scale %v is out of range: use 0.5 to 4", s.Scale)
+	}
+	if s.ColorScheme = strings.ToLower(s.ColorScheme); !slices.Contains([]string{"", "light", "dark"}, s.ColorScheme) {
+		return fmt.Errorf("unknown colour scheme %q: use light or dark", s.ColorScheme)
+	}
+	if s.Locale != "" {
+		tag, err := language.Parse(s.Locale)
+		if err != nil {
+			return fmt.Errorf("unknown locale %q: use a tag such as en-GB", s.Locale)
+		}
+		s.Locale = tag.String()
+	}
+	return nil
+}
+
+func (s *Settings) checkHeaders() error {
+	for origin, headers := range s.Headers {
+		for name, value := range headers {
+			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+				return fmt.Errorf("the header %q for %s cannot be sent: its name must be one word, and its value one line", name, origin)
+			}
+		}
+	}
+	return nil
+}
+
+// resolveFolders makes the folders absolute, since Chrome opens files by path.
+func (s *Settings) resolveFolders() (err error) {
+	if s.Files != "" {
+		if info, err := os.Stat(s.Files); err != nil || !info.IsDir() {
+			return fmt.Errorf("%q is not a folder: give --files the folder that holds the files to upload", s.Files)
+		}
+	}
+	for _, folder := range []*string{&s.Files, &s.Downloads} {
+		if *folder != "" && err == nil {
+			*folder, err = filepath.Abs(*folder)
+		}
+	}
+	return err
+}
+
+func byOrigin[V any](given map[string]V) (map[string]V, error) {
+	normal := make(map[string]V, len(given))
+	for origin, value := range given {
+		u, err := actions.ParseURL(origin)
+		if err != nil {
+			return nil, fmt.Errorf("headers and credentials go by origin: %w", err)
+		}
+		normal[gate.Origin(u)] = value
+	}
+	return normal, nil
+}
+
+func loadRoots(files []string) (*x509.CertPool, error) {
+	if len(files) == 0 {
+		return nil, nil
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	for _, file := range files {
+		data, err := readText(file)
+		if err != nil {
+			return nil, fmt.Errorf("reading a CA file: %w", err)
+		}
+		if !roots.AppendCertsFromPEM(data) {
+			return nil, fmt.Errorf("the CA file %s holds no PEM certificate: convert a DER one with openssl x509 -inform der", file)
+		}
+	}
+	return roots, nil
+}
+
+// emulate sends a tab or cross-site frame the settings that it shows to scripts. The caller holds w.mu.
+func (w *Window) emulate(h *host) (replies []*wire.Reply) {
+	s := w.settings
+	if h.tab.hidden {
+		s = Settings{Display: s.Display, Scale: 1}
+	}
+	send := func(reply *wire.Reply) { replies = append(replies, reply) }
+	if h == h.tab.host {
+		width, height := int64(s.Display.Width), int64(s.Display.Height)
+		send(wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
+		}).Reply)
+	}
+	if s.ColorScheme != "" {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.ColorScheme}}
+		send(wire.Send(h.Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}).Reply)
+	}
+	if s.UserAgent != "" || s.Locale != "" {
+		agent := emulation.SetUserAgentOverrideParams{UserAgent: cmp.Or(s.UserAgent, w.browser.version.UserAgent), AcceptLanguage: s.Locale}
+		send(wire.Send(h.Session, emulation.SetUserAgentOverride, agent).Reply)
+	}
+	if s.Locale != "" {
+		send(wire.Send(h.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.Locale}).Reply)
+	}
+	if s.TimeZone != "" {
+		send(wire.Send(h.Session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: s.TimeZone}).Reply)
+	}
+	return replies
+}
+
+func (w *Window) grant(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		_, err := call(ctx, w.browser.root, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: "granted", BrowserContextID: w.id,
+		})
+		if err != nil {
+			return fmt.Errorf("cannot grant the permission %q (use a name such as geolocation, notifications or camera): %w", name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,334 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/actions"
+)
+
+// How long each kind of work is waited for. The page's agent has the limits for scripts' work.
+const (
+	settleCap   = 10 * time.Second
+	defaultWait = 2 * time.Second
+	// A frame, resource or download that takes longer is left to arrive.
+	resourcePatience = 5 * time.Second
+	// What a page has asked for (a navigation, a tab, a download) starts within this time or not at all.
+	startPatience = 1500 * time.Millisecond
+	// pollInterval paces the checks of a page that has nothing to say.
+	pollInterval = 25 * time.Millisecond
+	maxWaits     = 30
+)
+
+// Settling says what an action was waited for.
+type Settling struct {
+	Duration time.Duration
+	Waited   []Wait
+	// Capped is true if some work was still going on when its time ran out.
+	Capped bool
+}
+
+// A Wait is one thing that was waited for.
+type Wait struct {
+	// Kind is "navigation", "load", "request", "body", "reply", "timer", "task", "animation", "resource", "tab" or "download".
+	Kind     string
+	Detail   string
+	Duration time.Duration
+}
+
+// activity is what the browser, rather than a page's scripts, has under way.
+type activity struct {
+	// since is when the action began.
+	since time.Time
+	// count goes up with everything after which the page must be asked again.
+	count int
+	// tab and download are asked for and have not begun.
+	tab      navigation
+	download time.Time
+	// fetched counts the action's finished resources by path.
+	fetched map[string]int
+	// standing lists the requests that turned out to be long polls.
+	standing []string
+	// going is true during a goto, and retrying while that will try again.
+	going, retrying bool
+}
+
+// A survey is a document's report on the action's work.
+type survey struct {
+	Waits     []Wait
+	Abandoned []struct {
+		Wait
+		Standing bool
+	}
+	Changed, Moved, Expecting bool
+	Notes                     []struct{ Kind, Detail string }
+	Widget                    *widget
+}
+
+// A settler follows one action.
+type settler struct {
+	Settling
+	w     *Window
+	until Until
+	// continues is true for a wait that belongs to the action before it.
+	continues bool
+	abandoned []Wait
+	// The page, as of the last pass.
+	changed, moved, expecting bool
+	widget                    *answer[*widget]
+}
+
+// begin tells the page that an action is coming, so that it can tell that action's work from the rest.
+func (s *settler) begin(ctx context.Context, kind actions.Kind) error {
+	w := s.w
+	s.continues = w.carried && kind == actions.Wait
+	t := read(w, func() *tab {
+		if !w.carried {
+			w.activity.since, w.activity.fetched = time.Now(), map[string]int{}
+		}
+		if w.front != nil {
+			w.front.freezes = 0
+		}
+		return w.front
+	})
+	if s.continues {
+		return nil
+	}
+	_, err := evalAll[struct{}](ctx, w, t, "begin")
+	return err
+}
+
+// blink gives a page the moment that it may need between two pieces of input.
+func (w *Window) blink(ctx context.Context, t *tab) error {
+	if t.hidden {
+		return nil
+	}
+	return (&settler{w: w, until: aBlink}).settle(ctx, actions.Move)
+}
+
+// settle asks the page and the browser in turn until neither has work left, and then shows any popup that has opened.
+func (s *settler) settle(ctx context.Context, kind actions.Kind) error {
+	if s.until == Delivered && (kind == actions.Move || kind == actions.Scroll) {
+		return nil
+	}
+	start := time.Now()
+	// The compositor takes a wheel event, and the page hears of the scroll a frame later.
+	quietPasses := 1
+	if kind == actions.Scroll {
+		quietPasses = 2
+	}
+	for quietPasses > 0 {
+		waits, quiet, err := s.pass(ctx)
+		if err != nil {
+			return err
+		}
+		if quiet {
+			quietPasses--
+		}
+		if s.until == Delivered {
+			break
+		}
+		if !quiet && time.Since(start) > settleCap {
+			s.abandoned = append(s.abandoned, waits...)
+			break
+		}
+	}
+	s.Duration += time.Since(start)
+	s.reportAbandoned()
+	return s.w.showOpened(ctx, s.widget)
+}
+
+// pass lets the page run for a frame, and returns the work that is left. It is
+// quiet only if none is, and nothing happened meanwhile that the page has yet to react to.
+func (s *settler) pass(ctx context.Context) (waits []Wait, quiet bool, err error) {
+	w, start := s.w, time.Now()
+	t, err := w.frontTab(ctx)
+	if err != nil {
+		return nil, false, unlessInterrupted(err)
+	}
+	var standing []string
+	mark := read(w, func() int {
+		standing = slices.Clone(w.activity.standing)
+		return w.activity.count
+	})
+	surveys, err := evalAll[survey](ctx, w, t, "survey", map[string]any{"brief": s.until == aBlink, "frame": s.until != Delivered, "standing": standing})
+	if err != nil {
+		return nil, false, err
+	}
+	answered := slices.ContainsFunc(surveys, func(a answer[survey]) bool { return a.document.frame == t.root })
+	if !answered && s.until != Delivered {
+		if err := w.pause(ctx, pollInterval, func() bool { return w.activity.count != mark || w.held() }); err != nil {
+			return nil, false, err
+		}
+	}
+	w.update(func() {
+		waits = append(s.absorb(surveys), s.browserWaits(t)...)
+		unreadable := !answered && !w.silent(t.host) && t.root.document != nil && time.Since(start) >= pollInterval
+		quiet = w.held() || len(waits) == 0 && w.activity.count == mark && (answered || unreadable)
+		s.changed = s.changed || w.activity.count != mark
+	})
+	s.log(waits, time.Since(start))
+	return waits, quiet, nil
+}
+
+// absorb takes in the documents' reports and returns their waits. The caller holds w.mu.
+func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
+	w := s.w
+	s.widget, s.expecting = nil, false
+	for _, a := range surveys {
+		report := a.value
+		waits = append(waits, report.Waits...)
+		s.changed, s.moved, s.expecting = s.changed || report.Changed, s.moved || report.Moved, s.expecting || report.Expecting
+		if report.Widget != nil {
+			s.widget = &answer[*widget]{a.document, report.Widget}
+		}
+		for _, work := range report.Abandoned {
+			s.abandoned = append(s.abandoned, work.Wait)
+			if work.Standing && work.Kind == "request" && len(w.activity.standing) < maxWaits {
+				w.activity.standing = append(w.activity.standing, work.Detail)
+			}
+		}
+		for _, note := range report.Notes {
+			switch note.Kind {
+			case "print":
+				w.note("print", printNote)
+			case "link":
+				w.note("link", "The link to %q is for another program, and was not opened.", cut(note.Detail, maxNoteURL))
+			case "download":
+				if !w.downloadedSince(w.activity.since) {
+					w.activity.download = time.Now()
+				}
+			}
+		}
+	}
+	return waits
+}
+
+// browserWaits returns the action's work that no script can see. The caller holds w.mu.
+func (s *settler) browserWaits(t *tab) (waits []Wait) {
+	w := s.w
+	add := func(kind, detail string, since time.Time, patience time.Duration) {
+		switch {
+		case since.Before(w.activity.since):
+		case time.Since(since) < patience:
+			waits = append(waits, Wait{Kind: kind, Detail: detail})
+		case patience == resourcePatience && !w.carried:
+			s.abandoned = append(s.abandoned, Wait{Kind: kind, Detail: detail})
+		}
+	}
+	for _, f := range w.frames {
+		switch n := f.navigation; {
+		case f.tab != t || n.since.IsZero():
+		case n.loader == "":
+			add("navigation", w.brief(n.url), n.since, startPatience)
+		case f == t.root:
+			waits = append(waits, Wait{Kind: "navigation", Detail: w.brief(n.url)})
+		case s.until != aBlink:
+			add("navigation", w.brief(n.url), n.since, resourcePatience)
+		}
+	}
+	add("tab", w.brief(w.activity.tab.url), w.activity.tab.since, startPatience)
+	if s.until == aBlink {
+		return waits
+	}
+	add("download", "its start", w.activity.download, startPatience)
+	for _, d := range w.downloads.active {
+		add("download", d.name, d.since, resourcePatience)
+	}
+	for _, r := range w.traffic.open {
+		cosmetic := r.Type == "Image" || r.Type == "Font"
+		if r.host.tab == t && w.shapesPage(r) && (!cosmetic || s.until != beforeKeys) {
+			add("resource", w.brief(r.URL), r.Started, resourcePatience)
+		}
+	}
+	return waits
+}
+
+// shapesPage reports whether a request is for something that Chrome itself loads
+// and draws, and is not a picture that renews itself. The caller holds w.mu.
+func (w *Window) shapesPage(r *request) bool {
+	return slices.Contains([]string{"Script", "Stylesheet", "Image", "Font"}, r.Type) && w.activity.fetched[renewalKey(r.URL)] < 2
+}
+
+var stamp = regexp.MustCompile(`\d{10,}`)
+
+// renewalKey is the same for a URL and its successors with a new time stamp or random number in the query.
+func renewalKey(rawURL string) string {
+	path, query, _ := strings.Cut(rawURL, "?")
+	return path + "?" + stamp.ReplaceAllString(query, "")
+}
+
+func (w *Window) resourceEnded(r *request) {
+	if w.shapesPage(r) && r.Started.After(w.activity.since) && w.activity.fetched != nil && len(w.activity.fetched) < maxOpenRequests {
+		w.activity.fetched[renewalKey(r.URL)]++
+		w.activity.count++
+	}
+}
+
+// brief names a URL by its host and path.
+func (w *Window) brief(rawURL string) string {
+	u, err := url.Parse(rawURL)
+	if err != nil {
+		return ""
+	}
+	return cut(cmp.Or(u.Host+u.EscapedPath(), u.Scheme), 200)
+}
+
+func (s *settler) log(waits []Wait, took time.Duration) {
+	for n, wait := range waits {
+		if slices.Contains(waits[:n], wait) {
+			continue
+		}
+		i := slices.IndexFunc(s.Waited, func(logged Wait) bool { return logged.Kind == wait.Kind && logged.Detail == wait.Detail })
+		if i >= 0 {
+			s.Waited[i].Duration += took
+		} else if len(s.Waited) < maxWaits {
+			s.Waited = append(s.Waited, Wait{wait.Kind, wait.Detail, took})
+		}
+	}
+}
+
+func (s *settler) reportAbandoned() {
+	var names []string
+	for _, wait := range s.abandoned {
+		if name := fmt.Sprintf("%s %s", wait.Kind, cut(wait.Detail, 200)); len(names) < 3 && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	s.abandoned = nil
+	if len(names) > 0 {
+		s.Capped = true
+		s.w.tell("unsettled", "The page was still busy when the wait for it ran out (%s). Wait if the result is not there yet.", strings.Join(names, "; "))
+	}
+}
+
+// wait returns once the page has changed and settled, or after limit.
+func (s *settler) wait(ctx context.Context, limit time.Duration) error {
+	w, start := s.w, time.Now()
+	mark := read(w, func() int { return w.activity.count })
+	for {
+		s.changed = false
+		_, quiet, err := s.pass(ctx)
+		if err != nil {
+			return err
+		}
+		// Straight after an action, its change is enough only if nothing more can come of it.
+		news := s.moved || s.continues && s.changed && !s.expecting
+		news = news || read(w, func() bool { return w.activity.count != mark || len(w.popups) > 0 || s.continues && len(w.notes) > 0 })
+		if left := limit - time.Since(start); news || left <= 0 {
+			s.Duration = time.Since(start)
+			if quiet && !s.moved {
+				return w.showOpened(ctx, s.widget)
+			}
+			return s.settle(ctx, actions.Wait)
+		} else if err := w.pause(ctx, min(left, pollInterval), nil); err != nil {
+			return err
+		}
+	}
+}

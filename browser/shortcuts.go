@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+// A shortcut is what a browser with a window does for a chord. A headless one does nothing.
+type shortcut struct {
+	// reserved is true if the page never gets the keys.
+	reserved bool
+	run      func(ctx context.Context, w *Window, t *tab) error
+}
+
+// spell writes a chord one way, whatever the order of its keys.
+func spell(keys []actions.Key) string {
+	var modifiers, others []string
+	for _, key := range keys {
+		if key.Modifier() {
+			modifiers = append(modifiers, string(key))
+		} else {
+			others = append(others, string(key))
+		}
+	}
+	slices.Sort(modifiers)
+	return strings.Join(append(slices.Compact(modifiers), others...), "+")
+}
+
+func findShortcut(keys []actions.Key) *shortcut {
+	switch chord := spell(keys); chord {
+	case "Alt+ArrowLeft", "BrowserBack":
+		return &shortcut{run: func(ctx context.Context, w *Window, t *tab) error { return w.travel(ctx, t, -1) }}
+	case "Alt+ArrowRight", "BrowserForward":
+		return &shortcut{run: func(ctx context.Context, w *Window, t *tab) error { return w.travel(ctx, t, 1) }}
+	case "F5", "Control+F5", "Shift+F5", "Control+r", "Control+Shift+r", "BrowserRefresh":
+		return &shortcut{run: func(ctx context.Context, w *Window, t *tab) error { return w.reload(ctx, t) }}
+	case "Control+l", "Alt+d", "F6":
+		return &shortcut{run: func(_ context.Context, w *Window, t *tab) error { return w.openAddressBar(t) }}
+	case "Control+p":
+		return &shortcut{run: notePrint}
+	case "Escape":
+		return &shortcut{run: stopLoading}
+	case "Control+t", "Control+n":
+		return &shortcut{reserved: true, run: newTab}
+	case "Control+w", "Control+F4":
+		return &shortcut{reserved: true, run: closeFront}
+	case "Control+Tab", "Control+PageDown":
+		return switchTo(true, func(front, _ int) int { return front + 1 })
+	case "Control+Shift+Tab", "Control+PageUp":
+		return switchTo(true, func(front, _ int) int { return front - 1 })
+	default:
+		if digit, ok := strings.CutPrefix(chord, "Control+"); ok && len(digit) == 1 && digit >= "1" && digit <= "9" {
+			return switchTo(false, func(_, count int) int { return min(int(digit[0]-'0'), count) - 1 })
+		}
+		return nil
+	}
+}
+
+func switchTo(reserved bool, pick func(front, count int) int) *shortcut {
+	return &shortcut{reserved: reserved, run: func(_ context.Context, w *Window, _ *tab) error {
+		w.switchTab(pick)
+		return nil
+	}}
+}
+
+const printNote = "The page was to be printed, but there is no printer. Nothing was printed."
+
+func notePrint(_ context.Context, w *Window, _ *tab) error {
+	w.tell("print", printNote)
+	return nil
+}
+
+func stopLoading(ctx context.Context, w *Window, t *tab) error {
+	if !read(w, func() bool { return t.root.navigation.loader != "" }) {
+		return nil
+	}
+	_, err := call(ctx, t.Session, page.StopLoading, cdp.Empty{})
+	return err
+}
+
+func newTab(ctx context.Context, w *Window, _ *tab) error {
+	if read(w, func() int { return len(w.tabs) }) >= maxTabs {
+		return fmt.Errorf("%d tabs are open, which is the limit: close one with Ctrl+W", maxTabs)
+	}
+	t, err := w.openTab(ctx, false)
+	if err != nil {
+		return err
+	}
+	w.tell("tab", "A new tab is in front. Type a URL and press Enter.")
+	return w.openAddressBar(t)
+}
+
+// closeFront closes the tab as its close button would, so the page may ask first.
+func closeFront(ctx context.Context, w *Window, t *tab) error {
+	wire.Send(t.Session, page.Close, cdp.Empty{})
+	if err := w.pause(ctx, w.browser.frozenAfter, func() bool { return t.gone || w.held() }); err != nil {
+		return err
+	}
+	if read(w, func() bool { return t.gone || w.held() }) {
+		return nil
+	}
+	return w.closeTab(ctx, t)
+}
+
+const onMac = runtime.GOOS == "darwin"
+
+// macChords are those whose Linux twins are more than a change of modifier.
+var macChords = map[string][]actions.Key{
+	"Meta+ArrowLeft": {"Home"}, "Meta+Shift+ArrowLeft": {actions.Shift, "Home"},
+	"Meta+ArrowRight": {"End"}, "Meta+Shift+ArrowRight": {actions.Shift, "End"},
+	"Meta+ArrowUp": {actions.Control, "Home"}, "Meta+Shift+ArrowUp": {actions.Control, actions.Shift, "Home"},
+	"Meta+ArrowDown": {actions.Control, "End"}, "Meta+Shift+ArrowDown": {actions.Control, actions.Shift, "End"},
+	"Meta+Backspace": {actions.Control, actions.Shift, "Backspace"},
+	"Meta+[":         {actions.Alt, "ArrowLeft"}, "Meta+]": {actions.Alt, "ArrowRight"},
+}
+
+// forThisSystem turns a Mac's chord into the one that does the same here. Models use both, whatever the system.
+func forThisSystem(keys []actions.Key) []actions.Key {
+	at := slices.Index(keys, actions.Meta)
+	if at < 0 || keys[len(keys)-1].Modifier() || slices.Contains(keys, actions.Control) {
+		return keys
+	}
+	if twin, ok := macChords[spell(keys)]; ok && !onMac {
+		return twin
+	}
+	twin := slices.Clone(keys)
+	twin[at] = actions.Control
+	if onMac && findShortcut(twin) == nil {
+		return keys
+	}
+	return twin
+}
+
+var macCommands = map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo", "y": "redo", "Shift+z": "redo"}
+
+// editingCommands returns what a Mac's menu bar would do for the held keys. Elsewhere, Chrome does it by itself.
+func editingCommands(held []actions.Key) []string {
+	if !onMac {
+		return nil
+	}
+	modifier, rest, _ := strings.Cut(spell(held), "+")
+	if command := macCommands[rest]; command != "" && (modifier == "Meta" || modifier == "Control") {
+		return []string{command}
+	}
+	return nil
+}
