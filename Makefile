@@ -1,10 +1,10 @@
-# build, demo and test need only Go. lint and bundles also need Node 20 or later.
+# build, demo and test need only Go. lint, axe and bundles also need Node 20 or later.
 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # The race detector needs a C compiler, which a machine with only Go and make lacks.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
-.PHONY: help build demo test lint bundles bench browser
+.PHONY: help build demo test lint axe bundles bench browser
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,11 +22,17 @@ lint: node_modules ## Run golangci-lint, Biome and tsc, and check that the bundl
 	npm run --silent check
 	$(GOLANGCI_LINT) run
 
+axe: node_modules browser ## Check the dashboard's accessibility with axe-core
+	go test -tags axe -run Axe ./web/ui
+
 bundles: node_modules ## Rebuild the dashboard and the page scripts
 	npm run --silent build
 
 bench: browser ## Measure the figures in docs/performance.md
 	go test -p 1 -run '^$$' -bench . ./...
+
+browser:
+	@go run ./tools/getbrowser
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
