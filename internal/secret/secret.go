@@ -53,6 +53,8 @@ func (s *Set) Add(secret Secret) error {
 	switch {
 	case !validName.MatchString(secret.Name):
 		return fmt.Errorf("%q cannot name a secret: give the name of an environment variable (letters, digits and _), not its value", nameOnly(secret.Name))
+	case secret.Value == "":
+		return fmt.Errorf("secret %s has no value: set the environment variable %[1]s", secret.Name)
 	case utf8.RuneCountInString(secret.Value) < minLength:
 		return fmt.Errorf("secret %s is shorter than %d characters, too short to be told from other text", secret.Name, minLength)
 	case len(secret.Value) > maxLength:
@@ -119,6 +121,16 @@ func (s *Set) Only(names []string) *Set {
 	}
 	only.rebuild()
 	return only
+}
+
+// HideAllOf hides what another set has come to hide.
+func (s *Set) HideAllOf(other *Set) {
+	other.mu.Lock()
+	hidden := slices.Clone(other.hidden)
+	other.mu.Unlock()
+	for _, e := range hidden {
+		s.Hide(e.Name, e.Value)
+	}
 }
 
 // Names lists the secrets that can be filled in, sorted.

@@ -16,7 +16,7 @@ const maxText = 256 << 10
 // happens to be "click" or "2026" must not break the event that holds those.
 func structural(field []byte) bool {
 	switch string(field) {
-	case "type", "time", "started", "expires", "id", "image", "status", "by", "kind", "button",
+	case "type", "time", "started", "expires", "id", "image", "images", "status", "by", "kind", "button",
 		"source", "mode", "stop_reason", "outcome", "approval", "trace":
 		return true
 	}

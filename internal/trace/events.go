@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -18,6 +19,9 @@ const (
 	Ended            Status = "ended"
 	Interrupted      Status = "interrupted"
 )
+
+// Statuses lists them all.
+var Statuses = []Status{Idle, Running, Paused, AwaitingApproval, Ended, Interrupted}
 
 // Actor is who asked for an action.
 type Actor string
@@ -141,12 +145,14 @@ const ComputerTool = "computer"
 
 // CallEnded is written after a call has run, or in place of running it.
 type CallEnded struct {
-	Call     string `json:"call"`
-	Tool     string `json:"tool"`
-	Output   string `json:"output,omitempty"`
-	Error    string `json:"error,omitempty"`
-	Skipped  bool   `json:"skipped,omitempty"` // blocked, denied or cancelled before it ran
-	Duration Millis `json:"duration_ms"`
+	Call     string   `json:"call"`
+	Tool     string   `json:"tool"`
+	Input    string   `json:"input,omitempty"` // of a skipped call, which has no start
+	Output   string   `json:"output,omitempty"`
+	Error    string   `json:"error,omitempty"`
+	Images   []string `json:"images,omitempty"`  // the PNGs that a tool returned, in the images folder
+	Skipped  bool     `json:"skipped,omitempty"` // blocked, denied or cancelled before it ran
+	Duration Millis   `json:"duration_ms"`
 }
 
 // Target is the element that an action was aimed at, as a person would name it.
@@ -157,6 +163,8 @@ type Target struct {
 	TestID  string `json:"test_id,omitempty"`
 	Context string `json:"context,omitempty"` // the text of its row or card
 	Box     *Box   `json:"box,omitempty"`
+	// Locator is how the browser finds the element again, for a recording.
+	Locator json.RawMessage `json:"locator,omitempty"`
 }
 
 // Box is a rectangle on the display.

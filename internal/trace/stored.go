@@ -32,7 +32,7 @@ func writeIndex(dir string, summary Summary, eventsSize int64) error {
 	if err != nil {
 		return err
 	}
-	return writeWhole(filepath.Join(dir, indexFile), data)
+	return WriteWhole(filepath.Join(dir, indexFile), data, 0o644)
 }
 
 func readIndex(dir string, eventsSize int64) (ix index, ok bool) {

@@ -17,6 +17,7 @@ type Summary struct {
 	TakenOver bool                `json:"taken_over,omitempty"`
 	Outcome   string              `json:"outcome,omitempty"` // a test's verdict, or the last task's stop reason
 	Error     string              `json:"error,omitempty"`
+	Reason    string              `json:"reason,omitempty"` // why it ended
 	Notice    string              `json:"notice,omitempty"`
 	Task      string              `json:"task,omitempty"` // the first one
 	Model     string              `json:"model,omitempty"`
@@ -45,9 +46,9 @@ func (s *Summary) apply(e Event) {
 		s.ID, s.Name, s.Source, s.Notice = b.ID, b.Name, b.Source, b.Notice
 		s.StartURL, s.Display, s.Started, s.Status = b.URL, b.Display, e.Time, Idle
 	case SessionResumed:
-		s.Status, s.TakenOver, s.Approvals, s.Outcome, s.Error = Idle, false, nil, "", ""
+		s.Status, s.TakenOver, s.Approvals, s.Outcome, s.Error, s.Reason = Idle, false, nil, "", "", ""
 	case SessionEnded:
-		s.Status, s.TakenOver, s.Approvals = Ended, false, nil
+		s.Status, s.TakenOver, s.Approvals, s.Reason = Ended, false, nil, b.Reason
 		s.Outcome, s.Error = cmp.Or(b.Outcome, s.Outcome), cmp.Or(b.Error, s.Error)
 		if s.Outcome == "" && s.Error != "" {
 			s.Outcome = "error"

@@ -138,16 +138,16 @@ func (w *Writer) AddImage(png []byte) (string, error) {
 	if _, err := os.Stat(path); err == nil {
 		return name, nil
 	}
-	if err := writeWhole(path, png); err != nil {
+	if err := WriteWhole(path, png, 0o644); err != nil {
 		return "", fmt.Errorf("write the trace: %w", err)
 	}
 	return name, nil
 }
 
-// writeWhole makes a file appear complete or not at all.
-func writeWhole(path string, data []byte) error {
+// WriteWhole makes a file appear complete or not at all.
+func WriteWhole(path string, data []byte, mode os.FileMode) error {
 	partial := path + "." + rand.Text()[:6] + ".part"
-	if err := os.WriteFile(partial, data, 0o644); err != nil {
+	if err := os.WriteFile(partial, data, mode); err != nil {
 		_ = os.Remove(partial)
 		return err
 	}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/openai"
+)
+
+func addAgentFlags(flags *pflag.FlagSet, c *pillion.AgentConfig) {
+	flags.StringVar(&c.Model, "model", "", "the model's `name`, from which its vendor follows (default "+openai.DefaultModel+")")
+	flags.StringVar(&c.Vendor, "vendor", "", "the `name` of the model's service: openai, azure or anthropic")
+	flags.StringVar(&c.Instructions, "instructions", "", "`text` to add to the model's instructions")
+	flags.StringVar(&c.ReasoningEffort, "reasoning-effort", "", "the `level` at which the model thinks, such as low or high")
+	flags.BoolVar(&c.Stateless, "stateless", false, "have OpenAI store nothing, and send the history with each request")
+	flags.IntVar(&c.MaxTurns, "max-turns", 0, fmt.Sprintf("stop after `N` model responses (default %d)", loop.DefaultMaxTurns))
+	flags.IntVar(&c.MaxToolCalls, "max-tool-calls", 0, "stop after `N` tool calls")
+	flags.IntVar(&c.MaxTokens, "max-tokens", 0, "stop after `N` tokens, input and output together")
+	flags.Float64Var(&c.MaxCost, "max-cost", 0, "stop once the model has cost this many US `dollars`")
+	flags.DurationVar(&c.Timeout, "timeout", 0, "stop a task after this long, such as 10m")
+	flags.BoolVar(&c.Simulate, "simulate", false, "run the model against placeholder tools, with no browser and no effects")
+}
+
+// A terminalApprover asks a person, one question at a time.
+type terminalApprover struct {
+	out io.Writer
+	// turn is held while a question is open.
+	turn chan struct{}
+	// lines starts to read on the first question. A read cannot be called off,
+	// so the reader lives as long as its input does.
+	lines func() <-chan string
+}
+
+func newTerminalApprover(in io.Reader, out io.Writer) loop.Approver {
+	t := &terminalApprover{out: out, turn: make(chan struct{}, 1)}
+	t.lines = sync.OnceValue(func() <-chan string {
+		lines := make(chan string)
+		go func() {
+			defer close(lines)
+			for scanner := bufio.NewScanner(in); scanner.Scan(); {
+				lines <- scanner.Text()
+			}
+		}()
+		return lines
+	})
+	return t
+}
+
+func (t *terminalApprover) Approve(ctx context.Context, request loop.Approval) (loop.Decision, error) {
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	case <-ctx.Done():
+		return loop.Decision{}, ctx.Err()
+	}
+	fmt.Fprintf(t.out, "\nThe model wants to use %s:\n    %s\n", visible(request.Tool), visible(request.Input))
+	if request.Reason != "" {
+		fmt.Fprintf(t.out, "Warning: %s\n", visible(request.Reason))
+	}
+	fmt.Fprint(t.out, "Allow it? [y/N] ")
+	select {
+	case line := <-t.lines():
+		if answer := strings.ToLower(strings.TrimSpace(line)); answer == "y" || answer == "yes" {
+			return loop.Decision{Approved: true}, nil
+		}
+		return loop.Decision{Reason: "The user said no."}, nil
+	case <-ctx.Done():
+		fmt.Fprintln(t.out)
+		return loop.Decision{}, ctx.Err()
+	}
+}
+
+// visible spells out what a terminal would hide or obey, and cuts nothing: a person must see all that they approve.
+func visible(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/pillion-dev/pillion/internal/yamlfile"
+)
+
+// deferred keeps what was typed for a flag until the config file has been read, so that the flag is applied over it.
+type deferred struct {
+	pflag.Value
+	typed []string
+}
+
+func (d *deferred) Set(text string) error {
+	d.typed = append(d.typed, text)
+	return nil
+}
+
+func deferFlags(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	flags.VisitAll(func(f *pflag.Flag) {
+		if f.DefValue == "[]" || f.DefValue == "0s" {
+			f.DefValue = "" // which help leaves out
+		}
+		if f.Name != "config" {
+			f.Value = &deferred{Value: f.Value}
+		}
+	})
+}
+
+func variableOf(flag string) string {
+	return "PILLION_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// configure layers the config file, the environment and the flags.
+func (a *app) configure(cmd *cobra.Command) (err error) {
+	if cmd.Flags().Lookup("config") != nil {
+		if err := a.loadConfigFile(); err != nil {
+			return err
+		}
+	}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { err = cmp.Or(err, apply(f)) })
+	if err != nil {
+		return err
+	}
+	a.config.Token = os.Getenv("PILLION_TOKEN")
+	a.config.Logger, err = a.newLogger(cmd.Name() == "serve")
+	return err
+}
+
+func (a *app) loadConfigFile() error {
+	if path := cmp.Or(a.configFile, os.Getenv(variableOf("config"))); path != "" {
+		return a.config.Load(path)
+	}
+	for _, path := range []string{"pillion.yaml", "pillion.yml"} {
+		if _, err := os.Stat(path); err == nil {
+			return a.config.Load(path)
+		}
+	}
+	return nil
+}
+
+func apply(f *pflag.Flag) error {
+	d, ok := f.Value.(*deferred)
+	if !ok {
+		return nil
+	}
+	f.Value = d.Value
+	source, texts := "--"+f.Name, d.typed
+	if text := strings.TrimSpace(os.Getenv(variableOf(f.Name))); len(texts) == 0 && text != "" {
+		source, texts, f.Changed = variableOf(f.Name), []string{text}, true
+	}
+	for _, text := range texts {
+		if err := set(f.Value, text); err != nil {
+			if f.Annotations[holdsCredentials] != nil {
+				return usagef("%s: %w", source, err)
+			}
+			return usagef("%s %.60q: %w", source, text, err)
+		}
+	}
+	return nil
+}
+
+// holdsCredentials annotates a flag whose value must not be repeated in a message.
+const holdsCredentials = "credentials"
+
+// set reads a value as pillion.yaml would, and words the fault in the same way.
+func set(value pflag.Value, text string) error {
+	switch value.Type() {
+	case "duration":
+		d, err := yamlfile.ParseDuration(text)
+		if err != nil {
+			return err
+		}
+		text = d.String()
+	case "bool":
+		b, err := yamlfile.ParseBool(text)
+		if err != nil {
+			return err
+		}
+		text = fmt.Sprint(b)
+	}
+	err := value.Set(text)
+	if want := map[string]string{"int": "a whole number", "int64": "a whole number", "float64": "a number"}[value.Type()]; err != nil && want != "" {
+		return errors.New("expected " + want)
+	}
+	return err
+}
+
+func (a *app) newLogger(server bool) (*slog.Logger, error) {
+	level := slog.LevelWarn
+	if server {
+		level = slog.LevelInfo
+	}
+	if a.logLevel != "" && level.UnmarshalText([]byte(a.logLevel)) != nil {
+		return nil, usagef("--log-level %.40q: use debug, info, warn or error", a.logLevel)
+	}
+	options := &slog.HandlerOptions{Level: level}
+	switch a.logFormat {
+	case "", "text":
+		return slog.New(slog.NewTextHandler(a.stderr, options)), nil
+	case "json":
+		return slog.New(slog.NewJSONHandler(a.stderr, options)), nil
+	}
+	return nil, usagef("--log-format %.40q: use text or json", a.logFormat)
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	if nearest := yamlfile.Nearest(unknown.GetSpecifiedName(), names); nearest != "" && len(unknown.GetSpecifiedName()) > 1 {
+		return fmt.Errorf("%w: did you mean --%s?", err, nearest) //nolint:revive,staticcheck // it is a question
+	}
+	return err
+}

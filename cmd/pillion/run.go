@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/loop"
+)
+
+func newRunCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   `run --url URL "task"`,
+		Short: "Have a model do one task in the app",
+		Example: `  pillion run --url localhost:3000 --watch "Buy a blue mug"
+  PASSWORD=… pillion run --url localhost:3000 --secret PASSWORD "Sign in as ada@example.test"`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf(`give the task as one argument in quotes, such as "Buy a blue mug" (there are %d)`, len(args))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runTask(cmd.Context(), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
+				return p.Start(ctx, args[0])
+			})
+		},
+	}
+	a.addRunFlags(cmd.Flags())
+	a.addSharedFlags(cmd)
+	a.addListenFlags(cmd.Flags())
+	return cmd
+}
+
+// withPillion runs a function with the configured pillion, and shuts that down afterwards.
+func (a *app) withPillion(use func(*pillion.Pillion) error) error {
+	p, err := pillion.New(a.config)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err := p.Close(); err != nil {
+			a.complain(err) // the work's own outcome decides the exit code
+		}
+	}()
+	return use(p)
+}
+
+func (a *app) interactive() bool {
+	return progress.IsTerminal(a.stdin) && progress.IsTerminal(a.stderr)
+}
+
+// runTask starts a task, shows its steps and its result, and returns its exit code.
+func (a *app) runTask(ctx context.Context, start func(context.Context, *pillion.Pillion) (*pillion.Task, error)) error {
+	if a.interactive() {
+		a.config.Approver = newTerminalApprover(a.stdin, a.stderr)
+	}
+	if a.config.Approvals == "ask" && a.config.Approver == nil && !a.watch {
+		return usagef("--approvals ask needs somebody to ask: run in a terminal, or add --watch")
+	}
+	a.config.Progress = a.stderr
+	return a.withPillion(func(p *pillion.Pillion) error {
+		if a.watch {
+			if _, err := p.Watch(); err != nil {
+				return err
+			}
+		}
+		began := time.Now()
+		task, err := start(ctx, p)
+		if err != nil {
+			return a.notStarted(ctx, err)
+		}
+		result, _ := task.Wait() // the result says the same
+		code := a.report(result, time.Since(began))
+		if a.watch && a.interactive() && ctx.Err() == nil {
+			fmt.Fprintln(a.stderr, "\nThe dashboard stays open. Press Ctrl-C to leave.")
+			<-ctx.Done()
+		}
+		return code
+	})
+}
+
+// notStarted keeps the promise of --json for a run whose command line was right.
+func (a *app) notStarted(ctx context.Context, err error) error {
+	if !a.json || errors.Is(err, pillion.ErrInvalid) {
+		return err
+	}
+	result := pillion.Result{Result: loop.Result{StopReason: loop.Errored, Text: err.Error(), Mode: loop.Real}}
+	if ctx.Err() != nil {
+		result.StopReason = loop.Cancelled
+	}
+	return a.report(result, 0)
+}
+
+var endings = map[loop.StopReason]struct{ title, hint string }{
+	loop.Completed:  {"Completed", ""},
+	loop.GaveUp:     {"The model gave up", ""},
+	loop.MaxTurns:   {"Out of turns", "--max-turns raises the limit"},
+	loop.OverBudget: {"Over budget", ""},
+	loop.Stuck:      {"Stuck", ""},
+	loop.TimedOut:   {"Out of time", "--timeout raises the limit"},
+	loop.Denied:     {"Not approved", "--approvals decides who is asked"},
+	loop.Refused:    {"The model refused", ""},
+	loop.Incomplete: {"The reply was cut off", ""},
+	loop.Cancelled:  {"Cancelled", ""},
+	loop.Errored:    {"Could not run", ""},
+}
+
+// report prints the answer, or the whole result as JSON, on stdout, and the rest on stderr.
+func (a *app) report(r pillion.Result, took time.Duration) exitCode {
+	style, ending := progress.StyleOf(a.stderr), endings[r.StopReason]
+	if r.StopReason == loop.Completed {
+		fmt.Fprintln(a.stderr, "\n"+style.Good("✓ "+ending.title))
+	} else {
+		fmt.Fprintln(a.stderr, "\n"+style.Bad("✗ "+ending.title+":"), progress.Safe(r.Text))
+	}
+	if ending.hint != "" {
+		fmt.Fprintln(a.stderr, style.Dim("  "+ending.hint))
+	}
+	var err error
+	if a.json {
+		err = json.NewEncoder(a.stdout).Encode(r)
+	} else if r.StopReason == loop.Completed {
+		_, err = fmt.Fprintln(a.stdout, progress.Safe(r.Text))
+	}
+	a.printAccount(r, took)
+	if err != nil {
+		a.complain(fmt.Errorf("print the result: %w", err))
+		return exitCouldNotRun
+	}
+	if code, special := map[loop.StopReason]exitCode{loop.Completed: exitOK, loop.Errored: exitCouldNotRun, loop.Cancelled: exitInterrupted}[r.StopReason]; special {
+		return code
+	}
+	return exitNotCompleted
+}
+
+func (a *app) printAccount(r pillion.Result, took time.Duration) {
+	if r.Trace == "" {
+		return
+	}
+	style := progress.StyleOf(a.stderr)
+	fmt.Fprintln(a.stderr)
+	if r.Turns > 0 {
+		figures := []string{progress.Count(r.Turns, "turn"), progress.Count(r.Usage.InputTokens, "input token"), progress.Count(r.Usage.OutputTokens, "output token")}
+		if r.Cost != nil {
+			figures = append(figures, progress.Dollars(*r.Cost))
+		}
+		fmt.Fprintln(a.stderr, style.Dim(strings.Join(append(figures, progress.Duration(took)), " · ")))
+	}
+	fmt.Fprintln(a.stderr, style.Dim("Trace:"), "pillion view", progress.Quote(r.Trace))
+	if r.Turns > 0 && !slices.Contains([]loop.StopReason{loop.Completed, loop.GaveUp, loop.Refused, loop.Denied}, r.StopReason) {
+		fmt.Fprintln(a.stderr, style.Dim("Go on:"), "pillion resume", progress.Quote(r.Trace))
+	}
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/internal/progress"
+)
+
+func newServeCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the sidecar: HTTP API, MCP and dashboard",
+		Long: `Run the sidecar: the HTTP API, MCP at /mcp, and the dashboard.
+
+Clients send PILLION_TOKEN as a bearer token. Without it, a token is made and printed in the dashboard's link.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withPillion(func(p *pillion.Pillion) error { return a.serve(cmd.Context(), p) })
+		},
+	}
+	flags, c := cmd.Flags(), &a.config.ServerConfig
+	a.addListenFlags(flags)
+	flags.IntVar(&c.MaxSessions, "max-sessions", c.MaxSessions, "the most sessions at once; 0 is no limit")
+	flags.DurationVar(&c.IdleTimeout, "idle-timeout", c.IdleTimeout, "end a session that nobody has used for this long; 0 is never")
+	flags.DurationVar(&c.MaxLife, "max-life", c.MaxLife, "end any session after this long; 0 is never")
+	flags.DurationVar(&c.KeepFor, "keep-for", c.KeepFor, "remove traces older than this, such as 7d; 0 is never")
+	flags.TextVar(&c.KeepSize, "keep-size", c.KeepSize, "remove the oldest traces beyond this `SIZE`; 0 is no limit")
+	flags.DurationVar(&c.Drain, "drain", c.Drain, "on SIGTERM, give running tasks this long to finish")
+	a.addSharedFlags(cmd)
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, p *pillion.Pillion) error {
+	server, err := p.Serve(ctx)
+	if err != nil {
+		return err
+	}
+	if a.logFormat == "json" {
+		a.config.Logger.Info("serving", "dashboard", server.Link(""), "out", a.config.Out, "keep_for", a.config.KeepFor.String(), "keep_size", a.config.KeepSize)
+	} else {
+		progress.Link(a.stderr, "Dashboard", server.Link(""))
+		fmt.Fprintf(a.stderr, "API and MCP: %s/v1, %[1]s/mcp\nTraces: %s (%s)\n", server.URL(), a.config.Out, retention(a.config.ServerConfig))
+	}
+	if err := await(ctx, server); err != nil {
+		return err
+	}
+	if errors.Is(context.Cause(ctx), errTerminated) {
+		p.Drain(context.WithoutCancel(ctx))
+	}
+	return nil
+}
+
+func retention(c pillion.ServerConfig) string {
+	const day = 24 * time.Hour
+	age, size := "for good", ""
+	if c.KeepFor > 0 {
+		if age = "for " + c.KeepFor.String(); c.KeepFor%day == 0 {
+			age = "for " + progress.Count(int(c.KeepFor/day), "day")
+		}
+	}
+	if c.KeepSize > 0 {
+		size = ", up to " + c.KeepSize.String()
+	}
+	return "kept " + age + size
+}
+
+// await returns when the user stops the program, or with the reason why the server has stopped.
+func await(ctx context.Context, server *pillion.Server) error {
+	select {
+	case <-ctx.Done():
+		return nil
+	case <-server.Done():
+		return server.Close()
+	}
+}
+
+func newViewCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "view [DIR or ZIP]",
+		Short: "Open stored traces in the dashboard",
+		Long:  "Open one trace, a folder of traces (by default --out) or a zip in the dashboard.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			server, id, err := pillion.View(append(args, a.config.Out)[0], a.config.ServerConfig)
+			if err != nil {
+				return err
+			}
+			progress.Link(a.stderr, "Dashboard", server.Link(id))
+			fmt.Fprintln(a.stderr, "Press Ctrl-C to leave.")
+			return errors.Join(await(cmd.Context(), server), server.Close())
+		},
+	}
+	a.addListenFlags(cmd.Flags())
+	a.addConfigFlags(cmd.Flags())
+	return cmd
+}
+
+func newMCPCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Offer the browser as an MCP server on stdio",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withPillion(func(p *pillion.Pillion) error {
+				if a.watch {
+					dashboard, err := p.Watch()
+					if err != nil {
+						return err
+					}
+					progress.Link(a.stderr, "Dashboard", dashboard.Link(""))
+				}
+				if err := p.ServeMCP(cmd.Context(), a.stdin, a.stdout); cmd.Context().Err() == nil {
+					return err
+				}
+				return nil
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&a.watch, "watch", false, "also serve the dashboard, and print its link on stderr")
+	a.addSharedFlags(cmd)
+	a.addListenFlags(cmd.Flags())
+	return cmd
+}

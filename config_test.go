@@ -1,0 +1,65 @@
+package pillion
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pillion-dev/pillion/browser"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+)
+
+func TestAConfigFileReachesTheBrowser(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "pillion.yaml")
+	st.Check(t, os.WriteFile(path, []byte(`
+url: ${UNSET_URL:-app:3000}/shop
+origins:
+  api: ${API_URL}
+files: .
+time_zone: Europe/Berlin
+keep_size: 1.5 GiB
+headers:
+  api:
+    Authorization: Bearer literal-token
+  app: {X-Preview: "${PREVIEW}", X-Plain: readable}
+http_credentials:
+  https://stage.example: ada:open sesame
+`), 0o644))
+	t.Setenv("API_URL", "https://api.example:443/v1")
+	t.Setenv("PREVIEW", "from-a-variable")
+	config := DefaultConfig()
+	st.Check(t, config.Load(path))
+	p := st.Must(New(config))
+	defer p.Close()
+
+	got := p.sessions.Config()
+	want := browser.Settings{
+		Display: got.Settings.Display, AppWait: config.AppWait, Files: dir, TimeZone: "Europe/Berlin",
+		Headers: map[string]map[string]string{
+			"https://api.example": {"Authorization": "Bearer literal-token"},
+			"http://app:3000":     {"X-Preview": "from-a-variable", "X-Plain": "readable"},
+		},
+		Credentials: map[string]browser.Credentials{"https://stage.example": {Username: "ada", Password: "open sesame"}},
+	}
+	if diff := cmp.Diff(want, got.Settings); diff != "" || got.URL != "http://app:3000/shop" {
+		t.Errorf("at %s: %s", got.URL, diff)
+	}
+	if config.Out != "pillion-out" || config.KeepSize.String() != "1536MB" {
+		t.Errorf("out is %s, and keep_size %s", config.Out, config.KeepSize)
+	}
+	if clean := p.secrets.Redact("literal-token, from-a-variable, open sesame, readable"); clean != "${HEADER}, ${HEADER}, ${HTTP_PASSWORD}, readable" {
+		t.Errorf("redacted to %q", clean)
+	}
+}
+
+func TestAConfiguredTokenStaysOutOfTheLink(t *testing.T) {
+	p := st.Must(New(Config{Out: t.TempDir(), ServerConfig: ServerConfig{Addr: "127.0.0.1:0", Token: "configured-0123456789"}}))
+	defer p.Close()
+	server := st.Must(p.Watch())
+	if server.Link("x") != server.URL()+"/#/sessions/x" || p.secrets.Redact(server.Token()) != "${PILLION_TOKEN}" {
+		t.Errorf("the link is %s", server.Link("x"))
+	}
+}

@@ -1,0 +1,133 @@
+// Package pillion gives a computer-use model a real Chrome beside a web app, and keeps a trace of all that it does.
+//
+// [Run] does one task. For several, or for the API and the dashboard, make a [Pillion] with [New].
+package pillion
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/secret"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/tools"
+)
+
+// ErrInvalid matches every error that is mended by changing the config, the task or the environment's variables.
+var ErrInvalid = session.ErrInvalid
+
+func invalid(err error) error { return session.Mark(ErrInvalid, err) }
+
+// version is set by the linker in a release.
+var version string
+
+// Version is the release, or else the revision that this was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/pillion-dev/pillion" && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return cmp.Or(version, "(devel)")
+}
+
+// Pillion is one Chrome, one agent and the sessions that share them. It is safe for concurrent use.
+type Pillion struct {
+	config   Config
+	log      *slog.Logger
+	secrets  *secret.Set
+	sessions *session.Manager
+
+	agentMu    sync.Mutex
+	agent      *loop.Agent
+	closeAgent func() error
+
+	mu      sync.Mutex
+	servers []*Server
+}
+
+// New checks the config. Chrome and the model are not needed until something runs.
+func New(config Config) (*Pillion, error) {
+	config.Out = cmp.Or(config.Out, defaultOut)
+	p := &Pillion{config: config, secrets: new(secret.Set)}
+	p.log = slog.New(p.secrets.Handler(cmp.Or(config.Logger, slog.New(slog.DiscardHandler)).Handler()))
+	sessions, err := p.sessionConfig()
+	if err != nil {
+		return nil, invalid(p.secrets.RedactError(err))
+	}
+	p.sessions = session.NewManager(sessions)
+	return p, nil
+}
+
+func (p *Pillion) sessionConfig() (sc session.Config, err error) {
+	c := &p.config
+	sc = session.Config{
+		Store: trace.NewStore(c.Out), Chrome: browser.Options{Path: c.Chrome}, Secrets: p.secrets, Agent: p.getAgent,
+		Approvals: session.Approvals(c.Approvals), Approver: c.Approver, Notice: c.Notice, Logger: p.log,
+	}
+	if sc.URL, err = c.startURL(); err != nil {
+		return sc, err
+	}
+	where, err := c.places(sc.URL)
+	if err != nil {
+		return sc, err
+	}
+	if err := c.addSecrets(p.secrets, where); err != nil {
+		return sc, err
+	}
+	sc.Origins = where.named
+	sc.Settings, err = c.settings(where, p.secrets)
+	sc.Remember = json.RawMessage(p.secrets.Redact(string(c.Remember)))
+	return sc, cmp.Or(err, sc.Approvals.Validate())
+}
+
+// getAgent builds the agent when the first task needs it. A failure is tried again, since a tool server may come up.
+func (p *Pillion) getAgent(ctx context.Context) (loop.Agent, error) {
+	p.agentMu.Lock()
+	defer p.agentMu.Unlock()
+	if p.agent != nil {
+		return *p.agent, nil
+	}
+	deps := agentDeps{Logger: p.log, Hide: p.secrets.Hide, Dir: cmp.Or(p.config.dir, ".")}
+	agent, closeAgent, err := p.config.newAgent(ctx, deps)
+	if errors.Is(err, tools.ErrUnavailable) {
+		return agent, err
+	} else if err != nil {
+		return agent, invalid(err)
+	}
+	p.agent, p.closeAgent = &agent, closeAgent
+	return agent, nil
+}
+
+func (p *Pillion) listening() []*Server {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.servers
+}
+
+// Close ends every session and completes its trace, then stops the servers, the tools and Chrome.
+func (p *Pillion) Close() error {
+	err := p.sessions.Close()
+	for _, server := range p.listening() {
+		err = errors.Join(err, server.Close())
+	}
+	p.agentMu.Lock()
+	defer p.agentMu.Unlock()
+	if p.closeAgent != nil {
+		err, p.closeAgent = errors.Join(err, p.closeAgent()), nil
+	}
+	if err != nil {
+		return fmt.Errorf("shut down: %w", err)
+	}
+	return nil
+}

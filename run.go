@@ -1,0 +1,167 @@
+package pillion
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
+)
+
+// Result is how a task ended. As JSON it is what `pillion run --json` prints.
+type Result struct {
+	ID string `json:"id"`
+	loop.Result
+	// Trace is the folder of the run's trace.
+	Trace string `json:"trace"`
+}
+
+// Run does one task in a browser of its own.
+//
+// A task that ends in another way than by completion, even by cancellation, is no error: see
+// the result's StopReason. The error is not nil exactly when that is [loop.Errored].
+func Run(ctx context.Context, config Config, task string) (Result, error) {
+	p, err := New(config)
+	if err != nil {
+		return unstarted(ctx, config, err)
+	}
+	defer func() {
+		if err := p.Close(); err != nil {
+			p.log.Warn(err.Error())
+		}
+	}()
+	return p.Run(ctx, task)
+}
+
+// Run does one task in a fresh session, as the function [Run] does.
+func (p *Pillion) Run(ctx context.Context, task string) (Result, error) {
+	started, err := p.Start(ctx, task)
+	if err != nil {
+		return unstarted(ctx, p.config, err)
+	}
+	return started.Wait()
+}
+
+// unstarted is the result of a task that never reached the model.
+func unstarted(ctx context.Context, config Config, err error) (Result, error) {
+	r := loop.Result{StopReason: loop.Errored, Text: err.Error(), Mode: loop.Real}
+	if config.Simulate {
+		r.Mode = loop.Simulator
+	}
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		r.StopReason, r.Text, err = loop.TimedOut, "The time limit ran out.", nil
+	case ctx.Err() != nil:
+		r.StopReason, r.Text, err = loop.Cancelled, "The run was cancelled.", nil
+	}
+	return Result{Result: r}, err
+}
+
+// A Task is a run that has begun.
+type Task struct {
+	session *session.Session
+	done    chan struct{}
+	result  Result
+	err     error
+}
+
+// Start begins a task in a fresh session, and returns once that has a browser and a trace. Ending ctx cancels the task.
+func (p *Pillion) Start(ctx context.Context, task string) (*Task, error) {
+	if err := session.CheckText("task", task); err != nil {
+		return nil, err
+	}
+	if p.config.URL == "" && !p.config.Simulate {
+		return nil, invalid(errors.New("where is the app? Give --url, such as --url http://localhost:3000, or put url in pillion.yaml"))
+	}
+	return p.start(ctx, session.Options{Source: "run"}, session.Task{Text: task, Resumable: true})
+}
+
+func (p *Pillion) start(ctx context.Context, options session.Options, task session.Task) (*Task, error) {
+	if _, err := p.sessions.Agent(ctx); err != nil {
+		return nil, err
+	}
+	if options.Resume == nil {
+		if err := checkOut(p.config.Out); err != nil {
+			return nil, err
+		}
+	}
+	options.NoBrowser = p.config.Simulate
+	s, err := p.sessions.Create(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	t, seen := &Task{session: s, done: make(chan struct{})}, s.Trace().Summary().Seq-1
+	go func() {
+		defer close(t.done)
+		var printing sync.WaitGroup
+		defer printing.Wait()
+		if out := p.config.Progress; out != nil {
+			printing.Go(func() {
+				p.printLinks(out, s.ID())
+				progress.Print(out, trace.Events(s.Trace().Follow(context.WithoutCancel(ctx), seen)))
+			})
+		}
+		t.result, t.err = p.work(ctx, s, task)
+	}()
+	return t, nil
+}
+
+func (p *Pillion) printLinks(out io.Writer, id string) {
+	for _, server := range p.listening() {
+		progress.Link(out, "Watch it live", server.Link(id))
+	}
+}
+
+func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Task) (result Result, err error) {
+	if err = s.OpenApp(ctx); err == nil {
+		select {
+		case <-s.Watched():
+		case <-s.Done():
+		case <-time.After(p.config.AwaitViewer):
+		case <-ctx.Done():
+		}
+		result.Result, err = s.Run(ctx, task)
+	}
+	if result.StopReason == "" {
+		result, err = unstarted(ctx, p.config, err)
+	}
+	if path := p.config.SaveStorageState; path != "" && result.StopReason == loop.Completed && !p.config.Simulate {
+		err = saveStorageState(ctx, s, path)
+	}
+	end := trace.SessionEnded{Outcome: string(result.StopReason)}
+	if err != nil {
+		end.Outcome, end.Error = string(loop.Errored), err.Error()
+	}
+	if closeErr := s.Close(end); err == nil {
+		err = closeErr
+	}
+	if err != nil {
+		result.StopReason, result.Text = loop.Errored, err.Error()
+	}
+	result.ID, result.Trace = s.ID(), s.Dir()
+	return result, err
+}
+
+// ID names the task's session and trace.
+func (t *Task) ID() string { return t.session.ID() }
+
+// Find returns the elements of the task's page that fit a query, between two of its batches. Their text is not redacted.
+func (t *Task) Find(ctx context.Context, query browser.Query) (found []browser.Element, err error) {
+	err = t.session.Inspect(ctx, func(window *browser.Window) error {
+		found, err = window.Find(ctx, query)
+		return err
+	})
+	return found, err
+}
+
+// Wait returns the result once the trace is complete. The error is not nil exactly when the stop reason is [loop.Errored].
+func (t *Task) Wait() (Result, error) {
+	<-t.done
+	return t.result, t.err
+}

@@ -1,0 +1,252 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
+)
+
+const (
+	maxWait = 10 * time.Minute
+	maxName = 200
+)
+
+type sessionState struct {
+	trace.Summary
+	Live     bool   `json:"live" jsonschema:"It has a browser in this process, and can be steered."`
+	ImageKey string `json:"image_key" jsonschema:"Opens this session's images in place of the token."`
+}
+
+func (s *Server) stateOf(summary trace.Summary) sessionState {
+	return sessionState{summary, !summary.Over() && s.liveSession(summary.ID) != nil, s.imageKey(summary.ID)}
+}
+
+func (s *Server) liveSession(id string) *session.Session {
+	if s.config.Sessions == nil {
+		return nil
+	}
+	return s.config.Sessions.Get(id)
+}
+
+func (s *Server) stored(id string) (*trace.Trace, error) {
+	found, ok := s.config.Store.Get(id)
+	if !ok {
+		return nil, problemf(http.StatusNotFound, "there is no session %.60q", id)
+	}
+	return found, nil
+}
+
+// live returns a session that can be acted on, or says why it cannot.
+func (s *Server) live(id string) (*session.Session, error) {
+	if found := s.liveSession(id); found != nil {
+		return found, nil
+	}
+	stored, err := s.stored(id)
+	switch {
+	case err != nil:
+		return nil, err
+	case stored.Over():
+		return nil, problemf(http.StatusConflict, "the session is over (%s): open a new one", cmp.Or(stored.Error, stored.Reason, string(stored.Status)))
+	}
+	return nil, problemf(http.StatusConflict, "another pillion runs this session: it can only be watched from here")
+}
+
+type createRequest struct {
+	URL          string                `json:"url,omitempty" jsonschema:"Where to start: http or https. May be left out if the server has a --url."`
+	Task         string                `json:"task,omitempty" jsonschema:"What the model should do."`
+	Name         string                `json:"name,omitempty" jsonschema:"A label for the dashboard."`
+	Display      string                `json:"display,omitempty" jsonschema:"Such as 1280x800."`
+	MaxTurns     int                   `json:"max_turns,omitempty" jsonschema:"At most the server's own --max-turns, if it has one."`
+	Secrets      []string              `json:"secrets,omitempty" jsonschema:"Which of the server's secrets may be typed; by default all."`
+	Approvals    session.Approvals     `json:"approvals,omitempty"`
+	Paused       bool                  `json:"paused,omitempty" jsonschema:"Hold the task before its first turn."`
+	StorageState *browser.StorageState `json:"storage_state,omitempty" jsonschema:"A saved sign-in in Playwright's format."`
+}
+
+func (c createRequest) options(source, defaultURL string) (o session.Options, err error) {
+	o = session.Options{Name: c.Name, Source: source, URL: c.URL, Remote: true, Secrets: c.Secrets, Approvals: c.Approvals, State: c.StorageState}
+	if c.Display != "" {
+		if o.Display, err = actions.ParseSize(c.Display); err != nil {
+			return o, err
+		}
+	}
+	start, err := actions.ParseURL(cmp.Or(c.URL, defaultURL))
+	switch {
+	case err != nil:
+		return o, err
+	case start.Host == "":
+		return o, errors.New("the start URL must be http or https")
+	case len(c.Name) > maxName:
+		return o, errors.New("the name is longer than 200 bytes")
+	case c.MaxTurns < 0:
+		return o, errors.New("max_turns cannot be negative")
+	case c.Task != "":
+		return o, session.CheckText("task", c.Task)
+	}
+	return o, nil
+}
+
+// open starts a session for a client, and its task if it has one.
+func (s *Server) open(ctx context.Context, source string, c createRequest) (*session.Session, error) {
+	manager := s.config.Sessions
+	if manager == nil || s.config.ReadOnly {
+		return nil, problemf(http.StatusForbidden, "this pillion only shows sessions: `pillion serve` starts them")
+	}
+	options, err := c.options(source, manager.Config().URL)
+	if err != nil {
+		return nil, problemf(http.StatusBadRequest, "%s", s.redact(err.Error()))
+	}
+	if c.Task != "" {
+		if _, err := manager.Agent(ctx); err != nil {
+			return nil, err
+		}
+	}
+	opened, err := manager.Open(ctx, options)
+	if err != nil || c.Task == "" {
+		return opened, err
+	}
+	task := session.Task{Text: c.Task, Paused: c.Paused, Resumable: true, Adjust: limitTurns(c.MaxTurns)}
+	if _, err := opened.Start(context.WithoutCancel(ctx), task); err != nil {
+		return nil, errors.Join(err, opened.Close(trace.SessionEnded{Error: err.Error()}))
+	}
+	return opened, nil
+}
+
+func limitTurns(turns int) func(*loop.Agent) {
+	return func(agent *loop.Agent) {
+		if turns > 0 {
+			agent.Limits.Turns = min(turns, cmp.Or(agent.Limits.Turns, turns))
+		}
+	}
+}
+
+func (s *Server) create(r *http.Request, c createRequest) (sessionState, error) {
+	opened, err := s.open(r.Context(), "api", c)
+	if err != nil {
+		return sessionState{}, err
+	}
+	return s.stateOf(opened.Trace().Summary()), nil
+}
+
+func (s *Server) get(r *http.Request) (sessionState, error) {
+	id := r.PathValue("id")
+	if text := r.URL.Query().Get("wait"); text != "" {
+		wait, err := time.ParseDuration(text)
+		if err != nil || wait < 0 || wait > maxWait {
+			return sessionState{}, problemf(http.StatusBadRequest, "wait is %.40q: give a time with its unit, such as 30s, of at most 10m", text)
+		}
+		if live := s.liveSession(id); live != nil {
+			ctx, cancel := context.WithTimeout(r.Context(), wait)
+			defer cancel()
+			live.AwaitTask(ctx)
+		}
+	}
+	stored, err := s.stored(id)
+	if err != nil {
+		return sessionState{}, err
+	}
+	return s.stateOf(stored.Summary), nil
+}
+
+func (s *Server) end(r *http.Request) (sessionState, error) {
+	id := r.PathValue("id")
+	if stored, err := s.stored(id); err == nil && stored.Over() && s.liveSession(id) == nil {
+		return s.stateOf(stored.Summary), nil
+	}
+	return s.command(r, func(live *session.Session) error { return live.Close(trace.SessionEnded{Reason: "a client ended it"}) })
+}
+
+// command does something to a live session, and returns its state after that.
+func (s *Server) command(r *http.Request, do func(*session.Session) error) (sessionState, error) {
+	live, err := s.live(r.PathValue("id"))
+	if err == nil {
+		err = do(live)
+	}
+	if err != nil {
+		return sessionState{}, err
+	}
+	return s.stateOf(live.Trace().Summary()), nil
+}
+
+func (s *Server) steer(do func(*session.Session) error) endpoint {
+	return plain(func(r *http.Request) (sessionState, error) { return s.command(r, do) })
+}
+
+type messageRequest struct {
+	Text string `json:"text"`
+}
+
+func (s *Server) send(r *http.Request, message messageRequest) (sessionState, error) {
+	return s.command(r, func(live *session.Session) error { return live.Send(context.WithoutCancel(r.Context()), message.Text) })
+}
+
+type answerRequest struct {
+	Approve *bool  `json:"approve"`
+	Reason  string `json:"reason,omitempty" jsonschema:"Passed on to the model with a denial."`
+}
+
+func (s *Server) answer(r *http.Request, answer answerRequest) (sessionState, error) {
+	return s.command(r, func(live *session.Session) error {
+		if answer.Approve == nil {
+			return problemf(http.StatusBadRequest, `say "approve": true or "approve": false`)
+		}
+		return live.Answer(r.PathValue("approval"), loop.Decision{Approved: *answer.Approve, Reason: answer.Reason})
+	})
+}
+
+type actRequest struct {
+	Actions []actions.Action `json:"actions" jsonschema:"At most 200. With none, it only looks."`
+}
+
+type actResponse struct {
+	Screenshot string       `json:"screenshot" jsonschema:"A PNG data URL."`
+	URL        string       `json:"url"`
+	Title      string       `json:"title"`
+	Notes      []trace.Note `json:"notes" jsonschema:"What pixels cannot show, such as a finished download."`
+	Error      *actError    `json:"error,omitempty" jsonschema:"The action that ended the batch. Those before it have run, those after it have not."`
+}
+
+type actError struct {
+	Index   int    `json:"index"`
+	Message string `json:"message"`
+}
+
+func (s *Server) act(r *http.Request, batch actRequest) (actResponse, error) {
+	live, err := s.live(r.PathValue("id"))
+	if err != nil {
+		return actResponse{}, err
+	}
+	outcome, err := live.Act(r.Context(), session.Batch{By: trace.ByCaller, Actions: batch.Actions})
+	if err != nil {
+		return actResponse{}, err
+	}
+	answer := actResponse{Screenshot: outcome.Frame.DataURL(), URL: outcome.URL, Title: outcome.Title, Notes: []trace.Note{}}
+	for _, note := range outcome.Notes {
+		answer.Notes = append(answer.Notes, trace.Note(note))
+	}
+	if failure := outcome.Failure; failure != nil {
+		answer.Error = &actError{failure.Index, failure.Err.Error()}
+	}
+	return answer, nil
+}
+
+type stepsRequest struct {
+	Steps []json.RawMessage `json:"steps" jsonschema:"Steps as a test file spells them."`
+}
+
+func (s *Server) steps(r *http.Request, request stepsRequest) (any, error) {
+	live, err := s.live(r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	return s.config.Steps.Run(r.Context(), live, request.Steps)
+}
