@@ -3,6 +3,7 @@ package pillion
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -93,13 +94,13 @@ type agentDeps struct {
 	Dir string
 }
 
+func (p *Pillion) agentDeps() agentDeps {
+	return agentDeps{Logger: p.log, Hide: p.secrets.Hide, Dir: cmp.Or(p.config.dir, ".")}
+}
+
 // newAgent returns the agent, and a function that stops its MCP servers.
 func (c AgentConfig) newAgent(ctx context.Context, deps agentDeps) (loop.Agent, func() error, error) {
-	deps.Hide("API_KEY", c.APIKey)
-	for _, name := range keyVariables {
-		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
-	}
-	model, err := c.newModel()
+	model, err := c.newModel(deps)
 	if err != nil {
 		return loop.Agent{}, nil, err
 	}
@@ -107,6 +108,14 @@ func (c AgentConfig) newAgent(ctx context.Context, deps agentDeps) (loop.Agent, 
 	if err != nil {
 		return loop.Agent{}, nil, err
 	}
+	agent, err := c.agentOf(model, all)
+	if err != nil {
+		return loop.Agent{}, nil, errors.Join(err, servers.Close())
+	}
+	return agent, servers.Close, nil
+}
+
+func (c AgentConfig) agentOf(model loop.Model, all []loop.Tool) (loop.Agent, error) {
 	agent := loop.Agent{
 		Model: model, Tools: all, Instructions: c.Instructions, Policy: c.Policy, Prices: c.Prices, Simulate: c.Simulate,
 		Settings: loop.Settings{
@@ -119,15 +128,11 @@ func (c AgentConfig) newAgent(ctx context.Context, deps agentDeps) (loop.Agent, 
 		},
 	}
 	agent.Policy.Choice = loop.Choice(strings.ToLower(string(c.Policy.Choice)))
-	err = agent.Validate()
+	err := agent.Validate()
 	if claude, ok := model.(*anthropic.Model); ok && err == nil {
 		err = claude.Check(agent.Settings, agent.Tools)
 	}
-	if err != nil {
-		_ = servers.Close() // the first error is the one to report
-		return loop.Agent{}, nil, err
-	}
-	return agent, servers.Close, nil
+	return agent, err
 }
 
 func (c AgentConfig) vendor() string {
@@ -142,7 +147,11 @@ func (c AgentConfig) vendor() string {
 	return "openai"
 }
 
-func (c AgentConfig) newModel() (loop.Model, error) {
+func (c AgentConfig) newModel(deps agentDeps) (loop.Model, error) {
+	deps.Hide("API_KEY", c.APIKey)
+	for _, name := range keyVariables {
+		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
+	}
 	whole := c.Stream != nil && !*c.Stream
 	switch vendor := c.vendor(); vendor {
 	case "anthropic":

@@ -15,11 +15,8 @@ import (
 	"github.com/pillion-dev/pillion/loop/tools"
 )
 
-var (
-	toolVariable = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
-	// Other variables are not hidden: one that holds the app's URL would blank out every trace.
-	credentialName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth|dsn|database_url`)
-)
+// Other variables are not hidden: one that holds the app's URL would blank out every trace.
+var credentialName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth|dsn|database_url`)
 
 func (c AgentConfig) newTools(ctx context.Context, deps agentDeps) ([]loop.Tool, *tools.MCP, error) {
 	s := toolSettings{agentDeps: deps}
@@ -96,17 +93,16 @@ func (s *toolSettings) expandAll(values map[string]string, credentials bool) map
 	return expanded
 }
 
-// expand fills in ${NAME} from the environment.
+// expand fills in environment variables, and hides their values if they are credentials.
 func (s *toolSettings) expand(text string, credential bool) string {
-	return toolVariable.ReplaceAllStringFunc(text, func(placeholder string) string {
-		name := placeholder[2 : len(placeholder)-1]
-		value, set := os.LookupEnv(name)
-		if !set {
-			s.err = cmp.Or(s.err, fmt.Errorf("a tool's settings use %s: set the environment variable %s", placeholder, name))
+	expanded, _, err := expand(text, nil)
+	if err != nil {
+		s.err = cmp.Or(s.err, fmt.Errorf("in a tool's settings: %w", err))
+	}
+	for _, match := range variable.FindAllStringSubmatch(text, -1) {
+		if name := match[1]; credential || credentialName.MatchString(name) {
+			s.Hide(name, os.Getenv(name))
 		}
-		if credential || credentialName.MatchString(name) {
-			s.Hide(name, value)
-		}
-		return value
-	})
+	}
+	return expanded
 }

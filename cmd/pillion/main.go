@@ -118,7 +118,7 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 }
 
 var commands = []func(*app) *cobra.Command{
-	newRunCommand, newServeCommand, newViewCommand, newMCPCommand, newVersionCommand,
+	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newVersionCommand,
 }
 
 func newVersionCommand(a *app) *cobra.Command {

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	fm "github.com/pillion-dev/pillion/internal/fakemodel"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+)
+
+func fileHolds(path, text string) bool {
+	data, _ := os.ReadFile(path)
+	return strings.Contains(string(data), text)
+}
+
+func TestResumeAfterAKill(t *testing.T) {
+	app := st.NewApp(t)
+	model := withModel(t, fm.Turns(
+		fm.Act(st.ClickAdd, st.ClickPassword, fm.Type("${PASSWORD}\n")),
+		fm.Call("note", "{}").And(fm.Call("slow", "{}"), fm.Act(st.ClickRemove), fm.Call("note", "{}")),
+		fm.Act(st.ClickPassword, fm.Type("${PASSWORD}\n")),
+	))
+	home := st.Must(os.Getwd())
+	t.Setenv("PASSWORD", st.Password)
+	writeConfig(t, "pillion.yaml", "tools:\n  note: echo note >> log\n  slow: echo $$ > pid; echo slow >> log; exec sleep 60")
+	run := spawn(t, "run", "--url", app.URL, "--secret", "PASSWORD", "--display", "640x480", "--header", "X-Key: never-stored", "Sign in")
+	st.Eventually(t, func() bool { return fileHolds("log", "slow") })
+	t.Cleanup(func() {
+		pid := strings.TrimSpace(string(st.Must(os.ReadFile(filepath.Join(home, "pid")))))
+		_ = syscall.Kill(st.Must(strconv.Atoi(pid)), syscall.SIGKILL)
+	})
+	dir := filepath.Dir(st.Must(filepath.Glob(filepath.Join(home, "pillion-out/*/resume.json")))[0])
+	_, stderr := call(t, exitUsage, "resume", dir)
+	holdsAll(t, stderr, dir)
+	st.Eventually(t, func() bool { return fileHolds(filepath.Join(dir, "resume.json"), `"cookies":[{`) })
+	run.stop(os.Kill)
+
+	model.Expire()
+	t.Chdir(t.TempDir())
+	stdout, stderr := call(t, exitOK, "resume", dir, "--json")
+	app.Expect(t, "add", ":"+st.Password, "cookie", ":"+st.Password)
+	holdsAll(t, stderr, "--header")
+	resumed := model.Requests()[2]
+	holdsAll(t, resumed.Told(), "outcome is unknown", "has now been resumed")
+	log := string(st.Must(os.ReadFile(filepath.Join(home, "log"))))
+	if log != "note\nslow\nnote\n" || resumed.Screen.Width != 640 || gjson.Get(stdout, "turns").Int() != 4 {
+		t.Errorf("the tools did %q, the screen is %v, and the result is %s", log, resumed.Screen.Size(), stdout)
+	}
+	st.NoFileHolds(t, dir, "tr0ub4dor")
+	st.NoFileHolds(t, dir, "never-stored")
+}
+
+func TestResumeAfterALimitAndAfterTheEnd(t *testing.T) {
+	model := withModel(t, fm.Turns(fm.Look(), fm.Look(), fm.Say("One mug."), fm.Say("And a plate.")))
+	stdout, _ := call(t, exitNotCompleted, "run", "--simulate", "--model", "claude-sonnet-5", "--max-turns", "1", "--json", "Buy")
+	dir := gjson.Get(stdout, "trace").Str
+	call(t, exitNotCompleted, "resume", dir)
+	call(t, exitNotCompleted, "resume", dir, "--max-turns", "2")
+	_, stderr := call(t, exitUsage, "resume", dir, "--model", "gpt-5.4")
+	holdsAll(t, stderr, "held with claude-sonnet-5")
+
+	var answers []string
+	for _, more := range [][]string{{"--max-turns", "9"}, nil, {"A plate too"}} {
+		stdout, _ = call(t, exitOK, append([]string{"resume", dir}, more...)...)
+		answers = append(answers, stdout)
+	}
+	if !slices.Equal(answers, []string{"One mug.\n", "One mug.\n", "And a plate.\n"}) || len(model.Requests()) != 4 {
+		t.Errorf("%d requests gave %q", len(model.Requests()), answers)
+	}
+
+	_, stderr = call(t, exitUsage, "resume", "nowhere")
+	holdsAll(t, stderr, "not a trace")
+}

@@ -1,0 +1,28 @@
+package pillion
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/pillion-dev/pillion/internal/session"
+)
+
+// Resume goes on with the run whose trace is in dir, after it was cancelled,
+// killed or stopped by a limit. The browser gets its URL, cookies and storage
+// back, and no call that had begun is run again. A message, if not empty, is a
+// new task in the same conversation.
+//
+// The config should be that of the run; the model must be.
+func (p *Pillion) Resume(ctx context.Context, dir, message string) (*Task, error) {
+	from, err := session.ReadResume(dir)
+	if err == nil && message != "" {
+		err = session.CheckText("message", message)
+	}
+	if err != nil {
+		return nil, invalid(err)
+	}
+	if p.config.Remember != nil {
+		from.Remembered = json.RawMessage(p.secrets.Redact(string(p.config.Remember)))
+	}
+	return p.start(ctx, session.Options{Resume: from}, session.Task{Text: message, Resumable: true})
+}
