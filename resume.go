@@ -3,8 +3,10 @@ package pillion
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/loop"
 )
 
 // Resume goes on with the run whose trace is in dir, after it was cancelled,
@@ -20,6 +22,14 @@ func (p *Pillion) Resume(ctx context.Context, dir, message string) (*Task, error
 	}
 	if err != nil {
 		return nil, invalid(err)
+	}
+	agent, err := p.sessions.Agent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Tried first, so that a refusal leaves the trace as it was.
+	if _, err := loop.Restore(agent, loop.Env{}, from.Checkpoint); err != nil {
+		return nil, invalid(fmt.Errorf("%s: %w", dir, err))
 	}
 	if p.config.Remember != nil {
 		from.Remembered = json.RawMessage(p.secrets.Redact(string(p.config.Remember)))
