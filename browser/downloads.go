@@ -13,7 +13,6 @@ import (
 	"unicode"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
@@ -59,11 +58,7 @@ func (w *Window) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 	} else if w.settings.Downloads == "" {
 		d.refusal = "this session has no folder for downloads"
 	}
-	// A link with target=_blank leaves behind the empty tab that it opened.
-	if t := f.tab; t.url == blank && t.opener != nil && f == t.root {
-		t.root.navigation = navigation{since: time.Now()}
-		wire.Send(w.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.targetID})
-	}
+	w.closeIfEmpty(f)
 }
 
 func (w *Window) refuseDownload(guid, reason string) {

@@ -76,6 +76,11 @@ type Note struct {
 	Text string `json:"text"`
 }
 
+const (
+	printNote = "The page was to be printed, but there is no printer. Nothing was printed."
+	linkNote  = "The link to %q is for another program, and was not opened."
+)
+
 // note adds a note for the next Look. The caller holds w.mu.
 func (w *Window) note(kind, format string, args ...any) {
 	note := Note{kind, fmt.Sprintf(format, args...)}

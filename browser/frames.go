@@ -161,7 +161,7 @@ var errScript = errors.New("in the page")
 func finish[T any](ctx context.Context, w *Window, e evaluation) (value T, err error) {
 	data, err := w.evaluated(ctx, e.document, e.pending)
 	if err == nil && string(data) == script.Missing {
-		e.document.send(script.Agent.Load()) // fails harmlessly where the agent is loaded
+		e.document.send(script.Agent.Load())
 		if e.module != script.Agent {
 			e.document.send(e.module.Load())
 		}

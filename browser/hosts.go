@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
@@ -245,5 +246,5 @@ func (w *Window) reviveCrashed(ctx context.Context, t *tab, url string) bool {
 		return false
 	}
 	w.tell("recovered", "The tab crashed and was reloaded. What was not saved in it is lost.")
-	return true
+	return (&settler{w: w}).settle(ctx, actions.Goto) == nil
 }

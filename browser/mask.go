@@ -48,7 +48,7 @@ func (w *Window) secretsIn(ctx context.Context, d *document, secrets []string) (
 	boxes, err := eval[[]box](ctx, w, d, script.Elements, "boxesOf", at, shown.Reading, spans)
 	areas := make([]image.Rectangle, len(boxes))
 	for i, b := range boxes {
-		areas[i] = b.rectangle().Inset(-1) // glyphs overhang their boxes
+		areas[i] = b.rectangle().Inset(-1 - min(int(b.Height)/10, 4)) // glyphs overhang their boxes
 	}
 	return areas, err
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
@@ -72,6 +75,14 @@ func (w *Window) expectTab(url string) {
 	}
 }
 
+// closeIfEmpty closes a tab that a link opened, if its first navigation has ended without a page.
+func (w *Window) closeIfEmpty(f *frame) {
+	if t := f.tab; f == t.root && t.url == blank && t.byPage {
+		f.navigation = navigation{since: time.Now()} // for settling to wait on
+		wire.Send(w.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: t.targetID})
+	}
+}
+
 func (w *Window) committed(h *host, committed *cdp.Frame) {
 	f := w.frameOf(h.tab, committed.ID)
 	f.parent = cmp.Or(f.parent, w.frames[committed.ParentID])
@@ -103,6 +114,9 @@ func (w *Window) documentFailed(r *request, reason string) {
 	}
 	if reason == aborted { // otherwise an error page commits
 		w.endNavigation(f)
+		if r.Status == 0 || r.Status == http.StatusNoContent { // any other is a download, which has yet to begin
+			w.closeIfEmpty(f)
+		}
 	} else if f == f.tab.root && !w.activity.going {
 		w.note("error", "%s did not load: %s.", cut(r.URL, maxNoteURL), r.Error)
 	}
@@ -135,8 +149,8 @@ func (w *Window) navigate(ctx context.Context, t *tab, url string) error {
 	if err != nil {
 		return err
 	}
-	target := w.gate.Lift(ctx, u).String()
-	pending := wire.Send(t.Session, page.Navigate, page.NavigateParams{URL: target})
+	lifted := w.gate.Lift(ctx, u).String()
+	pending := wire.Send(t.Session, page.Navigate, page.NavigateParams{URL: lifted})
 	err = w.until(ctx, navigationTimeout, pending.Done(), func() bool { return t.gone || !t.hidden && w.held() })
 	if errors.Is(err, errLate) {
 		wire.Send(t.Session, page.StopLoading, cdp.Empty{})
@@ -152,7 +166,7 @@ func (w *Window) navigate(ctx context.Context, t *tab, url string) error {
 	if result.ErrorText == "" || result.ErrorText == aborted || result.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" {
 		return nil // aborted is a download, or an answer with no content
 	}
-	failed := cmp.Or(read(w, func() string { return w.traffic.failedDocument }), target)
+	failed := cmp.Or(read(w, func() string { return w.traffic.failedDocument }), lifted)
 	failure := w.diagnose(failed, result.ErrorText)
 	failure.url = u.Redacted()
 	return failure
@@ -170,11 +184,13 @@ func (e *loadError) Error() string {
 }
 func (e *loadError) Unwrap() error { return ErrUnreachable }
 
+var hungUp = regexp.MustCompile(`CONNECTION_|EMPTY_RESPONSE|SOCKET_|HTTP2_PROTOCOL`)
+
 // diagnose puts a network error in words. Chrome sees only that the gate hung up, and the gate knows why.
 func (w *Window) diagnose(url, chromeSays string) *loadError {
 	const trust = "trust its CA, or ignore certificate errors"
 	var cause error
-	if strings.Contains(chromeSays, "CONNECTION_") || strings.Contains(chromeSays, "EMPTY_RESPONSE") || strings.Contains(chromeSays, "SOCKET") {
+	if hungUp.MatchString(chromeSays) {
 		cause = w.gate.Failure(url)
 	}
 	if refusal, ok := errors.AsType[*gate.Refusal](cause); ok {
@@ -196,7 +212,7 @@ func (w *Window) diagnose(url, chromeSays string) *loadError {
 	case strings.Contains(chromeSays, "UNSAFE_PORT"):
 		return &loadError{cause: "Chrome never connects to that port; use another"}
 	default:
-		return &loadError{cause: chromeSays, passing: strings.Contains(chromeSays, "CONNECTION_") || strings.Contains(chromeSays, "EMPTY_RESPONSE")}
+		return &loadError{cause: chromeSays, passing: hungUp.MatchString(chromeSays)}
 	}
 }
 

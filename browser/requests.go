@@ -75,6 +75,9 @@ func (w *Window) requestSent(h *host, e network.EventRequestWillBeSent) {
 		hop.Status, hop.Duration = int(e.RedirectResponse.Status), time.Since(hop.Started)
 		hop.reported = hop.Status == http.StatusTemporaryRedirect && hop.URL == w.gate.Lower(e.Request.URL) // a lift, which the app never saw
 		w.endRequest(hop)
+		if hop.Type == "Document" && !isWeb(e.Request.URL) {
+			w.note("link", linkNote, cut(e.Request.URL, maxNoteURL))
+		}
 	}
 	// A worker's own script is asked for by its page, which never hears the answer.
 	ofWorker := e.LoaderID == "" && h.root != nil && e.Type == "Script"
@@ -161,6 +164,7 @@ func (w *Window) report(r *request) {
 	}
 	r.reported = true
 	event := r.Request
+	event.URL = w.gate.Lower(event.URL) // the gate may have learnt since that it is plain http
 	if !r.wantsBody || r.host.gone {
 		w.events.add(event)
 		return

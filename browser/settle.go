@@ -199,7 +199,7 @@ func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
 			case "print":
 				w.note("print", printNote)
 			case "link":
-				w.note("link", "The link to %q is for another program, and was not opened.", cut(note.Detail, maxNoteURL))
+				w.note("link", linkNote, cut(note.Detail, maxNoteURL))
 			case "download":
 				if !w.downloadedSince(w.activity.since) {
 					w.activity.download = time.Now()

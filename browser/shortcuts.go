@@ -72,8 +72,6 @@ func switchTo(reserved bool, pick func(front, count int) int) *shortcut {
 	}}
 }
 
-const printNote = "The page was to be printed, but there is no printer. Nothing was printed."
-
 func notePrint(_ context.Context, w *Window, _ *tab) error {
 	w.tell("print", printNote)
 	return nil

@@ -27,7 +27,9 @@ type tab struct {
 	targetID target.ID
 	opener   *tab
 	// hidden marks a tab of Pillion's own, which is never in front.
-	hidden     bool
+	hidden bool
+	// byPage marks one that a page opened.
+	byPage     bool
 	url, title string
 	// last is its latest picture, which stands in while it cannot give one.
 	last screenshot.Frame
@@ -85,7 +87,7 @@ func (w *Window) tabAttached(e target.EventAttachedToTarget) {
 		}
 		w.tabs = append(w.tabs, t)
 		w.bringForward(t)
-		if !ordered {
+		if t.byPage = !ordered; t.byPage {
 			t.root.navigation, w.activity.tab = w.activity.tab, navigation{}
 			w.note("tab", "A new tab opened and is now in front. Ctrl+W closes it, and Ctrl+Tab switches tabs.")
 		}

@@ -31,15 +31,13 @@ const (
 // Missing is what a call evaluates to when its module is not loaded.
 const Missing = `"pillion: not loaded"`
 
-// Load returns the code that loads the module. The modules hang on a lexical
-// constant, which a page that lists its globals does not see.
+// holder is where the modules hang: under a symbol, which a page that lists its globals does not see.
+const holder = `globalThis[Symbol.for("pillion")]`
+
+// Load returns the code that loads the module, unless it is loaded.
 func (m Module) Load() string {
 	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay}[m]
-	exports := "(() => {" + source + "\nreturn script; })()"
-	if m == Agent {
-		return "const __pillion = {agent: " + exports + "};"
-	}
-	return fmt.Sprintf("void (__pillion.%s ??= %s)", m, exports)
+	return fmt.Sprintf("void ((%s ??= {}).%s ??= (() => {%s\nreturn script; })());", holder, m, source)
 }
 
 // Call returns the expression that calls an export with arguments that are plain data.
@@ -52,10 +50,10 @@ func (m Module) Call(function string, args ...any) string {
 		}
 		literals[i] = string(data)
 	}
-	return fmt.Sprintf(`typeof __pillion == "object" && __pillion.%[1]s ? __pillion.%[1]s.%s(%s) : %s`, m, function, strings.Join(literals, ","), Missing)
+	return fmt.Sprintf("%[1]s?.%[2]s ? %[1]s.%[2]s.%s(%s) : %s", holder, m, function, strings.Join(literals, ","), Missing)
 }
 
 // Method returns a function that calls an export with the object that it is called on.
 func (m Module) Method(function string) string {
-	return fmt.Sprintf("function(...args) { return __pillion.%s.%s(this, ...args) }", m, function)
+	return fmt.Sprintf("function(...args) { return %s.%s.%s(this, ...args) }", holder, m, function)
 }

@@ -234,8 +234,8 @@ small {
   font-size: 12px;
   color: var(--muted);
 }
-.days > :not(span),
-.months > * {
+.days > button:not(.outside),
+.calendar .months > * {
   border-radius: 4px;
 }
 .days .outside {
@@ -285,7 +285,7 @@ small {
   grid: auto-flow 26px / repeat(9, 26px);
   margin-bottom: 10px;
 }
-.swatches > * {
+.colors .swatches > * {
   box-shadow: inset 0 0 0 1px #0002;
 }
 .preview {

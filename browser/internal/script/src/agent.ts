@@ -1,11 +1,11 @@
 // The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
 
-import { watchKeys } from "./agent/focus.ts";
+import { forgetKey, watchKeys } from "./agent/focus.ts";
 import { listen } from "./agent/hook.ts";
 import * as ledger from "./agent/ledger.ts";
 import * as motion from "./agent/motion.ts";
 import { hookNetwork } from "./agent/network.ts";
-import { hookOutside, type Note, takeNotes } from "./agent/outside.ts";
+import { hookOutside, type Note, takeNotes, watchLinks } from "./agent/outside.ts";
 import { hookShadowRoots } from "./agent/roots.ts";
 import { hookTimers, idle, nextFrame } from "./agent/timers.ts";
 import { openWidget, watchSuggestions } from "./agent/widgets.ts";
@@ -25,7 +25,7 @@ void idle().then(() => {
   scripted = true;
 });
 
-/** Adds the listeners, again if need be: document.open() removes them. */
+/** Adds the listeners, again if need be: document.open() removes them, and a blank frame keeps its window for its first page. */
 function watch(): void {
   for (const type of ["pointermove", "pointerdown", "pointerup", "wheel", "keydown", "keyup", "beforeinput"]) {
     listen(type, ledger.resumeAction);
@@ -33,6 +33,7 @@ function watch(): void {
   motion.watch();
   watchKeys();
   watchSuggestions();
+  watchLinks();
 }
 
 hookShadowRoots(motion.observe);
@@ -44,6 +45,7 @@ watch();
 /** Says that an action is about to happen. All work that is under way becomes background. */
 export function begin(): void {
   watch();
+  forgetKey();
   ledger.begin();
   motion.begin();
 }
@@ -72,6 +74,7 @@ interface Survey {
 /** Says what the action still has under way. */
 export async function survey(options: ledger.Patience & { frame: boolean }): Promise<Survey> {
   motion.startPass();
+  watch();
   if (options.frame) await drawn();
   const { waits, abandoned } = ledger.review(options, motion.signs());
   waits.push(...motion.waits(options.brief));

@@ -13,8 +13,11 @@ function keyDown(event: KeyboardEvent): void {
   if (event.isTrusted) lastKey = event;
 }
 
-export function watchKeys(): void {
+export function forgetKey(): void {
   lastKey = undefined;
+}
+
+export function watchKeys(): void {
   listen("keydown", keyDown);
 }
 

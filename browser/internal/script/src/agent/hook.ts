@@ -24,5 +24,5 @@ export function hook<Owner extends object>(
 
 /** Listens ahead of the page. Adding a listener twice does nothing. */
 export function listen<E extends Event>(type: string, listener: (event: E) => void, on: EventTarget = window): void {
-  apply(addEventListener, on, [type, listener, { capture: true, passive: type !== "navigate" }]);
+  apply(addEventListener, on, [type, listener, { capture: true, passive: type === "wheel" }]);
 }

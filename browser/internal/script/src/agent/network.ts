@@ -4,6 +4,7 @@ import { hook, listen, NativePromise } from "./hook.ts";
 import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 
 const { then } = NativePromise.prototype;
+const { arrayBuffer } = Response.prototype;
 const ids = new WeakMap<object, string>();
 let lastId = 0;
 
@@ -14,11 +15,12 @@ function idOf(object: object): string {
 }
 
 /** Returns a new promise, since handling the given one would hide the page's unhandled rejections. */
-function follow(promise: unknown, job: Job): unknown {
+function follow(promise: unknown, job: Job, inspect?: (value: unknown) => void): unknown {
   if (!(promise instanceof NativePromise)) return promise;
   const work = start(job);
   const resolved = (value: unknown): unknown => {
     finish(work);
+    inspect?.(value);
     return value;
   };
   const rejected = (error: unknown): never => {
@@ -53,12 +55,24 @@ function request(method: string, address: string, body: unknown): Job {
 const marker = { pillionBackground: (call: () => unknown): unknown => call() };
 const send = (call: () => unknown): unknown => (inBackground() ? marker.pillionBackground(call) : call());
 
+/** Chrome keeps a body only if it is read, and the trace needs those of errors and of writes. */
+function drain(response: unknown, method: string): void {
+  if (!(response instanceof Response) || !response.body) return;
+  const type = response.headers.get("content-type") ?? "";
+  if (response.ok ? method !== "GET" && /[/+]json/.test(type) : /json|^text\/(html|plain)/.test(type)) {
+    const job = { kind: "body", detail: URL.parse(response.url)?.pathname ?? "", site: idOf(response), patience: 1000 };
+    const read = follow(Reflect.apply(arrayBuffer, response.clone(), []), job);
+    Reflect.apply(then, read, [undefined, () => undefined]); // the page hears of a broken body through its own copy
+  }
+}
+
 function hookRequests(): void {
   hook(Navigator.prototype, "sendBeacon", send);
   hook(window, "fetch", (call, [input, options]) => {
     const init = options as RequestInit | undefined;
     const [method, url] = input instanceof Request ? [input.method, input.url] : ["GET", String(input)];
-    return follow(send(call), request(String(init?.method ?? method), url, init?.body));
+    const verb = String(init?.method ?? method).toUpperCase();
+    return follow(send(call), request(verb, url, init?.body), (response) => drain(response, verb));
   });
 
   const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; work?: Work }>();

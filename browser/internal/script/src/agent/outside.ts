@@ -20,14 +20,31 @@ export function takeNotes(): Note[] {
   return taken;
 }
 
+/**
+ * Reports, and notes, a URL that is for another program. Chromium would ask which one, in a dialog that nobody
+ * can see and that blocks all input.
+ */
+function leavesBrowser(address: string): boolean {
+  const url = URL.parse(address, document.baseURI);
+  const leaves = url !== null && !/^(https?|about|blob|data|javascript|file):$/.test(url.protocol);
+  if (leaves) note("link", url.href.slice(0, 200));
+  return leaves;
+}
+
 function navigating(event: NavigateEvent): void {
-  if (event.downloadRequest !== null) {
-    note("download");
-  } else if (!/^(https?|about|blob|data|javascript):/.test(event.destination.url)) {
-    // Chromium would ask which program to open it with, in a dialog that nobody can see and that blocks all input.
-    event.preventDefault();
-    note("link", event.destination.url.slice(0, 200));
-  }
+  if (event.downloadRequest !== null) note("download");
+  else if (leavesBrowser(event.destination.url)) event.preventDefault();
+}
+
+/** A link into another tab brings no navigate event. */
+function clicked(event: Event): void {
+  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+  if (link?.target && link.target !== "_self" && leavesBrowser(link.href)) event.preventDefault();
+}
+
+export function watchLinks(): void {
+  listen("click", clicked);
+  if (window.navigation) listen("navigate", navigating, window.navigation);
 }
 
 export function hookOutside(): void {
@@ -35,7 +52,14 @@ export function hookOutside(): void {
     note("print");
     for (const type of ["beforeprint", "afterprint"]) dispatchEvent(new Event(type));
   });
-  if (window.navigation) listen("navigate", navigating, window.navigation);
+  hook(window, "open", (call, [url]) => (leavesBrowser(String(url ?? "")) ? null : call()));
+  // Scripts save a file by clicking a link that is not on the page, which brings no event.
+  const saving = (call: () => unknown, _: unknown[], target: object): unknown => {
+    if (target instanceof HTMLAnchorElement && !target.isConnected && target.hasAttribute("download")) note("download");
+    return call();
+  };
+  hook(HTMLElement.prototype, "click", saving);
+  hook(EventTarget.prototype, "dispatchEvent", saving);
   // This picker cannot be answered over the protocol. Without it, apps fall back on a file input.
   for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"]) {
     Reflect.deleteProperty(window, name);

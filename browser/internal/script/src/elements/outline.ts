@@ -33,7 +33,7 @@ export function outline(place: Place): string[] {
   const visit = (node: Node, indent: string): void => {
     if (lines.length >= MAX_LINES) return;
     if (node instanceof Text && tidy(node.data)) lines.push(indent + quote(tidy(node.data)));
-    if (!(node instanceof Element)) return;
+    if (!(node instanceof Element) || (getComputedStyle(node).opacity === "0" && !controls.has(node))) return;
     const [, ...inside] = renderedElements(node);
     const role = roleOf(node);
     if (controls.has(node) && !inside.some((element) => controls.has(element) && roleOf(element))) {

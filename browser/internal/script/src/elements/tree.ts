@@ -1,8 +1,6 @@
 // The page as it is drawn: through shadow roots and slots.
 
-declare const __pillion: { agent: typeof import("../agent.ts") };
-
-export const { agent } = __pillion;
+export const agent: typeof import("../agent.ts") = Reflect.get(globalThis, Symbol.for("pillion")).agent;
 
 export function childrenOf(node: Node): Node[] {
   if (node instanceof HTMLSlotElement && node.assignedNodes().length > 0) return node.assignedNodes();

@@ -1,0 +1,146 @@
+package browser_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/browsertest"
+)
+
+// visitAlone is visit in a Chrome of the test's own, which it may break.
+func visitAlone(t *testing.T, site pages) (*rig, *browser.Browser) {
+	b := must(browser.Launch(t.Context(), browsertest.Options()))(t)
+	t.Cleanup(func() { must(0, b.Close())(t) })
+	r := serve(t, site)
+	r.Window = must(b.Open(t.Context(), browser.Settings{}))(t)
+	r.do(goTo(r.url))
+	return r, b
+}
+
+func TestAFrozenPageIsStoppedOrReplaced(t *testing.T) {
+	r, b := visitAlone(t, pages{
+		"/":     button("for (;;);") + `<button onclick="for (let n = 0; n < 9; n++) setInterval(() => { for (;;); })">Again</button><button onclick="done()">Alive</button>`,
+		"/next": "<body><script>done()</script>",
+	})
+	b.SetFrozenAfter(2 * time.Second)
+	wantNote(t, r.click("Go"), "recovered", "frozen")
+	if !isDone(t, r.click("Alive")) {
+		t.Error("the page did not recover")
+	}
+	_, err := r.Do(t.Context(), click(r.at("Again")), browser.Settled)
+	wantError(t, err, "frozen")
+	b.SetFrozenAfter(time.Minute)
+	wantNote(t, r.do(), "recovered", "replaced")
+	if !isDone(t, r.do(goTo(r.url+"/next"))) {
+		t.Error("the new tab does not work")
+	}
+}
+
+func TestACrashedTabIsReloaded(t *testing.T) {
+	r, _ := visitAlone(t, pages{"/": button("done()")})
+	must(0, r.CrashTab(t.Context()))(t)
+	wantNote(t, r.do(), "recovered", "crashed")
+	if !isDone(t, r.click("Go")) {
+		t.Error("the page did not recover")
+	}
+}
+
+func TestAKilledChromeEndsTheWait(t *testing.T) {
+	r, b := visitAlone(t, pages{"/": button("log('clicked'); fetch('/api?ms=600000', {method: 'POST'})")})
+	at, failed := r.at("Go"), make(chan error)
+	go func() {
+		_, err := r.Do(t.Context(), click(at), browser.Settled)
+		failed <- err
+	}()
+	r.expect("clicked")
+	must(0, syscall.Kill(-b.PID(), syscall.SIGKILL))(t)
+	<-b.Done()
+	_, looked := r.Look(t.Context())
+	_, opened := b.Open(t.Context(), browser.Settings{})
+	for _, err := range []error{<-failed, looked, opened, b.Ping(t.Context())} {
+		if !errors.Is(err, browser.ErrGone) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestLookingDuringNavigations(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<body><script>done(); const n = Number(location.search.slice(1)); n < 12 ? setTimeout(() => { location = (n % 2 ? "OTHER" : "") + "/?" + (n + 1) }, 40) : log("end")</script>`)
+	r.expect("end")
+	must(r.Do(t.Context(), goTo(r.url), browser.Delivered))(t)
+	for len(r.log()) < 2 {
+		must(r.Look(t.Context()))(t)
+	}
+}
+
+func TestCancellingEndsTheWaitAndLeavesTheWindowUsable(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<a href="/?ms=600000" onclick="log('clicked')">Slow</a>`+button("done()"))
+	ctx, cancel := context.WithCancel(t.Context())
+	at, failed := r.at("Slow"), make(chan error)
+	go func() {
+		_, err := r.Do(ctx, click(at), browser.Settled)
+		failed <- err
+	}()
+	r.expect("clicked")
+	cancel()
+	if err := <-failed; !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	r.do()
+	r.do(press("esc")) // stops the navigation
+	if !isDone(t, r.click("Go")) {
+		t.Error("the page is not usable")
+	}
+}
+
+func TestLaunchSaysWhatIsWrong(t *testing.T) {
+	t.Parallel()
+	if _, err := browser.Launch(t.Context(), browser.Options{Path: "/nowhere/chrome"}); !errors.Is(err, browser.ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+	_, err := browser.Launch(t.Context(), browser.Options{Path: "false"})
+	wantError(t, err, "--chrome")
+}
+
+func TestNothingOutlivesAKill(t *testing.T) {
+	if os.Getenv("PILLION_TEST_VICTIM") != "" {
+		b := must(browser.Launch(t.Context(), browsertest.Options()))(t)
+		must(b.Open(t.Context(), browser.Settings{}))(t)
+		fmt.Println(b.PID())
+		<-b.Done()
+		return
+	}
+	t.Parallel()
+	temp := must(os.MkdirTemp("", "kill"))(t) // short, for Chrome's socket
+	defer os.RemoveAll(temp)
+	victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestNothingOutlivesAKill$")
+	victim.Env = append(os.Environ(), "PILLION_TEST_VICTIM=1", "TMPDIR="+temp)
+	out := must(victim.StdoutPipe())(t)
+	must(0, victim.Start())(t)
+	var group int
+	must(fmt.Fscanln(bufio.NewReader(out), &group))(t)
+	left := func() []string { return must(filepath.Glob(filepath.Join(temp, "*")))(t) }
+	if len(left()) == 0 {
+		t.Fatal("the profile is not where it was expected")
+	}
+	must(0, victim.Process.Kill())(t)
+	_ = victim.Wait()
+	// Orphans may linger as zombies where there is no init, so ask ps for live ones.
+	running := func() bool {
+		return exec.CommandContext(t.Context(), "pgrep", "-g", fmt.Sprint(group), "-f", "user-data-dir").Run() == nil
+	}
+	if !eventually(func() bool { return len(left()) == 0 && !running() }) {
+		t.Errorf("left behind: %v, and Chrome running: %v", left(), running())
+	}
+}

@@ -1,0 +1,107 @@
+package browser_test
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"sync"
+	"testing"
+	"unicode/utf16"
+
+	"pgregory.net/rapid"
+
+	"github.com/pillion-dev/pillion/browser"
+)
+
+var secrets = browser.Settings{Secrets: func() []string { return []string{"████"} }}
+
+func TestSecretsAreMaskedWhereverTheyAreShown(t *testing.T) {
+	t.Parallel()
+	// The secret is a run of green blocks, so any of it that shows is green.
+	const style = `<style>*, input, select { color: #00c800; font-size: 30px }</style>`
+	site := pages{
+		"/": style + `<p>😀😀 <b>██</b><i>██</i></p><input value="a████"><select><option>████</select><div></div><iframe src=OTHER/f></iframe>
+			<script>$("div").attachShadow({mode: "closed"}).append("████")</script>`,
+		"/f": style + "████",
+	}
+	if area(t, visit(t, site).do(), green).Empty() {
+		t.Fatal("without a secret, nothing shows")
+	}
+	if shown := area(t, keep(t, visit(t, site, secrets).do()), green); !shown.Empty() {
+		t.Errorf("the secret shows in %v", shown)
+	}
+}
+
+func TestSecretsAreMaskedInDialogs(t *testing.T) {
+	t.Parallel()
+	ink := color.RGBA{0x3c, 0x40, 0x43, 0xff}
+	if masked := area(t, page(t, button("alert('Your key is ████')"), secrets).click("Go"), ink); masked.Dx() < 20 {
+		t.Errorf("the mask is %v", masked)
+	}
+}
+
+func TestSpansCountAsScriptsDo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		secret := rapid.StringMatching(`[ab]{2,3}`).Draw(t, "secret")
+		text := rapid.StringMatching(`[abé😀]{0,20}`).Draw(t, "before") + secret
+		spans := browser.FindSpans(text, []string{secret})
+		if len(spans) == 0 {
+			t.Fatal("not found")
+		}
+		for _, span := range spans {
+			if got := string(utf16.Decode(utf16.Encode([]rune(text))[span[0]:span[1]])); got != secret {
+				t.Fatalf("%v is %q", span, got)
+			}
+		}
+	})
+}
+
+func TestLiveFrames(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{
+		"/": `<body style="background:#00f"><p style="font-size:200px;margin:0;color:#00c800"></p>` + button("$('p').append('████'); document.body.style.background = '#f00'") +
+			`<a href=/two target=_blank>Next</a>`,
+		"/two": `<body style="background:#000">` + button("alert(1)"),
+	}, secrets)
+	var mu sync.Mutex
+	var latest image.Image
+	ctx, stop := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() {
+		_ = r.Watch(ctx, browser.WatchOptions{MaxWidth: 640}, func(data []byte) {
+			img, err := jpeg.Decode(bytes.NewReader(data))
+			if err != nil || img.Bounds().Dx() != 640 {
+				t.Errorf("a bad frame: %v", err)
+				return
+			}
+			if red, g, _, _ := img.At(100, 70).RGBA(); g > 0xa000 && red < 0x4000 {
+				t.Error("a frame shows the secret")
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			latest = img
+		})
+	})
+	palette := color.Palette{color.Black, color.White, green, color.RGBA{R: 255, A: 255}, color.RGBA{B: 255, A: 255}}
+	expect := func(x, y int, want color.RGBA) {
+		t.Helper()
+		if !eventually(func() bool {
+			mu.Lock()
+			defer mu.Unlock()
+			return latest != nil && palette.Index(latest.At(x, y)) == palette.Index(want)
+		}) {
+			t.Fatalf("no frame has %v at %d, %d", want, x, y)
+		}
+	}
+	expect(600, 380, color.RGBA{B: 255, A: 255})
+	r.click("Go")
+	expect(600, 380, color.RGBA{R: 255, A: 255})
+	r.click("Next")
+	expect(320, 50, color.RGBA{A: 255})
+	r.click("Go")
+	expect(320, 50, color.RGBA{255, 255, 255, 255})
+}

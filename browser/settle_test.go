@@ -1,0 +1,179 @@
+package browser_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+)
+
+func button(script string) string { return `<button onclick="` + script + `">Go</button>` }
+
+// slowly answers at once, and sends the rest of the body later.
+func slowly(w http.ResponseWriter, _ *http.Request) {
+	fmt.Fprint(w, "[")
+	_ = http.NewResponseController(w).Flush()
+	time.Sleep(300 * time.Millisecond)
+	fmt.Fprint(w, "]")
+}
+
+func endless(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprint(w, "data: hello\n\n")
+	_ = http.NewResponseController(w).Flush()
+	<-r.Context().Done()
+}
+
+// echo answers a websocket's messages, a little later, with the handshake's Host and Origin.
+func echo(w http.ResponseWriter, r *http.Request) {
+	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	for {
+		if _, _, err := conn.ReadMessage(); err != nil {
+			return
+		}
+		time.Sleep(200 * time.Millisecond)
+		_ = conn.WriteMessage(websocket.TextMessage, []byte(r.Host+" "+r.Header.Get("Origin")))
+	}
+}
+
+func typed(contentType, body string) func(http.ResponseWriter, *http.Request) {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", contentType)
+		fmt.Fprint(w, body)
+	}
+}
+
+func site(front string) pages {
+	return pages{
+		"/": front, "/slowly": slowly, "/endless": endless, "/echo": echo,
+		"/next":      `<body><script>fetch("/api?ms=200").then(done)</script>`,
+		"/green.svg": typed("image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60"><rect width="200" height="60" fill="#00c800"/></svg>`),
+		"/done.js":   typed("text/javascript", "done()"),
+		"/worker.js": typed("text/javascript", "onmessage = () => setTimeout(postMessage, 200, 1)"),
+	}
+}
+
+func TestTheScreenshotShowsTheResult(t *testing.T) {
+	t.Parallel()
+	const slide = `<div id=box class=done style="position:fixed;left:-900px;top:100px"></div>`
+	for name, html := range map[string]string{
+		"debounce":               button("setTimeout(() => fetch('/api?ms=200').then(done), 300)"),
+		"timer behind a message": button("this.textContent = 'Saving…'; setTimeout(done, 1600)"),
+		"chained fetches":        button("(async () => { for (let n = 0; n < 3; n++) await fetch('/api?ms=150'); done(); })()"),
+		"XHR":                    button("const x = new XMLHttpRequest; x.onload = done; x.open('POST', '/api?ms=300'); x.send()"),
+		"late body":              button("fetch('/slowly').then((r) => r.json()).then(done)"),
+		"streamed body":          button("fetch('/slowly').then(async (r) => { for await (const _ of r.body); done(); })"),
+		"websocket":              button("socket.send(1)") + `<script>socket = new WebSocket("ws://" + location.host + "/echo"); socket.onmessage = done</script>`,
+		"worker":                 button("worker.postMessage(1)") + `<script>worker = new Worker("/worker.js"); worker.onmessage = done</script>`,
+		"lazy script":            button("import('/done.js?ms=300')"),
+		"image":                  button("document.body.style.background = 'url(/green.svg?ms=300)'"),
+		"transition":             button("box.style.transition = 'left .6s steps(1)'; box.style.left = 0") + slide,
+		"frame by frame":         button("let n = 0; (function f() { ++n < 20 ? requestAnimationFrame(f) : done(); })()"),
+		"a ticker that was running": button("to = 0") + slide + `<script>let x = -900, to = x;
+			(function tick() { if (x < to) box.style.left = (x += 30) + "px"; requestAnimationFrame(tick); })()</script>`,
+		"animation in a closed shadow root": button("root.firstChild.animate({visibility: ['hidden', 'hidden']}, 600); root.firstChild.style.background = '#00c800'") +
+			`<div></div><script>root = $("div").attachShadow({mode: "closed"}); root.innerHTML = '<p style="width:200px;height:40px"></p>'</script>`,
+		"navigation":       button("location = '/next?ms=300'"),
+		"other site":       button("location = 'OTHER/next?ms=300'"),
+		"form":             `<form action="/next?ms=300" method=post><button>Go</button></form>`,
+		"new tab":          `<a href="/next?ms=300" target=_blank>Go</a>`,
+		"cross-site frame": button("document.body.insertAdjacentHTML('beforeend', '<iframe src=OTHER/next?ms=300></iframe>')"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := visit(t, site(html))
+			settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+			if !isDone(t, r.do()) || settling.Capped {
+				t.Errorf("the screenshot is stale, after %+v", settling)
+			}
+		})
+	}
+}
+
+func TestSettlingSaysWhatItWaitedFor(t *testing.T) {
+	t.Parallel()
+	r := page(t, button("fetch('/api?ms=1500', {method: 'post'})"))
+	settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+	if len(settling.Waited) != 1 || settling.Waited[0].Kind != "request" || settling.Waited[0].Detail != "POST /api" || settling.Waited[0].Duration > settling.Duration {
+		t.Errorf("got %+v", settling)
+	}
+}
+
+func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); setTimeout(() => $('.done').remove(), 60000)")+`
+		<p id=clock></p><canvas></canvas><i>.</i><iframe sandbox srcdoc=still></iframe><script>
+		$("i").animate({opacity: [0, 1]}, {duration: 500, iterations: Infinity});
+		setInterval(() => { clock.textContent = Date.now(); }, 50);
+		(function draw() { $("canvas").width = 30; requestAnimationFrame(draw); })();
+		(function poll() { fetch("/api?ms=100").then(() => setTimeout(poll, 20)); })();
+		new EventSource("/endless");
+		fetch("/endless");
+	</script>`))
+	settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+	// On a busy machine the clock may skip beats, and so look as if it had just begun to move.
+	waited := slices.DeleteFunc(settling.Waited, func(w browser.Wait) bool { return w.Detail == "a script" })
+	if len(waited) > 0 || settling.Capped || !isDone(t, r.do()) {
+		t.Errorf("got %+v", settling)
+	}
+	polled := func(e browser.Request) bool { return e.Background && strings.Contains(e.URL, "ms=100") }
+	if !eventually(func() bool { return slices.ContainsFunc(eventsOf[browser.Request](r), polled) }) {
+		t.Error("no poll is marked as background")
+	}
+}
+
+func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
+	t.Parallel()
+	r := page(t, button("(function poll() { fetch('/api?ms=50').then(() => setTimeout(poll, 20)); })()"))
+	if settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t); settling.Capped {
+		t.Errorf("got %+v", settling)
+	}
+}
+
+func TestALongPollIsToldOfOnce(t *testing.T) {
+	t.Parallel()
+	r := serve(t, pages{"/": `<script>fetch("/api?ms=600000")</script>`}).open(browser.Settings{})
+	if settling := must(r.Do(t.Context(), goTo(r.url), browser.Settled))(t); !settling.Capped {
+		t.Errorf("got %+v", settling)
+	}
+	wantNote(t, r.do(), "unsettled", "GET /api")
+	if pending := r.Pending(t.Context()); len(pending) != 1 {
+		t.Errorf("pending: %+v", pending)
+	}
+	if settling := must(r.Do(t.Context(), press("F5"), browser.Settled))(t); settling.Capped {
+		t.Errorf("the second load got %+v", settling)
+	}
+}
+
+func TestWaitEndsWhenThePageHasChangedAndSettled(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<p id=clock></p>`+button("this.textContent = 'Sent'; setTimeout(() => { this.remove(); fetch('/api?ms=200').then(done); }, 1700)")+
+		`<script>setInterval(() => { clock.textContent = Date.now(); }, 50)</script>`)
+	// The test's own deadline would pass long before this wait's.
+	if !isDone(t, r.do(click(r.at("Go")), actions.Action{Kind: actions.Wait, Duration: 5 * time.Minute})) {
+		t.Error("the wait ended before the change")
+	}
+}
+
+func TestHooksAreNotNoticed(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<script>
+		log([setTimeout, fetch, Element.prototype.attachShadow].every((f) => String(f).includes("[native code]")) && fetch.name + setTimeout.length);
+		log(Object.getOwnPropertyNames(window).some((name) => /pillion/i.test(name)));
+		clearTimeout(setTimeout(log, 0, "cleared"));
+		onunhandledrejection = (e) => setTimeout(log, 0, e.reason.name);
+		fetch("nope:");
+	</script>`)
+	r.expect("fetch1", "false", "TypeError")
+}

@@ -1,0 +1,117 @@
+package browser_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+)
+
+func TestAPopupIsFollowedAndReturnsToItsOpener(t *testing.T) {
+	t.Parallel()
+	display := actions.Size{Width: 900, Height: 600}
+	r := visit(t, pages{
+		"/":     button("window.open('OTHER/auth', 'auth', 'width=300,height=300')") + `<script>onmessage = () => setTimeout(done, 200)</script>`,
+		"/auth": `<title>Sign in</title><button onclick="log([innerWidth, innerHeight]); opener.postMessage(1, '*'); window.close()">Allow</button>`,
+	}, browser.Settings{Display: display})
+	view := r.click("Go")
+	wantNote(t, view, "tab", "new tab")
+	if view.Title != "Sign in" || view.Frame.Size() != display {
+		t.Errorf("got %q at %v", view.Title, view.Frame.Size())
+	}
+	view = r.click("Allow")
+	wantNote(t, view, "tab", "closed")
+	if !isDone(t, view) {
+		t.Error("the opener's reaction is not on the screenshot")
+	}
+	r.expect("900,600")
+}
+
+func TestTabShortcuts(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{"/": `<a href=/three>Three</a>`, "/two": "Two", "/three": "Three"})
+	step := func(want string, batch ...actions.Action) {
+		t.Helper()
+		if got := strings.TrimPrefix(r.do(batch...).URL, r.url); got != want {
+			t.Fatalf("after %v the tab is at %s, want %s", batch, got, want)
+		}
+	}
+	step("/two", press("ctrl+t"), write(r.url+"/two\n"))
+	step("/", press("ctrl+tab"))
+	step("/three", actions.Action{Kind: actions.Click, Button: actions.Wheel, At: r.at("Three")})
+	step("/two", press("ctrl+shift+tab"))
+	step("/three", press("ctrl+9"))
+	step("/", press("cmd+w"))
+	step("about:blank", press("ctrl+w"), press("ctrl+w"))
+	step("/two", goTo(r.url+"/two"))
+}
+
+func TestAFloodOfPopupsIsCapped(t *testing.T) {
+	r := page(t, button("for (let n = 0; n < 25; n++) window.open()"))
+	wantNote(t, r.click("Go"), "tab", "at most 20")
+}
+
+func TestDownloads(t *testing.T) {
+	t.Parallel()
+	dir := filepath.Join(t.TempDir(), "downloads")
+	r := visit(t, pages{
+		"/": `<a href=/report>Export</a> <a href=/report target=_blank>Elsewhere</a> <a href=/manual.pdf>Manual</a>` +
+			button("Object.assign(document.createElement('a'), {download: '../notes.txt', href: URL.createObjectURL(new Blob(['notes']))}).click()"),
+		"/report": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Disposition", "attachment; filename=report.csv")
+			fmt.Fprint(w, "id,total")
+		},
+		"/manual.pdf": typed("application/pdf", "%PDF-1.4"),
+	}, browser.Settings{Downloads: dir})
+	for _, test := range [][3]string{{"Export", "report.csv", "id,total"}, {"Elsewhere", "report (2).csv", "id,total"}, {"Manual", "manual.pdf", "%PDF-1.4"}, {"Go", "_notes.txt", "notes"}} {
+		view := r.click(test[0])
+		wantNote(t, view, "download", test[1])
+		if data, err := os.ReadFile(filepath.Join(dir, test[1])); string(data) != test[2] || view.URL != r.url+"/" {
+			t.Errorf("%s: the file holds %q (%v), and the tab is at %s", test[0], data, err, view.URL)
+		}
+	}
+	if got := eventsOf[browser.Download](r); len(got) != 4 {
+		t.Errorf("the events are %v", got)
+	}
+}
+
+func TestDownloadNamesAreSafe(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := browser.SafeName(rapid.StringMatching(`(\.\./|\\|\x1b|\x{202e}| |-|é|.){0,300}`).Draw(t, "suggested"))
+		if !filepath.IsLocal(name) || filepath.Base(name) != name || name[0] == '.' || len(name) > 200 || !utf8.ValidString(name) || strings.ContainsAny(name, "\x1b\u202e") {
+			t.Fatalf("%q is not safe", name)
+		}
+	})
+}
+
+func TestWhatLeavesTheBrowserIsToldAndNeverHangs(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{
+		"/": `<button onclick="print()">Print</button> <a href="mailto:ada@example.test">Mail</a> <a href="shop-app://open" target=_blank>App</a>
+			<a href=/away>Away</a> <a href=/empty>Nothing</a>` + button("log('alive')"),
+		"/away":  func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "shop-app://open", http.StatusFound) },
+		"/empty": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) },
+	})
+	for n, test := range [][3]string{{"Print", "print", "printed"}, {"Mail", "link", "mailto:"}, {"App", "link", "shop-app:"}, {"Away", "link", "shop-app:"}, {"Nothing"}} {
+		if view := r.click(test[0]); test[1] != "" {
+			wantNote(t, view, test[1], test[2])
+		}
+		r.click("Go")
+		r.expect(slices.Repeat([]string{"alive"}, n+1)...)
+	}
+}
+
+func TestClipboard(t *testing.T) {
+	r := page(t, button("navigator.clipboard.writeText('copied').then(() => navigator.clipboard.readText()).then(log)")+`<input aria-label=Paste oninput="log(value)">`)
+	r.do(click(r.at("Go")), click(r.at("Paste")), press("ctrl+v"))
+	r.expect("copied", "copied")
+}
