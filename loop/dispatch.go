@@ -148,7 +148,7 @@ func (c *Conversation) start(s *slot, tool Tool) error {
 	if !tool.Final {
 		c.Spent.ToolCalls++
 	}
-	c.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.redact(s.Call.Input)})
+	c.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.redact(s.Call.words())})
 	err := c.save()
 	s.Started = err == nil
 	return err
@@ -227,7 +227,7 @@ func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
 func (c *Conversation) finish(s *slot, status CallStatus, output Output) {
 	s.Result = &CallResult{Status: status, Output: c.cleanOutput(output)}
 	c.repeats.add(s)
-	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.Input), Status: status, Output: s.Result.Text()}
+	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.words()), Status: status, Output: s.Result.Text()}
 	if !s.since.IsZero() {
 		event.Duration = time.Since(s.since)
 	}

@@ -89,7 +89,7 @@ type Approval struct {
 	Kind   ApprovalKind `json:"kind"`
 	CallID string       `json:"call_id"`
 	Tool   string       `json:"tool"`
-	// Input is all that would run: the arguments, or the actions in words.
+	// Input is all that would run: the arguments, the commands, or the actions in words.
 	Input string `json:"input"`
 	// Reason is the vendor's warning, if it gave one.
 	Reason string `json:"reason,omitempty"`

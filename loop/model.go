@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -107,6 +108,15 @@ type Call struct {
 	// Region holds the corners of a zoom.
 	Region [2]actions.Point `json:"-"`
 	Checks []SafetyCheck    `json:"checks,omitempty"`
+}
+
+// words returns a call's input for people: a shell's commands a line each, and any other as it came.
+func (c Call) words() string {
+	var shell struct{ Commands []string }
+	if c.Kind == Shell && json.Unmarshal([]byte(c.Input), &shell) == nil && len(shell.Commands) > 0 {
+		return strings.Join(shell.Commands, "\n")
+	}
+	return c.Input
 }
 
 // A Want is the kind of answer that a computer call asks for.

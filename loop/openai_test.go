@@ -146,6 +146,7 @@ func TestNativeTools(t *testing.T) {
 		contains(t, fields(w.request(1), "tools.#.type"), want)
 		contains(t, w.request(1).Instructions, dir, "new shell")
 		w.wantStatuses(loop.CallOK, loop.CallOK, loop.CallDenied, loop.CallOK)
+		same(t, "the denied call in words", eventsOf[loop.CallEnded](w)[2].Input, "rm a.txt")
 		results := w.request(2).Results
 		same(t, "results", []any{results[0].Failed, results[2].Failed, strings.TrimSpace(results[3].Text)}, []any{false, true, "hello"})
 	})

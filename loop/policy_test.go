@@ -213,6 +213,7 @@ func TestAgentIsChecked(t *testing.T) {
 		"no Run":                  func(a *loop.Agent) { a.Tools[0].Run = nil },
 		"both of kind shell":      func(a *loop.Agent) { a.Tools[0].Kind, a.Tools[1].Kind = loop.Shell, loop.Shell },
 		"cannot be negative":      func(a *loop.Agent) { a.Limits.Turns = -1 },
+		"both input and output":   func(a *loop.Agent) { a.Prices = map[string]loop.Price{"stub": {Input: 1}} },
 		"needs the price of stub": func(a *loop.Agent) { a.Limits.Cost = 1 },
 	} {
 		w := newWorld(t, stub{})

@@ -61,6 +61,9 @@ func checkPrices(prices map[string]Price) error {
 		if !(min(p.Input, p.CachedInput, p.CacheWrite, p.Output) >= 0) {
 			return fmt.Errorf("the price of %s cannot be negative", model)
 		}
+		if (p.Input == 0) != (p.Output == 0) {
+			return fmt.Errorf("the price of %s needs both input and output", model)
+		}
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ policy: {tool: seed}
 
 func TestSimulateUnderACostLimit(t *testing.T) {
 	withModel(t, func(r *fm.Request) fm.Reply { return fm.Call("wipe", "{}").And(fm.Act(fm.Click(r.Turn, 1))) })
-	writeConfig(t, "pillion.yaml", "model: mine\ntools: {wipe: touch wiped}\nprices: {mine: {input: 100, output: 0}}")
+	writeConfig(t, "pillion.yaml", "model: mine\ntools: {wipe: touch wiped}\nprices: {mine: {input: 50, output: 1000}}")
 	stdout, _ := call(t, exitNotCompleted, "run", "--simulate", "--chrome", "./nowhere", "--max-cost", "0.25", "--json", "Wipe")
 	if got := gjson.Get(stdout, "[stop_reason,mode,turns,cost_usd]").Raw; got != `["budget","simulator",3,0.3]` {
 		t.Errorf("the result is %s", stdout)

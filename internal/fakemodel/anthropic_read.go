@@ -137,6 +137,9 @@ func (in *anthropicInput) assistant(blocks []gjson.Result) error {
 	if len(in.owed) > 0 {
 		return fmt.Errorf("tool_use %s has no tool_result", in.owed[0].Get("id"))
 	}
+	if blocks[len(blocks)-1].Get("type").Str == "thinking" {
+		return errors.New("the final block in an assistant message cannot be thinking")
+	}
 	r.Results, r.Messages = nil, nil
 	bound := !unboundModels.MatchString(r.Body.Get("model").Str) && r.Body.Get("thinking.block_binding.prefix_mismatch_behavior").Str != "drop_block"
 	for _, block := range blocks {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -22,12 +23,13 @@ type block = anthropic.BetaContentBlockParamUnion
 func (m *Model) messages(history []loop.Item) []anthropic.BetaMessageParam {
 	var messages []anthropic.BetaMessageParam
 	var last anthropic.BetaMessageParam
-	for _, item := range history {
+	for i, item := range history {
 		blocks := content(item.Parts)
 		if item.Result != nil {
 			blocks = []block{m.result(item.Call, item.Result)}
 		}
 		switch {
+		case item.Raw != nil && onlyThinking(history[i:]):
 		case item.Raw != nil:
 			if last.OfAssistant == nil {
 				last = anthropic.BetaMessageParam{OfAssistant: &anthropic.BetaAssistantMessageParam{}}
@@ -49,6 +51,19 @@ func (m *Model) messages(history []loop.Item) []anthropic.BetaMessageParam {
 		}
 	}
 	return messages
+}
+
+// onlyThinking reports whether the rest of a message is thinking, with which none may end.
+func onlyThinking(rest []loop.Item) bool {
+	for _, item := range rest {
+		if item.Raw == nil {
+			break
+		}
+		if !strings.HasSuffix(gjson.GetBytes(item.Raw, "type").Str, "thinking") {
+			return false
+		}
+	}
+	return true
 }
 
 func content(parts []loop.Part) []block {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -108,7 +109,10 @@ func (e Endpoint) Explain(err error) error {
 		return fmt.Errorf("%s: %w; check %s", e.Vendor, err, e.URLVar)
 	}
 	err = fmt.Errorf("%s: %w", e.Vendor, err)
+	_, unreachable := errors.AsType[*net.OpError](err)
 	switch {
+	case unreachable:
+		return &loop.TemporaryError{Err: fmt.Errorf("%w; check the network and %s", err, e.URLVar)}
 	case !answered:
 		return &loop.TemporaryError{Err: err}
 	case f.Status == http.StatusUnauthorized:
