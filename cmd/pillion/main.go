@@ -118,7 +118,7 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 }
 
 var commands = []func(*app) *cobra.Command{
-	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newVersionCommand,
+	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newDemoCommand, newVersionCommand,
 }
 
 func newVersionCommand(a *app) *cobra.Command {

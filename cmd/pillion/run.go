@@ -81,12 +81,19 @@ func (a *app) runTask(ctx context.Context, start func(context.Context, *pillion.
 		}
 		result, _ := task.Wait() // the result says the same
 		code := a.report(result, time.Since(began))
-		if a.watch && a.interactive() && ctx.Err() == nil {
-			fmt.Fprintln(a.stderr, "\nThe dashboard stays open. Press Ctrl-C to leave.")
-			<-ctx.Done()
+		if a.watch && a.interactive() {
+			a.linger(ctx)
 		}
 		return code
 	})
+}
+
+// linger keeps the dashboard open until the user leaves.
+func (a *app) linger(ctx context.Context) {
+	if ctx.Err() == nil {
+		fmt.Fprintln(a.stderr, "\nThe dashboard stays open. Press Ctrl-C to leave.")
+		<-ctx.Done()
+	}
 }
 
 // notStarted keeps the promise of --json for a run whose command line was right.
