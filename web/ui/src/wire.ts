@@ -97,7 +97,16 @@ interface Bodies {
   model_text: { kind: "reasoning" | "commentary" | "answer" | "refusal"; text: string };
   model_ended: { turn: number; duration_ms: number; usage: Usage; cost_usd?: number; error?: string };
   call_started: { call: string; tool: string; input?: string };
-  call_ended: { call: string; tool: string; output?: string; error?: string; skipped?: boolean; duration_ms: number };
+  call_ended: {
+    call: string;
+    tool: string;
+    input?: string;
+    images?: string[];
+    output?: string;
+    error?: string;
+    skipped?: boolean;
+    duration_ms: number;
+  };
   action_started: { action: Action; label: string; by: Actor; target?: Target; hidden?: boolean };
   action_ended: {
     start: number;

@@ -1,8 +1,9 @@
+import { imageURL } from "../api.ts";
 import { Button } from "../common/Button.tsx";
 import { toneOf } from "../common/Status.tsx";
 import { between, cost, count, duration, moment, number, pretty, words } from "../format.ts";
 import { href } from "../route.ts";
-import type { Actor, Target, TraceEvent, Usage } from "../wire.ts";
+import type { Actor, Session, Target, TraceEvent, Usage } from "../wire.ts";
 import { describe, nameOf } from "./describe.ts";
 import { Fact } from "./Fact.tsx";
 import { Logs, RequestFacts, Requests } from "./Lists.tsx";
@@ -64,7 +65,7 @@ export function Details({ row, ...view }: View & { row: Row }) {
     <div class="details">
       <dl class="facts">
         <StartFacts row={row} {...view} />
-        {end && <EndFacts end={end} />}
+        {end && <EndFacts end={end} session={view.session} />}
         <Fact name="Notes" value={notes.map((note) => note.text).join("\n")} />
       </dl>
       <div>
@@ -177,7 +178,7 @@ function StartFacts({ row, feed }: View & { row: Row }) {
   }
 }
 
-function EndFacts({ end }: { end: NonNullable<Row["end"]> }) {
+function EndFacts({ end, session }: { end: NonNullable<Row["end"]>; session: Session }) {
   switch (end.type) {
     case "action_ended":
       return <ActionFacts end={end} />;
@@ -186,6 +187,12 @@ function EndFacts({ end }: { end: NonNullable<Row["end"]> }) {
         <>
           <Fact name={end.skipped ? "Not run" : "Error"} value={end.error} tone="bad" />
           <Fact name="Output" value={end.output && <pre>{pretty(end.output)}</pre>} />
+          <Fact
+            name="Images"
+            value={end.images?.map((image) => (
+              <img key={image} src={imageURL(session, image)} alt="Returned by the tool" />
+            ))}
+          />
         </>
       );
     case "approval_answered":

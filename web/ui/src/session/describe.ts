@@ -47,7 +47,14 @@ export function describe({ event, end }: Row): Description {
     case "call_started":
       return { icon: "terminal", title: event.tool, subject: event.input, literal: true, ...failure };
     case "call_ended":
-      return { icon: "blocked", tone: "bad", title: event.skipped ? "Not run" : "Call failed", text: event.error };
+      return {
+        icon: "blocked",
+        tone: "bad",
+        title: event.skipped ? "Not run" : "Call failed",
+        subject: event.input ? `${event.tool} ${event.input}` : event.tool,
+        literal: true,
+        text: event.error,
+      };
     case "message":
       return { icon: "message", tone: "busy", look: "heading", title: "Message", text: event.text };
     case "approval_requested":
@@ -88,7 +95,7 @@ export function describe({ event, end }: Row): Description {
         text: event.reason,
       };
     case "note":
-      return { icon: "info", title: words(event.kind), text: event.text };
+      return { icon: "info", title: event.kind === "told" ? "Told the model" : words(event.kind), text: event.text };
     case "status":
       return { icon: "hand", tone: "warn", title: event.taken_over ? "A person took over" : "Control was released" };
     case "step_started": {
