@@ -81,6 +81,7 @@ func (s *Server) redact(text string) string {
 }
 
 func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // not every ResponseWriter can
 	w.Header().Set("Content-Type", mediaType)
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only when the client has gone

@@ -97,6 +97,9 @@ func (r *rig) expect(status int, method, path string, body any, headers ...strin
 	return got
 }
 
+// resolved spares the tests, which run in turn, from compiling a schema twice.
+var resolved = map[string]*jsonschema.Resolved{}
+
 func (r *rig) conform(method, path string, got answer) {
 	r.t.Helper()
 	media := got.header.Get("Content-Type")
@@ -112,10 +115,13 @@ func (r *rig) conform(method, path string, got answer) {
 			}
 		}
 	}
-	whole := `{"allOf": [` + schema + `], "$defs": ` + r.spec.Get("components.schemas").Raw + `}`
-	var parsed jsonschema.Schema
-	st.Check(r.t, json.Unmarshal([]byte(strings.ReplaceAll(whole, "#/components/schemas/", "#/$defs/")), &parsed))
-	if err := st.Must(parsed.Resolve(nil)).Validate(got.Value()); err != nil || schema == "" {
+	if resolved[schema] == nil {
+		whole := `{"allOf": [` + schema + `], "$defs": ` + r.spec.Get("components.schemas").Raw + `}`
+		var parsed jsonschema.Schema
+		st.Check(r.t, json.Unmarshal([]byte(strings.ReplaceAll(whole, "#/components/schemas/", "#/$defs/")), &parsed))
+		resolved[schema] = st.Must(parsed.Resolve(nil))
+	}
+	if err := resolved[schema].Validate(got.Value()); err != nil || schema == "" {
 		r.t.Errorf("%s %s is not as /openapi.json says: %v", method, path, err)
 	}
 }

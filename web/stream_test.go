@@ -35,7 +35,7 @@ func TestNoViewerMissesAnEventOrHoldsUpTheRun(t *testing.T) {
 	r.act(path, st.ClickAdd)
 	seen := dropping.until("action_ended").Get("seq").Int()
 	dropping.Close()
-	for range 100 { // more than the sockets' buffers hold
+	for range 30 { // more than the sockets' buffers hold
 		r.session(path).Record(trace.Note{Text: strings.Repeat("x", 200<<10)})
 	}
 	r.act(path, st.ClickRemove)

@@ -66,7 +66,11 @@ func (s approver) Approve(ctx context.Context, request loop.Approval) (decision 
 	select {
 	case decision = <-answer:
 	case <-ctx.Done():
-		_ = s.Answer(question.Approval, loop.Decision{Reason: "nobody answered in time"}) // unless somebody just has
+		reason := "nobody answered in time"
+		if errors.Is(ctx.Err(), context.Canceled) {
+			reason = "the task was stopped"
+		}
+		_ = s.Answer(question.Approval, loop.Decision{Reason: reason}) // unless somebody just has
 		decision = <-answer
 	}
 	return decision, nil

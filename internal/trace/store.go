@@ -61,6 +61,9 @@ func (s *Store) current(dir string, thorough bool) *Trace {
 		return known
 	}
 	loaded, err := Load(dir)
+	if err == nil && dir != s.root {
+		loaded.ID = filepath.Base(dir) // a renamed copy must not stand in for its original
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byDir[dir] == known { // else a writer has been tracked meanwhile

@@ -154,6 +154,16 @@ func TestStoreTellsRunningFromInterrupted(t *testing.T) {
 	}
 }
 
+func TestCopiesAreToldApartByTheirFolders(t *testing.T) {
+	root := t.TempDir()
+	for _, name := range []string{"before", "after"} {
+		check(t, os.CopyFS(filepath.Join(root, name), os.DirFS("testdata/v1")))
+		if got, found := trace.NewStore(root).Get(name); !found || got.ID != name {
+			t.Errorf("%s is not found", name)
+		}
+	}
+}
+
 func TestPruneTakesOnlyFinishedTraces(t *testing.T) {
 	root := t.TempDir()
 	check(t, os.CopyFS(filepath.Join(root, "old"), os.DirFS("testdata/v1")))

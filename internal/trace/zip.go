@@ -84,6 +84,11 @@ func Unzip(zipPath, dir string) error {
 			}
 		}
 	}
+	for _, folder := range folders {
+		if t, err := Load(folder); err == nil && filepath.IsLocal(t.ID) && filepath.Base(t.ID) == t.ID {
+			_ = os.Rename(folder, filepath.Join(dir, t.ID)) // a second trace with that id keeps its number
+		}
+	}
 	return nil
 }
 
