@@ -64,6 +64,9 @@ export interface SessionList {
   total: number;
 }
 
+export type SuiteTest = { name: string; file: string; status: string; session?: string };
+export type SuiteProgress = { done?: boolean; tests: SuiteTest[] };
+
 export interface Action extends Partial<Point> {
   type: string;
   button?: string;

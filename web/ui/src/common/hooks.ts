@@ -45,11 +45,12 @@ export function useNow(ticking: boolean): number {
   return Date.now();
 }
 
-/** Gets a path again and again while the page is visible. The last answer stays until a newer one comes. */
-export function usePolled<T>(path: string, interval = 1500): { data?: T; error?: Error } {
+/** Gets a path, if there is one, again and again while the page is visible. The last answer stays until a newer one comes. */
+export function usePolled<T>(path?: string, interval = 1500): { data?: T; error?: Error } {
   const [state, setState] = useState<{ data?: T; error?: Error }>({});
   const visible = usePageVisible();
   useEffect(() => {
+    if (!path) return;
     let timer: number | undefined;
     let stopped = false;
     const poll = async () => {

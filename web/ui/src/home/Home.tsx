@@ -1,14 +1,16 @@
 import { usePolled, useTitle } from "../common/hooks.ts";
 import { Banner, TopBar } from "../common/TopBar.tsx";
-import type { Info, SessionList } from "../wire.ts";
+import type { Info, SessionList, SuiteProgress } from "../wire.ts";
 import { History } from "./History.tsx";
 import { StartForm } from "./StartForm.tsx";
+import { Suite } from "./Suite.tsx";
 import { Wall } from "./Wall.tsx";
 import { Welcome } from "./Welcome.tsx";
 
 export function Home({ info }: { info?: Info }) {
   const live = usePolled<SessionList>("sessions?live=true&limit=100", 1000);
   const total = usePolled<SessionList>("sessions?limit=1").data?.total;
+  const suite = usePolled<SuiteProgress>(info?.read_only ? "suite" : undefined, 1000).data;
   const sessions = live.data?.sessions ?? [];
   const waiting = sessions.filter((session) => session.status === "awaiting_approval").length;
   useTitle(waiting ? `(${waiting}) Needs approval · Pillion` : "Pillion");
@@ -23,8 +25,9 @@ export function Home({ info }: { info?: Info }) {
         {info?.notice && <Banner tone="busy">{info.notice}</Banner>}
         <div class="home">
           {info && !info.read_only && <StartForm info={info} />}
+          {suite && <Suite suite={suite} />}
           {sessions.length > 0 && <Wall sessions={sessions} />}
-          {info && total === 0 && sessions.length === 0 && <Welcome info={info} />}
+          {info && !suite && total === 0 && sessions.length === 0 && <Welcome info={info} />}
           {Boolean(total) && <History />}
         </div>
       </main>

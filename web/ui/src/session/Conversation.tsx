@@ -5,7 +5,7 @@ import { useNow } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { isBusy } from "../common/Status.tsx";
 import { duration, pretty, words } from "../format.ts";
-import type { Approval } from "../wire.ts";
+import type { Approval, Note } from "../wire.ts";
 import type { Feed } from "./feed.ts";
 import type { View } from "./SessionPage.tsx";
 
@@ -35,6 +35,33 @@ export function Composer({ feed, session, cursor }: View) {
       />
       <Button look="bare" icon="send" label="Send" disabled={!ready} />
     </form>
+  );
+}
+
+/** A test's call for a person: to do a step by hand, or to look into a failure. */
+export function ErrandCard({ feed, errand }: { feed: Feed; errand: Note }) {
+  const byHand = errand.kind === "by_hand";
+  const finish = () => (feed.held ? feed.stream.send({ type: "hand_back" }) : feed.post(["resume"]));
+  return (
+    <section class="approval busy" aria-labelledby="errand">
+      <h2 id="errand">
+        <Icon name="hand" />
+        {byHand ? "Do this step by hand" : "This test is held for you"}
+      </h2>
+      <div class="question">
+        <p role="alert">{errand.text}</p>
+      </div>
+      <div class="answers">
+        {!feed.held && (
+          <Button
+            look="primary"
+            label={byHand ? "Do it" : "Use the page"}
+            onClick={() => feed.stream.send({ type: "take_over" })}
+          />
+        )}
+        <Button look={feed.held ? "primary" : undefined} label={byHand ? "Step done" : "Go on"} onClick={finish} />
+      </div>
+    </section>
   );
 }
 

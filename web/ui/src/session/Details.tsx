@@ -66,7 +66,11 @@ export function Details({ row, ...view }: View & { row: Row }) {
       <dl class="facts">
         <StartFacts row={row} {...view} />
         {end && <EndFacts end={end} session={view.session} />}
-        <Fact name="Notes" value={notes.map((note) => note.text).join("\n")} />
+        {row.told ? (
+          <Fact name="Model told" value={row.told} />
+        ) : (
+          <Fact name="Notes" value={notes.map((note) => note.text).join("\n")} />
+        )}
       </dl>
       <div>
         <dl class="facts">

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { imageURL } from "../api.ts";
 import { Button } from "../common/Button.tsx";
+import { useListener } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { number } from "../format.ts";
 import { describe } from "./describe.ts";
@@ -47,13 +48,15 @@ function Frames({ feed, session, cursor, index }: View & { index: number }) {
   const { frames } = feed.trace;
   const strip = useRef<HTMLDivElement>(null);
   const [left, setLeft] = useState(0);
-  useLayoutEffect(() => {
+  const reveal = () => {
     const box = strip.current;
     if (!box) return;
     const [least, most] = [(index + 2) * pitch - box.clientWidth, (index - 1) * pitch];
     box.scrollLeft = Math.max(least, Math.min(most, box.scrollLeft));
     setLeft(box.scrollLeft);
-  }, [index]);
+  };
+  useLayoutEffect(reveal, [index]);
+  useListener(window, "resize", reveal);
 
   const { width, height } = session.display;
   const first = Math.max(0, Math.floor(left / pitch) - 2);

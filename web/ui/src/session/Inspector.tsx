@@ -7,14 +7,15 @@ import { Filtered, Logs, Requests, Turns } from "./Lists.tsx";
 import type { View } from "./SessionPage.tsx";
 import { hasFailed, isError } from "./trace.ts";
 
+const roomyHeight = 760;
 const names = ["Details", "Console", "Network", "Usage"] as const;
 type Tab = (typeof names)[number];
 
 export function Inspector(view: View) {
   const [tab, setTab] = useState<Tab>("Details");
-  // While a task runs the picture gets the room, until there is something to inspect.
+  // While a task runs, or in a low window, the picture gets the room until there is something to inspect.
   const inspecting = useRef(false);
-  inspecting.current ||= Boolean(view.cursor.row) || !isBusy(view.session);
+  inspecting.current ||= Boolean(view.cursor.row) || (!isBusy(view.session) && innerHeight >= roomyHeight);
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? inspecting.current;
   const { logs, requests, turns, errors } = view.feed.trace;

@@ -2,7 +2,7 @@ import type { Point } from "../wire.ts";
 import type { Acted } from "./trace.ts";
 
 const scrollArrow = 90;
-const rings: Record<string, number[]> = { move: [], double_click: [18, 28], triple_click: [18, 28, 38] };
+const rings: Record<string, number[]> = { move: [], double_click: [26, 36], triple_click: [26, 36, 46] };
 
 /** Draws an action in display pixels: its target, and its click, drag or scroll. */
 export function Marks({ acted: { action, target } }: { acted: Acted }) {
@@ -26,10 +26,10 @@ export function Marks({ acted: { action, target } }: { acted: Acted }) {
           />
         ) : (
           <>
-            {(rings[action.type] ?? [18]).map((r) => (
+            {(rings[action.type] ?? [26]).map((r) => (
               <circle key={r} class="ring" cx={x} cy={y} r={r} />
             ))}
-            <circle class="dot" cx={x} cy={y} r="6" />
+            <circle class="dot" cx={x} cy={y} r="5" />
           </>
         ))}
     </g>

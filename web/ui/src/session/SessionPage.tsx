@@ -6,7 +6,7 @@ import { cost, count, sessionTitle, tokens } from "../format.ts";
 import type { Route } from "../route.ts";
 import type { Info, Session } from "../wire.ts";
 import { Controls } from "./Controls.tsx";
-import { ApprovalCard, Composer } from "./Conversation.tsx";
+import { ApprovalCard, Composer, ErrandCard } from "./Conversation.tsx";
 import { type Cursor, useCursor } from "./cursor.ts";
 import { Filmstrip } from "./Filmstrip.tsx";
 import { type Feed, useFeed } from "./feed.ts";
@@ -58,7 +58,8 @@ export function SessionPage({ id, route, info }: { id: string; route: Route; inf
             session.approvals?.map((approval) => (
               <ApprovalCard key={approval.approval} feed={feed} approval={approval} />
             ))}
-          {session.live && !info?.task_error && <Composer {...view} />}
+          {session.live && feed.trace.errand && <ErrandCard feed={feed} errand={feed.trace.errand} />}
+          {session.live && !info?.task_error && session.source !== "test" && <Composer {...view} />}
         </section>
         {!feed.held && <Inspector {...view} />}
       </main>

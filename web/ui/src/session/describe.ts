@@ -108,7 +108,7 @@ export function describe({ event, end }: Row): Description {
         icon: "power",
         tone: event.error ? "bad" : toneOf(event.outcome),
         title: "Session ended",
-        subject: event.outcome ?? event.reason,
+        subject: event.reason ?? event.outcome?.replaceAll("_", " "),
         text: event.error,
       };
     default:

@@ -19,6 +19,8 @@ export interface Row {
   before?: Shot;
   after?: Shot;
   turn?: Turn;
+  /** What Pillion told the model, in words, of what came of it. */
+  told?: string;
   /** How many test steps enclose it. */
   depth: number;
 }
@@ -55,6 +57,8 @@ export class Trace {
   pointer?: Point;
   /** What the model has said so far, while a request to it is open. */
   draft?: string;
+  /** What a test is waiting for a person to do. */
+  errand?: TraceEvent<"note">;
 
   /** Rows that wait for their end, by the key that the end will name. */
   private readonly open = new Map<string | number, Row>();
@@ -98,6 +102,8 @@ export class Trace {
         this.addPageEvent(event);
         break;
       case "note":
+        this.addNote(event);
+        break;
       case "message":
       case "download":
       case "blocked":
@@ -159,6 +165,7 @@ export class Trace {
         this.depth++;
         break;
       case "step_ended": {
+        this.errand = undefined;
         const row = this.finish(event.start, event);
         if (row) [row.after, this.depth] = [this.shot, row.depth];
         break;
@@ -201,6 +208,13 @@ export class Trace {
       this.frames.push(row);
     }
     this.open.set(event.seq, row);
+  }
+
+  private addNote(note: TraceEvent<"note">): void {
+    const row = this.frames.at(-1);
+    if (note.kind === "told" && row) row.told = row.told ? `${row.told}\n${note.text}` : note.text;
+    else this.push(note);
+    if (note.kind === "by_hand" || note.kind === "held") this.errand = note;
   }
 
   private addShot(shot: Shot): void {
