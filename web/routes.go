@@ -69,6 +69,7 @@ func (s *Server) table() []route {
 		{"GET /metrics", "metrics", "Metrics for Prometheus.", nil, withToken, raw("text/plain", s.metrics())},
 		{"/mcp", "", "", nil, withToken, raw("", s.mcpHandler())},
 		{"GET /v1/info", "info", "What this server offers.", nil, withToken, plain(s.info)},
+		{"GET /v1/suite", "suite", "The progress of `pillion test --watch`; 404 without a suite.", nil, withToken, plain(s.suite)},
 		{"POST /v1/sessions", "createSession", "Opens a session. With a task the model drives it; without, the caller does.", nil, withToken, withBody(http.StatusCreated, s.create)},
 		{"GET /v1/sessions", "listSessions", "Lists live and stored sessions, newest first.", listParameters, withToken, plain(s.list)},
 		{"GET " + one, "getSession", "One session, with its result once its task has ended.", []parameter{{"wait", "string", "How long to wait for a running task to end, such as 30s; at most 10m."}}, withToken, plain(s.get)},

@@ -29,6 +29,8 @@ type Config struct {
 	// AnyHost accepts every Host header, for a server that is reached by names it cannot know.
 	AnyHost bool
 	Steps   Steps
+	// Suite, if set, returns the progress of the tests that are running, or nil.
+	Suite   func() any
 	Version string
 	Logger  *slog.Logger
 }

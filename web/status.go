@@ -65,6 +65,16 @@ func (s *Server) info(r *http.Request) (serverInfo, error) {
 	return info, nil
 }
 
+func (s *Server) suite(*http.Request) (progress any, err error) {
+	if s.config.Suite != nil {
+		progress = s.config.Suite()
+	}
+	if progress == nil {
+		return nil, problemf(http.StatusNotFound, "no suite is running here")
+	}
+	return progress, nil
+}
+
 func (s *Server) metrics() handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))

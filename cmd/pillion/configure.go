@@ -58,15 +58,16 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 }
 
 func (a *app) loadConfigFile() error {
-	if path := cmp.Or(a.configFile, os.Getenv(variableOf("config"))); path != "" {
-		return a.config.Load(path)
-	}
+	a.configFile = cmp.Or(a.configFile, os.Getenv(variableOf("config")))
 	for _, path := range []string{"pillion.yaml", "pillion.yml"} {
 		if _, err := os.Stat(path); err == nil {
-			return a.config.Load(path)
+			a.configFile = cmp.Or(a.configFile, path)
 		}
 	}
-	return nil
+	if a.configFile == "" {
+		return nil
+	}
+	return a.config.Load(a.configFile)
 }
 
 func apply(f *pflag.Flag) error {

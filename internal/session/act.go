@@ -13,7 +13,6 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -91,6 +90,19 @@ func (s *Session) Inspect(ctx context.Context, query func(*browser.Window) error
 	return s.secrets.RedactError(err)
 }
 
+// A Witness looks at the page just before an action, and returns what the action's event keeps as its Aim.
+type Witness = func(ctx context.Context, w *browser.Window, a actions.Action, by trace.Actor) json.RawMessage
+
+// Witness sets the session's witness, or with nil removes it. While there is one, a person's
+// actions are waited for like any other's, so that their effects can be told from the background.
+func (s *Session) Witness(witness Witness) {
+	if witness == nil {
+		s.witness.Store(nil)
+	} else {
+		s.witness.Store(&witness)
+	}
+}
+
 func (s *Session) runBatch(ctx context.Context, batch Batch) (*Failure, error) {
 	for i, action := range batch.Actions {
 		stale, err := s.awaitGo(ctx, batch.By)
@@ -101,7 +113,7 @@ func (s *Session) runBatch(ctx context.Context, batch Batch) (*Failure, error) {
 			return &Failure{i, errors.New("it was planned before somebody else used the browser, and was not run")}, nil
 		}
 		until, rest := browser.Settled, batch.Actions[i+1:]
-		if batch.By == trace.ByPerson {
+		if batch.By == trace.ByPerson && (s.witness.Load() == nil || action.Kind == actions.Move) {
 			until = browser.Delivered
 		} else if len(rest) > 0 && rest[0].Validate(s.Display()) == nil {
 			until = browser.Before(rest[0])
@@ -138,6 +150,9 @@ func (s *Session) perform(ctx context.Context, action actions.Action, by trace.A
 	started := trace.ActionStarted{Action: action, Label: action.String(), By: by}
 	if err == nil {
 		started.Target = s.target(ctx, action)
+		if witness := s.witness.Load(); witness != nil {
+			started.Aim = (*witness)(ctx, s.window, action, by)
+		}
 	}
 	if by == trace.ByPerson {
 		s.guardPassword(ctx, &started)
@@ -174,14 +189,23 @@ func (s *Session) deliver(ctx context.Context, action actions.Action, until brow
 			return s.window.TypeSecret(ctx, text, func(origin string) bool { return s.app.mayHave(used, origin) }, until)
 		}
 	case actions.Goto:
-		var used []secret.Secret
-		action.URL, used = s.secrets.Fill(action.URL, escapeForURL)
-		if origin := OriginOf(action.URL); !s.app.mayHave(used, origin) {
-			return browser.Settling{}, s.app.refusal(used, origin)
+		address, _ := s.secrets.Fill(action.URL, escapeForURL) // a secret may be part of the host
+		var err error
+		if action.URL, err = s.FillFor(OriginOf(address), action.URL, escapeForURL); err != nil {
+			return browser.Settling{}, err
 		}
 	default:
 	}
 	return s.window.Do(ctx, action, until)
+}
+
+// FillFor fills in the secrets of a text that goes to an origin, or refuses if one of them may not go there.
+func (s *Session) FillFor(origin, text string, escape func(string) string) (string, error) {
+	filled, used := s.secrets.Fill(text, escape)
+	if !s.app.mayHave(used, origin) {
+		return "", s.secrets.RedactError(s.app.refusal(used, origin))
+	}
+	return filled, nil
 }
 
 func escapeForURL(value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }
@@ -205,11 +229,7 @@ func (s *Session) target(ctx context.Context, action actions.Action) *trace.Targ
 	if err != nil {
 		return nil
 	}
-	target := targetOf(element)
-	if s.source == "test" { // only tests are recorded
-		target.Locator, _ = json.Marshal(element.Target) // plain strings always encode
-	}
-	return target
+	return targetOf(element)
 }
 
 func targetOf(e browser.Element) *trace.Target {

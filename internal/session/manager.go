@@ -59,6 +59,7 @@ type Options struct {
 	Secrets   []string // which of the manager's it may type; nil means all
 	State     *browser.StorageState
 	Approvals Approvals
+	Files     string // the upload folder, unless the operator has set one
 	// NoBrowser is for a simulated task.
 	NoBrowser bool
 	Resume    *Resume
@@ -133,6 +134,7 @@ func (m *Manager) settings(o Options) browser.Settings {
 	settings := m.config.Settings
 	settings.DenyAddrs = slices.Concat(settings.DenyAddrs, m.served)
 	settings.Display = cmp.Or(o.Display, settings.Display)
+	settings.Files = cmp.Or(settings.Files, o.Files)
 	settings.State = cmp.Or(o.State, settings.State)
 	return settings
 }

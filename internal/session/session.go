@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -22,7 +23,6 @@ import (
 type Session struct {
 	manager   *Manager
 	url       string
-	source    string
 	remote    bool
 	app       app
 	settings  browser.Settings
@@ -35,6 +35,7 @@ type Session struct {
 	page      *pageLog
 	watchOnce sync.Once
 	watched   chan struct{}
+	witness   atomic.Pointer[Witness]
 	feeds     feeds
 	resume    resumeFile
 
@@ -69,7 +70,7 @@ type Session struct {
 func (m *Manager) newSession(o Options) (*Session, error) {
 	c := m.config
 	s := &Session{
-		manager: m, source: o.Source, remote: o.Remote, watched: make(chan struct{}), settings: m.settings(o), limits: m.Limits(), approvals: cmp.Or(o.Approvals, m.approvals()),
+		manager: m, remote: o.Remote, watched: make(chan struct{}), settings: m.settings(o), limits: m.Limits(), approvals: cmp.Or(o.Approvals, m.approvals()),
 		page: newPageLog(), acting: newTurn(), chores: time.NewTimer(choreDelay), used: time.Now(),
 		ending: make(chan struct{}), done: make(chan struct{}), changed: make(chan struct{}),
 		shown: trace.StatusChanged{Status: trace.Idle}, questions: map[string]chan loop.Decision{},

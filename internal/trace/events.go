@@ -163,8 +163,6 @@ type Target struct {
 	TestID  string `json:"test_id,omitempty"`
 	Context string `json:"context,omitempty"` // the text of its row or card
 	Box     *Box   `json:"box,omitempty"`
-	// Locator is how the browser finds the element again, for a recording.
-	Locator json.RawMessage `json:"locator,omitempty"`
 }
 
 // Box is a rectangle on the display.
@@ -177,11 +175,12 @@ type Box struct {
 
 // ActionStarted is written before an action runs. Secrets stand in it by name.
 type ActionStarted struct {
-	Action actions.Action `json:"action"`
-	Label  string         `json:"label"` // the action in words
-	By     Actor          `json:"by"`
-	Target *Target        `json:"target,omitempty"`
-	Hidden bool           `json:"hidden,omitempty"` // typed by a person into a password field: the text is left out
+	Action actions.Action  `json:"action"`
+	Label  string          `json:"label"` // the action in words
+	By     Actor           `json:"by"`
+	Target *Target         `json:"target,omitempty"`
+	Aim    json.RawMessage `json:"aim,omitempty"`    // what a recording needs to find the target again
+	Hidden bool            `json:"hidden,omitempty"` // typed by a person into a password field: the text is left out
 }
 
 // ActionEnded is written once an action has run and the page has settled.
