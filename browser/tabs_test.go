@@ -65,7 +65,7 @@ func TestDownloads(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "downloads")
 	r := visit(t, pages{
 		"/": `<a href=/report>Export</a> <a href=/report target=_blank>Elsewhere</a> <a href=/manual.pdf>Manual</a>` +
-			button("Object.assign(document.createElement('a'), {download: '../notes.txt', href: URL.createObjectURL(new Blob(['notes']))}).click()"),
+			button("Object.assign(document.createElement('a'), {download: '../notes.txt', href: window.URL.createObjectURL(new Blob(['notes']))}).click()"),
 		"/report": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Disposition", "attachment; filename=report.csv")
 			fmt.Fprint(w, "id,total")

@@ -62,13 +62,17 @@ export function calendar(spec: Widget, answer: Answer): View {
   };
   const header = (): HTMLElement => {
     const step = (ariaLabel: string, arrow: string, count: number): HTMLElement =>
-      h("button", { ariaLabel, onclick: () => go(addMonths(cursor, count)) }, arrow);
+      h("button", { className: "step", ariaLabel, onclick: () => go(addMonths(cursor, count)) }, arrow);
     const title = h("strong", {}, format(cursor, { year: "numeric", month: byMonth ? undefined : "long" }));
     const middle = byMonth ? [title] : [step("Previous month", "‹", -1), title, step("Next month", "›", 1)];
     return h("header", {}, step("Previous year", "«", -12), ...middle, step("Next year", "»", 12));
   };
   const cell = (day: Date, text: string, ariaLabel: string): HTMLElement => {
-    const button = h("button", { ariaLabel, disabled: !allowed(day), onclick: () => pick(day) }, text);
+    const button = h(
+      "button",
+      { className: "cell", ariaLabel, disabled: !allowed(day), onclick: () => pick(day) },
+      text,
+    );
     button.classList.toggle("chosen", chosen !== undefined && unit(day) === unit(chosen));
     button.classList.toggle("cursor", unit(day) === unit(cursor));
     button.classList.toggle("outside", !byMonth && day.getUTCMonth() !== cursor.getUTCMonth());
@@ -92,9 +96,14 @@ export function calendar(spec: Widget, answer: Answer): View {
     );
   };
   const footer = (): HTMLElement => {
-    const clear = h("button", { disabled: spec.required, onclick: () => answer([""]) }, "Clear");
+    const clear = h("button", { className: "shortcut", disabled: spec.required, onclick: () => answer([""]) }, "Clear");
     const label = byMonth ? "This month" : kind === "week" ? "This week" : "Today";
-    return h("footer", {}, clear, h("button", { disabled: !allowed(today), onclick: () => pick(today) }, label));
+    return h(
+      "footer",
+      {},
+      clear,
+      h("button", { className: "shortcut", disabled: !allowed(today), onclick: () => pick(today) }, label),
+    );
   };
   go(cursor);
 

@@ -41,7 +41,7 @@ export function colorPicker({ value }: Widget, answer: Answer): View {
     answer([color], false);
   };
   const swatch = (ariaLabel: string, color: string): HTMLElement =>
-    h("button", { ariaLabel, style: `background: ${color}`, onclick: () => answer([color]) });
+    h("button", { className: "swatch", ariaLabel, style: `background: ${color}`, onclick: () => answer([color]) });
   const swatches = Object.entries(SHADES).flatMap(([shade, lightness]) =>
     Object.entries(HUES).map(([name, hue]) => swatch(`${shade} ${name.toLowerCase()}`, hex(hue, 1, lightness))),
   );
