@@ -1,0 +1,70 @@
+package wire_test
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/chromedp"
+
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+type number struct {
+	N int `json:"n"`
+}
+
+var (
+	count   = cdp.Command[number, number]{Method: "Test.count"}
+	counted = cdp.Event[number]{Method: "Test.counted"}
+)
+
+// connect returns a connection, what Chrome would read from it, and where Chrome would write.
+func connect(t *testing.T) (*wire.Conn, *bufio.Reader, io.WriteCloser) {
+	fromChrome, chromeWrites := io.Pipe()
+	chromeReads, toChrome := io.Pipe()
+	conn := wire.New(chromedp.NewPipeConn(fromChrome, toChrome))
+	t.Cleanup(conn.Close)
+	return conn, bufio.NewReader(chromeReads), chromeWrites
+}
+
+func TestOrderIsKeptBothWays(t *testing.T) {
+	conn, commands, chrome := connect(t)
+	session, handlers, events := conn.Session("tab"), wire.Handlers{}, 0
+	wire.On(handlers, counted, func(e number) { events += e.N })
+	session.Listen(handlers)
+	var last wire.Pending[number]
+	for n := range 100 {
+		last = wire.Send(session, count, number{n})
+	}
+	for n := range 100 {
+		if command, _ := commands.ReadString(0); !strings.Contains(command, fmt.Sprintf(`{"n":%d}`, n)) {
+			t.Fatalf("command %d is %s", n, command)
+		}
+		fmt.Fprint(chrome, `{"sessionId":"tab","method":"Test.counted","params":{"n":1}}`, "\x00")
+	}
+	fmt.Fprint(chrome, `{"id":100,"result":{"n":7}}`, "\x00")
+	if result, err := last.Result(t.Context()); result.N != 7 || events != 100 {
+		t.Errorf("got %v, %v after %d events", result, err, events)
+	}
+}
+
+func TestNoCommandIsLeftUnanswered(t *testing.T) {
+	conn, _, chrome := connect(t)
+	ofTab, ofBrowser := wire.Send(conn.Session("tab"), count, number{}), wire.Send(conn.Session(""), count, number{})
+	conn.Session("tab").Drop()
+	if err := ofTab.Wait(t.Context()); !errors.Is(err, wire.ErrDetached) {
+		t.Errorf("got %v", err)
+	}
+	_ = chrome.Close()
+	<-conn.Done()
+	for _, reply := range []wire.Pending[number]{ofBrowser, wire.Send(conn.Session(""), count, number{})} {
+		if err := reply.Wait(t.Context()); !errors.Is(err, wire.ErrClosed) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
