@@ -190,7 +190,7 @@ func (w *Window) evaluated(ctx context.Context, d *document, pending wire.Pendin
 
 // eval calls an export of a page script and returns its result.
 func eval[T any](ctx context.Context, w *Window, d *document, module script.Module, function string, args ...any) (T, error) {
-	if d == nil {
+	if d == nil || read(w, func() bool { return w.silent(d.host) }) {
 		return *new(T), errInterrupted
 	}
 	return finish[T](ctx, w, d.start(module, function, args...))

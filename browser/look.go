@@ -13,7 +13,6 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 	"github.com/pillion-dev/pillion/screenshot"
 )
@@ -61,8 +60,7 @@ func (w *Window) look(ctx context.Context) (View, error) {
 		return View{}, err
 	}
 	// Asking first also finds out, and mends, a frozen page.
-	title, err := eval[*string](ctx, w, w.mainDocument(t), script.Agent, "title")
-	if err := fatal(ctx, err); err != nil {
+	if err := w.readTitle(ctx, t); err != nil {
 		return View{}, err
 	}
 	frame, err := w.picture(ctx, t)
@@ -71,9 +69,6 @@ func (w *Window) look(ctx context.Context) (View, error) {
 	}
 	view := View{Frame: frame, Pointer: w.mouse.at}
 	w.update(func() {
-		if title != nil {
-			t.title = cut(*title, maxText)
-		}
 		view.URL, view.Title, view.Notes = t.url, t.title, w.notes
 		w.notes = nil
 	})

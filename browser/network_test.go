@@ -196,3 +196,25 @@ func TestRequestsAndConsoleAreObserved(t *testing.T) {
 		t.Error("the cookie was not reported")
 	}
 }
+
+func TestTransportObeysTheSettings(t *testing.T) {
+	t.Parallel()
+	r := serve(t, pages{"/": guarded})
+	origin := strings.Replace(r.url, "127.0.0.1", "app", 1)
+	r.open(browser.Settings{
+		Hosts: map[string]string{"app": "127.0.0.1"}, AllowHosts: []string{"app"},
+		Credentials: map[string]browser.Credentials{origin: {Username: "ada", Password: "sesame"}},
+	})
+	status := func(url string) (int, error) {
+		response, err := (&http.Client{Transport: r.Transport()}).Get(url)
+		if err != nil {
+			return 0, err
+		}
+		return response.StatusCode, response.Body.Close()
+	}
+	if got := must(status(origin))(t); got != http.StatusOK {
+		t.Errorf("the status is %d", got)
+	}
+	_, err := status(r.url)
+	wantError(t, err, "blocked")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 	"github.com/pillion-dev/pillion/screenshot"
 )
@@ -144,6 +145,37 @@ func (w *Window) switchTab(pick func(front, count int) int) {
 		w.bringForward(w.tabs[i])
 		w.note("tab", "Tab %d of %d is in front.", i+1, len(w.tabs))
 	})
+}
+
+// A Tab is one of a window's open tabs.
+type Tab struct {
+	URL, Title string
+	Front      bool
+}
+
+// Tabs lists the open tabs in the order of Ctrl+1, Ctrl+2 and so on.
+func (w *Window) Tabs(ctx context.Context) ([]Tab, error) {
+	if err := w.takeTurn(ctx); err != nil {
+		return nil, err
+	}
+	defer w.endTurn()
+	var listed []Tab
+	for _, t := range read(w, func() []*tab { return slices.Clone(w.tabs) }) {
+		if err := w.readTitle(ctx, t); err != nil {
+			return nil, err
+		}
+		listed = append(listed, read(w, func() Tab { return Tab{t.url, t.title, t == w.front} }))
+	}
+	return listed, nil
+}
+
+// readTitle brings a tab's title up to date, if its page can answer.
+func (w *Window) readTitle(ctx context.Context, t *tab) error {
+	title, err := eval[string](ctx, w, w.mainDocument(t), script.Agent, "title")
+	if err == nil {
+		w.update(func() { t.title = cut(title, maxText) })
+	}
+	return fatal(ctx, err)
 }
 
 // frontTab returns the tab in front, opening one if the last has closed.

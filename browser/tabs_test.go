@@ -28,6 +28,9 @@ func TestAPopupIsFollowedAndReturnsToItsOpener(t *testing.T) {
 	if view.Title != "Sign in" || view.Frame.Size() != display {
 		t.Errorf("got %q at %v", view.Title, view.Frame.Size())
 	}
+	if got, want := must(r.Tabs(t.Context()))(t), []browser.Tab{{URL: r.url + "/"}, {URL: r.other() + "/auth", Title: "Sign in", Front: true}}; !slices.Equal(got, want) {
+		t.Errorf("the tabs are %v", got)
+	}
 	view = r.click("Allow")
 	wantNote(t, view, "tab", "closed")
 	if !isDone(t, view) {

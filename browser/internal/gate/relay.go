@@ -32,6 +32,23 @@ func (g *Gate) newTransport() *http.Transport {
 	}
 }
 
+// RoundTrip sends a request as the window's pages do: under its rules, trust and proxy, and with its origin's headers.
+func (g *Gate) RoundTrip(r *http.Request) (*http.Response, error) {
+	if err := g.rules.checkName(endpointOf(r.URL)); err != nil {
+		if r.Body != nil {
+			_ = r.Body.Close() // as a RoundTripper must
+		}
+		return nil, err
+	}
+	if headers := g.config.Headers[Origin(r.URL)]; headers != nil {
+		r = r.Clone(r.Context())
+		for name, value := range headers {
+			r.Header.Set(name, value)
+		}
+	}
+	return g.transport.RoundTrip(r)
+}
+
 // relay serves the HTTP requests of one of Chrome's connections from the origin app.
 func (g *Gate) relay(ctx context.Context, client net.Conn, to endpoint, app *url.URL) {
 	_, secure := client.(*tls.Conn)
@@ -78,16 +95,13 @@ func (g *Gate) redirectToLifted(w http.ResponseWriter, r *http.Request) bool {
 
 func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 	return &httputil.ReverseProxy{
-		Transport: g.transport, FlushInterval: -1, ErrorLog: quiet,
+		Transport: g, FlushInterval: -1, ErrorLog: quiet,
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = app.Scheme, app.Host, r.In.URL.RawQuery
 			for _, name := range []string{"Origin", "Referer"} {
 				if value := r.In.Header.Get(name); value != "" {
 					r.Out.Header.Set(name, g.Lower(value))
 				}
-			}
-			for name, value := range g.config.Headers[app.String()] {
-				r.Out.Header.Set(name, value)
 			}
 		},
 		ModifyResponse: func(response *http.Response) error {
