@@ -98,8 +98,7 @@ func (p *Pillion) getAgent(ctx context.Context) (loop.Agent, error) {
 	if p.agent != nil {
 		return *p.agent, nil
 	}
-	deps := agentDeps{Logger: p.log, Hide: p.secrets.Hide, Dir: cmp.Or(p.config.dir, ".")}
-	agent, closeAgent, err := p.config.newAgent(ctx, deps)
+	agent, closeAgent, err := p.config.newAgent(ctx, p.agentDeps())
 	if errors.Is(err, tools.ErrUnavailable) {
 		return agent, err
 	} else if err != nil {

@@ -3,6 +3,7 @@ package pillion
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -127,6 +128,9 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 		case <-ctx.Done():
 		}
 		result.Result, err = s.Run(ctx, task)
+	}
+	if errors.Is(err, browser.ErrUnreachable) {
+		err = fmt.Errorf("%w. Start the app or correct --url; if it is slow to start, raise --app-wait", err)
 	}
 	if result.StopReason == "" {
 		result, err = unstarted(ctx, p.config, err)

@@ -37,6 +37,8 @@ func problemf(status int, format string, args ...any) *problem {
 
 func statusOf(err error) int {
 	switch {
+	case errors.Is(err, session.ErrNoModel), errors.Is(err, session.ErrNoChrome): // first: a bad config is not the client's fault
+		return http.StatusServiceUnavailable
 	case errors.Is(err, session.ErrInvalid):
 		return http.StatusBadRequest
 	case errors.Is(err, session.ErrNotFound):
@@ -47,8 +49,6 @@ func statusOf(err error) int {
 		return http.StatusTooManyRequests
 	case errors.Is(err, session.ErrNoApp):
 		return http.StatusBadGateway
-	case errors.Is(err, session.ErrNoModel), errors.Is(err, session.ErrNoChrome):
-		return http.StatusServiceUnavailable
 	case errors.Is(err, context.DeadlineExceeded):
 		return http.StatusGatewayTimeout
 	}

@@ -17,8 +17,8 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 	flags.StringVar(&c.URL, "url", "", "the app's `URL`; http is assumed")
 	flags.Func("secret", "a secret `NAME` that may be typed as ${NAME}; its value is in that environment variable (repeatable)", a.secretFlag())
 	flags.StringVar(&c.Approvals, "approvals", "", "`ask|deny|allow` calls that need consent (default ask where a person can answer, else deny)")
-	addAgentFlags(flags, &c.AgentConfig)
-	a.addBrowserFlags(flags)
+	inGroup(flags, "Model", func(flags *pflag.FlagSet) { addAgentFlags(flags, &c.AgentConfig) })
+	inGroup(flags, "Browser", a.addBrowserFlags)
 	a.addConfigFlags(flags)
 }
 

@@ -108,6 +108,7 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetVersionTemplate("pillion {{.Version}}\n")
+	groupFlagsInHelp(root)
 	root.SetFlagErrorFunc(suggestFlag)
 	for _, newCommand := range commands {
 		cmd := newCommand(a)

@@ -63,7 +63,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 	}{
 		{"", "OPENAI_API_KEY=", "", exitUsage, "OPENAI_API_KEY"},
 		{"--chrome ./nowhere", "", "", exitCouldNotRun, "nowhere"},
-		{"--app-wait 0", "", "", exitCouldNotRun, down.Listener.Addr().String()},
+		{"--app-wait 0", "", "", exitCouldNotRun, "Start the app"},
 		{"--url=", "", "", exitUsage, "--url http://localhost:3000"},
 		{"--url file:///etc", "", "", exitUsage, "only http"},
 		{"--display big", "", "", exitUsage, "such as 1280x800"},

@@ -165,6 +165,7 @@ func (s *Session) perform(ctx context.Context, action actions.Action, by trace.A
 	begin := time.Now()
 	if err == nil {
 		s.lookDue, s.saveDue = true, s.resume.inUse()
+		s.ageNotes()
 		settling, err = s.deliver(ctx, action, until)
 	}
 	ended := trace.ActionEnded{Start: seq, Duration: trace.Since(begin), Settle: trace.Millis(settling.Duration), Capped: settling.Capped}
@@ -246,6 +247,16 @@ func (s *Session) look(ctx context.Context) (Outcome, error) {
 		outcome.Notes, s.unread = s.unread, nil
 	}
 	return outcome, err
+}
+
+// ageNotes marks the unread notes that describe a state which the next action may end.
+func (s *Session) ageNotes() {
+	const earlier = "Before a later action: "
+	for i, note := range s.unread {
+		if (note.Kind == "dialog" || note.Kind == "unsettled") && !strings.HasPrefix(note.Text, earlier) {
+			s.unread[i].Text = earlier + note.Text
+		}
+	}
 }
 
 // glance captures the page for the trace alone. Only a browser that is gone is an error.

@@ -87,6 +87,15 @@ func TestAClientCannotWidenTheApp(t *testing.T) {
 	}
 }
 
+func TestANoteOnAnAnsweredDialogSaysThatItIsPast(t *testing.T) {
+	s, app := open(t, nil, session.Options{})
+	act(t, s, goTo(app.URL+"/?confirm"))
+	if notes := act(t, s, st.ClickAdd, fakemodel.Press("ENTER")).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0].Text, "Before") {
+		t.Errorf("notes %+v", notes)
+	}
+	app.Expect(t, "add")
+}
+
 func TestSeenGivesEachEventOnce(t *testing.T) {
 	s, _ := open(t, nil, session.Options{})
 	_, mark := s.Seen(0)

@@ -34,3 +34,14 @@ func TestWhereASecretMayGo(t *testing.T) {
 		t.Error("one secret's origin was granted to another")
 	}
 }
+
+func TestWhichCookiesAreHidden(t *testing.T) {
+	for value, want := range map[string]bool{
+		"abcdef0123456789": true, "s%3Aj8Kq.Zx%2FaB91kLmn0": true, "/9xKq+Zm2aB91kLmn0==": true, "Bearer eyJhbGciOi.e30.x": true,
+		"english": false, "ada%40example.test": false, "/checkout/step-2": false, "http://localhost:3000/": false, "America/Los_Angeles": false,
+	} {
+		if isCredential(value) != want {
+			t.Errorf("%s: hidden is %v", value, !want)
+		}
+	}
+}

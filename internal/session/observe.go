@@ -1,6 +1,7 @@
 package session
 
 import (
+	"regexp"
 	"slices"
 	"sync"
 
@@ -16,8 +17,6 @@ const (
 	pageBurst, pageRate = 10_000, 50
 	// What Seen remembers at most.
 	maxSeen, maxSeenBytes = 2000, 2 << 20
-	// A shorter cookie is a preference such as "english", which must not vanish from every text.
-	minCredential = 16
 )
 
 // pageLog is what the page has done lately.
@@ -72,9 +71,16 @@ func (s *Session) Seen(from int) (events []browser.Event, next int) {
 	return slices.Clone(p.seen[min(max(0, from-p.forgotten), len(p.seen)):]), p.forgotten + len(p.seen)
 }
 
+// ordinaryCookie matches a value that is short, or is an e-mail address, a URL, a path or a time zone.
+var ordinaryCookie = regexp.MustCompile(`^.{0,11}$|^[^@]+(@|%40)[\w.-]+\.[a-z]+$|^https?(:|%3A)|^(/|%2F)[^+=]*$|^[A-Z][a-z]+(/|%2F)[A-Za-z_/]+$`)
+
+// isCredential tells a cookie that opens a session from one that remembers a choice. Hiding
+// the second kind would blank out words that the model, or a recording, needs.
+func isCredential(value string) bool { return !ordinaryCookie.MatchString(value) }
+
 func (s *Session) observe(event browser.Event) {
 	if credential, ok := event.(browser.Credential); ok {
-		if len(credential.Value) >= minCredential {
+		if isCredential(credential.Value) {
 			s.secrets.Hide("CREDENTIAL", credential.Value)
 		}
 		return

@@ -46,7 +46,8 @@ var (
 //go:embed page.html
 var page string
 
-// App is a page with two buttons, a sign-in form and a download. With ?animate it never stands still.
+// App is a page with two buttons, a sign-in form and a download. With ?animate it never stands still,
+// and with ?confirm its buttons ask first.
 type App struct {
 	URL string
 
