@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -119,9 +120,10 @@ func (d *doctor) missingScripts(ctx context.Context) (missing []string, _ error)
 		return nil, err
 	}
 	server := &http.Server{Handler: http.HandlerFunc(serveLetters), ReadHeaderTimeout: checkTimeout}
-	stopped := make(chan error, 1)
-	go func() { stopped <- server.Serve(listener) }()
-	defer func() { _ = server.Close(); <-stopped }()
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(listener) }) // the visit fails if this does
+	defer serving.Wait()
+	defer server.Close()
 
 	display := actions.Size{Width: 4 * letterCell, Height: len(scripts) * letterCell}
 	view, err := d.visit(ctx, browser.Settings{Display: display}, "http://"+listener.Addr().String())

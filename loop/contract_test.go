@@ -186,7 +186,7 @@ func TestSecretsStayOut(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		secrets := &secret.Set{}
 		same(t, "adding the secret", secrets.Add(secret.Secret{Name: "PASSWORD", Value: password}), nil)
-		w := s.world(t, fm.Call("leak", "{}").And(fm.Call("long", "{}"), click(1)), fm.Say("It is "+password+"."))
+		w := s.world(t, fm.Call("leak", "{}").And(fm.Call("long", "{}"), click(1)), fm.Say("It is "+password+", not tr0"))
 		w.env.Redactor, w.env.Secrets, w.url = secrets, secrets.Names(), "http://app.test/?p=tr0ub4dor%263-horse"
 		w.agent.Instructions = "Never say " + password
 		w.add("leak", func(context.Context) (loop.Output, error) {
@@ -207,7 +207,10 @@ func TestSecretsStayOut(t *testing.T) {
 			t.Fatalf("the secret leaked: %s", left[max(0, i-100):i+20])
 		}
 		contains(t, w.request(1).Instructions, "type its placeholder", "${PASSWORD}")
-		same(t, "the answer", result.Text, "It is ${PASSWORD}.")
+		same(t, "the answer", result.Text, "It is ${PASSWORD}, not tr0")
+		if !s.entire {
+			same(t, "what was streamed", live.String(), result.Text)
+		}
 	})
 }
 

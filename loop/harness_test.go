@@ -3,9 +3,11 @@ package loop_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +23,11 @@ import (
 	"github.com/pillion-dev/pillion/loop/openai"
 	"github.com/pillion-dev/pillion/screenshot"
 )
+
+func TestMain(m *testing.M) {
+	must(0, flag.Set("rapid.seed", "1")) // the command line may set another
+	os.Exit(m.Run())
+}
 
 var display = actions.Size{Width: 320, Height: 200}
 

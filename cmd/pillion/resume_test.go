@@ -40,7 +40,7 @@ func TestResumeAfterAKill(t *testing.T) {
 	_, stderr := call(t, exitUsage, "resume", dir)
 	holdsAll(t, stderr, dir)
 	st.Eventually(t, func() bool { return fileHolds(filepath.Join(dir, "resume.json"), `"cookies":[{`) })
-	run.stop(os.Kill)
+	_ = run.stop(os.Kill)
 
 	model.Expire()
 	t.Chdir(t.TempDir())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -26,6 +27,7 @@ func TestMain(m *testing.M) {
 		_ = newServer().Run(context.Background(), &mcp.StdioTransport{})
 		return
 	}
+	must(0, flag.Set("rapid.seed", "1")) // the command line may set another
 	os.Exit(m.Run())
 }
 
