@@ -20,16 +20,17 @@ export class ApiError extends Error {
 }
 
 async function send(method: string, path: string, body?: object): Promise<Response> {
+  const sent = token.get();
   const response = await fetch(`v1/${path}`, {
     method,
-    headers: { Authorization: `Bearer ${token.get()}`, "Content-Type": "application/json" },
+    headers: { Authorization: `Bearer ${sent}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(timeLimit),
   }).catch(() => {
     throw new ApiError("Pillion cannot be reached.");
   });
   if (response.ok) return response;
-  if (response.status === 401) credential.dispatchEvent(new Event("refused"));
+  if (response.status === 401 && sent === token.get()) credential.dispatchEvent(new Event("refused"));
   const problem: { detail?: string } = await response.json().catch(() => ({}));
   throw new ApiError(problem.detail ?? `The server answered ${response.status}.`, response.status);
 }

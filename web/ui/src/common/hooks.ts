@@ -45,7 +45,7 @@ export function useNow(ticking: boolean): number {
   return Date.now();
 }
 
-/** Gets a path, if there is one, again and again while the page is visible. The last answer stays until a newer one comes. */
+/** Gets a path, if there is one, again and again, less often while the page is hidden. The last answer stays until a newer one comes. */
 export function usePolled<T>(path?: string, interval = 1500): { data?: T; error?: Error } {
   const [state, setState] = useState<{ data?: T; error?: Error }>({});
   const visible = usePageVisible();
@@ -60,7 +60,7 @@ export function usePolled<T>(path?: string, interval = 1500): { data?: T; error?
       );
       if (stopped) return;
       setState((last) => ({ ...last, ...next }));
-      if (visible) timer = window.setTimeout(poll, interval);
+      timer = window.setTimeout(poll, visible ? interval : 10 * interval);
     };
     poll();
     return () => {

@@ -26,6 +26,9 @@ export function Wall({ sessions }: { sessions: Session[] }) {
 function Tile({ session }: { session: Session }) {
   const tile = useRef<HTMLLIElement>(null);
   const near = useNearView(tile);
+  // Live frames cover the picture, so the server need not scale each new one.
+  const [first] = useState(session.image);
+  const image = (session.live && first) || session.image;
   const [stream, setStream] = useState<Stream>();
   useEffect(() => {
     const opened = near ? new Stream(session.id) : undefined;
@@ -37,7 +40,7 @@ function Tile({ session }: { session: Session }) {
     <li ref={tile}>
       <a class={`tile card ${session.status}`} href={href({ session: session.id })}>
         <div class="thumbnail">
-          {session.image && <img src={imageURL(session, session.image, 480)} alt="" loading="lazy" />}
+          {image && <img src={imageURL(session, image, 480)} alt="" loading="lazy" />}
           {stream && <LiveCanvas stream={stream} frames="thumb" />}
         </div>
         <strong class="clip">{sessionTitle(session)}</strong>

@@ -15,9 +15,9 @@ export function Inspector(view: View) {
   const [tab, setTab] = useState<Tab>("Details");
   // While a task runs, or in a low window, the picture gets the room until there is something to inspect.
   const inspecting = useRef(false);
-  inspecting.current ||= Boolean(view.cursor.row) || (!isBusy(view.session) && innerHeight >= roomyHeight);
+  inspecting.current ||= Boolean(view.cursor.row);
   const [chosen, setOpen] = useState<boolean>();
-  const open = chosen ?? inspecting.current;
+  const open = chosen ?? (inspecting.current || (!isBusy(view.session) && innerHeight >= roomyHeight));
   const { logs, requests, turns, errors } = view.feed.trace;
   const counts = { Details: 0, Console: logs.length, Network: requests.length, Usage: 0 };
   const failures = { Details: 0, Console: errors.logs, Network: errors.requests, Usage: 0 };

@@ -29,7 +29,7 @@ export function Marks({ acted: { action, target } }: { acted: Acted }) {
             {(rings[action.type] ?? [26]).map((r) => (
               <circle key={r} class="ring" cx={x} cy={y} r={r} />
             ))}
-            <circle class="dot" cx={x} cy={y} r="5" />
+            <circle class="dot" cx={x} cy={y} r="7" />
           </>
         ))}
     </g>

@@ -7,6 +7,8 @@ import { chordOf, Input } from "./input.ts";
 
 const handBackKey = "F8";
 const lineHeight = 40;
+// The server refuses text well short of this, and says why. Far more would close the socket instead.
+const longestText = 42_000;
 
 function pointOf({ clientX, clientY, currentTarget }: TargetedMouseEvent<HTMLElement>, display: Size): Point {
   const box = currentTarget.getBoundingClientRect();
@@ -32,7 +34,7 @@ export function TakeOver({ stream, display }: { stream: Stream; display: Size })
   });
 
   const sendText = ({ currentTarget }: TargetedEvent<HTMLTextAreaElement>) => {
-    if (currentTarget.value) input.send({ type: "type", text: currentTarget.value });
+    if (currentTarget.value) input.send({ type: "type", text: currentTarget.value.slice(0, longestText) });
     currentTarget.value = "";
   };
   return (
