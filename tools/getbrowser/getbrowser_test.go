@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/pillion-dev/pillion/browser"
 )
 
 const shell = "chrome-headless-shell-mac-arm64/chrome-headless-shell"
@@ -49,8 +51,15 @@ func releases(t *testing.T, build http.HandlerFunc) string {
 	return server.URL + "/releases.json"
 }
 
-func TestDownloadGivesAProgramThatRuns(t *testing.T) {
-	data, dir := archive(t), filepath.Join(t.TempDir(), "new folder")
+func TestDownloadIsFoundAndRuns(t *testing.T) {
+	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "PATH"} {
+		t.Setenv(name, filepath.Join(t.TempDir(), "new folder"))
+	}
+	dir, err := browser.InstallDir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	data := archive(t)
 	url := releases(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) })
 	var out strings.Builder
 	for range 2 { // the second replaces the first
@@ -58,7 +67,11 @@ func TestDownloadGivesAProgramThatRuns(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got, err := exec.CommandContext(t.Context(), filepath.Join(dir, shell)).Output(); string(got) != "started\n" {
+	found, err := browser.Find("")
+	if found != filepath.Join(dir, shell) {
+		t.Fatalf("Find gave %q, %v", found, err)
+	}
+	if got, err := exec.CommandContext(t.Context(), found).Output(); string(got) != "started\n" {
 		t.Errorf("the program printed %q: %v", got, err)
 	}
 	if !strings.Contains(out.String(), "=] 100%") {
