@@ -10,7 +10,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/pillion
-	CGO_ENABLED=0 go build -o bin/pillion ./cmd/pillion
+	go build -o bin/pillion ./cmd/pillion
 
 demo: build browser ## Watch a task run on the built-in shop
 	bin/pillion demo

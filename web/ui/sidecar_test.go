@@ -1,0 +1,157 @@
+package ui_test
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/internal/browsertest"
+	"github.com/pillion-dev/pillion/internal/fakemodel"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+)
+
+// Where testdata/app has its parts.
+var (
+	appButton   = actions.Point{X: 150, Y: 75}
+	appName     = actions.Point{X: 150, Y: 175}
+	appPassword = actions.Point{X: 150, Y: 275}
+	appPad      = actions.Point{X: 500, Y: 150}
+	pressButton = fakemodel.Click(appButton.X, appButton.Y)
+)
+
+// A sidecar is a real Pillion beside a small app, with a model that says what the test hands it.
+type sidecar struct {
+	t       *testing.T
+	pillion *pillion.Pillion
+	server  *pillion.Server
+	appURL  string
+	// received is what the app's page got, and told what the model was told.
+	received, told log
+	// paint changes the page's colour, with no action and so no screenshot.
+	paint   chan string
+	replies chan fakemodel.Reply
+}
+
+func startSidecar(t *testing.T) *sidecar {
+	t.Helper()
+	s := &sidecar{t: t, paint: make(chan string, 1), replies: make(chan fakemodel.Reply, 10)}
+	app := httptest.NewServer(s.app())
+	t.Cleanup(app.Close)
+	model := fakemodel.New(t, func(request *fakemodel.Request) fakemodel.Reply {
+		s.told.add(request.Told())
+		select {
+		case reply := <-s.replies:
+			return reply
+		case <-request.Done:
+			return fakemodel.Reply{}
+		}
+	})
+	s.appURL = app.URL
+	config := pillion.Config{URL: app.URL, Out: t.TempDir()}
+	config.Chrome, config.Display, config.Addr = browsertest.Options().Path, "800x500", "127.0.0.1:0"
+	config.APIKey, config.BaseURL = fakemodel.Key, model.OpenAIURL
+	var err error
+	if s.pillion, err = pillion.New(config); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { st.Check(t, s.pillion.Close()) })
+	s.server, err = s.pillion.Serve(t.Context())
+	st.Check(t, err)
+	return s
+}
+
+func (s *sidecar) app() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", http.FileServer(http.Dir("testdata/app")))
+	mux.HandleFunc("POST /received", func(_ http.ResponseWriter, r *http.Request) {
+		line, _ := io.ReadAll(r.Body)
+		s.received.add(string(line))
+	})
+	mux.HandleFunc("GET /paint", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case colour := <-s.paint:
+			_, _ = io.WriteString(w, "data: "+colour+"\n\n")
+		case <-r.Context().Done():
+		}
+	})
+	return mux
+}
+
+func (s *sidecar) start(text string) *pillion.Task {
+	s.t.Helper()
+	task, err := s.pillion.Start(s.t.Context(), text)
+	st.Check(s.t, err)
+	return task
+}
+
+// watch starts a task, and opens it in the dashboard.
+func (s *sidecar) watch(text string) *viewer {
+	s.t.Helper()
+	v := openOnLaptop(s.t, s.server.Link(s.start(text).ID()))
+	v.see("Thinking")
+	return v
+}
+
+const prefix = "/tools/pillion"
+
+// A proxy serves a dashboard under a path prefix, and can lose its connections.
+type proxy struct {
+	base, target string
+	mux          *http.ServeMux
+
+	mu      sync.Mutex
+	down    bool
+	sockets []net.Conn
+}
+
+func startProxy(t *testing.T, server *pillion.Server) *proxy {
+	target, _ := url.Parse(server.URL())
+	p := &proxy{target: server.URL(), mux: http.NewServeMux()}
+	p.mux.Handle(prefix+"/", http.StripPrefix(prefix, httputil.NewSingleHostReverseProxy(target)))
+	front := httptest.NewUnstartedServer(p)
+	front.Config.ConnState = func(conn net.Conn, state http.ConnState) {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if state == http.StateHijacked {
+			p.sockets = append(p.sockets, conn)
+		}
+	}
+	front.Start()
+	t.Cleanup(front.Close)
+	p.base = front.URL + prefix
+	return p
+}
+
+func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	p.mu.Lock()
+	down := p.down
+	p.mu.Unlock()
+	if down {
+		w.WriteHeader(http.StatusBadGateway)
+		return
+	}
+	p.mux.ServeHTTP(w, r)
+}
+
+// link turns a link of the server's into one through the proxy.
+func (p *proxy) link(direct string) string { return strings.Replace(direct, p.target, p.base, 1) }
+
+func (p *proxy) setDown(down bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.down = down
+	for _, socket := range p.sockets {
+		socket.Close()
+	}
+	p.sockets = nil
+}
