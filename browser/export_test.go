@@ -11,9 +11,10 @@ import (
 )
 
 var (
-	SafeName  = safeName
-	FindSpans = findSpans
-	DragSteps = dragSteps
+	SafeName    = safeName
+	FindSpans   = findSpans
+	DragSteps   = dragSteps
+	Permissions = permissions
 )
 
 func (b *Browser) SetFrozenAfter(d time.Duration) { b.frozenAfter = d }

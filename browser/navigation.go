@@ -42,9 +42,8 @@ func (w *Window) trackNavigation(h *host, handlers wire.Handlers) {
 		}
 	})
 	on(w, handlers, page.FrameStartedNavigating, func(e page.EventFrameStartedNavigating) {
-		if f := w.frames[e.FrameID]; f != nil && !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
-			f.navigation = navigation{url: e.URL, since: time.Now(), loader: e.LoaderID}
-			w.activity.count++
+		if !strings.HasSuffix(strings.ToLower(string(e.NavigationType)), "samedocument") {
+			w.navigationStarted(e.FrameID, e.URL, e.LoaderID)
 		}
 	})
 	on(w, handlers, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
@@ -69,9 +68,31 @@ func isWeb(url string) bool {
 	return strings.HasPrefix(url, "http:") || strings.HasPrefix(url, "https:")
 }
 
+// expectTab has settling wait for a tab that a page has asked for, and then for its first page.
 func (w *Window) expectTab(url string) {
-	if isWeb(url) || strings.HasPrefix(url, "blob:") || url == blank || url == "" {
-		w.activity.tab = navigation{url: url, since: time.Now()}
+	if !isWeb(url) && !strings.HasPrefix(url, "blob:") && url != blank {
+		return
+	}
+	w.activity.tab = navigation{url: url, since: time.Now()}
+	w.matchTab()
+}
+
+// matchTab pairs a page's request for a tab with the tab, whichever Chrome reported first.
+func (w *Window) matchTab() {
+	asked, t := w.activity.tab, w.activity.newTab
+	if asked.since.IsZero() || t == nil {
+		return
+	}
+	w.activity.tab, w.activity.newTab = navigation{}, nil
+	if asked.url != blank && t.url == blank && t.root.navigation.loader == "" {
+		t.root.navigation = navigation{url: asked.url, since: time.Now()}
+	}
+}
+
+func (w *Window) navigationStarted(id cdp.FrameID, url string, loader cdp.LoaderID) {
+	if f := w.frames[id]; f != nil && f.navigation.loader != loader {
+		f.navigation = navigation{url: url, since: time.Now(), loader: loader}
+		w.activity.count++
 	}
 }
 
@@ -86,7 +107,7 @@ func (w *Window) closeIfEmpty(f *frame) {
 func (w *Window) committed(h *host, committed *cdp.Frame) {
 	f := w.frameOf(h.tab, committed.ID)
 	f.parent = cmp.Or(f.parent, w.frames[committed.ParentID])
-	if f.navigation.loader == committed.LoaderID || f.navigation.loader == "" {
+	if f.navigation.loader == committed.LoaderID || f.navigation.loader == "" && committed.URL != blank {
 		w.endNavigation(f)
 	}
 	w.removeChildren(f)

@@ -84,6 +84,9 @@ func (w *Window) requestSent(h *host, e network.EventRequestWillBeSent) {
 	if !isWeb(e.Request.URL) || ofWorker || len(w.traffic.open) >= maxOpenRequests {
 		return
 	}
+	if e.Type == "Document" && string(e.RequestID) == string(e.LoaderID) { // a new tab's first began before the tab could report it
+		w.navigationStarted(e.FrameID, e.Request.URL, e.LoaderID)
+	}
 	w.findCredentials(e.Request.Headers)
 	var body []byte
 	for _, entry := range e.Request.PostDataEntries {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	_ "time/tzdata" // time zones are checked the same in an image that has none
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
@@ -23,6 +24,11 @@ import (
 )
 
 var defaultDisplay = actions.Size{Width: 1280, Height: 800}
+
+var permissions = []string{
+	"accelerometer", "background-sync", "camera", "clipboard-read", "clipboard-write", "geolocation", "gyroscope", "idle-detection", "local-fonts",
+	"magnetometer", "microphone", "midi", "notifications", "payment-handler", "persistent-storage", "screen-wake-lock", "storage-access", "window-management",
+}
 
 // Settings describe a window. The zero value is a 1280x800 window that can
 // neither upload nor download.
@@ -95,6 +101,14 @@ func (s *Settings) checkEmulation() error {
 	}
 	if s.ColorScheme = strings.ToLower(s.ColorScheme); !slices.Contains([]string{"", "light", "dark"}, s.ColorScheme) {
 		return fmt.Errorf("unknown colour scheme %q: use light or dark", s.ColorScheme)
+	}
+	if _, err := time.LoadLocation(s.TimeZone); err != nil || s.TimeZone == "Local" {
+		return fmt.Errorf("unknown time zone %q: use a name such as Europe/Berlin", s.TimeZone)
+	}
+	for _, name := range s.Permissions {
+		if !slices.Contains(permissions, name) {
+			return fmt.Errorf("unknown permission %q: use one of %s", name, strings.Join(permissions, ", "))
+		}
 	}
 	if s.Locale != "" {
 		tag, err := language.Parse(s.Locale)
@@ -200,7 +214,7 @@ func (w *Window) grant(ctx context.Context, names ...string) error {
 			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: "granted", BrowserContextID: w.id,
 		})
 		if err != nil {
-			return fmt.Errorf("cannot grant the permission %q (use a name such as geolocation, notifications or camera): %w", name, err)
+			return fmt.Errorf("cannot grant the permission %q: %w", name, err)
 		}
 	}
 	return nil

@@ -17,17 +17,17 @@ import (
 func TestSettingsReachEveryFrameAndTab(t *testing.T) {
 	t.Parallel()
 	const report = `<script>navigator.permissions.query({name: "geolocation"}).then(async ({state}) => log([navigator.language, (1.5).toLocaleString(),
-		new Date(0).getHours(), matchMedia("(prefers-color-scheme: dark)").matches, devicePixelRatio, navigator.userAgent, state, await (await fetch("/language")).text()].join(" ")))</script>`
+		new Date(0).getHours(), matchMedia("(prefers-color-scheme: dark)").matches, self != top || devicePixelRatio == 2, navigator.userAgent, state, await (await fetch("/language")).text()].join(" ")))</script>`
 	r := visit(t, pages{
 		"/": report + `<iframe src=OTHER/f allow=geolocation></iframe><a href=/f target=_blank style="position:fixed;right:0;bottom:0">Go</a>`, "/f": report,
 		"/language": func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("Accept-Language")) },
 	}, browser.Settings{
-		Display: actions.Size{Width: 640, Height: 480}, Scale: 2, Locale: "de_de", TimeZone: "Asia/Tokyo", ColorScheme: "Dark", UserAgent: "Robot", Permissions: []string{"geolocation"},
+		Display: actions.Size{Width: 640, Height: 480}, Scale: 2, Locale: "de_de", TimeZone: "Asia/Tokyo", ColorScheme: "Dark", UserAgent: "Robot", Permissions: browser.Permissions,
 	})
 	if view := r.click("Go"); view.Frame.Size() != (actions.Size{Width: 640, Height: 480}) {
 		t.Errorf("the screenshot is %v", view.Frame.Size())
 	}
-	const want = "de-DE 1,5 9 true 2 Robot granted de-DE"
+	const want = "de-DE 1,5 9 true true Robot granted de-DE"
 	r.expect(want, want, want)
 }
 

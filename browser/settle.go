@@ -51,6 +51,8 @@ type activity struct {
 	// tab and download are asked for and have not begun.
 	tab      navigation
 	download time.Time
+	// newTab has opened, and the request for it has not been heard of.
+	newTab *tab
 	// fetched counts the action's finished resources by path.
 	fetched map[string]int
 	// standing lists the requests that turned out to be long polls.
@@ -91,6 +93,7 @@ func (s *settler) begin(ctx context.Context, kind actions.Kind) error {
 	t := read(w, func() *tab {
 		if !w.carried {
 			w.activity.since, w.activity.fetched = time.Now(), map[string]int{}
+			w.activity.tab, w.activity.newTab = navigation{}, nil
 		}
 		if w.front != nil {
 			w.front.freezes = 0

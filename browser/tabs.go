@@ -89,7 +89,8 @@ func (w *Window) tabAttached(e target.EventAttachedToTarget) {
 		w.tabs = append(w.tabs, t)
 		w.bringForward(t)
 		if t.byPage = !ordered; t.byPage {
-			t.root.navigation, w.activity.tab = w.activity.tab, navigation{}
+			w.activity.newTab = t
+			w.matchTab()
 			w.note("tab", "A new tab opened and is now in front. Ctrl+W closes it, and Ctrl+Tab switches tabs.")
 		}
 	}

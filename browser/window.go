@@ -106,7 +106,7 @@ func (w *Window) configure(ctx context.Context, settings Settings, config gate.C
 	defer cancel()
 	for _, reply := range replies {
 		if err := reply.Wait(ctx); err != nil {
-			return fmt.Errorf("the browser refused a setting (a time zone is named like Europe/Berlin): %w", explain(err))
+			return fmt.Errorf("the browser refused a setting: %w", explain(err))
 		}
 	}
 	if err := errors.Join(w.grant(ctx, settings.Permissions...), w.allowDownloads(ctx)); err != nil {
