@@ -91,7 +91,7 @@ function Options({ info }: { info: Info }) {
           Display <input name="display" placeholder={info.display} />
         </label>
         <label class="field">
-          Most turns <input name="max_turns" type="number" min="1" />
+          Turn limit <input name="max_turns" type="number" min="1" />
         </label>
         <div class="checks">
           <label>

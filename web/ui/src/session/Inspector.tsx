@@ -18,6 +18,7 @@ export function Inspector(view: View) {
   inspecting.current ||= Boolean(view.cursor.row);
   const [chosen, setOpen] = useState<boolean>();
   const open = chosen ?? (inspecting.current || (!isBusy(view.session) && innerHeight >= roomyHeight));
+  const [large, setLarge] = useState(false);
   const { logs, requests, turns, errors } = view.feed.trace;
   const counts = { Details: 0, Console: logs.length, Network: requests.length, Usage: 0 };
   const failures = { Details: 0, Console: errors.logs, Network: errors.requests, Usage: 0 };
@@ -36,7 +37,7 @@ export function Inspector(view: View) {
   };
 
   return (
-    <section class={`inspector ${open ? "open" : ""}`} aria-label="Inspector">
+    <section class={`inspector ${open ? "open" : ""} ${large ? "large" : ""}`} aria-label="Inspector">
       <div class="tabs">
         <div role="tablist" onKeyDown={onKeyDown}>
           {names.map((name) => (
@@ -60,6 +61,14 @@ export function Inspector(view: View) {
             </button>
           ))}
         </div>
+        {open && (
+          <Button
+            look="bare"
+            icon="enlarge"
+            label={large ? "Make the inspector smaller" : "Enlarge the inspector"}
+            onClick={() => setLarge(!large)}
+          />
+        )}
         <Button
           look="bare"
           icon="chevron"

@@ -167,7 +167,10 @@ export class Trace {
       case "step_ended": {
         this.errand = undefined;
         const row = this.finish(event.start, event);
-        if (row) [row.after, this.depth] = [this.shot, row.depth];
+        if (!row) break;
+        [row.after, this.depth] = [this.shot, row.depth];
+        // The picture of a step's last action may be taken after the step has ended.
+        if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
         break;
       }
     }
