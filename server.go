@@ -107,7 +107,7 @@ func (p *Pillion) webConfig(readOnly bool) web.Config {
 }
 
 func (p *Pillion) listen(readOnly bool, chore func(context.Context)) (*Server, error) {
-	server, err := p.config.ServerConfig.listen(p.webConfig(readOnly), chore, func(addr, token string) {
+	server, err := p.config.listen(p.webConfig(readOnly), chore, func(addr, token string) {
 		p.sessions.Serve(addr)
 		p.secrets.Hide("PILLION_TOKEN", token)
 	})

@@ -110,9 +110,10 @@ func TestBadRequestsSayWhy(t *testing.T) {
 		{400, "GET", "/v1/sessions?status=done", "", "not a status"},
 		{404, "GET", "/v1/sessions/..%2F..%00", "", "no session"},
 		{404, "DELETE", "/v1/sessions/nope", "", "no session"},
-		{404, "POST", "/v1/sessions/nope/actions", "{}", "no session"},
+		{404, "POST", "/v1/sessions/nope/actions", "{", "no session"},
 		{404, "POST", path + "/approvals/nope", `{"approve": true}`, "pending"},
 		{404, "GET", path + "/downloads/..%2Fevents.jsonl", "", "no file"},
+		{404, "GET", path + "/images/%2E", "", "no file"},
 		{404, "GET", "/v2", "", "no route"},
 		{405, "PUT", path, "", "GET or DELETE"},
 	} {

@@ -27,10 +27,12 @@ func BenchmarkEventToViewer(b *testing.B) {
 	live, viewer := r.session(path), r.watch(path, "frames=off")
 	var times []time.Duration
 	for b.Loop() {
-		start := time.Now()
-		live.Record(trace.Message{Text: "Use the blue one instead."})
-		viewer.until("message")
-		times = append(times, time.Since(start))
+		for range 1000 {
+			start := time.Now()
+			live.Record(trace.Message{Text: "Use the blue one instead."})
+			viewer.until("message")
+			times = append(times, time.Since(start))
+		}
 	}
 	b.ReportMetric(percentile(times, 99), "p99-ms")
 }

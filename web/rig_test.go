@@ -16,6 +16,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/gorilla/websocket"
 	"github.com/tidwall/gjson"
+	"go.uber.org/goleak"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/browsertest"
@@ -25,7 +26,7 @@ import (
 	"github.com/pillion-dev/pillion/web"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) { browsertest.Main(m, func() error { return goleak.Find() }) }
 
 const token = "token-0123456789abcdef"
 

@@ -96,6 +96,9 @@ type handler func(http.ResponseWriter, *http.Request) error
 func (s *Server) serve(who access, handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := s.admit(r, who)
+		if id := r.PathValue("id"); err == nil && id != "" {
+			_, err = s.stored(id) // an unknown session is 404, whatever else is wrong
+		}
 		if err == nil {
 			err = handle(w, r)
 		}

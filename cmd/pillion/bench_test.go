@@ -15,7 +15,7 @@ import (
 func benchServer(b *testing.B) *process {
 	inScratch(b)
 	p := spawn(b, "serve", "--addr", "127.0.0.1:0", "--url", st.NewApp(b).URL)
-	b.Cleanup(func() { p.stop(os.Interrupt) })
+	b.Cleanup(func() { _ = p.stop(os.Interrupt) })
 	p.link(b)
 	return p
 }

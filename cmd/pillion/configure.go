@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
@@ -120,12 +121,18 @@ func set(value pflag.Value, text string) error {
 func (a *app) newLogger(server bool) (*slog.Logger, error) {
 	level := slog.LevelWarn
 	if server {
+		if a.json {
+			a.logFormat = "json"
+		}
 		level = slog.LevelInfo
 	}
 	if a.logLevel != "" && level.UnmarshalText([]byte(a.logLevel)) != nil {
 		return nil, usagef("--log-level %.40q: use debug, info, warn or error", a.logLevel)
 	}
 	options := &slog.HandlerOptions{Level: level}
+	if a.logFormat == "" && !server {
+		return slog.New(progress.Log(a.stderr, level)), nil
+	}
 	switch a.logFormat {
 	case "", "text":
 		return slog.New(slog.NewTextHandler(a.stderr, options)), nil
@@ -143,7 +150,7 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
 	if nearest := yamlfile.Nearest(unknown.GetSpecifiedName(), names); nearest != "" && len(unknown.GetSpecifiedName()) > 1 {
-		return fmt.Errorf("%w: did you mean --%s?", err, nearest) //nolint:revive,staticcheck // it is a question
+		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 	}
 	return err
 }

@@ -89,7 +89,7 @@ func spawn(t testing.TB, args ...string) *process {
 	st.Check(t, p.Start())
 	t.Cleanup(func() {
 		if p.ProcessState == nil {
-			p.stop(os.Kill)
+			_ = p.stop(os.Kill)
 		}
 		if t.Failed() {
 			t.Logf("%q said:\n%s", args, &p.stderr)

@@ -32,6 +32,7 @@ Clients send PILLION_TOKEN as a bearer token. Without it, a token is made and pr
 	flags.DurationVar(&c.KeepFor, "keep-for", c.KeepFor, "remove traces older than this, such as 7d; 0 is never")
 	flags.TextVar(&c.KeepSize, "keep-size", c.KeepSize, "remove the oldest traces beyond this `SIZE`; 0 is no limit")
 	flags.DurationVar(&c.Drain, "drain", c.Drain, "on SIGTERM, give running tasks this long to finish")
+	flags.BoolVar(&a.json, "json", false, "print only JSON lines, as --log-format json does")
 	a.addSharedFlags(cmd)
 	return cmd
 }

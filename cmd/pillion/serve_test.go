@@ -55,7 +55,7 @@ func TestTracesOutliveTheServerAndOpenFromAZip(t *testing.T) {
 	if total := get(t, first, "/v1/sessions").Get("total").Int(); total != 2 {
 		t.Errorf("with pruning off there are %d sessions", total)
 	}
-	first.stop(os.Kill)
+	_ = first.stop(os.Kill)
 
 	second := spawn(t, append(serve, "--keep-for", "1d")...)
 	if got := get(t, second, path+"/events").Get("events").Raw; !strings.HasPrefix(got, events) || get(t, second, path).Get("status").Str != "interrupted" {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/goleak"
+
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/browsertest"
@@ -17,7 +19,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) { browsertest.Main(m, func() error { return goleak.Find() }) }
 
 func open(t *testing.T, script fakemodel.Script, o session.Options) (*session.Session, *st.App) {
 	app := st.NewApp(t)

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -99,5 +100,18 @@ func (t *Trace) Follow(ctx context.Context, after int) iter.Seq2[Line, error] {
 
 // Open opens a file of the trace's images or downloads folder. No name, and no link, leads out of that folder.
 func (t *Trace) Open(folder, name string) (*os.File, error) {
-	return os.OpenInRoot(filepath.Join(t.Dir, folder), name)
+	whole, err := os.OpenRoot(t.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer whole.Close()
+	part, err := whole.OpenRoot(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer part.Close()
+	if info, err := part.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	return part.Open(name)
 }

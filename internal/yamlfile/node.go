@@ -169,6 +169,10 @@ func syntaxHint(text string, line int, message string) string {
 	switch content := lines[line-1]; {
 	case strings.HasPrefix(strings.TrimLeft(content, " "), "\t"):
 		return ": indent with spaces, not tabs"
+	case strings.HasPrefix(content, "```"):
+		return ": remove the Markdown fence that was pasted with the text"
+	case strings.Contains(text, ":\u00a0"):
+		return ": a colon is followed by a no-break space, as pasting from a web page leaves it; use an ordinary space"
 	case strings.Count(content, ": ") > 1 || strings.Contains(content, "${"):
 		return `: if a value holds ": " or braces, put it in quotes`
 	}

@@ -102,6 +102,8 @@ func TestFaultsNamePlaceAndFix(t *testing.T) {
 		{"env:\n\tA: b", "indent with spaces"},
 		{"env:\n\u00a0\u00a0A: b", "f.yaml:2: the line is indented with a no-break space"},
 		{"words: caf\xe9", "f.yaml:1: the line is not UTF-8"},
+		{"```yaml\non: no\n```", "Markdown fence"},
+		{"on:\u00a0no\nwords: a", "no-break space"},
 		{"words: a: b", "put it in quotes"},
 		{"words: *x", "refers to no anchor"},
 		{"words: &x [*x]", "refers to no anchor"},
