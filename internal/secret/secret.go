@@ -44,9 +44,10 @@ type Set struct {
 type entry struct {
 	Secret
 	patterns []pattern
+	withheld bool // redacted and masked, but not filled in
 }
 
-func newEntry(s Secret) entry { return entry{s, compile(s.Name, s.Value)} }
+func newEntry(s Secret) entry { return entry{Secret: s, patterns: compile(s.Name, s.Value)} }
 
 // Add makes a secret available to Fill. A second value for a name replaces the first, which stays redacted.
 func (s *Set) Add(secret Secret) error {
@@ -103,7 +104,7 @@ func (s *Set) rebuild() {
 	s.matcher.Store(m)
 }
 
-// Only returns an independent set that redacts all that s does, but fills in only the given names.
+// Only returns an independent set that redacts and masks all that s does, but fills in only the given names.
 func (s *Set) Only(names []string) *Set {
 	only := new(Set)
 	if s == nil {
@@ -111,13 +112,9 @@ func (s *Set) Only(names []string) *Set {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	only.hidden = slices.Clone(s.hidden)
-	for _, e := range s.named {
-		if slices.Contains(names, e.Name) {
-			only.named = append(only.named, e)
-		} else {
-			only.hidden = append(only.hidden, e)
-		}
+	only.named, only.hidden = slices.Clone(s.named), slices.Clone(s.hidden)
+	for i, e := range only.named {
+		only.named[i].withheld = e.withheld || !slices.Contains(names, e.Name)
 	}
 	only.rebuild()
 	return only
@@ -135,15 +132,15 @@ func (s *Set) HideAllOf(other *Set) {
 
 // Names lists the secrets that can be filled in, sorted.
 func (s *Set) Names() []string {
-	return s.collect(func(e entry) string { return e.Name })
+	return s.collect(func(e entry) (string, bool) { return e.Name, !e.withheld })
 }
 
 // Values lists the values that pictures must not show.
 func (s *Set) Values() []string {
-	return s.collect(func(e entry) string { return e.Value })
+	return s.collect(func(e entry) (string, bool) { return e.Value, true })
 }
 
-func (s *Set) collect(field func(entry) string) []string {
+func (s *Set) collect(field func(entry) (string, bool)) []string {
 	if s == nil {
 		return nil
 	}
@@ -151,7 +148,9 @@ func (s *Set) collect(field func(entry) string) []string {
 	defer s.mu.Unlock()
 	var all []string
 	for _, e := range s.named {
-		all = append(all, field(e))
+		if text, ok := field(e); ok {
+			all = append(all, text)
+		}
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
@@ -164,7 +163,7 @@ func (s *Set) Fill(text string, escape func(string) string) (filled string, used
 	defer s.mu.Unlock()
 	filled = placeholder.ReplaceAllStringFunc(text, func(found string) string {
 		for _, e := range slices.Backward(s.named) {
-			if Placeholder(e.Name) != found {
+			if Placeholder(e.Name) != found || e.withheld {
 				continue
 			}
 			used = append(used, e.Secret)

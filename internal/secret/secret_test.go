@@ -104,8 +104,8 @@ func TestFill(t *testing.T) {
 		t.Errorf("redacted to %q", got)
 	}
 	narrow := set.Only(nil)
-	if filled, _ := narrow.Fill("${PW}", nil); filled != "${PW}" || narrow.Redact("old-value") != "${PW}" {
-		t.Error("a secret that was not chosen must be redacted and not filled in")
+	if filled, _ := narrow.Fill("${PW}", nil); filled != "${PW}" || narrow.Redact("old-value") != "${PW}" || len(narrow.Values()) != 2 || len(narrow.Names()) != 0 {
+		t.Error("a secret that was not chosen must be redacted and masked, and not filled in")
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/browsertest"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -73,6 +74,29 @@ func TestSecretsReachOnlyTheApp(t *testing.T) {
 	st.Check(t, s.Close(trace.SessionEnded{}))
 	st.NoFileHolds(t, s.Dir(), "tr0ub4dor")
 	st.NoFileHolds(t, s.Dir(), "dHIwdWI0ZG9y")
+}
+
+func TestASecretThatThePageShowsIsMasked(t *testing.T) {
+	s, _ := open(t, nil, session.Options{})
+	// Two values of one width look the same only if neither can be seen.
+	var pictures []string
+	for _, value := range []string{"13579135", "24680246"} {
+		st.Check(t, s.Secrets().Add(secret.Secret{Name: "CODE", Value: value}))
+		pictures = append(pictures, act(t, s, st.ClickName, fakemodel.Press("CTRL", "A"), fakemodel.Type("${CODE}"), fakemodel.Click(700, 500)).Image)
+	}
+	if pictures[0] != pictures[1] {
+		t.Error("the screenshots tell the two values apart")
+	}
+}
+
+func TestAllowedHostsIncludeTheAppButNotAClientsURL(t *testing.T) {
+	config := st.Config(t, st.NewApp(t), nil)
+	config.Settings.AllowHosts = []string{"allowed.test"}
+	manager := st.Manager(t, config)
+	st.Must(manager.Open(t.Context(), session.Options{Remote: true}))
+	if _, err := manager.Open(t.Context(), session.Options{Remote: true, URL: st.NewApp(t).URL}); !errors.Is(err, session.ErrNoApp) {
+		t.Errorf("another server: %v", err)
+	}
 }
 
 func TestAClientCannotWidenTheApp(t *testing.T) {
