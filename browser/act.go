@@ -24,7 +24,12 @@ const (
 	beforeWait
 	// aBlink waits only for a frame and the shortest timers, as between two keys.
 	aBlink
+	// aRest also waits for short animations and long-press timers, as within a drag.
+	aRest
 )
+
+// longestBrief is the longest timer or animation, in milliseconds, that a wait in the middle of an action is for.
+var longestBrief = map[Until]int{aBlink: 100, aRest: 400}
 
 // Before says how far an action must settle for the next one of its batch to work.
 func Before(next actions.Action) Until {

@@ -20,10 +20,10 @@ import (
 
 // A frame is a tab's main frame or an iframe. It outlives its documents, and may move between hosts.
 type frame struct {
-	id     cdp.FrameID
-	tab    *tab
-	parent *frame
-	born   time.Time
+	id              cdp.FrameID
+	tab             *tab
+	parent          *frame
+	born, committed time.Time
 	// document is nil between two documents.
 	document   *document
 	navigation navigation

@@ -150,6 +150,20 @@ func TestHTML5Drag(t *testing.T) {
 	r.expect("card", "end")
 }
 
+func TestADragWaitsForLongPressesAndSlidingRows(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<body style="user-select:none"><p>Row</p><script>let held, sliding, at;
+		onpointerdown = () => setTimeout(() => { held = true; }, 200);
+		onpointermove = (e) => {
+			if (!held || sliding || at == e.y) return;
+			at = e.y;
+			sliding = $("p").animate({translate: "0 9px"}, 150).finished.then(() => { sliding = null; });
+		};
+		onpointerup = () => log(at)</script>`)
+	r.do(drag(*point(100, 100), *point(100, 200)))
+	r.expect("200")
+}
+
 func TestPointerDragIsPaced(t *testing.T) {
 	t.Parallel()
 	r := page(t, `<body style="user-select:none"><script>const seen = []; onpointermove = (e) => e.buttons && seen.push(e.x + "," + e.y); onpointerup = () => log(seen.join(" "))</script>`)

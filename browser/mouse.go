@@ -135,7 +135,10 @@ func (w *Window) drag(ctx context.Context, t *tab, b button, path []actions.Poin
 	w.moveMouse(t, path[0])
 	pressed := w.pressButton(t, b, 1)
 	defer func() { err = cmp.Or(err, w.awaitInput(ctx, t, w.releaseButton(t, b))) }()
-	if err := cmp.Or(w.awaitInput(ctx, t, pressed), w.blink(ctx, t)); err != nil {
+	if err := w.awaitInput(ctx, t, pressed); err != nil {
+		return err
+	}
+	if _, err := w.rest(ctx, t); err != nil {
 		return err
 	}
 	for _, to := range dragSteps(path) {
@@ -143,11 +146,27 @@ func (w *Window) drag(ctx context.Context, t *tab, b button, path []actions.Poin
 			return err
 		}
 	}
-	// A drop target accepts only after a dragover, which takes a second move over it.
-	if err := w.awaitInput(ctx, t, w.moveMouse(t, w.mouse.at)); err != nil {
-		return err
+	return w.hover(ctx, t)
+}
+
+// hover stays at a drag's end until the page has caught up. A drop target accepts only after a second
+// move over it, and a sortable list ignores moves while its rows are sliding.
+func (w *Window) hover(ctx context.Context, t *tab) error {
+	const maxRounds = 4
+	for round := range maxRounds {
+		if err := w.awaitInput(ctx, t, w.moveMouse(t, w.mouse.at)); err != nil {
+			return err
+		}
+		if round == 0 {
+			if err := w.pause(ctx, dragRest, nil); err != nil {
+				return err
+			}
+		}
+		if waited, err := w.rest(ctx, t); err != nil || !waited && round > 0 {
+			return err
+		}
 	}
-	return cmp.Or(w.pause(ctx, dragRest, nil), w.blink(ctx, t))
+	return nil
 }
 
 // dragSteps returns the points after the first that a drag passes: every point of its path, and enough between them.

@@ -106,7 +106,7 @@ func (w *Window) closeIfEmpty(f *frame) {
 
 func (w *Window) committed(h *host, committed *cdp.Frame) {
 	f := w.frameOf(h.tab, committed.ID)
-	f.parent = cmp.Or(f.parent, w.frames[committed.ParentID])
+	f.parent, f.committed = cmp.Or(f.parent, w.frames[committed.ParentID]), time.Now()
 	if f.navigation.loader == committed.LoaderID || f.navigation.loader == "" && committed.URL != blank {
 		w.endNavigation(f)
 	}

@@ -107,12 +107,14 @@ func (s *settler) begin(ctx context.Context, kind actions.Kind) error {
 	return err
 }
 
-// blink gives a page the moment that it may need between two pieces of input.
-func (w *Window) blink(ctx context.Context, t *tab) error {
+// rest gives a page the moment that it may need in the middle of a drag, and reports whether it needed one.
+func (w *Window) rest(ctx context.Context, t *tab) (bool, error) {
 	if t.hidden {
-		return nil
+		return false, nil
 	}
-	return (&settler{w: w, until: aBlink}).settle(ctx, actions.Move)
+	s := &settler{w: w, until: aRest}
+	err := s.settle(ctx, actions.Move)
+	return len(s.Waited) > 0, err
 }
 
 // settle asks the page and the browser in turn until neither has work left, and then shows any popup that has opened.
@@ -160,7 +162,7 @@ func (s *settler) pass(ctx context.Context) (waits []Wait, quiet bool, err error
 		standing = slices.Clone(w.activity.standing)
 		return w.activity.count
 	})
-	surveys, err := evalAll[survey](ctx, w, t, "survey", map[string]any{"brief": s.until == aBlink, "frame": s.until != Delivered, "standing": standing})
+	surveys, err := evalAll[survey](ctx, w, t, "survey", map[string]any{"brief": longestBrief[s.until], "frame": s.until != Delivered, "standing": standing})
 	if err != nil {
 		return nil, false, err
 	}
@@ -227,17 +229,21 @@ func (s *settler) browserWaits(t *tab) (waits []Wait) {
 	}
 	for _, f := range w.frames {
 		switch n := f.navigation; {
-		case f.tab != t || n.since.IsZero():
+		case f.tab != t:
+		case n.since.IsZero():
+			if f.document == nil {
+				add("load", "a new document", f.committed, startPatience)
+			}
 		case n.loader == "":
 			add("navigation", w.brief(n.url), n.since, startPatience)
 		case f == t.root:
 			waits = append(waits, Wait{Kind: "navigation", Detail: w.brief(n.url)})
-		case s.until != aBlink:
+		case longestBrief[s.until] == 0:
 			add("navigation", w.brief(n.url), n.since, resourcePatience)
 		}
 	}
 	add("tab", w.brief(w.activity.tab.url), w.activity.tab.since, startPatience)
-	if s.until == aBlink {
+	if longestBrief[s.until] != 0 {
 		return waits
 	}
 	add("download", "its start", w.activity.download, startPatience)

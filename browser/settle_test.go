@@ -118,6 +118,9 @@ func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 		setInterval(() => { clock.textContent = Date.now(); }, 50);
 		(function draw() { $("canvas").width = 30; requestAnimationFrame(draw); })();
 		(function poll() { fetch("/api?ms=100").then(() => setTimeout(poll, 20)); })();
+		const channel = new MessageChannel; // as React schedules an effect
+		channel.port1.onmessage = () => fetch("/api?ms=400&n=" + Math.random());
+		setInterval(() => channel.port2.postMessage(0), 250);
 		new EventSource("/endless");
 		fetch("/endless");
 	</script>`))

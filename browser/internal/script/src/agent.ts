@@ -76,9 +76,12 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   motion.startPass();
   watch();
   if (options.frame) await drawn();
+  // A ticker that was running may begin on what the action gave it only in its next frame.
+  if (options.frame && !options.brief && ledger.ticking()) await drawn();
   const { waits, abandoned } = ledger.review(options, motion.signs());
   waits.push(...motion.waits(options.brief));
-  if (document.readyState !== "complete" && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
+  const unready = document.readyState !== "complete" || (!scripted && ledger.age() < LOAD_PATIENCE / 10);
+  if (unready && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
     waits.push({ kind: "load", detail: "the document" });
   }
   const { changed, moved } = motion.changes(waits.length === 0);

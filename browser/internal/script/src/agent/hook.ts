@@ -22,6 +22,20 @@ export function hook<Owner extends object>(
   Reflect.set(owner, name, new NativeProxy(original, handler));
 }
 
+/** Reports each new instance of a global class. */
+export function hookConstructor<T extends object>(name: string, made: (instance: T) => void): void {
+  const original = Reflect.get(window, name) as new () => T;
+  const replacement = new NativeProxy(original, {
+    construct: (target, args, derived) => {
+      const instance: T = Reflect.construct(target, args, derived);
+      made(instance);
+      return instance;
+    },
+  });
+  Reflect.set(window, name, replacement);
+  original.prototype.constructor = replacement;
+}
+
 /** Listens ahead of the page. Adding a listener twice does nothing. */
 export function listen<E extends Event>(type: string, listener: (event: E) => void, on: EventTarget = window): void {
   apply(addEventListener, on, [type, listener, { capture: true, passive: type === "wheel" }]);

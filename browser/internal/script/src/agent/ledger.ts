@@ -36,8 +36,8 @@ export interface Work extends Job {
 }
 
 export interface Patience {
-  /** Wait only for what happens within a blink, as between two keys. */
-  brief: boolean;
+  /** If not 0, wait only for timers and animations of at most this many milliseconds, as between two keys. */
+  brief: number;
   /** Requests that are known to be long polls. */
   standing: string[] | null;
 }
@@ -51,6 +51,7 @@ export interface Signs {
 let action = 0;
 let began = now();
 let running: Work | undefined;
+let actionTurns = 0;
 const pending = new Set<Work>();
 /** How often each site has finished during this action, and when it was seen to repeat. */
 const rounds = new Map<string, { count: number; since: number }>();
@@ -91,12 +92,33 @@ export function cancel(work: Work | undefined): void {
 
 /** Says that the work's callbacks are about to run. They, and the promises that they resolve, inherit from it. */
 export function resume(work: Work): void {
-  if (!running) void postTask(resumeAction, { priority: "user-blocking" });
+  if (!running) void postTask(rest, { priority: "user-blocking" });
   running = work;
+  if (!inBackground()) actionTurns++;
 }
 
+function rest(): void {
+  running = undefined;
+}
+
+/** Says that the callbacks of real input are about to run. */
 export function resumeAction(): void {
   running = undefined;
+  actionTurns++;
+}
+
+/**
+ * Returns a function that passes the running callback's descent on to a later task. A scheduler's task also runs what
+ * is queued after it was posted, so it does not become background if the action has had a turn meanwhile.
+ */
+export function handOver(): () => void {
+  const [work, turns] = [running, actionTurns];
+  return () => (work && turns === actionTurns ? resume(work) : rest());
+}
+
+/** Whether a script is asking for frame after frame, for whatever reason. */
+export function ticking(): boolean {
+  return [...pending].some(({ kind }) => kind === "animation");
 }
 
 export function finish(work: Work): void {
@@ -124,7 +146,7 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
     } else if (loopsForever(work)) {
       work.action = BACKGROUND;
-    } else if (patience.brief ? isBrief(work) : isWorthWaiting(work, signs)) {
+    } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
       waits.push({ kind, detail });
     }
   }
@@ -134,16 +156,22 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
 function loopsForever(work: Work): boolean {
   const { count = 0, since = 0 } = rounds.get(work.site) ?? {};
   if (endless.has(work.site)) return work.interval === true || count > 0;
-  if (count < 2) return false;
-  // A loop that starts with the page is a clock or a poll. The chunks of a body are not.
-  if (loading() && work.kind !== "body") return true;
+  // Work that was started side by side is no loop.
+  if (count < 2 || (work.started < since && !work.interval)) return false;
+  if (loading() && !mayEndSoon(work, count)) return true;
   if (now() - since < LOOP_PATIENCE) return false;
   if (endless.size < MAX_ENTRIES) endless.add(work.site);
   return true;
 }
 
-function isBrief(work: Work): boolean {
-  return work.delay !== undefined && work.delay <= 100 && !work.interval && (rounds.get(work.site)?.count ?? 0) < 8;
+/** A loop that starts with the page is a clock or a poll, unless it reads a body, fetches a few pages or draws a chart. */
+function mayEndSoon({ kind }: Work, count: number): boolean {
+  if (kind === "animation") return document.querySelector("canvas") !== null;
+  return kind === "body" || (kind === "request" && count < 4);
+}
+
+function isBrief(work: Work, longest: number): boolean {
+  return work.delay !== undefined && work.delay <= longest && !work.interval && (rounds.get(work.site)?.count ?? 0) < 8;
 }
 
 /** A short timer is a debounce or a step. A longer one takes a toast away, unless the page has nothing to show yet. */

@@ -9,6 +9,8 @@ const LONGEST_ANIMATION = 1800;
 const MOTION_PATIENCE = 4000;
 /** A node that rests for this long starts a new movement when it next changes. */
 const REST = 300;
+/** A ticker may skip a frame, so motion is over only after this long without any. */
+const STILL = 35;
 
 interface Movement {
   /** The action during which it began. */
@@ -21,7 +23,8 @@ interface Movement {
 const movements = new WeakMap<Node, Movement>();
 const animated = new WeakMap<Element, { action: number; animations: Set<Animation> }>();
 let earlier = new WeakSet<Animation>();
-let movedInPass = "";
+let passBegan = 0;
+let lastMotion = { time: -STILL, mover: "" };
 let changed = false;
 let moved = false;
 /** The node whose text the action last changed to something like "Saving…". */
@@ -43,14 +46,15 @@ function announces(node: Node): boolean {
 
 /** Reports whether the change is news, rather than the tick of a clock. */
 function noteChange(node: Node, mover: string): boolean {
-  const work = cause();
-  const time = now();
   const movement = movements.get(node) ?? { action: 0, last: -REST, unprompted: 0 };
   movements.set(node, movement);
-  if (time - movement.last >= REST) movement.action = currentAction();
-  movement.last = time;
-  // An animation library's ticker may be older than the action that gives it something to move.
-  if (movement.action === currentAction() && (work?.delay !== undefined || mover === "scrolling")) movedInPass = mover;
+  if (cause()?.delay !== undefined || mover === "scrolling") {
+    const time = now();
+    if (time - movement.last >= REST) movement.action = currentAction();
+    movement.last = time;
+    // It goes by the node, since an animation library's ticker may be older than the action that gives it work.
+    if (movement.action === currentAction()) lastMotion = { time, mover };
+  }
   if (inBackground() && ++movement.unprompted > 1) return false;
   changed = moved = true;
   return true;
@@ -80,7 +84,7 @@ export function begin(): void {
 }
 
 export function startPass(): void {
-  movedInPass = "";
+  passBegan = now();
 }
 
 export function changes(settled: boolean): { changed: boolean; moved: boolean } {
@@ -113,14 +117,15 @@ function restless(target: Element, animation: Animation): boolean {
   return seen.size > 12 || seen.add(animation).size > 12;
 }
 
-export function waits(brief: boolean): Wait[] {
-  if (brief) return [];
+/** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
+export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
-  if (movedInPass && age() < (loading() ? MOTION_PATIENCE / 3 : MOTION_PATIENCE)) {
-    found.push({ kind: "animation", detail: movedInPass });
+  const moving = lastMotion.time >= Math.min(passBegan, now() - STILL);
+  if (!brief && moving && age() < (loading() ? MOTION_PATIENCE / 3 : MOTION_PATIENCE)) {
+    found.push({ kind: "animation", detail: lastMotion.mover });
   }
   for (const { animation, target, timing } of startedByAction()) {
-    const short = Number(timing.endTime) <= LONGEST_ANIMATION && (timing.delay ?? 0) < 1000;
+    const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < 1000;
     if (short && age() < 2 * MOTION_PATIENCE && !restless(target, animation)) {
       changed = true;
       found.push({ kind: "animation", detail: `<${target.localName}>` });

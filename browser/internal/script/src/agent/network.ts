@@ -1,6 +1,6 @@
 // Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
 
-import { hook, listen, NativePromise } from "./hook.ts";
+import { hook, hookConstructor, listen, NativePromise } from "./hook.ts";
 import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 
 const { then } = NativePromise.prototype;
@@ -43,7 +43,7 @@ function followEvents<T>(target: T, endings: string[], job: Job): T {
 
 function request(method: string, address: string, body: unknown): Job {
   const url = URL.parse(address, document.baseURI);
-  const query = url?.search.replace(/\d{10,}|\b[t_]=[^&]*/g, "") ?? "";
+  const query = url?.search.replace(/\b[t_]=[^&]*|\d+/g, "") ?? "";
   const detail = `${method.toUpperCase()} ${url?.pathname.slice(0, 200) ?? ""}`;
   const reads = detail.startsWith("GET ");
   const site = detail + query + (typeof body === "string" ? body.slice(0, 200) : "");
@@ -134,11 +134,7 @@ function hookSockets(): void {
   hookMessages(WebSocket.prototype, "send", "a websocket");
   hookMessages(Worker.prototype, "postMessage", "a worker");
   const job = { kind: "request", detail: "a websocket", site: "socket", patience: 1000 };
-  window.WebSocket = new Proxy(WebSocket, {
-    construct: (target, args, derived) =>
-      followEvents(Reflect.construct(target, args, derived), ["open", "error"], job),
-  });
-  WebSocket.prototype.constructor = WebSocket;
+  hookConstructor<WebSocket>("WebSocket", (socket) => followEvents(socket, ["open", "error"], job));
 }
 
 function hookStorage(): void {

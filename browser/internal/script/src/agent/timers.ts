@@ -1,5 +1,5 @@
-import { hook, NativePromise, postTask } from "./hook.ts";
-import { cancel, finish, type Job, start, type Work } from "./ledger.ts";
+import { hook, hookConstructor, listen, NativePromise, postTask } from "./hook.ts";
+import { cancel, finish, handOver, type Job, start, type Work } from "./ledger.ts";
 
 const requestFrame = requestAnimationFrame.bind(window);
 const { toString: sourceOf } = Function.prototype;
@@ -57,7 +57,30 @@ function hookScheduler(setters: Record<string, Describe>, clearers: string[]): v
   }
 }
 
+/** React and others schedule their work as messages to themselves. */
+function hookChannels(): void {
+  const MAX_QUEUED = 100;
+  /** For each port, the descent of the messages that it has posted and its twin has yet to get. */
+  const posted = new WeakMap<MessagePort, (() => void)[]>();
+  hookConstructor<MessageChannel>("MessageChannel", ({ port1, port2 }) => {
+    for (const [from, to] of [
+      [port1, port2],
+      [port2, port1],
+    ] as const) {
+      const queue: (() => void)[] = [];
+      posted.set(from, queue);
+      listen("message", () => queue.shift()?.(), to);
+    }
+  });
+  hook(MessagePort.prototype, "postMessage", (call, _, port) => {
+    const queue = posted.get(port);
+    if (queue && queue.length < MAX_QUEUED) queue.push(handOver());
+    return call();
+  });
+}
+
 export function hookTimers(): void {
+  hookChannels();
   // A timer is late when the machine is busy, not because it will never fire.
   const late = 3000;
   hookScheduler(
