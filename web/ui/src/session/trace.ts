@@ -27,7 +27,11 @@ export interface Row {
 
 export const isError = (log: Log) => log.type === "exception" || log.level === "error";
 
-export const hasFailed = (request: Request) => (request.status ? request.status >= 400 : Boolean(request.error));
+export function hasFailed({ status, error, url }: Request): boolean {
+  // Chrome asks for an icon unprompted, and many apps have none.
+  if (status === 404 && url.endsWith("/favicon.ico")) return false;
+  return status ? status >= 400 : Boolean(error);
+}
 
 /** The index of the last item that is not later than seq, or -1. The items are in order. */
 export function indexAt<T>(items: T[], seq: number, seqOf: (item: T) => number): number {
