@@ -47,6 +47,14 @@ func TestDialogsFromFramesAndLoadingPages(t *testing.T) {
 	r.expect("12", "true")
 }
 
+func TestTheTypedTextShowsBehindADialog(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<form onsubmit="return confirm('Send?')"><input aria-label=Name oninput="value == 'mugs' && done()"></form>`)
+	if !isDone(t, r.do(click(r.at("Name")), write("mugs\n"))) {
+		t.Error("the picture behind the dialog is from before the typing")
+	}
+}
+
 func TestBeforeUnload(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{"/": `<a href=/two>Away</a><script>onbeforeunload = (e) => e.preventDefault()</script>`, "/two": `<body><script>done()</script>`})

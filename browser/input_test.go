@@ -74,6 +74,18 @@ func TestHeldKeyRepeatsAndIsReleased(t *testing.T) {
 	r.expect("a true")
 }
 
+func TestEnterIsReleasedAfterTheFormHasLeft(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{
+		"/": `<form action=/sent onsubmit="dirty = false"><input aria-label=Name onkeyup="dirty = true"></form>
+			<script>let dirty; onbeforeunload = (e) => { if (dirty) e.preventDefault(); }</script>`,
+		"/sent": "<body><script>done()</script>",
+	})
+	if view := r.do(click(r.at("Name")), write("mugs\n")); !isDone(t, view) {
+		t.Errorf("the form was not sent: %v", view.Notes)
+	}
+}
+
 func TestMacEditingChords(t *testing.T) {
 	t.Parallel()
 	r := page(t, `<input aria-label=From value=carry><input aria-label=To onchange="log(value)">`)

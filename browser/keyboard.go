@@ -100,13 +100,27 @@ func (w *Window) keypress(ctx context.Context, t *tab, keys []actions.Key) error
 		split = len(keys)
 	}
 	err := w.holding(ctx, t, keys[:split], func() error {
-		var last *wire.Reply
 		for _, key := range keys[split:] {
-			last = w.keyboard.stroke(t, key)
+			if err := w.strike(ctx, t, key); err != nil {
+				return err
+			}
 		}
-		return w.awaitInput(ctx, t, last)
+		return nil
 	})
 	return w.afterKeys(ctx, t, shortcut, err)
+}
+
+// strike presses and releases one key. Enter stays down for a frame, as under a finger: a form that
+// sees the key come up before its submission has begun may take itself for edited, and ask before leaving.
+func (w *Window) strike(ctx context.Context, t *tab, key actions.Key) error {
+	if key != "Enter" || t.hidden {
+		return w.awaitInput(ctx, t, w.keyboard.stroke(t, key))
+	}
+	err := w.awaitInput(ctx, t, w.keyboard.press(t, key))
+	if err == nil {
+		_, err = evalAll[struct{}](ctx, w, t, "drawn")
+	}
+	return cmp.Or(err, w.awaitInput(ctx, t, w.keyboard.release(t, key)))
 }
 
 func (w *Window) keysDown(ctx context.Context, t *tab, keys []actions.Key) error {

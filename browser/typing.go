@@ -30,8 +30,9 @@ type Focus struct {
 type caret struct {
 	Focus
 	document *document
-	Moved    bool
-	Room     int
+	// Line is true in a one-line field.
+	Line, Moved bool
+	Room        int
 }
 
 // Focus says where typed text would go now.
@@ -99,6 +100,12 @@ func (w *Window) typeText(ctx context.Context, text string, allowed func(string)
 			}
 			burst := nextBurst(rest, size)
 			rest, cautious = rest[len(burst):], fresh || c.Moved || len(burst) == c.Room || isControl(burst[0])
+			if burst[0] == "\n" && c.Line && !fresh && !t.hidden {
+				// Enter may open a dialog, and the picture behind that should show what has been typed.
+				if _, err := w.pagePicture(ctx, t); fatal(ctx, err) != nil {
+					return err
+				}
+			}
 			fresh = isControl(burst[0])
 			return w.typeBurst(ctx, t, burst)
 		})
@@ -145,10 +152,13 @@ func nextBurst(rest []string, size int) []string {
 }
 
 func (w *Window) typeBurst(ctx context.Context, t *tab, burst []string) error {
+	if isControl(burst[0]) {
+		return w.strike(ctx, t, controlKeys[burst[0]])
+	}
 	var last *wire.Reply
 	for _, character := range burst {
-		if isControl(character) || layout.Fits(character) {
-			last = w.keyboard.stroke(t, cmp.Or(controlKeys[character], actions.Key(character)))
+		if layout.Fits(character) {
+			last = w.keyboard.stroke(t, actions.Key(character))
 			continue
 		}
 		// Inserted text takes another route through Chrome than keys do, and could overtake them.

@@ -28,6 +28,7 @@ export function keyTaken(): boolean {
 
 interface Focus {
   password: boolean;
+  line: boolean;
   /** Whether the focus is elsewhere than when last asked. */
   moved: boolean;
   /** How many characters can be typed before a script may want to move the focus or the caret. 0 is any number. */
@@ -40,9 +41,14 @@ export function focus(): Focus | null {
   if (!Reflect.apply(hasFocus, document, []) || element?.matches("iframe, frame, object, embed")) return null;
   const moved = element !== lastFocused;
   lastFocused = element;
-  if (!(element instanceof HTMLInputElement)) return { password: false, moved, room: 0 };
+  if (!(element instanceof HTMLInputElement)) return { password: false, line: false, moved, room: 0 };
   const { type, maxLength, value, inputMode, offsetWidth } = element;
   const boxed = (maxLength > 0 && maxLength <= SHORT_FIELD) || (offsetWidth > 8 && offsetWidth < NARROW_FIELD);
   const masked = type === "tel" || inputMode === "numeric" || inputMode === "tel";
-  return { password: type === "password", moved, room: boxed || masked ? 1 : Math.max(0, maxLength - value.length) };
+  return {
+    password: type === "password",
+    line: true,
+    moved,
+    room: boxed || masked ? 1 : Math.max(0, maxLength - value.length),
+  };
 }
