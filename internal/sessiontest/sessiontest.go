@@ -58,7 +58,7 @@ type App struct {
 // NewApp serves the app until the test ends.
 func NewApp(t testing.TB) *App {
 	app, mux := new(App), http.NewServeMux()
-	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, page) })
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
 	mux.HandleFunc("POST /say", func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		app.mu.Lock()
@@ -70,7 +70,7 @@ func NewApp(t testing.TB) *App {
 	})
 	mux.HandleFunc("/export", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Disposition", `attachment; filename="report.html"`)
-		io.WriteString(w, "<h1>Report</h1>")
+		fmt.Fprint(w, "<h1>Report</h1>")
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

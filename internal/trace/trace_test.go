@@ -52,13 +52,21 @@ func collect(lines iter.Seq2[trace.Line, error]) (events []trace.Event) {
 }
 
 func TestEveryTypeSurvivesTheFile(t *testing.T) {
-	w := create(t, t.TempDir())
+	root := t.TempDir()
 	for name, typ := range trace.Types {
+		w := must(trace.Create(root, trace.SessionStarted{}, nil))
+		defer w.Close()
 		body := reflect.Zero(typ).Interface()
 		seq := must(w.Append(body))
 		if got := collect(trace.Lines(w.Dir(), seq-1)); len(got) != 1 || got[0].Seq != seq || !cmp.Equal(got[0].Body, body) {
 			t.Errorf("%s came back as %+v", name, got)
 		}
+	}
+}
+
+func TestNothingFollowsTheEnd(t *testing.T) {
+	if _, err := create(t, t.TempDir(), trace.SessionEnded{}).Append(trace.Screenshot{}); !errors.Is(err, trace.ErrClosed) {
+		t.Errorf("an event after the end: %v", err)
 	}
 }
 

@@ -109,6 +109,9 @@ func (w *Writer) Append(body Body) (int, error) {
 	if w.err != nil {
 		return 0, w.err
 	}
+	if w.summary.Status == Ended && body != Body(SessionResumed{}) {
+		return 0, ErrClosed
+	}
 	event := Event{Seq: w.summary.Seq + 1, Time: time.Now().UTC().Truncate(time.Microsecond), Body: body}
 	line, err := event.MarshalJSON()
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 func (n *Node) Decode(target any) error { return n.decode(reflect.ValueOf(target).Elem()) }
 
 func (n *Node) decode(v reflect.Value) error {
-	if keep, ok := v.Addr().Interface().(**Node); ok {
+	if keep, ok := reflect.TypeAssert[**Node](v.Addr()); ok {
 		*keep = n
 		return nil
 	}
@@ -118,15 +118,15 @@ func ParseBool(text string) (bool, error) {
 
 // ParseDuration reads a length of time such as 500ms, "30 s", 1h30m or 7d. A bare number other than 0 is refused.
 func ParseDuration(text string) (time.Duration, error) {
-	text, unit := strings.ToLower(strings.ReplaceAll(text, " ", "")), time.Duration(1)
+	text, unit := strings.ToLower(strings.ReplaceAll(text, " ", "")), int64(1)
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		text, unit = days+"h", 24
 	}
 	d, err := time.ParseDuration(text)
-	if err != nil || d < 0 || d > math.MaxInt64/unit {
+	if err != nil || d < 0 || int64(d) > math.MaxInt64/unit {
 		return 0, errors.New("expected a time with its unit, such as 500ms, 30s, 5m, 2h or 7d")
 	}
-	return d * unit, nil
+	return time.Duration(int64(d) * unit), nil
 }
 
 func (n *Node) decodeSlice(v reflect.Value) error {

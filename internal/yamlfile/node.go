@@ -46,7 +46,7 @@ type Error struct {
 	Message string
 }
 
-func (e *Error) Error() string { return e.Position.String() + ": " + e.Message }
+func (e *Error) Error() string { return e.String() + ": " + e.Message }
 
 // Kind is the shape of a node.
 type Kind string

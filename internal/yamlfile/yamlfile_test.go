@@ -93,7 +93,7 @@ func TestFaultsNamePlaceAndFix(t *testing.T) {
 	}
 	for _, c := range []struct{ data, want string }{
 		{"on: no\nmax_turn: 3", `f.yaml:2:1: unknown key "max_turn": did you mean "max_turns"?`},
-		{"users:\n  - nmae: x", `f.yaml:2:5: unknown key "nmae": did you mean "name"?`},
+		{"users:\n  - names: x", `f.yaml:2:5: unknown key "names": did you mean "name"?`},
 		{"frobnicate: 1", "use one of env, max_turns"},
 		{"timeout: 30", `f.yaml:1:10: "30": expected a time with its unit`},
 		{"max_turns: [1]", "f.yaml:1:12: expected a single value here, not a list"},

@@ -1,0 +1,69 @@
+package session_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"testing"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/internal/fakemodel"
+	"github.com/pillion-dev/pillion/internal/session"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/trace"
+)
+
+func TestTheTraceStaysWholeWhenEverybodySteersAtOnce(t *testing.T) {
+	s, _ := open(t, func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Act(st.ClickName, st.ClickPassword) }, session.Options{})
+	moves := []func() error{
+		s.Pause, s.Step, s.Continue, s.Continue, s.Stop,
+		func() error { return s.Send(t.Context(), "Go on") },
+		func() error {
+			_, err := s.Act(t.Context(), session.Batch{By: trace.ByCaller, Actions: []actions.Action{st.ClickName}})
+			return err
+		},
+		func() error {
+			control, err := s.TakeOver()
+			if err != nil {
+				return err
+			}
+			defer control.HandBack()
+			return control.Do(t.Context(), actions.Action{Kind: actions.MouseDown, At: st.ClickName.At})
+		},
+	}
+	var people sync.WaitGroup
+	for person := range uint64(4) {
+		people.Go(func() {
+			random := rand.New(rand.NewPCG(1, person))
+			for range 40 {
+				if err := moves[random.IntN(len(moves))](); err != nil && !errors.Is(err, session.ErrConflict) {
+					t.Errorf("refused for another reason than a conflict: %v", err)
+				}
+			}
+			if err := s.Close(trace.SessionEnded{}); err != nil { // while the others are still at it
+				t.Error(err)
+			}
+		})
+	}
+	people.Wait()
+
+	var actionsOpen, tasksOpen int
+	for event, err := range trace.Events(trace.Lines(s.Dir(), 0)) {
+		switch st.Must(event, err).Body.(type) {
+		case trace.ActionStarted:
+			actionsOpen++
+		case trace.ActionEnded:
+			actionsOpen--
+		case trace.TaskStarted:
+			tasksOpen++
+		case trace.TaskEnded:
+			tasksOpen--
+		}
+		if actionsOpen > 1 || tasksOpen > 1 {
+			t.Fatalf("event %d begins before the one before it has ended", event.Seq)
+		}
+	}
+	if status := s.Trace().Summary().Status; actionsOpen != 0 || tasksOpen != 0 || status != trace.Ended {
+		t.Errorf("%d actions and %d tasks have no end, and the session is %s", actionsOpen, tasksOpen, status)
+	}
+}
