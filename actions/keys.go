@@ -30,7 +30,7 @@ func (k Key) Modifier() bool { return k == Control || k == Alt || k == Shift || 
 // spellings holds each key's other names, as OpenAI, xdotool, Playwright and
 // PyAutoGUI write them, in the form that fold gives.
 var spellings = map[Key]string{
-	Control: "ctrl ctl ctrll ctrlr controll controlr ctrlleft ctrlright controlleft controlright lctrl rctrl controlormeta ⌃",
+	Control: "ctrl ctl ctrll ctrlr controll controlr ctrlleft ctrlright controlleft controlright lctrl rctrl controlormeta ⌃", //nolint:misspell // xdotool's Control_L
 	Alt:     "option opt altl altr altleft altright optionleft optionright lalt ralt ⌥",
 	Shift:   "shiftl shiftr shiftleft shiftright lshift rshift ⇧",
 	Meta:    "cmd command super win windows os metal metar metaleft metaright superl superr winleft winright ⌘",

@@ -46,7 +46,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 func TestASignInIsSavedAndRestored(t *testing.T) {
 	t.Parallel()
 	site := pages{
-		"/in": func(w http.ResponseWriter, r *http.Request) {
+		"/in": func(w http.ResponseWriter, _ *http.Request) {
 			http.SetCookie(w, &http.Cookie{Name: "sid", Value: "1", HttpOnly: true})
 			fmt.Fprint(w, "<script>localStorage.user = location.hostname</script>")
 		},

@@ -112,8 +112,8 @@ func TestSettlingSaysWhatItWaitedFor(t *testing.T) {
 
 func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); setTimeout(() => $('.done').remove(), 60000)")+`
-		<p id=clock></p><canvas></canvas><i>.</i><iframe sandbox srcdoc=still></iframe><script>
+	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); $('b').animate({opacity: 0}, {duration: 900, iterations: Infinity}); setTimeout(() => {}, 2500); setTimeout(() => $('.done').remove(), 60000)")+`
+		<p id=clock></p><canvas></canvas><i>.</i><b style="display:block;width:1px;height:20px"></b><iframe sandbox srcdoc=still></iframe><script>
 		$("i").animate({opacity: [0, 1]}, {duration: 500, iterations: Infinity});
 		setInterval(() => { clock.textContent = Date.now(); }, 50);
 		(function draw() { $("canvas").width = 30; requestAnimationFrame(draw); })();
@@ -141,6 +141,17 @@ func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
 	r := page(t, button("(function poll() { fetch('/api?ms=50').then(() => setTimeout(poll, 20)); })()"))
 	if settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t); settling.Capped {
 		t.Errorf("got %+v", settling)
+	}
+}
+
+func TestWorkThatALoadingPageStartsFromItsSchedulerIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	r := serve(t, pages{"/": `<body><img src="/api?ms=700"><script>
+		const begun = Date.now();
+		(function turn() { Date.now() - begun < 500 ? setTimeout(turn, 20) : fetch("/api?ms=700").then(done); })();
+	</script>`}).open(browser.Settings{})
+	if !isDone(t, r.do(goTo(r.url))) {
+		t.Error("the screenshot is stale")
 	}
 }
 

@@ -100,11 +100,12 @@ func TestProxyVariablesServeTheInternetButNotTheAppNextDoor(t *testing.T) {
 	defer app.Close()
 	defer secure.Close()
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Proxy-Authorization") != "Basic YWRhOnB3" {
+		switch {
+		case r.Header.Get("Proxy-Authorization") != "Basic YWRhOnB3":
 			w.WriteHeader(http.StatusProxyAuthRequired)
-		} else if r.Method == http.MethodConnect {
+		case r.Method == http.MethodConnect:
 			splice(w, secure.Listener.Addr().String())
-		} else {
+		default:
 			fmt.Fprint(w, "proxied ", r.URL)
 		}
 	}))

@@ -33,6 +33,7 @@ export interface Job extends Wait {
 export interface Work extends Job {
   action: number;
   started: number;
+  loops?: boolean;
 }
 
 export interface Patience {
@@ -76,7 +77,7 @@ export function renew(): void {
 
 /** Whether the running callback descends from an earlier action, or from a clock. */
 export function inBackground(): boolean {
-  return running !== undefined && (running.action !== action || running.interval === true);
+  return running !== undefined && (running.action !== action || running.interval === true || running.loops === true);
 }
 
 export function start(job: Job): Work {
@@ -145,7 +146,8 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
       work.action = BACKGROUND;
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
     } else if (loopsForever(work)) {
-      work.action = BACKGROUND;
+      // What it starts is judged by itself: a framework's scheduler looks like a loop, and runs the real work.
+      work.loops = true;
     } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
       waits.push({ kind, detail });
     }

@@ -134,13 +134,19 @@ export function waits(brief: number): Wait[] {
   return found;
 }
 
+/** An endless animation is a spinner, unless it is as thin as an editor's blinking caret. */
+function spins({ target, timing }: { target: Element; timing: ComputedEffectTiming }): boolean {
+  const { width, height } = target.getBoundingClientRect();
+  return timing.iterations === Number.POSITIVE_INFINITY && width > 4 && height > 1;
+}
+
 function looksBusy(): boolean {
   const shown = (node: Node | null | undefined): boolean =>
     (node instanceof Element ? node : node?.parentElement)?.checkVisibility() === true;
   return (
     (announcement !== undefined && shown(announcement) && announces(announcement)) ||
     shown(document.querySelector("[aria-busy=true], progress:not([value])")) ||
-    (!loading() && startedByAction().some(({ timing }) => timing.iterations === Number.POSITIVE_INFINITY))
+    (!loading() && startedByAction().some(spins))
   );
 }
 
