@@ -118,7 +118,7 @@ var endings = map[loop.StopReason]struct{ title, hint string }{
 	loop.Denied:     {"Not approved", "--approvals decides who is asked"},
 	loop.Refused:    {"The model refused", ""},
 	loop.Incomplete: {"The reply was cut off", ""},
-	loop.Cancelled:  {"Cancelled", ""},
+	loop.Cancelled:  {"Stopped", ""},
 	loop.Errored:    {"Could not run", ""},
 }
 
