@@ -30,7 +30,7 @@ const (
 
 // Config is everything that can be set. The yaml tags are the keys of pillion.yaml; docs/cli.md explains each.
 //
-// In URL, Origins, a secret's Origins, Headers and HTTPCredentials, ${NAME} and ${NAME:-default}
+// In URL, CDPURL, Origins, a secret's Origins, Headers and HTTPCredentials, ${NAME} and ${NAME:-default}
 // stand for environment variables.
 type Config struct {
 	// URL is where the app is. Without a scheme it is http.
@@ -77,7 +77,7 @@ type Secret struct {
 func DefaultConfig() Config {
 	return Config{
 		Out:           defaultOut,
-		BrowserConfig: BrowserConfig{Display: defaultDisplay, AppWait: 10 * time.Second},
+		BrowserConfig: BrowserConfig{Display: defaultDisplay, AppWait: 10 * time.Second, MaxTabMemory: 2 * gigabyte, MaxChromeMemory: gigabyte},
 		ServerConfig: ServerConfig{
 			MaxSessions: 20, IdleTimeout: 10 * time.Minute, MaxLife: 4 * time.Hour,
 			KeepFor: 30 * 24 * time.Hour, KeepSize: 10 * gigabyte, Drain: 20 * time.Second,

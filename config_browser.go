@@ -19,6 +19,12 @@ import (
 type BrowserConfig struct {
 	// Chrome is the browser's path. By default it is searched for.
 	Chrome string `yaml:"chrome"`
+	// CDPURL is the debugging address of a running Chrome or a grid, to use in place of starting one.
+	CDPURL string `yaml:"cdp_url"`
+	// MaxTabMemory is what a page may take before it is stopped. Zero is no limit.
+	MaxTabMemory ByteSize `yaml:"max_tab_memory"`
+	// MaxChromeMemory is the size, without its tabs, at which Chrome is replaced. Zero is no limit.
+	MaxChromeMemory ByteSize `yaml:"max_chrome_memory"`
 	// Display is the size of the screen, such as "1280x800".
 	Display string `yaml:"display"`
 	// Scale is the device pixel ratio that pages see.
@@ -50,6 +56,20 @@ type BrowserConfig struct {
 	// AppWait is how long to wait for an app that is not up yet.
 	AppWait time.Duration `yaml:"app_wait"`
 }
+
+// options says which Chrome to use, and hides the credentials in a grid's address.
+func (c *BrowserConfig) options(secrets *secret.Set) (browser.Options, error) {
+	address, _, err := expand(strings.TrimSpace(c.CDPURL), nil)
+	if err != nil {
+		return browser.Options{}, fmt.Errorf("--cdp-url: %w", err)
+	}
+	for _, credential := range credentialInURL.FindAllStringSubmatch(address, -1) {
+		secrets.Hide("CDP_CREDENTIAL", credential[1]+credential[2])
+	}
+	return browser.Options{Path: c.Chrome, URL: address, MaxTabMemory: int64(c.MaxTabMemory)}, nil
+}
+
+var credentialInURL = regexp.MustCompile(`(?i)[?&][\w-]*(?:auth|token|key|secret)[\w-]*=([^&]+)|//[^/:@]*:([^/@]+)@`)
 
 // settings checks the config, and hides the credentials in it.
 func (c *BrowserConfig) settings(where places, secrets *secret.Set) (browser.Settings, error) {

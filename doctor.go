@@ -79,13 +79,17 @@ func (d *doctor) close() {
 }
 
 func (d *doctor) chrome(ctx context.Context) (Verdict, string) {
-	path, err := browser.Find(d.config.Chrome)
-	if err == nil {
-		d.browser, err = browser.Launch(ctx, browser.Options{Path: path, Logger: d.log})
+	options, err := d.config.options(d.secrets)
+	if options.Logger = d.log; err == nil {
+		d.browser, err = browser.Launch(ctx, options)
 	}
 	if err != nil {
 		return CheckFailed, err.Error()
 	}
+	if options.URL != "" {
+		return CheckPassed, d.browser.Version() + " through --cdp-url"
+	}
+	path, _ := browser.Find(options.Path) // Launch has found it
 	return CheckPassed, d.browser.Version() + " at " + path
 }
 
@@ -100,6 +104,9 @@ const letterCell = 64 // pixels
 func (d *doctor) fonts(ctx context.Context) (Verdict, string) {
 	if d.browser == nil {
 		return CheckSkipped, "needs Chrome"
+	}
+	if d.config.CDPURL != "" {
+		return CheckSkipped, "a remote Chrome cannot reach the sample page"
 	}
 	missing, err := d.missingScripts(ctx)
 	const fix = "install fonts, such as Debian's fonts-noto-core, fonts-noto-cjk and fonts-noto-color-emoji"

@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -72,10 +71,13 @@ func New(config Config) (*Pillion, error) {
 func (p *Pillion) sessionConfig() (sc session.Config, err error) {
 	c := &p.config
 	sc = session.Config{
-		Store: trace.NewStore(c.Out), Chrome: browser.Options{Path: c.Chrome}, Secrets: p.secrets, Agent: p.getAgent,
+		Store: trace.NewStore(c.Out), MaxChromeMemory: int64(c.MaxChromeMemory), Secrets: p.secrets, Agent: p.getAgent,
 		Approvals: session.Approvals(c.Approvals), Approver: c.Approver, Notice: c.Notice, Logger: p.log,
 	}
 	if sc.URL, err = c.startURL(); err != nil {
+		return sc, err
+	}
+	if sc.Chrome, err = c.options(p.secrets); err != nil {
 		return sc, err
 	}
 	where, err := c.places(sc.URL)
@@ -88,7 +90,7 @@ func (p *Pillion) sessionConfig() (sc session.Config, err error) {
 	sc.Origins = where.named
 	sc.Settings, err = c.settings(where, p.secrets)
 	sc.Remember = json.RawMessage(p.secrets.Redact(string(c.Remember)))
-	return sc, cmp.Or(err, sc.Approvals.Validate())
+	return sc, cmp.Or(err, sc.Approvals.Validate(), sc.Chrome.Validate(sc.Settings))
 }
 
 // getAgent builds the agent when the first task needs it. A failure is tried again, since a tool server may come up.

@@ -8,6 +8,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
 
 	"github.com/pillion-dev/pillion/browser/internal/chrome"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
@@ -45,20 +47,26 @@ var (
 type Options struct {
 	// Path is given to [Find].
 	Path string
+	// URL, if set, is the debugging address of a running Chrome or a grid, which is used instead.
+	// Such a Chrome obeys no network rules, and can neither upload nor download.
+	URL string
+	// MaxTabMemory is the bytes past which a page's process is killed, on Linux. Zero is no limit.
+	MaxTabMemory int64
 	// Logger gets notices about the process. Nil drops them.
 	Logger *slog.Logger
 }
 
 // A Browser is a running Chrome. Its methods may be called concurrently.
 type Browser struct {
-	process  *chrome.Process
+	process  *chrome.Process // nil for a remote Chrome
 	conn     *wire.Conn
 	root     wire.Session
 	identity *gate.Identity
 	version  cdpbrowser.GetVersionResult
 	// frozenAfter is how long a page may leave a command unanswered.
 	frozenAfter time.Duration
-	preparing   sync.WaitGroup
+	watchdog    watchdog
+	background  sync.WaitGroup
 
 	mu        sync.Mutex
 	closed    bool
@@ -67,52 +75,50 @@ type Browser struct {
 	spare     chan *Window // yields the window being prepared, or nil if that failed
 }
 
-// Launch starts Chrome, with its sandbox where the host allows one. The context
-// bounds the start only: the caller must call Close.
+// Launch starts Chrome, with its sandbox where the host allows one, or connects
+// to the one at options.URL. The context bounds the start only: the caller must call Close.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
-	path, err := Find(options.Path)
-	if err != nil {
-		return nil, err
-	}
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	identity, err := gate.NewIdentity()
 	if err != nil {
 		return nil, err
 	}
-	config := chrome.Config{Path: path, TrustedKey: identity.Hash, Sandbox: os.Geteuid() != 0}
-	b, err := launch(ctx, config, identity)
-	if err != nil && config.Sandbox && ctx.Err() == nil && mentionsSandbox(err) {
-		config.Sandbox = false
-		b, err = launch(ctx, config, identity)
+	if options.URL != "" {
+		return connect(ctx, options, identity)
 	}
-	if err == nil && !config.Sandbox && options.Logger != nil {
-		options.Logger.InfoContext(ctx, "Chrome runs without its sandbox, which needs a user other than root and user namespaces")
+	path, err := Find(options.Path)
+	if err != nil {
+		return nil, err
+	}
+	config, level := chrome.Config{Path: path, TrustedKey: identity.Hash, Sandbox: os.Geteuid() != 0}, slog.LevelInfo
+	b, err := launch(ctx, config, options, identity)
+	if err != nil && config.Sandbox && ctx.Err() == nil && mentionsSandbox(err) {
+		config.Sandbox, level = false, slog.LevelWarn
+		b, err = launch(ctx, config, options, identity)
+	}
+	if err == nil && !config.Sandbox && options.Logger.Enabled(ctx, level) {
+		sandboxNotice.Do(func() {
+			options.Logger.Log(ctx, level, "Chrome runs without its sandbox, which needs a user other than root and user namespaces: see docs/deploy.md")
+		})
 	}
 	return b, err
 }
+
+// sandboxNotice is about the host, so a restart of Chrome does not repeat it.
+var sandboxNotice sync.Once
 
 func mentionsSandbox(err error) bool {
 	text := strings.ToLower(err.Error())
 	return strings.Contains(text, "sandbox") || strings.Contains(text, "namespace")
 }
 
-func launch(ctx context.Context, config chrome.Config, identity *gate.Identity) (*Browser, error) {
+func launch(ctx context.Context, config chrome.Config, options Options, identity *gate.Identity) (*Browser, error) {
 	process, err := chrome.Start(config)
 	if err != nil {
 		return nil, fmt.Errorf("starting %s: %w", config.Path, err)
 	}
-	conn := wire.New(process.Transport)
-	b := &Browser{
-		process: process, conn: conn, root: conn.Session(""), identity: identity,
-		frozenAfter: 8 * time.Second, windows: map[cdp.BrowserContextID]*Window{},
-	}
-	b.root.Listen(b.handlers())
-	attach := wire.Send(b.root, target.SetAutoAttach, autoAttach("page"))
-	startCtx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	if b.version, err = wire.Call(startCtx, b.root, cdpbrowser.GetVersion, cdp.Empty{}); err == nil {
-		err = attach.Wait(startCtx)
-	}
-	if err == nil {
+	b := newBrowser(process.Transport, process, identity)
+	if b.greet(ctx, options) == nil {
 		return b, nil
 	}
 	_ = b.Close() // the failure to start is what matters
@@ -122,6 +128,27 @@ func launch(ctx context.Context, config chrome.Config, identity *gate.Identity) 
 	return nil, fmt.Errorf("%s did not start as a Chrome should: check it, or choose another with --chrome. It printed: %q", config.Path, process.Output())
 }
 
+func newBrowser(transport chromedp.Transport, process *chrome.Process, identity *gate.Identity) *Browser {
+	conn := wire.New(transport)
+	return &Browser{
+		process: process, conn: conn, root: conn.Session(""), identity: identity,
+		frozenAfter: 8 * time.Second, windows: map[cdp.BrowserContextID]*Window{},
+	}
+}
+
+// greet waits until Chrome answers, and from then on keeps watch on it.
+func (b *Browser) greet(ctx context.Context, options Options) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	b.root.Listen(b.handlers())
+	attach := wire.Send(b.root, target.SetAutoAttach, autoAttach("page"))
+	if b.version, err = wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
+		return err
+	}
+	b.background.Go(func() { b.guard(options) })
+	return attach.Wait(ctx)
+}
+
 // handlers pass the browser's events to the windows that they concern.
 func (b *Browser) handlers() wire.Handlers {
 	h := wire.Handlers{}
@@ -129,8 +156,11 @@ func (b *Browser) handlers() wire.Handlers {
 		b.mu.Lock()
 		w := b.windows[e.TargetInfo.BrowserContextID]
 		b.mu.Unlock()
-		if w == nil {
-			resume(b.conn.Session(e.SessionID))
+		if w == nil { // another client's, in a shared Chrome
+			if e.WaitingForDebugger {
+				resume(b.conn.Session(e.SessionID))
+			}
+			wire.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
 			return
 		}
 		w.update(func() { w.tabAttached(e) })
@@ -171,6 +201,10 @@ func (b *Browser) Ping(ctx context.Context) error {
 // Open returns a new window with one blank tab. The caller must close it.
 func (b *Browser) Open(ctx context.Context, settings Settings) (*Window, error) {
 	config, err := settings.prepare()
+	if err == nil && b.remote() {
+		settings.Files, settings.Downloads, config.KeepPlainHTTP = "", "", true
+		err = settings.checkRemote()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -203,7 +237,7 @@ func (b *Browser) replenish() {
 	}
 	spare := make(chan *Window, 1)
 	b.spare = spare
-	b.preparing.Go(func() {
+	b.background.Go(func() {
 		w, _ := b.newWindow(context.Background()) // on failure, Open tries again and says why
 		spare <- w
 	})
@@ -220,17 +254,24 @@ func (b *Browser) takeSpare() *Window {
 	return <-spare // newWindow has deadlines
 }
 
-// Close ends Chrome and every window, and removes the profile.
+// Close ends Chrome and every window, and removes the profile. A remote Chrome loses only these windows.
 func (b *Browser) Close() error {
 	b.mu.Lock()
 	b.closed = true
 	b.mu.Unlock()
-	err := b.process.Stop()
-	b.conn.Close()
-	b.preparing.Wait()
+	err := b.disconnect()
+	b.background.Wait()
 	for _, w := range b.allWindows() {
 		err = errors.Join(err, w.Close())
 	}
+	return err
+}
+
+func (b *Browser) disconnect() (err error) {
+	if !b.remote() {
+		err = b.process.Stop()
+	}
+	b.conn.Close()
 	return err
 }
 

@@ -119,6 +119,10 @@ func (w *Window) fileChooser(e page.EventFileChooserOpened) {
 	}
 	d := f.document
 	spec := &dialog{Kind: "files", Multiple: e.Mode == "selectMultiple", Message: "There are no files to upload. Pillion offers only those under --files."}
+	if w.browser.remote() {
+		spec.Message = remoteUploads
+		w.note("dialog", remoteUploads)
+	}
 	w.addPopup(&popup{tab: f.tab, owner: d, modal: true, dialog: spec, reply: func(ctx context.Context, names []string) error {
 		if len(names) == 0 {
 			return unlessInterrupted(w.callOn(ctx, d, dom.ResolveNodeParams{BackendNodeID: e.BackendNodeID}, script.Agent.Method("cancelChooser")))

@@ -55,6 +55,8 @@ func (w *Window) downloadBegan(e cdpbrowser.EventDownloadWillBegin) {
 	w.endNavigation(f)
 	if w.downloads.begun++; w.downloads.begun > maxDownloads {
 		w.refuseDownload(e.GUID, fmt.Sprintf("a session may download at most %d files", maxDownloads))
+	} else if w.browser.remote() {
+		d.refusal = remoteDownloads
 	} else if w.settings.Downloads == "" {
 		d.refusal = "this session has no folder for downloads"
 	}

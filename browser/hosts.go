@@ -117,6 +117,7 @@ func (w *Window) detached(e target.EventDetachedFromTarget) {
 
 func (w *Window) crashed(h *host) {
 	h.crashed = true
+	w.blameMemory()
 	w.forgetDocuments(h)
 	w.endRequests(func(r *request) bool { return r.host == h })
 	w.dropPopups(func(p *popup) bool { return p.tab == h.tab })

@@ -224,6 +224,12 @@ func (w *Window) diagnose(url, chromeSays string) *loadError {
 		return &loadError{cause: fmt.Sprintf("%v; %s", invalid.Err, trust)}
 	}
 	switch {
+	case w.browser.remote() && strings.Contains(chromeSays, "NAME_NOT_RESOLVED"):
+		return &loadError{cause: "the remote Chrome knows no host of that name", passing: true}
+	case w.browser.remote() && strings.Contains(chromeSays, "CONNECTION_REFUSED"):
+		return &loadError{cause: "nothing is listening there, as seen from the remote Chrome", passing: true}
+	case w.browser.remote() && strings.Contains(chromeSays, "SSL_PROTOCOL"):
+		return &loadError{cause: chromeSays + "; " + remoteHSTS}
 	case errors.Is(cause, syscall.ECONNREFUSED):
 		return &loadError{cause: "nothing is listening there", passing: true}
 	case cause != nil:

@@ -14,6 +14,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/security"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/text/language"
@@ -190,6 +191,9 @@ func (w *Window) emulate(h *host) (replies []*wire.Reply) {
 		send(wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
 			Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
 		}).Reply)
+	}
+	if s.IgnoreCertErrors && w.browser.remote() && h == h.tab.host { // else the gate does it
+		send(wire.Send(h.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}).Reply)
 	}
 	if s.ColorScheme != "" {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.ColorScheme}}

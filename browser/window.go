@@ -60,9 +60,11 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the window's proxy: %w", err)
 	}
-	created, err := call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{
-		DisposeOnDetach: new(true), ProxyServer: g.URL(), ProxyBypassList: "<-loopback>",
-	})
+	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+	if !b.remote() {
+		params.ProxyServer, params.ProxyBypassList = g.URL(), "<-loopback>"
+	}
+	created, err := call(ctx, b.root, target.CreateBrowserContext, params)
 	if err != nil {
 		g.Close()
 		return nil, err

@@ -93,6 +93,8 @@ func measure(add promauto.Factory, manager *session.Manager) {
 		func() float64 { return float64(len(manager.Live())) })
 	add.NewCounterFunc(prometheus.CounterOpts{Name: "pillion_browser_restarts_total", Help: "Times that Chrome died and was started again."},
 		func() float64 { return float64(manager.Restarts()) })
+	add.NewCounterFunc(prometheus.CounterOpts{Name: "pillion_browser_replacements_total", Help: "Times that Chrome was replaced for its size."},
+		func() float64 { return float64(manager.Replacements()) })
 	steps := add.NewHistogram(prometheus.HistogramOpts{Name: "pillion_action_seconds", Help: "Time from an action to the settled page."})
 	turns := add.NewHistogram(prometheus.HistogramOpts{Name: "pillion_model_seconds", Help: "Latency of model requests.", Buckets: prometheus.ExponentialBuckets(0.25, 2, 10)})
 	tokens := add.NewCounterVec(prometheus.CounterOpts{Name: "pillion_tokens_total", Help: "Model tokens."}, []string{"kind"})

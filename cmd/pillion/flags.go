@@ -33,6 +33,9 @@ func (a *app) addBrowserFlags(flags *pflag.FlagSet) {
 	c := &a.config.BrowserConfig
 	flags.StringVar(&c.Display, "display", c.Display, "the screen's size, `WxH`")
 	flags.StringVar(&c.Chrome, "chrome", "", "the `PATH` of Chrome or its headless shell (default: search)")
+	flags.StringVar(&c.CDPURL, "cdp-url", "", "use the running Chrome or the grid at this `URL`, such as http://chrome:9222")
+	flags.TextVar(&c.MaxTabMemory, "max-tab-memory", c.MaxTabMemory, "stop a page that takes more than this `SIZE`; 0 is no limit")
+	flags.TextVar(&c.MaxChromeMemory, "max-chrome-memory", c.MaxChromeMemory, "replace Chrome when, without its tabs, it takes this `SIZE`; 0 is never")
 	flags.StringSliceVar(&c.AllowHosts, "allow-host", nil, "let the browser reach only the app and this `HOST`, such as *.example.com (repeatable)")
 	flags.StringVar(&c.Files, "files", "", "the `DIR` whose files may be uploaded")
 	flags.DurationVar(&c.AppWait, "app-wait", c.AppWait, "how long to wait for an app that is not up yet")

@@ -119,7 +119,7 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 }
 
 var commands = []func(*app) *cobra.Command{
-	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newDemoCommand, newVersionCommand,
+	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newHealthCommand, newDemoCommand, newVersionCommand,
 }
 
 func newVersionCommand(a *app) *cobra.Command {

@@ -21,7 +21,7 @@ import (
 // How a run's flags are kept for a resume. The others are kept as they are.
 var (
 	forgottenFlags  = []string{"config", "out", "json", "watch", "addr", "public-url", "log-level", "log-format"}
-	credentialFlags = []string{"header", "http-credentials"}
+	credentialFlags = []string{"header", "http-credentials", "cdp-url"}
 	pathFlags       = []string{"files", "ca-file", "storage-state", "save-storage-state"}
 )
 

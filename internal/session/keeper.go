@@ -36,12 +36,16 @@ func (t turn) tryTake() bool {
 
 func (t turn) release() { <-t }
 
-// A keeper starts Chrome when it is needed, and again after it has died.
+// A keeper starts Chrome when it is needed, and again after it has died or grown too large.
 type keeper struct {
 	options  browser.Options
 	log      *slog.Logger
 	warm     atomic.Bool // keep a blank window ready
 	restarts atomic.Int64
+
+	maxMemory    int64
+	leases       *leases
+	replacements atomic.Int64
 
 	turn     turn
 	current  *browser.Browser
@@ -51,34 +55,39 @@ type keeper struct {
 
 func newKeeper(c Config) *keeper {
 	c.Chrome.Logger = c.Logger
-	return &keeper{options: c.Chrome, log: c.Logger, turn: newTurn(), current: c.Borrowed, borrowed: c.Borrowed}
+	return &keeper{
+		options: c.Chrome, log: c.Logger, maxMemory: c.MaxChromeMemory, leases: newLeases(),
+		turn: newTurn(), current: c.Borrowed, borrowed: c.Borrowed,
+	}
 }
 
-func (k *keeper) get(ctx context.Context) (*browser.Browser, error) {
+// get returns the Chrome for new work. The caller must release it.
+func (k *keeper) get(ctx context.Context) (lease, error) {
 	if err := k.turn.take(ctx); err != nil {
-		return nil, err
+		return lease{}, err
 	}
 	defer k.turn.release()
 	if k.closed {
-		return nil, errShuttingDown
+		return lease{}, errShuttingDown
 	}
 	if k.current != nil && isClosed(k.current.Done()) {
 		k.log.Warn("Chrome has exited; starting another", "error", k.current.Close())
 		k.current = nil
 		k.restarts.Add(1)
 	}
+	k.retireGrown()
 	if k.current == nil {
 		ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 		defer cancel()
 		chrome, err := browser.Launch(ctx, k.options)
 		if err != nil {
-			return nil, Mark(ErrNoChrome, err)
+			return lease{}, Mark(ErrNoChrome, err)
 		}
 		if k.current = chrome; k.warm.Load() {
 			chrome.Prepare()
 		}
 	}
-	return k.current, nil
+	return k.lease(k.current), nil
 }
 
 func (k *keeper) close() error {

@@ -137,6 +137,7 @@ func (s *Session) finish() {
 		s.manager.config.Logger.Error("the trace is incomplete", "id", s.ID(), "error", s.closeErr)
 	}
 	s.manager.config.Logger.Info("session ended", "id", s.ID(), "why", cmp.Or(s.farewell.Error, s.farewell.Reason))
+	s.releaseChrome()
 	s.manager.leave(s.ID())
 	close(s.done)
 }

@@ -26,6 +26,8 @@ import (
 type Config struct {
 	Store  *trace.Store
 	Chrome browser.Options
+	// MaxChromeMemory is the [browser.Browser.Memory] past which new sessions get a new Chrome. Zero is no limit.
+	MaxChromeMemory int64
 	// Borrowed, if set, is used in place of starting Chrome, and is not closed.
 	Borrowed *browser.Browser
 	Settings browser.Settings // each session adds its own Observe, Secrets and Downloads
@@ -151,16 +153,19 @@ func (m *Manager) Ready(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer chrome.release()
 	return chrome.Ping(ctx)
 }
 
 // Warm starts Chrome, and from now on keeps a blank window ready for the next session.
 func (m *Manager) Warm(ctx context.Context) error {
 	chrome, err := m.chrome.get(ctx)
-	if !m.chrome.warm.Swap(true) && err == nil {
-		chrome.Prepare()
+	if m.chrome.warm.Store(true); err != nil {
+		return err
 	}
-	return err
+	defer chrome.release()
+	chrome.Prepare()
+	return nil
 }
 
 // Agent returns the operator's agent, or why there is none.
@@ -197,6 +202,7 @@ func (m *Manager) Create(ctx context.Context, o Options) (*Session, error) {
 		return nil, err
 	}
 	if err := s.start(ctx, o); err != nil {
+		s.releaseChrome()
 		m.leave("")
 		m.owners.Done()
 		return nil, s.secrets.RedactError(err)

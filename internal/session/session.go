@@ -32,6 +32,7 @@ type Session struct {
 	trace     *trace.Writer
 	window    *browser.Window // nil without a browser
 	lost      <-chan struct{} // closed when Chrome dies
+	chrome    lease
 	page      *pageLog
 	watchOnce sync.Once
 	watched   chan struct{}
@@ -107,23 +108,22 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 		Name: o.Name, Source: o.Source, URL: s.url, Display: s.settings.Display,
 		Secrets: s.secrets.Names(), Notice: s.manager.config.Notice,
 	}
-	var chrome *browser.Browser
 	if !o.NoBrowser {
-		if chrome, err = s.manager.chrome.get(ctx); err != nil {
+		if s.chrome, err = s.manager.chrome.get(ctx); err != nil {
 			return err
 		}
-		first.Browser, s.lost = chrome.Version(), chrome.Done()
+		first.Browser, s.lost = s.chrome.Version(), s.chrome.Done()
 	}
 	if err := s.openTrace(first, o.Resume); err != nil {
 		return err
 	}
 	s.manager.config.Store.Track(s.trace)
-	if chrome == nil {
+	if o.NoBrowser {
 		return nil
 	}
 	s.settings.Observe, s.settings.Secrets = s.observe, s.secrets.Values
 	s.settings.Downloads = filepath.Join(s.Dir(), trace.DownloadsDir)
-	if s.window, err = chrome.Open(ctx, s.settings); err != nil {
+	if s.window, err = s.chrome.Open(ctx, s.settings); err != nil {
 		s.Record(trace.SessionEnded{Error: err.Error()})
 		return errors.Join(Mark(ErrNoChrome, err), s.trace.Close())
 	}
