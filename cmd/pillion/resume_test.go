@@ -29,18 +29,18 @@ func TestResumeAfterAKill(t *testing.T) {
 	))
 	home := st.Must(os.Getwd())
 	t.Setenv("PASSWORD", st.Password)
-	writeConfig(t, "pillion.yaml", "tools:\n  note: echo note >> log\n  slow: echo $$ > pid; echo slow >> log; exec sleep 60")
+	writeConfig(t, "pillion.yaml", "tools:\n  note: echo note >> log\n  slow: echo $$ > pid; echo slow >> log; exec sleep 600")
 	run := spawn(t, "run", "--url", app.URL, "--secret", "PASSWORD", "--display", "640x480", "--header", "X-Key: never-stored", "Sign in")
 	st.Eventually(t, func() bool { return fileHolds("log", "slow") })
-	t.Cleanup(func() {
-		pid := strings.TrimSpace(string(st.Must(os.ReadFile(filepath.Join(home, "pid")))))
-		_ = syscall.Kill(st.Must(strconv.Atoi(pid)), syscall.SIGKILL)
-	})
 	dir := filepath.Dir(st.Must(filepath.Glob(filepath.Join(home, "pillion-out/*/resume.json")))[0])
 	_, stderr := call(t, exitUsage, "resume", dir)
 	holdsAll(t, stderr, dir)
 	st.Eventually(t, func() bool { return fileHolds(filepath.Join(dir, "resume.json"), `"cookies":[{`) })
 	_ = run.stop(os.Kill)
+	slow := st.Must(strconv.Atoi(strings.TrimSpace(string(st.Must(os.ReadFile("pid"))))))
+	st.Eventually(t, func() bool {
+		return syscall.Kill(slow, 0) != nil || fileHolds("/proc/"+strconv.Itoa(slow)+"/stat", ") Z")
+	})
 
 	model.Expire()
 	t.Chdir(t.TempDir())

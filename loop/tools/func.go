@@ -67,8 +67,10 @@ func decode[In any](args *arguments, input string) (in In, err error) {
 	if err != nil {
 		return in, err
 	}
-	err = json.Unmarshal(checked, &in)
-	return in, err
+	if err := json.Unmarshal(checked, &in); err != nil {
+		return in, fmt.Errorf("%w: %w", loop.ErrBadArguments, err)
+	}
+	return in, nil
 }
 
 func outputOf(value any) (loop.Output, error) {

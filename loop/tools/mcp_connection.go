@@ -73,19 +73,18 @@ func (c *connection) open(ctx context.Context) (*mcp.ClientSession, error) {
 }
 
 func (c *connection) connect(ctx context.Context) error {
-	var cmd *exec.Cmd
 	var stderr ends
+	child := &childTransport{end: func() {}}
 	var transport mcp.Transport = &mcp.StreamableClientTransport{
 		Endpoint: c.URL, HTTPClient: &http.Client{Transport: c}, DisableStandaloneSSE: true,
 	}
 	if c.URL == "" {
-		cmd = c.command()
-		cmd.Stderr = &stderr
-		transport = &mcp.CommandTransport{Command: cmd, TerminateDuration: exitTimeout}
+		child.Command, child.TerminateDuration = c.command(), exitTimeout
+		child.Command.Stderr, transport = &stderr, child
 	}
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "pillion", Version: "1"}, nil).Connect(ctx, transport, nil)
 	if err != nil {
-		killGroup(cmd)
+		child.end()
 		if ctx.Err() != nil {
 			err = errors.New("it did not answer in time")
 		}
@@ -97,9 +96,23 @@ func (c *connection) connect(ctx context.Context) error {
 		_ = session.Wait() // the call that meets the end reports it
 		close(ended)
 		_ = session.Close()
-		killGroup(cmd)
+		child.end()
 	})
 	return nil
+}
+
+// A childTransport starts a server that cannot outlive this process.
+type childTransport struct {
+	mcp.CommandTransport
+	end func()
+}
+
+func (t *childTransport) Connect(ctx context.Context) (mcp.Connection, error) {
+	conn, err := t.CommandTransport.Connect(ctx)
+	if err == nil {
+		t.end = tether(t.Command)
+	}
+	return conn, err
 }
 
 // withLastWords adds the last whole lines that a server printed, which usually name the cause.

@@ -56,12 +56,6 @@ func (p Process) prepare(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 }
 
-func killGroup(cmd *exec.Cmd) {
-	if cmd != nil && cmd.Process != nil {
-		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails only if all have exited
-	}
-}
-
 // run runs a command line until it ends or the limit does, and leaves none of its children behind.
 func (p Process) run(ctx context.Context, limit time.Duration, line, stdin string, env ...string) (loop.CommandOutput, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
@@ -71,13 +65,12 @@ func (p Process) run(ctx context.Context, limit time.Duration, line, stdin strin
 		shell = "/bin/sh"
 	}
 	var stdout, stderr ends
-	cmd := exec.CommandContext(limited, shell, "-c", line)
+	cmd := exec.CommandContext(limited, "/bin/sh", "-c", awaitTether, shell, "-c", line)
 	p.prepare(cmd)
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	cmd.Cancel = func() error { killGroup(cmd); return nil }
-	err = cmd.Run()
-	killGroup(cmd)
+	err = runTethered(cmd)
 
 	output := loop.CommandOutput{Stdout: stdout.String(), Stderr: stderr.String()}
 	exit, exited := errors.AsType[*exec.ExitError](err)
@@ -88,11 +81,19 @@ func (p Process) run(ctx context.Context, limit time.Duration, line, stdin strin
 	case limited.Err() != nil:
 		output.TimedOut = true
 	case exited:
-		output.ExitCode = exit.ExitCode()
+		output.ExitCode = exitCode(exit)
 	default:
 		return output, err
 	}
 	return output, nil
+}
+
+// exitCode reports death by a signal as a shell does.
+func exitCode(exit *exec.ExitError) int {
+	if status, ok := exit.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return exit.ExitCode()
 }
 
 // ends keeps the start and the end of all that is written to it.

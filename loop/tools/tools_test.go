@@ -180,6 +180,7 @@ func TestShellLimits(t *testing.T) {
 
 	got = run(`{"commands":["sleep 600","echo never"],"timeout_ms":50}`)
 	equal(t, fmt.Sprint(got), fmt.Sprint([]loop.CommandOutput{{TimedOut: true}}))
+	equal(t, run(`{"commands":["kill -9 $$"]}`)[0].ExitCode, 137)
 	waitGone(t, run(`{"commands":["sleep 600 & echo $!"]}`)[0].Stdout)
 
 	equal(t, call(t, shell, `{"restart":true}`), "The shell was restarted.")
