@@ -128,11 +128,7 @@ func (c AgentConfig) agentOf(model loop.Model, all []loop.Tool) (loop.Agent, err
 		},
 	}
 	agent.Policy.Choice = loop.Choice(strings.ToLower(string(c.Policy.Choice)))
-	err := agent.Validate()
-	if claude, ok := model.(*anthropic.Model); ok && err == nil {
-		err = claude.Check(agent.Settings, agent.Tools)
-	}
-	return agent, err
+	return agent, agent.Validate()
 }
 
 func (c AgentConfig) vendor() string {

@@ -128,7 +128,7 @@ func TestAnthropicRequest(t *testing.T) {
 	same(t, "the last message after a pause", fields(w.request(4), "messages.#", "messages.5.role"), `[6,"assistant"]`)
 
 	w.agent.Settings.Temperature, w.talk = new(0.5), nil
-	contains(t, w.run(loop.Errored).Text, "temperature")
+	contains(t, fmt.Sprint(w.agent.Validate()), "temperature")
 }
 
 func TestAnthropicToolChoice(t *testing.T) {

@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// The waits double from firstWait, so that the retries span about a minute.
+	// The waits double from firstWait up to longestWait, so that the retries span 20 to 25 seconds.
 	maxRetries    = 7
 	firstWait     = 500 * time.Millisecond
+	longestWait   = 6 * time.Second
 	maxRetryAfter = 5 * time.Minute
 	// requestTimeout ends a request that the service has stopped answering.
 	requestTimeout = 10 * time.Minute
@@ -67,7 +68,7 @@ func (c *Conversation) persist(ctx context.Context) (Reply, error) {
 		default:
 			wait := temporary.RetryAfter
 			if wait <= 0 {
-				wait = firstWait << retries
+				wait = min(firstWait<<retries, longestWait)
 				wait -= rand.N(wait / 4)
 			}
 			retries++

@@ -55,6 +55,10 @@ const waitingPatience = 5
 // maxDistinctTurns bounds what is remembered about one unchanged screen.
 const maxDistinctTurns = 256
 
+// silentTurn is the checksum of a turn without calls. Those count only in a
+// row, since a model may comment between any two steps.
+const silentTurn = 0
+
 var checksums = crc64.MakeTable(crc64.ECMA)
 
 // repeats counts how often each turn was seen since the screen last changed,
@@ -87,14 +91,19 @@ func (c *Conversation) checkRepeats() error {
 	if r.counts == nil || len(r.counts) > maxDistinctTurns {
 		r.counts = map[uint64]int{}
 	}
+	if r.calls > 0 {
+		delete(r.counts, silentTurn)
+	}
 	r.counts[r.turn]++
-	count := r.counts[r.turn]
+	count, silent := r.counts[r.turn], r.calls == 0
 	if r.calls > 0 && r.waited == r.calls {
 		limit *= waitingPatience
 	}
 	r.turn, r.calls, r.waited = 0, 0, 0
 	switch {
 	case limit < 0 || count == 1:
+	case count >= limit && silent:
+		return &stop{Stuck, fmt.Sprintf("The model took %d turns in a row without acting or answering.", count)}
 	case count >= limit:
 		return &stop{Stuck, fmt.Sprintf("The model did the same thing %d times and nothing changed.", count)}
 	case count == limit/2:

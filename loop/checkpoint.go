@@ -94,6 +94,7 @@ func (c *Conversation) save() error {
 		}
 	}
 	for i, s := range saved.Open {
+		saved.Open[i].Call = *c.redactCall(s.Call)
 		if s.Call.Kind == Screen {
 			saved.Open[i].Result = s.Result.withoutMedia()
 		}

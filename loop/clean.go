@@ -1,8 +1,14 @@
 package loop
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"image"
+	_ "image/gif" // for viewable
+	_ "image/jpeg"
+	_ "image/png"
 	"net/http"
 	"slices"
 	"strings"
@@ -15,26 +21,11 @@ const (
 	maxMessage    = 256 << 10 // bytes of text in a user's message
 	maxMedia      = 8         // pictures and files in one result
 	maxMediaBytes = 5 << 20   // in one picture or file
+	maxImageSide  = 8000      // pixels, past which Anthropic refuses the request
 )
 
 // Every vendor takes these, and refuses the whole request for a file that is not what it claims to be.
 var mediaTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"}
-
-type noSecrets struct{}
-
-func (noSecrets) Redact(text string) string                    { return text }
-func (noSecrets) RedactPrefix(text string) (safe, held string) { return text, "" }
-
-func (c *Conversation) redact(text string) string { return c.env.Redactor.Redact(text) }
-
-// A redactedError hides its cause's text, in which a service may have repeated the key.
-type redactedError struct {
-	text  string
-	cause error
-}
-
-func (e *redactedError) Error() string { return e.text }
-func (e *redactedError) Unwrap() error { return e.cause }
 
 func (c *Conversation) cleanOutput(output Output) Output {
 	cleaned := Output{Parts: c.clean(output.Parts, maxOutput)}
@@ -82,7 +73,16 @@ func vet(part Part, before int) Part {
 		return Text(fmt.Sprintf("[%s (%s) is left out: the limit is %d files of %d MB.]", name, found, maxMedia, maxMediaBytes>>20))
 	}
 	part.MediaType = found
+	if part.IsImage() && !viewable(part.Data) {
+		return Text(fmt.Sprintf("[%s (%s) is left out: it is damaged, or over %d pixels a side.]", name, found, maxImageSide))
+	}
 	return part
+}
+
+// viewable gives a format without a decoder the benefit of the doubt.
+func viewable(picture []byte) bool {
+	size, _, err := image.DecodeConfig(bytes.NewReader(picture))
+	return errors.Is(err, image.ErrFormat) || err == nil && max(size.Width, size.Height) <= maxImageSide
 }
 
 // clip keeps the two ends of a long text, since errors tend to come last.

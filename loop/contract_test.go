@@ -90,13 +90,33 @@ func TestToolOutputIsMadeFit(t *testing.T) {
 				{MediaType: "application/pdf", Name: "bill.pdf", Data: []byte("%PDF-1.7")},
 				{MediaType: "text/csv", Name: "rows.csv", Data: []byte("a,b")},
 				{MediaType: "image/png", Name: "torn.png", Data: []byte{0, 1, 2}},
+				{MediaType: "image/png", Name: "stub.png", Data: frame(display, 1).PNG[:12]},
+				{MediaType: "image/png", Name: "tall.png", Data: frame(actions.Size{Width: 8, Height: 9000}, 1).PNG},
 				loop.PNG(append(bytes.Clone(frame(display, 1).PNG), make([]byte, 6<<20)...)),
 			}}, nil
 		})
 		w.run(loop.Completed)
 		result := w.request(2).Results[0]
-		contains(t, result.Text, "start é", "bytes left out", "rows.csv (text/csv):\na,b", "torn.png", "the limit is 8 files of 5 MB")
+		contains(t, result.Text, "start é", "bytes left out", "rows.csv (text/csv):\na,b", "torn.png", "stub.png", "tall.png", "the limit is 8 files of 5 MB")
 		same(t, "images, files and size", []any{len(result.Images), result.Files, len(result.Text) < 50_000}, []any{1, 1, true})
+	})
+}
+
+func TestPictureOfAFailedToolIsShown(t *testing.T) {
+	eachService(t, func(t *testing.T, s service) {
+		w := s.world(t, fm.Call("check", "{}").And(fm.Call("seed", "{}")))
+		w.add("check", func(context.Context) (loop.Output, error) {
+			return loop.Output{Parts: []loop.Part{loop.PNG(frame(display, 7).PNG)}}, errBroken
+		})
+		w.run(loop.Completed)
+		same(t, "the mark and the picture", []any{w.request(2).Results[0].Failed, w.request(2).Screen.PNG}, []any{true, frame(display, 7).PNG})
+	})
+}
+
+func TestEmptyReplyIsNoAnswer(t *testing.T) {
+	eachService(t, func(t *testing.T, s service) {
+		w := s.world(t, click(1), fm.Reply{}, fm.Think("Hm."), fm.Say("Bought."))
+		same(t, "the answer", w.run(loop.Completed).Text, "Bought.")
 	})
 }
 
@@ -214,6 +234,21 @@ func TestSecretsStayOut(t *testing.T) {
 	})
 }
 
+func TestSecretThatTheModelRepeatsIsNotKept(t *testing.T) {
+	const password = `tr0ub4dor "3`
+	eachService(t, func(t *testing.T, s service) {
+		secrets := &secret.Set{}
+		same(t, "adding the secret", secrets.Add(secret.Secret{Name: "PASSWORD", Value: password}), nil)
+		input := fmt.Sprintf(`{"as":%q}`, password)
+		w := s.world(t, fm.Comment("It is "+password).And(fm.Act(fm.Type(password)), fm.Call("seed", input)))
+		var kept strings.Builder
+		w.env.Redactor, w.onSave = secrets, func() { kept.Write(w.checkpoint) }
+		w.run(loop.Completed)
+		same(t, "the call that ran", w.did[1], "seed"+input)
+		same(t, "whether the secret was stored or sent back", strings.Contains(kept.String()+w.request(2).Body.Raw, "tr0ub"), false)
+	})
+}
+
 func TestMail(t *testing.T) {
 	for _, moment := range []loop.Moment{loop.BeforeCall, loop.BeforeEnd} {
 		t.Run(fmt.Sprint(moment), func(t *testing.T) {
@@ -299,7 +334,9 @@ func TestSimulator(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		w := s.scripted(t, fm.Turns(click(1).And(fm.Call("seed", `{"n":1}`)), click(9000)))
 		w.agent.Simulate = true
-		w.agent.Tools = append(w.agent.Tools, loop.Tool{Name: "wiki", Kind: loop.Hosted, Server: &loop.HostedServer{URL: "https://wiki.test", Trusted: true}})
+		if !s.claude {
+			w.agent.Tools = append(w.agent.Tools, loop.Tool{Name: "wiki", Kind: loop.Hosted, Server: &loop.HostedServer{URL: "https://wiki.test"}})
+		}
 		same(t, "mode", w.run(loop.Completed).Mode, loop.Simulator)
 		w.talk = nil
 		w.run(loop.Completed)

@@ -63,6 +63,11 @@ func (a Agent) Validate() error {
 	if a.Limits.Cost > 0 && a.price() == nil {
 		return fmt.Errorf("a cost limit needs the price of %s, which is unknown: add it under prices", a.Model.Name())
 	}
+	if picky, ok := a.Model.(interface{ Check(Settings, []Tool) error }); ok {
+		if err := picky.Check(a.Settings, a.Tools); err != nil {
+			return err
+		}
+	}
 	return cmp.Or(checkTools(a.Tools), a.Policy.check(a.Tools), a.Limits.check(), checkPrices(a.Prices))
 }
 
@@ -218,6 +223,7 @@ func (c *Conversation) readInbox(ctx context.Context, at Moment) (bool, error) {
 		c.note(tookOver)
 	}
 	for _, message := range mail.Messages {
+		c.repeats.counts = nil // a person may well ask for the same again
 		c.post(Item{Parts: c.clean([]Part{Text(message)}, maxMessage), FromUser: true})
 	}
 	return mail.ScreenChanged || len(mail.Messages) > 0, cmp.Or(err, ctx.Err())

@@ -1,7 +1,6 @@
 package loop
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,9 +9,6 @@ import (
 	"strings"
 	"time"
 )
-
-// abandonAfter is how long a tool may take to notice that its time is up.
-const abandonAfter = 3 * time.Second
 
 // A slot holds a call of the present turn until all of them can be answered.
 type slot struct {
@@ -39,12 +35,15 @@ func (c *Conversation) accept(reply Reply) {
 			if call.Kind == Screen {
 				call = c.plan(call)
 			}
-			c.Open = append(c.Open, slot{Call: call})
+			c.Open, item.Call = append(c.Open, slot{Call: call}), c.redactCall(*item.Call)
 		}
-		item.Turn, item.Said = c.Turn, nil
+		item.Turn, item.Said, item.Raw = c.Turn, nil, c.redactRaw(item.Raw)
 		c.History = append(c.History, item)
 	}
 	c.Sent = len(c.History)
+	for _, note := range reply.Notes {
+		c.note(note)
+	}
 }
 
 // fresh reports whether a call's ID can tie a result to it. A call without
@@ -154,68 +153,6 @@ func (c *Conversation) start(s *slot, tool Tool) error {
 	return err
 }
 
-func (c *Conversation) run(ctx context.Context, s *slot, tool Tool) error {
-	limit := cmp.Or(tool.Timeout, DefaultToolTimeout)
-	callCtx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	output, err := invoke(callCtx, tool, s.Call.Input)
-	c.Obliged = c.Obliged && errors.Is(err, ErrBadArguments)
-	switch {
-	case err == nil:
-		c.finish(s, CallOK, output)
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case callCtx.Err() != nil:
-		c.finish(s, CallFailed, output.with(fmt.Sprintf("%s did not finish within %v. It may have had an effect.", tool.Name, limit)))
-	default:
-		c.finish(s, CallFailed, output.with(err.Error()))
-	}
-	switch {
-	case err != nil || !tool.Final:
-		return nil
-	case tool.Name == GiveUpTool:
-		return &stop{GaveUp, output.Text()}
-	default:
-		return &stop{Completed, output.Text()}
-	}
-}
-
-func (o Output) with(text string) Output {
-	o.Parts = append([]Part{Text(text)}, o.Parts...)
-	return o
-}
-
-// invoke shields the run from a tool that panics or never returns. Go cannot
-// stop a goroutine, so one that ignores its context is left behind.
-func invoke(ctx context.Context, tool Tool, input string) (Output, error) {
-	type outcome struct {
-		output Output
-		err    error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		result := outcome{err: errors.New("the tool ended without a result")}
-		defer func() {
-			if cause := recover(); cause != nil {
-				result.err = fmt.Errorf("the tool panicked: %v", cause)
-			}
-			done <- result
-		}()
-		result.output, result.err = tool.Run(ctx, input)
-	}()
-	select {
-	case result := <-done:
-		return result.output, result.err
-	case <-ctx.Done():
-	}
-	select {
-	case result := <-done:
-		return result.output, result.err
-	case <-time.After(abandonAfter):
-		return Output{}, ctx.Err()
-	}
-}
-
 // refuse answers a call with the reason why it has no other result.
 func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
 	c.finish(s, status, TextOutput(reason))
@@ -225,7 +162,13 @@ func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
 }
 
 func (c *Conversation) finish(s *slot, status CallStatus, output Output) {
-	s.Result = &CallResult{Status: status, Output: c.cleanOutput(output)}
+	if screens := output.Media(); s.Call.Kind == Screen && screens != nil {
+		// The limits on a tool's files would leave a model blind on a large display.
+		output = Output{Parts: append(c.clean([]Part{Text(output.Text())}, maxOutput), screens...)}
+	} else {
+		output = c.cleanOutput(output)
+	}
+	s.Result = &CallResult{Status: status, Output: output}
 	c.repeats.add(s)
 	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.words()), Status: status, Output: s.Result.Text()}
 	if !s.since.IsZero() {
@@ -254,7 +197,7 @@ func (c *Conversation) closeTurn(skipped string) {
 		return
 	}
 	for _, s := range open {
-		c.History = append(c.History, Item{Turn: c.Turn, Call: &s.Call, Result: s.Result})
+		c.History = append(c.History, Item{Turn: c.Turn, Call: c.redactCall(s.Call), Result: s.Result})
 	}
 }
 

@@ -38,9 +38,7 @@ func TestResumeAfterAKill(t *testing.T) {
 		w.wantDid("seed{}", "click (1, 10)", "click (2, 10)", "mail{}")
 		w.wantStatuses(loop.CallUnknown, loop.CallSkipped, loop.CallOK)
 		contains(t, w.request(2).Told(), "seed is done", "outcome is unknown", "was interrupted and has now been resumed", "http://app.test/")
-		if !s.claude {
-			same(t, "the screenshot", w.request(2).Screen.PNG, w.screen().PNG)
-		}
+		same(t, "the screenshot", w.request(2).Screen.PNG, w.screen().PNG)
 
 		same(t, "the result of a finished run", w.resume(w.checkpoint, loop.Completed).Text, "Done.")
 		same(t, "requests", len(w.server.Requests()), 2)

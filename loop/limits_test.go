@@ -88,9 +88,12 @@ func TestStuck(t *testing.T) {
 		reason loop.StopReason
 		turns  int
 	}{
-		"the same click":            {func(*fm.Request) fm.Reply { return click(1) }, true, loop.Stuck, 6},
-		"two clicks in turn":        {func(r *fm.Request) fm.Reply { return click(r.Turn % 2) }, true, loop.Stuck, 11},
-		"only commentary":           {func(*fm.Request) fm.Reply { return fm.Comment("Soon.") }, true, loop.Stuck, 6},
+		"the same click":     {func(*fm.Request) fm.Reply { return click(1) }, true, loop.Stuck, 6},
+		"two clicks in turn": {func(r *fm.Request) fm.Reply { return click(r.Turn % 2) }, true, loop.Stuck, 11},
+		"only commentary":    {func(*fm.Request) fm.Reply { return fm.Comment("Soon.") }, true, loop.Stuck, 6},
+		"comments between steps": {func(r *fm.Request) fm.Reply {
+			return []fm.Reply{fm.Comment("Next."), click(r.Turn)}[r.Turn%2]
+		}, true, loop.MaxTurns, 32},
 		"waiting gets longer":       {func(*fm.Request) fm.Reply { return fm.Look() }, true, loop.Stuck, 30},
 		"the screen keeps changing": {func(*fm.Request) fm.Reply { return click(1) }, false, loop.MaxTurns, 32},
 	} {
@@ -112,7 +115,7 @@ func TestRetryWaits(t *testing.T) {
 		least, most  time.Duration
 		wantInReason string
 	}{
-		"an outage":     {0, 8, 45 * time.Second, 64 * time.Second, "tried 8 times"},
+		"an outage":     {0, 8, 19 * time.Second, 26 * time.Second, "tried 8 times"},
 		"Retry-After":   {90 * time.Second, 8, 630 * time.Second, 630 * time.Second, "tried 8 times"},
 		"a day's delay": {24 * time.Hour, 1, 0, 0, "asks to wait 24h"},
 	} {

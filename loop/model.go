@@ -12,6 +12,9 @@ import (
 
 // A Model translates between the loop and one vendor's service. It keeps no
 // state and does not retry; it must be safe for concurrent use.
+//
+// It may also have a method Check(Settings, []Tool) error, with which
+// [Agent.Validate] refuses what the vendor has no place for.
 type Model interface {
 	Name() string
 	// Screen returns the size at which the model can take screenshots of a
@@ -68,7 +71,8 @@ type Reply struct {
 	Unfinished bool
 	// HostedCalls counts the calls that the vendor made itself, without asking.
 	HostedCalls int
-	Warnings    []string
+	// Warnings are for people, and Notes for the model in the next request.
+	Warnings, Notes []string
 }
 
 // An Item is an entry of the history. It is a message to the model (Parts),

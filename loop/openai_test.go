@@ -1,14 +1,9 @@
 package loop_test
 
 import (
-	"context"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
 	fm "github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/loop"
@@ -102,11 +97,11 @@ func TestOddComputerCalls(t *testing.T) {
 			call("single", `,"status":"in_progress","pending_safety_checks":[],"action":`+at+`1}`),
 			call("done", `,"actions":[`+at+`2}]`).And(output, click(3)),
 			call("typo", `,"actions":[`+at+`4},`+at+`"five"},`+at+`6}]`),
-			fm.Raw(`{"type":"teleport_call","id":"t","call_id":"odd"}`),
+			fm.Look().And(fm.Raw(`{"type":"teleport_call","id":"t","call_id":"odd"}`), click(8)),
 			call("half", `,"status":"incomplete","actions":[`+at+`7}]`),
 		)
 		w.run(loop.Incomplete)
-		w.wantDid("click (1, 10)", "click (3, 10)", "click (4, 10)")
+		w.wantDid("click (1, 10)", "click (3, 10)", "click (4, 10)", "click (8, 10)")
 		contains(t, w.request(5).Told(), "Action 2", "five")
 		contains(t, w.request(6).Told(), "teleport_call")
 	}
@@ -160,60 +155,4 @@ func TestAzure(t *testing.T) {
 		newWorld(t, must(openai.New(openai.Options{Azure: true, Model: "my-deployment"}))).run(loop.Completed)
 	}
 	same(t, "the api-key header", server.Requests()[2].Header.Get("Api-Key"), fm.Key)
-}
-
-// gateway answers in ways that the vendors themselves never do.
-func gateway(t *testing.T, handler http.HandlerFunc) *fm.Server {
-	server := httptest.NewServer(handler)
-	t.Cleanup(server.Close)
-	return &fm.Server{OpenAIURL: server.URL, AnthropicURL: server.URL}
-}
-
-func TestAnswersOfProxies(t *testing.T) {
-	eachService(t, func(t *testing.T, s service) {
-		ask := func(status int, header, value string) error {
-			model := s.connect(gateway(t, func(w http.ResponseWriter, _ *http.Request) {
-				w.Header().Set(header, value)
-				w.WriteHeader(status)
-				fmt.Fprint(w, "<html><body>nginx</body></html>")
-			}), fm.Key)
-			_, err := model.Respond(context.Background(), loop.Request{History: []loop.Item{{Parts: []loop.Part{loop.Text("Go")}}}}, nil)
-			return err
-		}
-		wait := func(err error) time.Duration {
-			if temporary, ok := err.(*loop.TemporaryError); ok { //nolint:errorlint // adapters return it bare
-				return temporary.RetryAfter.Round(10 * time.Minute)
-			}
-			return -1
-		}
-		same(t, "waits", []time.Duration{
-			wait(ask(502, "Server", "nginx")),
-			wait(ask(429, "Retry-After", "1200")),
-			wait(ask(503, "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat))),
-			wait(ask(500, "X-Should-Retry", "false")),
-			wait(ask(403, "Server", "nginx")),
-		}, []time.Duration{0, 20 * time.Minute, time.Hour, -1, -1})
-		contains(t, ask(200, "Server", "nginx").Error(), "web page", "_BASE_URL")
-	})
-}
-
-func TestOpenAILeavesOutWhatIsRefused(t *testing.T) {
-	var bodies []string
-	model := service{entire: true}.connect(gateway(t, func(w http.ResponseWriter, r *http.Request) {
-		body := string(must(io.ReadAll(r.Body)))
-		bodies = append(bodies, body)
-		w.Header().Set("Content-Type", "application/json")
-		switch {
-		case strings.Contains(body, `"summary":"auto"`):
-			http.Error(w, `{"error":{"message":"Your organization must be verified.","param":"reasoning.summary"}}`, http.StatusBadRequest)
-		case strings.Contains(body, "rs_old"):
-			http.Error(w, `{"error":{"message":"Item with id 'rs_old' not found."}}`, http.StatusNotFound)
-		default:
-			fmt.Fprint(w, `{"id":"resp_1","status":"completed","store":false,"output":[]}`)
-		}
-	}), fm.Key)
-	history := []loop.Item{{Raw: []byte(`{"type":"reasoning","id":"rs_old"}`)}, {Raw: []byte(`{"type":"message","role":"assistant","content":[]}`)}}
-	reply := must(model.Respond(t.Context(), loop.Request{History: history}, nil))
-	must(model.Respond(t.Context(), loop.Request{}, nil))
-	same(t, "requests, and the cursor of a response that was not stored", []any{len(bodies), reply.Cursor}, []any{4, ""})
 }

@@ -78,6 +78,8 @@ func checkOptions(r *Request) error {
 		return errors.New("max_tokens is required, and must exceed the thinking budget")
 	case thinking.Exists() && (choice == "any" || choice == "tool"):
 		return errors.New("thinking may not be enabled when tool_choice forces tool use")
+	case thinking.Get("type").Str == "enabled" && thinking.Get("budget_tokens").Int() < 1024:
+		return errors.New("thinking.budget_tokens must be at least 1024")
 	case thinking.Get("block_binding").Exists() && !hasBeta(r, "thinking-binding-controls-2026-08-01"):
 		return errors.New("thinking.block_binding: extra inputs are not permitted")
 	case strings.Count(r.Body.Raw, `"cache_control":`) > 4:
@@ -110,6 +112,9 @@ func (anthropic) readTools(r *Request) error {
 			return err
 		}
 		r.Tools = append(r.Tools, name)
+	}
+	if name := r.Body.Get("tool_choice.name"); name.Exists() && !slices.Contains(r.Tools, name.Str) {
+		return fmt.Errorf("tool_choice names %s, which is not in tools", name)
 	}
 	return nil
 }

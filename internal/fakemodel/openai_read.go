@@ -36,7 +36,7 @@ func (s openAI) read(r *Request) error {
 		return errors.New("the input is empty")
 	}
 	for i, item := range items {
-		if err := cmp.Or(s.checkReasoning(items, i), in.add(item)); err != nil {
+		if err := cmp.Or(s.checkReasoning(items, i, r.Body.Get("store").Raw != "false"), in.add(item)); err != nil {
 			return err
 		}
 		if said := s.spoken[item.Get("id").Str]; said != nil {
@@ -120,12 +120,14 @@ func checkStrict(schema gjson.Result) error {
 
 // checkReasoning holds a reasoning item and the item that it led to together.
 // The server gives the two the same number.
-func (s openAI) checkReasoning(items []gjson.Result, i int) error {
+func (s openAI) checkReasoning(items []gjson.Result, i int, stores bool) error {
 	id := items[i].Get("id").Str
 	prefix, number, _ := strings.Cut(id, "_")
 	switch {
 	case prefix == "rs" && (i+1 == len(items) || !items[i+1].Get("id").Exists()):
 		return fmt.Errorf("item %s of type reasoning was provided without its required following item", id)
+	case prefix == "rs" && !stores && items[i].Get("encrypted_content").Str == "":
+		return fmt.Errorf("item with id %s not found: items are not persisted when store is false", id)
 	case prefix != "rs" && s.spoken["rs_"+number] != nil && (i == 0 || items[i-1].Get("id").Str != "rs_"+number):
 		return fmt.Errorf("item %s was provided without its required reasoning item", id)
 	}
@@ -177,6 +179,8 @@ func (in *openAIInput) add(item gjson.Result) error {
 		return err
 	case kind == "computer_call" && slices.Contains(r.Tools, "computer") && (item.Get("pending_safety_checks").Exists() || item.Get("action").Exists()):
 		return errors.New(`pending_safety_checks and action are not supported for the "computer" tool`)
+	case kind == "computer_call" && item.Get("action").Exists() == (len(item.Get("actions").Array()) > 0):
+		return errors.New("computer call input must include exactly one of action or actions")
 	case answerType(item) != "":
 		in.owed = append(slices.Clone(in.owed), item)
 	}

@@ -7,13 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/loop"
@@ -36,7 +36,7 @@ type Options struct {
 }
 
 // A Model is a [loop.Model] at Anthropic. The API takes no temperature, and
-// cannot ask for approval of hosted MCP calls: a request with either is refused.
+// cannot ask for approval of hosted MCP calls: an agent with either is refused.
 type Model struct {
 	options    Options
 	generation generation
@@ -76,7 +76,7 @@ func (m *Model) Screen(display actions.Size) actions.Size {
 	return screenshot.Fit(display, m.generation.fits)
 }
 
-// Check reports the settings and tools that the API has no place for.
+// Check reports the settings and tools that the API has no place for. [loop.Agent.Validate] calls it.
 func (m *Model) Check(settings loop.Settings, tools []loop.Tool) error {
 	if settings.Temperature != nil {
 		return errors.New("a temperature cannot be set for Claude: leave it out")
@@ -91,20 +91,12 @@ func (m *Model) Check(settings loop.Settings, tools []loop.Tool) error {
 
 // Respond makes one request.
 func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	if err := m.Check(request.Settings, request.Tools); err != nil {
-		return loop.Reply{}, err
-	}
 	answer, err := m.exchange(ctx, m.params(request), live)
 	if err == nil {
 		return m.read(answer, request.Tools), nil
 	}
 	if sdk, ok := errors.AsType[*anthropic.Error](err); ok {
 		err = service.ReadFault(sdk.RawJSON())
-	}
-	if fault, ok := errors.AsType[*service.Fault](err); ok {
-		if fault.Status == http.StatusRequestEntityTooLarge || strings.Contains(fault.Message, "prompt is too long") {
-			err = fmt.Errorf("%w: %w", loop.ErrTooLong, err)
-		}
 	}
 	return loop.Reply{}, m.endpoint.Explain(err)
 }
@@ -122,10 +114,28 @@ func (m *Model) exchange(ctx context.Context, params anthropic.BetaMessageNewPar
 		if err != nil {
 			return answer{}, err
 		}
-		return answer{BetaMessage: *message}, nil
+		return readWhole([]byte(message.RawJSON()))
 	}
-	stream := m.client.NewStreaming(ctx, params)
+	return m.stream(ctx, params, live)
+}
+
+// readWhole reads a reply that came in one piece. A gateway may send an error so, with a status of 200.
+func readWhole(body []byte) (answer, error) {
+	var a answer
+	if gjson.GetBytes(body, "error").IsObject() {
+		return a, service.ReadFault(string(body))
+	}
+	err := json.Unmarshal(body, &a.BetaMessage)
+	return a, err
+}
+
+func (m *Model) stream(ctx context.Context, params anthropic.BetaMessageNewParams, live func(loop.Delta)) (answer, error) {
+	var whole service.Unstreamed
+	stream := m.client.NewStreaming(ctx, params, option.WithMiddleware(whole.Catch))
 	defer stream.Close()
+	if whole.Body != nil {
+		return readWhole(whole.Body)
+	}
 	a := answer{broken: map[string]string{}}
 	for stream.Next() {
 		event := stream.Current()

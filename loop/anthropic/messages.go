@@ -23,10 +23,18 @@ type block = anthropic.BetaContentBlockParamUnion
 func (m *Model) messages(history []loop.Item) []anthropic.BetaMessageParam {
 	var messages []anthropic.BetaMessageParam
 	var last anthropic.BetaMessageParam
+	// An error may hold only text, so its pictures and files follow the turn's results.
+	var displaced []block
 	for i, item := range history {
 		blocks := content(item.Parts)
 		if item.Result != nil {
 			blocks = []block{m.result(item.Call, item.Result)}
+			if item.Result.Status != loop.CallOK {
+				displaced = append(displaced, content(item.Result.Media())...)
+			}
+			if i+1 == len(history) || history[i+1].Result == nil {
+				blocks, displaced = append(blocks, displaced...), nil
+			}
 		}
 		switch {
 		case item.Raw != nil && onlyThinking(history[i:]):
@@ -91,7 +99,7 @@ func (m *Model) result(call *loop.Call, result *loop.CallResult) block {
 	parts := []loop.Part{loop.Text(result.Text())}
 	if result.Status == loop.CallOK {
 		parts = append(parts, result.Media()...)
-	} else { // an error may hold only text
+	} else {
 		out.IsError = anthropic.Bool(true)
 	}
 	blocks := content(parts)

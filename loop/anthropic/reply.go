@@ -52,6 +52,10 @@ func (m *Model) read(a answer, tools []loop.Tool) loop.Reply {
 		reply.Items = append(reply.Items, item)
 	}
 	showLast(reply.Items)
+	if speech == loop.Answer && onlyThinking(reply.Items) {
+		// Claude at times ends a turn without a word when text follows the results. That is no answer.
+		reply.Unfinished, reply.Notes = true, []string{"Your last turn was empty. Go on, or give your final message if the task is done."}
+	}
 	return reply
 }
 

@@ -19,12 +19,12 @@ const noPicture = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA
 
 type inputItem = responses.ResponseInputItemUnionParam
 
-// input spells out history. If the service has forgotten its own items,
+// input spells out history. Unless the service can look up its own items,
 // reasoning is sent only where its encrypted content is at hand.
-func (m *Model) input(history []loop.Item, forgotten bool) []inputItem {
+func (m *Model) input(history []loop.Item, stored bool) []inputItem {
 	var input []inputItem
 	// A computer call's output has no place for an error, so that follows the turn's outputs as a message.
-	var errors []inputItem
+	var failures []inputItem
 	for i, item := range history {
 		var next loop.Item
 		if i+1 < len(history) {
@@ -34,14 +34,14 @@ func (m *Model) input(history []loop.Item, forgotten bool) []inputItem {
 		case item.Result != nil:
 			input = append(input, m.output(item.Call, item.Result))
 			if item.Call.Kind == loop.Screen && item.Result.Status != loop.CallOK {
-				errors = append(errors, message(loop.Text("Computer call "+item.Call.ID+": "+item.Result.Text())))
+				failures = append(failures, message(loop.Text("Computer call "+item.Call.ID+": "+item.Result.Text())))
 			}
 			if next.Result == nil {
-				input, errors = append(input, errors...), nil
+				input, failures = append(input, failures...), nil
 			}
 		case item.Parts != nil:
 			input = append(input, message(item.Parts...))
-		case replayable(item.Raw, next.Raw != nil, forgotten):
+		case replayable(item.Raw, next.Raw != nil, stored):
 			input = append(input, param.Override[inputItem](item.Raw))
 		}
 	}
@@ -53,11 +53,11 @@ func (m *Model) input(history []loop.Item, forgotten bool) []inputItem {
 
 // replayable leaves out the reasoning that the service would refuse: that
 // which led to nothing, and that which it can no longer look up.
-func replayable(raw json.RawMessage, followed, forgotten bool) bool {
+func replayable(raw json.RawMessage, followed, stored bool) bool {
 	if gjson.GetBytes(raw, "type").Str != "reasoning" {
 		return true
 	}
-	return followed && (!forgotten || gjson.GetBytes(raw, "encrypted_content").Str != "")
+	return followed && (stored || gjson.GetBytes(raw, "encrypted_content").Str != "")
 }
 
 func message(parts ...loop.Part) inputItem {

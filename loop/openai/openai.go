@@ -4,22 +4,16 @@ package openai
 
 import (
 	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/packages/ssestream"
 	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
@@ -57,8 +51,8 @@ type Model struct {
 	options  Options
 	endpoint service.Endpoint
 	client   responses.ResponseService
-	// noSummaries is set once the service has refused to summarise its reasoning.
-	noSummaries atomic.Bool
+	// without holds the features that the options or the service have ruled out.
+	without atomic.Uint32
 }
 
 // New checks the options. It makes no request.
@@ -80,7 +74,14 @@ func New(options Options) (*Model, error) {
 	if options.Azure {
 		setup = append(setup, option.WithHeader("api-key", endpoint.Key))
 	}
-	return &Model{options: options, endpoint: endpoint, client: openai.NewClient(setup...).Responses}, nil
+	m := &Model{options: options, endpoint: endpoint, client: openai.NewClient(setup...).Responses}
+	if options.NoStream {
+		m.without.Or(uint32(streaming))
+	}
+	if options.Stateless {
+		m.without.Or(uint32(storage | lookup))
+	}
+	return m, nil
 }
 
 func (o Options) check() error {
@@ -116,79 +117,3 @@ func (m *Model) Name() string { return m.options.Model }
 func (m *Model) Screen(display actions.Size) actions.Size { return display }
 
 func (m *Model) preview() bool { return m.options.ComputerTool == ComputerPreview }
-
-// Respond makes one request. It leaves out, and asks again without, the two
-// optional things that a service may refuse: reasoning summaries, and
-// reasoning of which it no longer has the content.
-func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	summaries, forgotten := !m.noSummaries.Load(), m.options.Stateless
-	for {
-		reply, err := m.exchange(ctx, m.params(request, summaries, forgotten), request.Tools, live)
-		fault, _ := errors.AsType[*service.Fault](err)
-		switch {
-		case err == nil:
-			return reply, nil
-		case fault == nil:
-		case summaries && fault.Status == http.StatusBadRequest && (fault.Param == "reasoning.summary" || fault.Param == "reasoning"):
-			m.noSummaries.Store(true)
-			summaries = false
-			continue
-		case !forgotten && fault.Status == http.StatusNotFound && strings.Contains(fault.Message, "Item with id"):
-			forgotten = true
-			continue
-		case fault.Code == "previous_response_not_found" || fault.Param == "previous_response_id":
-			err = fmt.Errorf("%w: %w", loop.ErrExpired, err)
-		case fault.Code == "context_length_exceeded" || fault.Status == http.StatusRequestEntityTooLarge:
-			err = fmt.Errorf("%w: %w", loop.ErrTooLong, err)
-		}
-		return loop.Reply{}, m.endpoint.Explain(err)
-	}
-}
-
-func (m *Model) exchange(ctx context.Context, params responses.ResponseNewParams, tools []loop.Tool, live func(loop.Delta)) (loop.Reply, error) {
-	var answer response
-	var err error
-	if m.options.NoStream {
-		_, err = m.client.New(ctx, params, option.WithResponseBodyInto(&answer))
-	} else {
-		answer, err = m.stream(ctx, params, live)
-	}
-	if err != nil {
-		return loop.Reply{}, err
-	}
-	return m.read(answer, tools)
-}
-
-func (m *Model) stream(ctx context.Context, params responses.ResponseNewParams, live func(loop.Delta)) (response, error) {
-	stream := m.client.NewStreaming(ctx, params)
-	defer stream.Close()
-	var items []json.RawMessage
-	speech := loop.Answer
-	for stream.Next() {
-		switch event := stream.Current(); event.Type {
-		case "response.output_item.added":
-			speech = speechOf(string(event.Item.Phase))
-		case "response.output_text.delta":
-			live(loop.Delta{Kind: speech, Text: event.Delta})
-		case "response.reasoning_summary_text.delta":
-			live(loop.Delta{Kind: loop.Reasoning, Text: event.Delta})
-		case "response.reasoning_summary_part.done":
-			live(loop.Delta{Kind: loop.Reasoning, Text: "\n"})
-		case "response.output_item.done":
-			items = append(items, json.RawMessage(event.Item.RawJSON()))
-		case "error":
-			return response{}, service.ReadFault(event.RawJSON())
-		case "response.completed", "response.incomplete", "response.failed":
-			var answer response
-			err := json.Unmarshal([]byte(event.Response.RawJSON()), &answer)
-			if len(answer.Output) == 0 { // some gateways send the items only once
-				answer.Output = items
-			}
-			return answer, err
-		}
-	}
-	if broken, ok := errors.AsType[*ssestream.StreamError](stream.Err()); ok {
-		return response{}, service.ReadFault(string(broken.Event.Data))
-	}
-	return response{}, cmp.Or(stream.Err(), service.ErrCut)
-}

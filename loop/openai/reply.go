@@ -41,12 +41,15 @@ func (m *Model) read(r response, tools []loop.Tool) (loop.Reply, error) {
 		CacheWriteTokens: int(r.Usage.InputTokensDetails.CacheWriteTokens),
 		ReasoningTokens:  int(r.Usage.OutputTokensDetails.ReasoningTokens),
 	}}
-	if !m.options.Stateless && (r.Store == nil || *r.Store) {
+	if r.Store == nil || *r.Store {
 		reply.Cursor = r.ID
 	}
 	answered := answeredCalls(r.Output)
 	for _, raw := range r.Output {
 		item := m.item(raw, tools, &reply)
+		if item.Raw == nil {
+			continue
+		}
 		if item.Call != nil && slices.Contains(answered, item.Call.ID) {
 			item.Call = nil
 		}
@@ -72,6 +75,7 @@ func answeredCalls(output []json.RawMessage) (ids []string) {
 }
 
 // item reads one output item, and notes in reply what it means for the turn.
+// It returns the zero item for one that must stay out of the history.
 func (m *Model) item(raw json.RawMessage, tools []loop.Tool, reply *loop.Reply) loop.Item {
 	fields := gjson.ParseBytes(raw)
 	text := func(path string) string { return fields.Get(path).String() }
@@ -112,7 +116,8 @@ func (m *Model) item(raw json.RawMessage, tools []loop.Tool, reply *loop.Reply) 
 		if id != "" {
 			// A call of an unknown type cannot be answered, so the service must never hear of it again.
 			reply.Cursor = ""
-			return loop.Item{Parts: []loop.Part{loop.Text(fmt.Sprintf("Your %.80q was not run: there is no such tool.", kind))}}
+			reply.Notes = append(reply.Notes, fmt.Sprintf("Your %.80q was not run: there is no such tool.", kind))
+			return loop.Item{}
 		}
 	}
 	return item

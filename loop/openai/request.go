@@ -11,19 +11,19 @@ import (
 	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
-func (m *Model) params(request loop.Request, summaries, forgotten bool) responses.ResponseNewParams {
+func (m *Model) params(request loop.Request, using features) responses.ResponseNewParams {
 	params := responses.ResponseNewParams{
 		Model:      m.options.Model,
 		Truncation: responses.ResponseNewParamsTruncation(m.options.Truncation),
 	}
 	history := request.History
-	if m.options.Stateless {
+	if !using.has(storage) {
 		params.Store = openai.Bool(false)
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	} else if request.Cursor != "" {
 		params.PreviousResponseID, history = openai.String(request.Cursor), history[request.Sent:]
 	}
-	params.Input.OfInputItemList = m.input(history, forgotten)
+	params.Input.OfInputItemList = m.input(history, using.has(lookup))
 	if request.Instructions != "" {
 		params.Instructions = openai.String(request.Instructions)
 	}
@@ -32,9 +32,9 @@ func (m *Model) params(request loop.Request, summaries, forgotten bool) response
 			{Type: "compaction", CompactThreshold: openai.Int(int64(m.options.CompactAt))},
 		}
 	}
-	if summaries && m.preview() {
+	if using.has(summaries) && m.preview() {
 		params.Reasoning.Summary = shared.ReasoningSummaryConcise
-	} else if summaries {
+	} else if using.has(summaries) {
 		params.Reasoning.Summary = shared.ReasoningSummaryAuto
 	}
 	tune(&params, request.Settings)
@@ -133,9 +133,6 @@ func hosted(tool loop.Tool) *responses.ToolMcpParam {
 	server := &responses.ToolMcpParam{ServerLabel: tool.Name, ServerURL: openai.String(tool.Server.URL), Headers: tool.Server.Headers}
 	server.AllowedTools.OfMcpAllowedTools = tool.Server.Tools
 	server.RequireApproval.OfMcpToolApprovalSetting = openai.String("always")
-	if tool.Server.Trusted {
-		server.RequireApproval.OfMcpToolApprovalSetting = openai.String("never")
-	}
 	if tool.Description != "" {
 		server.ServerDescription = openai.String(tool.Description)
 	}
