@@ -66,7 +66,6 @@ func (w *Window) do(ctx context.Context, a actions.Action, until Until, allowed 
 		return Settling{}, err
 	}
 	defer w.endTurn()
-	defer w.browser.replenish() // now, rather than while the first page loads
 
 	s := &settler{w: w, until: until}
 	err := s.begin(ctx, a.Kind)

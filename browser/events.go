@@ -71,7 +71,7 @@ func (Blocked) event()    {}
 
 // A Note tells a model what a screenshot cannot.
 type Note struct {
-	// Kind is "tab", "dialog", "download", "blocked", "print", "link", "error", "unsettled" or "recovered".
+	// Kind is "tab", "dialog", "download", "blocked", "print", "link", "keys", "error", "unsettled" or "recovered".
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }

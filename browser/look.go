@@ -38,6 +38,7 @@ func (w *Window) Look(ctx context.Context) (View, error) {
 		return View{}, err
 	}
 	defer w.endTurn()
+	defer w.browser.replenish() // now, rather than while the first page loads
 	var err error
 	for range captureAttempts {
 		var view View

@@ -76,6 +76,7 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 		"streamed body":          button("fetch('/slowly').then(async (r) => { for await (const _ of r.body); done(); })"),
 		"websocket":              button("socket.send(1)") + `<script>socket = new WebSocket("ws://" + location.host + "/echo"); socket.onmessage = done</script>`,
 		"worker":                 button("worker.postMessage(1)") + `<script>worker = new Worker("/worker.js"); worker.onmessage = done</script>`,
+		"event stream":           button("new EventSource('/endless?ms=300').onmessage = done"),
 		"lazy script":            button("import('/done.js?ms=300')"),
 		"image":                  button("document.body.style.background = 'url(/green.svg?ms=300)'"),
 		"transition":             button("box.style.transition = 'left .6s steps(1)'; box.style.left = 0") + slide,
@@ -138,10 +139,12 @@ func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 
 func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
 	t.Parallel()
-	r := page(t, button("(function poll() { fetch('/api?ms=50').then(() => setTimeout(poll, 20)); })()"))
-	if settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t); settling.Capped {
-		t.Errorf("got %+v", settling)
+	r := page(t, button("(function poll() { fetch('/api?ms=50').then(() => setTimeout(poll, 20)); })()")+
+		`<button onclick="setInterval(() => { $('p').textContent = Date.now(); }, 20)">Clock</button><p></p>`)
+	if view := r.click("Go"); len(view.Notes) > 0 {
+		t.Errorf("the model is told of a poll that changes nothing: %v", view.Notes)
 	}
+	wantNote(t, r.click("Clock"), "unsettled", "every 20 ms")
 }
 
 func TestWorkThatALoadingPageStartsFromItsSchedulerIsWaitedFor(t *testing.T) {

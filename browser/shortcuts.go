@@ -46,7 +46,11 @@ func findShortcut(keys []actions.Key) *shortcut {
 	case "Control+l", "Alt+d", "F6":
 		return &shortcut{run: func(_ context.Context, w *Window, t *tab) error { return w.openAddressBar(t) }}
 	case "Control+p":
-		return &shortcut{run: notePrint}
+		return onlyNote("print", printNote)
+	case "Control+f", "F3":
+		return onlyNote("keys", "This browser has no find bar. Scroll to look for the text.")
+	case "Control+-", "Control+=", "Control++", "Control+Shift+=":
+		return onlyNote("keys", "This browser does not zoom. Scroll to see more.")
 	case "Escape":
 		return &shortcut{run: stopLoading}
 	case "Control+t", "Control+n":
@@ -72,9 +76,12 @@ func switchTo(reserved bool, pick func(front, count int) int) *shortcut {
 	}}
 }
 
-func notePrint(_ context.Context, w *Window, _ *tab) error {
-	w.tell("print", printNote)
-	return nil
+// onlyNote tells a model that keys did nothing, or it would go on as if they had.
+func onlyNote(kind, text string) *shortcut {
+	return &shortcut{run: func(_ context.Context, w *Window, _ *tab) error {
+		w.tell(kind, "%s", text)
+		return nil
+	}}
 }
 
 func stopLoading(ctx context.Context, w *Window, t *tab) error {

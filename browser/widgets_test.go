@@ -38,7 +38,8 @@ func TestSelect(t *testing.T) {
 		"cross-site frame": `<iframe src=OTHER/f style="margin:80px;width:600px;height:60px;scale:1.2"></iframe>` + beneath,
 		"closed shadow root": `<div></div><script>const root = $("div").attachShadow({mode: "closed"}); root.innerHTML = ` + "`" + fruit + "`" + `;
 			for (const type of ["input", "change"]) root.addEventListener(type, (e) => log(type + " " + e.target.value))</script><br><button>Beneath</button>`,
-		"strict CSP": strict,
+		"modal dialog": `<dialog onclose="log('closed')">` + fruit + beneath + `</dialog><script>$("dialog").showModal()</script>`,
+		"strict CSP":   strict,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

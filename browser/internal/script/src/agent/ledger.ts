@@ -8,8 +8,8 @@ import { now, postTask } from "./hook.ts";
 
 const BACKGROUND = -1;
 const MAX_ENTRIES = 2000;
-/** How long an action's loop is followed once it has been seen to repeat. */
-const LOOP_PATIENCE = 1500;
+/** How long after its first round a loop may still begin one that is waited for. */
+const LOOP_PATIENCE = 1300;
 
 export interface Wait {
   kind: string;
@@ -46,6 +46,8 @@ export interface Patience {
 /** What the page shows, which decides how long a timer is worth waiting for. */
 export interface Signs {
   changed: boolean;
+  /** Whether it has just changed. */
+  changing: boolean;
   busy: () => boolean;
 }
 
@@ -54,8 +56,8 @@ let began = now();
 let running: Work | undefined;
 let actionTurns = 0;
 const pending = new Set<Work>();
-/** How often each site has finished during this action, and when it was seen to repeat. */
-const rounds = new Map<string, { count: number; since: number }>();
+/** How often each site has finished during this action, when it first began, and when it was seen to repeat. */
+const rounds = new Map<string, { count: number; first: number; since: number }>();
 const endless = new Set<string>();
 
 export const currentAction = (): number => action;
@@ -126,7 +128,7 @@ export function finish(work: Work): void {
   if (!work.interval) pending.delete(work);
   resume(work);
   if (work.action !== action || rounds.size >= MAX_ENTRIES) return;
-  const round = rounds.get(work.site) ?? { count: 0, since: 0 };
+  const round = rounds.get(work.site) ?? { count: 0, first: work.started, since: 0 };
   if (++round.count <= 2) round.since = now();
   rounds.set(work.site, round);
 }
@@ -142,10 +144,12 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
   for (const work of pending) {
     const { kind, detail } = work;
     if (work.action !== action || patience.standing?.includes(detail)) continue;
+    const known = endless.has(work.site);
     if (now() - work.started > work.patience) {
       work.action = BACKGROUND;
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
     } else if (loopsForever(work)) {
+      if (!known && endless.has(work.site) && signs.changing && !loading()) abandoned.push({ kind, detail });
       // What it starts is judged by itself: a framework's scheduler looks like a loop, and runs the real work.
       work.loops = true;
     } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
@@ -156,12 +160,12 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
 }
 
 function loopsForever(work: Work): boolean {
-  const { count = 0, since = 0 } = rounds.get(work.site) ?? {};
+  const { count = 0, first = 0, since = 0 } = rounds.get(work.site) ?? {};
   if (endless.has(work.site)) return work.interval === true || count > 0;
   // Work that was started side by side is no loop.
   if (count < 2 || (work.started < since && !work.interval)) return false;
   if (loading() && !mayEndSoon(work, count)) return true;
-  if (now() - since < LOOP_PATIENCE) return false;
+  if ((work.interval ? now() : work.started) - first < LOOP_PATIENCE) return false;
   if (endless.size < MAX_ENTRIES) endless.add(work.site);
   return true;
 }

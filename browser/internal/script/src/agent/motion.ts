@@ -1,12 +1,12 @@
 // What moves on the page: CSS animations, scrolling, and nodes that a script changes frame after frame.
 
 import { listen, now } from "./hook.ts";
-import { age, cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
+import { cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
 import { allRoots } from "./roots.ts";
 
 /** A longer animation is a toast's countdown or an ornament. */
-const LONGEST_ANIMATION = 1800;
-const MOTION_PATIENCE = 4000;
+const LONGEST_ANIMATION = 2100;
+const MOTION_PATIENCE = 1700;
 /** A node that rests for this long starts a new movement when it next changes. */
 const REST = 300;
 /** A ticker may skip a frame, so motion is over only after this long without any. */
@@ -24,7 +24,7 @@ const movements = new WeakMap<Node, Movement>();
 const animated = new WeakMap<Element, { action: number; animations: Set<Animation> }>();
 let earlier = new WeakSet<Animation>();
 let passBegan = 0;
-let lastMotion = { time: -STILL, mover: "" };
+let lastMotion = { time: -STILL, since: 0, mover: "" };
 let changed = false;
 let moved = false;
 /** The node whose text the action last changed to something like "Saving…". */
@@ -53,7 +53,9 @@ function noteChange(node: Node, mover: string): boolean {
     if (time - movement.last >= REST) movement.action = currentAction();
     movement.last = time;
     // It goes by the node, since an animation library's ticker may be older than the action that gives it work.
-    if (movement.action === currentAction()) lastMotion = { time, mover };
+    if (movement.action === currentAction()) {
+      lastMotion = { time, mover, since: time - lastMotion.time < REST ? lastMotion.since : time };
+    }
   }
   if (inBackground() && ++movement.unprompted > 1) return false;
   changed = moved = true;
@@ -80,6 +82,7 @@ function animations(): Animation[] {
 export function begin(): void {
   earlier = new WeakSet(animations().filter(({ playState }) => playState === "running"));
   changed = false;
+  lastMotion.time = -REST;
   announcement = undefined;
 }
 
@@ -117,16 +120,22 @@ function restless(target: Element, animation: Animation): boolean {
   return seen.size > 12 || seen.add(animation).size > 12;
 }
 
+/** Reports whether an animation is the whole life of a toast: long, and ending with nothing to see. */
+function fadesAway({ effect }: Animation, timing: ComputedEffectTiming): boolean {
+  const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
+  return Number(timing.endTime) > 1000 && last?.opacity === "0";
+}
+
 /** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
 export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
   const moving = lastMotion.time >= Math.min(passBegan, now() - STILL);
-  if (!brief && moving && age() < (loading() ? MOTION_PATIENCE / 3 : MOTION_PATIENCE)) {
+  if (!brief && moving && now() - lastMotion.since < MOTION_PATIENCE) {
     found.push({ kind: "animation", detail: lastMotion.mover });
   }
   for (const { animation, target, timing } of startedByAction()) {
     const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < 1000;
-    if (short && age() < 2 * MOTION_PATIENCE && !restless(target, animation)) {
+    if (short && !fadesAway(animation, timing) && !restless(target, animation)) {
       changed = true;
       found.push({ kind: "animation", detail: `<${target.localName}>` });
     }
@@ -152,5 +161,9 @@ function looksBusy(): boolean {
 
 export function signs(): Signs {
   let busy: boolean | undefined;
-  return { changed: changed || loading(), busy: () => (busy ??= looksBusy()) };
+  return {
+    changed: changed || loading(),
+    changing: now() - lastMotion.time < REST,
+    busy: () => (busy ??= looksBusy()),
+  };
 }

@@ -135,6 +135,14 @@ function hookSockets(): void {
   hookMessages(Worker.prototype, "postMessage", "a worker");
   const job = { kind: "request", detail: "a websocket", site: "socket", patience: 1000 };
   hookConstructor<WebSocket>("WebSocket", (socket) => followEvents(socket, ["open", "error"], job));
+  hookConstructor<EventSource>("EventSource", (stream) => {
+    followEvents(stream, ["message", "error"], {
+      kind: "reply",
+      detail: "an event stream",
+      site: "events",
+      patience: loading() ? 200 : 1000,
+    });
+  });
 }
 
 function hookStorage(): void {

@@ -64,7 +64,7 @@ export function timeColumns(
   return {
     element,
     read,
-    shown: () => mark("center"),
+    shown: () => mark("start"),
     onKey: ({ key }) => {
       const down = { ArrowDown: 1, ArrowUp: -1 }[key];
       const across = { ArrowRight: 1, Tab: 1, ArrowLeft: -1 }[key] ?? 0;
