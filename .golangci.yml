@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [axe]
+  build-tags: [axe, soak]
 
 linters:
   default: standard

@@ -59,7 +59,10 @@ func Create(root string, start SessionStarted, secrets *secret.Set) (*Writer, er
 	if err != nil {
 		return nil, err
 	}
-	return w.begin(start)
+	if w, err = w.begin(start); err != nil {
+		_ = os.RemoveAll(dir) // on a full disk, each try would leave a folder
+	}
+	return w, err
 }
 
 // Reopen goes on with the trace in dir, after its last whole event.
