@@ -208,7 +208,15 @@ func (b *Browser) Open(ctx context.Context, settings Settings) (*Window, error) 
 	if err != nil {
 		return nil, err
 	}
-	w := b.takeSpare()
+	w, err := b.open(ctx, b.takeSpare(), settings, config)
+	if errors.Is(err, errNewTabCrashed) {
+		return b.open(ctx, nil, settings, config)
+	}
+	return w, err
+}
+
+// open configures a spare window, or a new one if that is nil.
+func (b *Browser) open(ctx context.Context, w *Window, settings Settings, config gate.Config) (_ *Window, err error) {
 	if w == nil {
 		if w, err = b.newWindow(ctx); err != nil {
 			return nil, err
@@ -287,6 +295,8 @@ var (
 	errStalled = fmt.Errorf("%w: Chrome has not answered for %v", ErrGone, commandTimeout)
 	errEnded   = fmt.Errorf("%w: Chrome crashed or was killed", ErrGone)
 	errClosed  = fmt.Errorf("%w: the window is closed", ErrGone)
+
+	errNewTabCrashed = errors.New("a new tab crashed before it could be used")
 )
 
 func explain(err error) error {

@@ -27,3 +27,10 @@ func (w *Window) CrashTab(ctx context.Context) error {
 	wire.Send(t.Session, page.Crash, cdp.Empty{})
 	return w.until(ctx, commandTimeout, nil, func() bool { return t.crashed })
 }
+
+// CrashSpare crashes the tab of the window that Prepare keeps ready.
+func (b *Browser) CrashSpare(ctx context.Context) error {
+	w := <-b.spare
+	b.spare <- w
+	return w.CrashTab(ctx)
+}

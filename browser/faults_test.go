@@ -54,6 +54,18 @@ func TestACrashedTabIsReloaded(t *testing.T) {
 	}
 }
 
+func TestACrashedSpareWindowIsNotHandedOut(t *testing.T) {
+	t.Parallel()
+	_, b := visitAlone(t, pages{"/": ""})
+	b.Prepare()
+	must(0, b.CrashSpare(t.Context()))(t)
+	r := serve(t, pages{"/": "<body><script>done()</script>"})
+	r.Window = must(b.Open(t.Context(), browser.Settings{}))(t)
+	if view := r.do(goTo(r.url)); !isDone(t, view) || len(view.Notes) > 0 {
+		t.Errorf("the window is not as new: %v", view.Notes)
+	}
+}
+
 func TestAKilledChromeEndsTheWait(t *testing.T) {
 	r, b := visitAlone(t, pages{"/": button("log('clicked'); fetch('/api?ms=600000', {method: 'POST'})")})
 	at, failed := r.at("Go"), make(chan error)

@@ -56,15 +56,27 @@ func (w *Window) openTab(ctx context.Context, hidden bool) (*tab, error) {
 		return nil, err
 	}
 	err := w.until(ctx, commandTimeout, nil, func() bool {
-		return o.tab != nil && o.tab.root.document != nil && !w.silent(o.tab.host) || o.tab != nil && o.tab.gone
+		return o.tab != nil && o.tab.root.document != nil && !w.silent(o.tab.host) || o.tab != nil && (o.tab.gone || o.tab.crashed)
 	})
 	if err == nil {
-		err = w.until(ctx, commandTimeout, o.tab.ready.Done(), nil)
+		err = w.awaitNewTab(ctx, o.tab, o.tab.ready)
 	}
 	if errors.Is(err, errLate) {
 		return nil, errStalled
 	}
 	return read(w, func() *tab { return o.tab }), err
+}
+
+// awaitNewTab waits for a reply from a tab that is being set up, which a crashed one never gives.
+func (w *Window) awaitNewTab(ctx context.Context, t *tab, reply *wire.Reply) error {
+	err := w.until(ctx, commandTimeout, reply.Done(), func() bool { return t.crashed })
+	switch {
+	case errors.Is(err, errLate):
+		return errStalled
+	case err == nil && read(w, func() bool { return t.crashed }):
+		return errNewTabCrashed
+	}
+	return err
 }
 
 func (w *Window) tabAttached(e target.EventAttachedToTarget) {

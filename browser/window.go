@@ -97,16 +97,23 @@ func (w *Window) configure(ctx context.Context, settings Settings, config gate.C
 		return err
 	}
 	w.events.start(settings.Observe)
+	var first *tab
 	var replies []*wire.Reply
 	w.update(func() {
 		w.settings = settings
-		if w.front != nil {
-			replies = w.emulate(w.front.host)
+		if first = w.front; first != nil && !first.crashed {
+			replies = w.emulate(first.host)
 		}
 	})
 	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, errStalled)
 	defer cancel()
+	if read(w, func() bool { return first != nil && first.crashed }) {
+		return errNewTabCrashed
+	}
 	for _, reply := range replies {
+		if err := w.awaitNewTab(ctx, first, reply); err != nil {
+			return err
+		}
 		if err := reply.Wait(ctx); err != nil {
 			return fmt.Errorf("the browser refused a setting: %w", explain(err))
 		}
