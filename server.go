@@ -127,7 +127,7 @@ func (p *Pillion) prune(ctx context.Context) {
 			p.log.Warn("pruning traces", "error", err)
 		}
 		if removed > 0 {
-			p.log.Info("pruned traces", "removed", removed, "keep_for", p.config.KeepFor, "keep_size", p.config.KeepSize)
+			p.log.Info("pruned traces", "removed", removed, "keep_for", p.config.KeepFor.String(), "keep_size", p.config.KeepSize)
 		}
 		select {
 		case <-time.After(pruneInterval):

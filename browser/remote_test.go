@@ -6,6 +6,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -104,6 +106,19 @@ func TestARemoteChrome(t *testing.T) {
 		if !isDone(t, r.do(goTo(secure.URL))) {
 			t.Error("the page did not load")
 		}
+	})
+	t.Run("is reached by a name that it refuses, and through a grid", func(t *testing.T) {
+		chrome := must(url.Parse(address))(t)
+		grid := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if _, password, _ := r.BasicAuth(); strings.HasPrefix(r.Host, "localhost") || password != "p@ss" || r.FormValue("token") != "t" {
+				w.WriteHeader(http.StatusForbidden)
+				return
+			}
+			r.Host, r.URL.RawQuery = chrome.Host, "" // so Chrome names an address that is not the grid's
+			httputil.NewSingleHostReverseProxy(chrome).ServeHTTP(w, r)
+		}))
+		t.Cleanup(grid.Close)
+		must(0, connect(t, strings.Replace(grid.URL, "127.0.0.1", "me:p%40ss@localhost", 1)+"?token=t").Ping(t.Context()))(t)
 	})
 	t.Run("leaves other clients alone", func(t *testing.T) {
 		other := visitIn(t, connect(t, strings.Replace(address, "http", "ws", 1)), pages{"/": button("done()")}, browser.Settings{})

@@ -71,7 +71,8 @@ func (k *keeper) get(ctx context.Context) (lease, error) {
 		return lease{}, errShuttingDown
 	}
 	if k.current != nil && isClosed(k.current.Done()) {
-		k.log.Warn("Chrome has exited; starting another", "error", k.current.Close())
+		k.log.Warn("Chrome has exited; starting another")
+		k.discard(k.current)
 		k.current = nil
 		k.restarts.Add(1)
 	}

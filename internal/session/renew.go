@@ -32,13 +32,16 @@ func (k *keeper) lease(chrome *browser.Browser) lease {
 	defer l.mu.Unlock()
 	l.users[chrome]++
 	return lease{chrome, sync.OnceFunc(func() {
-		if !l.leave(chrome) {
-			return
-		}
-		if err := chrome.Close(); err != nil {
-			k.log.Warn("closing a replaced Chrome", "error", err)
+		if l.leave(chrome) {
+			k.discard(chrome)
 		}
 	})}
+}
+
+func (k *keeper) discard(chrome *browser.Browser) {
+	if err := chrome.Close(); err != nil {
+		k.log.Warn("clearing up after Chrome", "error", err)
+	}
 }
 
 // leave reports whether this was the last user of a retired Chrome.

@@ -28,15 +28,14 @@ func (s *server) visitMany(first, end, atOnce, clicks int) {
 	}
 }
 
-// atRest returns the census once it has stood still for two seconds.
-func (s *server) atRest() (c census) {
-	var since time.Time
-	eventually(func() bool {
-		if now := s.census(); now != c {
-			c, since = now, time.Now()
-		}
-		return time.Since(since) > 2*time.Second
-	})
+// atRest returns the lowest counts of the next few seconds, since asking for them adds to them.
+func (s *server) atRest() census {
+	c := s.census()
+	for range 10 {
+		time.Sleep(250 * time.Millisecond)
+		now := s.census()
+		c = census{min(c.goroutines, now.goroutines), min(c.descriptors, now.descriptors), now.processes, now.tempFiles}
+	}
 	return c
 }
 
@@ -55,7 +54,7 @@ func TestSessions(t *testing.T) {
 	if !eventually(func() bool { return s.census().within(start) }) {
 		t.Error("something has leaked")
 	}
-	t.Logf("%+v at the start, %+v after %v", start, s.census(), time.Since(began).Round(time.Second))
+	t.Logf("%+v at the start, %+v after %v", start, s.atRest(), time.Since(began).Round(time.Second))
 	for name, sizes := range map[string][]float64{"pillion": pillion[:], "Chrome": chrome[:]} {
 		if early, late := max(sizes[1], sizes[2]), min(sizes[8], sizes[9]); late > 1.25*early {
 			t.Errorf("%s grew from %.0f to %.0f MB", name, early, late)
