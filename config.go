@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
@@ -47,6 +48,8 @@ type Config struct {
 	AgentConfig   `yaml:",inline"`
 	BrowserConfig `yaml:",inline"`
 	ServerConfig  `yaml:",inline"`
+	// Test is what `pillion test` starts from.
+	Test e2e.Options `yaml:"test"`
 
 	// Approver is asked, beside the dashboard, when Approvals is ask.
 	Approver loop.Approver `yaml:"-"`
@@ -96,6 +99,7 @@ func (c *Config) Load(path string) error {
 		return invalid(err)
 	}
 	c.dir = filepath.Dir(path)
+	c.resolveTestPaths(own.Test)
 	inFile := own.paths()
 	for i, path := range c.paths() {
 		if i < len(inFile) && *inFile[i] != "" {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/web"
 )
@@ -103,7 +104,10 @@ func (p *Pillion) Drain(ctx context.Context) {
 }
 
 func (p *Pillion) webConfig(readOnly bool) web.Config {
-	return web.Config{Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log}
+	return web.Config{
+		Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log,
+		Steps: web.Steps{Run: p.tests.Steps, Answer: e2e.Verdicts{}}, Suite: p.tests.Progress,
+	}
 }
 
 func (p *Pillion) listen(readOnly bool, chore func(context.Context)) (*Server, error) {

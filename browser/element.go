@@ -19,10 +19,16 @@ type Element struct {
 	Text string
 	// Value is what a field holds: a select's chosen label, a file's name, a dot for each character of a password.
 	Value string
+	// Sends is what a form would send for a select, a checkbox or a radio button.
+	Sends string
+	// Around holds the lines of its row or card, where that is part of its Target.
+	Around []string
 	// Options are the labels of a select.
 	Options []string
 
 	Checked, Editable, Enabled bool
+	// Control is true if it answers to the mouse or keys.
+	Control bool
 	// Visible means that it is drawn, although perhaps out of view or covered.
 	Visible bool
 	// Box is where it is, in screenshot pixels.

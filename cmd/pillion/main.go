@@ -119,7 +119,8 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 }
 
 var commands = []func(*app) *cobra.Command{
-	newRunCommand, newResumeCommand, newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newHealthCommand, newDemoCommand, newVersionCommand,
+	newRunCommand, newResumeCommand, newTestCommand, newReportCommand, newInitCommand,
+	newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newHealthCommand, newDemoCommand, newVersionCommand,
 }
 
 func newVersionCommand(a *app) *cobra.Command {

@@ -1,6 +1,6 @@
 import type { Box } from "../spec.ts";
 import { aim, type Place, type Point, surfaceOf, toScreen } from "./geometry.ts";
-import { isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
+import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
 import { type Target, targetOf } from "./target.ts";
 import { isVisible, lineOf, visibleText } from "./tree.ts";
 
@@ -16,6 +16,9 @@ export interface Description {
   inputType: string;
   text: string;
   value: string;
+  sends: string;
+  around: string[];
+  control: boolean;
   options: string[];
   checked: boolean;
   editable: boolean;
@@ -85,6 +88,7 @@ export function describe(element: Element, place: Place, detailed: boolean): Des
   const visible = place.visible && isVisible(surface);
   const { point, cover } = visible ? aim(element, place) : {};
   const field = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const known = detailed ? targetOf(element) : undefined;
   return {
     ref: refOf(element),
     role: roleOf(element),
@@ -95,6 +99,9 @@ export function describe(element: Element, place: Place, detailed: boolean): Des
     inputType: field instanceof HTMLInputElement ? field.type : "",
     text: detailed && !isField(element) ? visibleText(element).slice(0, MAX_TEXT) : "",
     value: fieldValue(field),
+    sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
+    around: known?.around ?? [],
+    control: isControl(element),
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],
     checked: isChecked(field),
     editable: field.matches(":read-write"),
@@ -103,6 +110,6 @@ export function describe(element: Element, place: Place, detailed: boolean): Des
     box: toScreen(surface.getBoundingClientRect(), place),
     point,
     coveredBy: cover ? coverName(cover) : "",
-    target: detailed ? targetOf(element) : undefined,
+    target: known?.target,
   };
 }

@@ -1,6 +1,16 @@
 import { surfaceOf } from "./geometry.ts";
 import { bare, controlAround, isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
-import { agent, childrenOf, contains, fold, isVisible, lineOf, renderedElements, visibleText } from "./tree.ts";
+import {
+  agent,
+  childrenOf,
+  contains,
+  fold,
+  isVisible,
+  lineOf,
+  parentOf,
+  renderedElements,
+  visibleText,
+} from "./tree.ts";
 
 export interface Query {
   text: string;
@@ -15,6 +25,9 @@ export interface Query {
 /** How well an element answers to some words. Only the best are returned. */
 const Rank = { control: 0, text: 1, partOfControl: 2, partOfText: 3, none: 4 };
 
+/** What a count beside the words adds to a rank: "Cart" goes before "Cart (2)", and that before a heading. */
+const NEARLY = 0.5;
+
 const BOUNDS = "tr, li, article, dialog, fieldset, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
 
 function hasPhrase(text: string, phrase: string): boolean {
@@ -25,6 +38,23 @@ function hasPhrase(text: string, phrase: string): boolean {
   return false;
 }
 
+/** Whether a name is the words and only a count or a price that stands apart: "Cart (2)", "2 × Mug", but not "Mug 2". */
+function isDecorated(name: string, words: string): boolean {
+  const [before = "", after, ...more] = fold(name).split(words);
+  if (after === undefined || more.length > 0 || /\p{L}/u.test(before + after)) return false;
+  return !/\d[\s.,-]*$/.test(before) && !/^(\s*|[.,-])\d/.test(after);
+}
+
+/** An element's text without that of its badges and, unless it is one itself, of its controls. */
+function ownWords(element: Element): string {
+  const isAside = (child: Node): boolean =>
+    child instanceof Element && (!/\p{L}/u.test(child.textContent ?? "") || child.matches("a, button, select"));
+  const parts = childrenOf(element).filter((child) => !isAside(child));
+  return parts
+    .map((part) => (part instanceof Element ? visibleText(part) : part instanceof Text ? part.data : ""))
+    .join("");
+}
+
 function rankOf(element: Element, words: string, byName: boolean): number {
   const control = isControl(element);
   const speaks = childrenOf(element).some((child) => child instanceof Text && child.data.trim());
@@ -32,8 +62,11 @@ function rankOf(element: Element, words: string, byName: boolean): number {
   if (control || byName || element.matches("[aria-label], img[alt], [title]")) names.push(nameOf(element));
   if (control) names.push(labelOf(element), element.getAttribute("placeholder") ?? "");
   if (names.some((name) => name && bare(name) === words)) return control ? Rank.control : Rank.text;
-  if (names.some((name) => hasPhrase(fold(name), words))) return control ? Rank.partOfControl : Rank.partOfText;
-  return Rank.none;
+  if (!names.some((name) => hasPhrase(fold(name), words))) return Rank.none;
+  if (names.some((name) => isDecorated(name, words)) || (!isField(element) && bare(ownWords(element)) === words)) {
+    return control ? Rank.control + NEARLY : Rank.text + NEARLY;
+  }
+  return control ? Rank.partOfControl : Rank.partOfText;
 }
 
 /** The elements that best answer to the words, without those that merely wrap another of them. */
@@ -45,13 +78,32 @@ function best(pool: Element[], text: string, byName: boolean): { elements: Eleme
   return { elements: found.filter((element) => !wrappers.has(element)), rank };
 }
 
-/** Keeps the elements that share a row, card or dialog with the words, looking outward from them no further than that. */
-function within(elements: Element[], words: string, shown: Element[]): Element[] {
-  const scopes = best(shown, words, false).elements.flatMap((anchor) => {
+/** Whether an element is a row, card or dialog. */
+function isBound(at: Element): boolean {
+  const twin = (other: Element | null): boolean =>
+    other?.localName === at.localName &&
+    other.className === at.className &&
+    (at.className !== "" || (at.localName === "div" && other.children.length === at.children.length));
+  const repeated = twin(at.nextElementSibling) || twin(at.previousElementSibling);
+  return at.matches(BOUNDS) || (repeated && at.children.length > 1 && !at.matches("td, th"));
+}
+
+/** The elements that name a row. They are partial if they say more, unless it is "Order 1001" for "1001" or a dialog's question. */
+function anchorsOf(words: string, shown: Element[]): { elements: Element[]; partial: boolean } {
+  const { elements, rank } = best(shown, words, false);
+  const inDialog = (element: Element): boolean => lineOf(element).some((at) => roleOf(at).endsWith("dialog"));
+  const partial = rank >= Rank.partOfControl && !/^#?\d+$|@/.test(words.trim());
+  return partial && elements.some(inDialog)
+    ? { elements: elements.filter(inDialog), partial: false }
+    : { elements, partial };
+}
+
+/** Keeps the elements that share a row, card or dialog with an anchor, looking outward from it no further than that. */
+function within(elements: Element[], anchors: Element[]): Element[] {
+  const scopes = anchors.flatMap((anchor) => {
     for (const at of lineOf(anchor)) {
       if (elements.some((element) => contains(at, element))) return [at];
-      const repeated = at.className && at.className === (at.nextElementSibling ?? at.previousElementSibling)?.className;
-      if (at.matches(BOUNDS) || (repeated && at.children.length > 1 && !at.matches("td, th"))) break;
+      if (isBound(at)) break;
     }
     return [];
   });
@@ -73,12 +125,19 @@ export function search(query: Query): { elements: Element[]; rank: number } {
   const modal = selected("dialog:modal, [aria-modal=true]").findLast(isVisible);
   const narrowed = Boolean(query.role || query.testId || query.css);
   const found = query.text ? best(pool, query.text, narrowed) : { elements: pool, rank: Rank.control };
-  let elements = query.in ? within(found.elements, query.in, shown) : found.elements;
+  const anchors = query.in ? anchorsOf(query.in, shown) : undefined;
+  const rank = anchors?.partial ? Math.max(Math.floor(found.rank), Rank.partOfControl) : Math.floor(found.rank);
+  if (anchors && !query.text && !narrowed && !query.field) {
+    // With nothing else to go by, the row itself is meant.
+    const rows = anchors.elements.map((anchor) => lineOf(anchor).find(isBound) ?? parentOf(anchor) ?? anchor);
+    return { elements: [...new Set(rows)], rank };
+  }
+  let elements = anchors ? within(found.elements, anchors.elements) : found.elements;
   if (modal && query.text && elements.some((element) => contains(modal, element))) {
     elements = elements.filter((element) => contains(modal, element));
   }
   // The words on a button stand for the button.
   const owner = (element: Element): Element =>
     controlAround(element).matches("a, button") ? controlAround(element) : element;
-  return { elements: narrowed ? elements : [...new Set(elements.map(owner))], rank: found.rank };
+  return { elements: narrowed ? elements : [...new Set(elements.map(owner))], rank };
 }

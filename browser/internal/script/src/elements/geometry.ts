@@ -1,5 +1,5 @@
 import type { Box } from "../spec.ts";
-import { labelsOf } from "./roles.ts";
+import { controlAround, isControl, labelsOf } from "./roles.ts";
 import { agent, contains, isVisible, tidy } from "./tree.ts";
 
 export interface Point {
@@ -75,6 +75,9 @@ const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
 export function aim(element: Element, place: Place): Aim {
   const surface = surfaceOf(element);
   const reaches = (hit: Element): boolean => [element, ...labelsOf(element)].some((own) => contains(own, hit));
+  // The middle of a card may be one of its buttons, which is the last place at which to click the card.
+  const isInner = (hit: Element): boolean => controlAround(hit) !== element && contains(element, controlAround(hit));
+  let inner: Aim | undefined;
   let covered: Aim = {};
   for (const rect of surface.getClientRects()) {
     const box = intersect(toScreen(rect, place), place.clip);
@@ -83,12 +86,14 @@ export function aim(element: Element, place: Place): Aim {
       for (const across of SPOTS) {
         const point = { x: Math.floor(box.x + box.width * across), y: Math.floor(box.y + box.height * down) };
         const hit = elementAt(fromScreen(point, place));
-        if (hit && reaches(hit)) return { point };
-        if (hit && !covered.cover) covered = { point, cover: hit };
+        if (hit && reaches(hit)) {
+          if (!isInner(hit) || !isControl(controlAround(hit))) return { point };
+          inner ??= { point };
+        } else if (hit && !covered.cover) covered = { point, cover: hit };
       }
     }
   }
-  return covered;
+  return inner ?? covered;
 }
 
 export function scrollTo(element: Element): void {

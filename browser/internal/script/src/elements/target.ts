@@ -40,7 +40,8 @@ const CHANGING = new RegExp(
 /** The text with its times and generated ids replaced by a star. */
 const steady = (text: string): string => text.replace(CHANGING, "*");
 /** As steady, and without serial numbers, which a row can lose but a name cannot. */
-const steadier = (text: string): string => steady(text).replace(/#\d+|\b\d{4,}\b/g, "*");
+const steadier = (text: string): string =>
+  steady(text).replace(/#\d+|\b\d{4,}\b|\b(?=(?:[a-z]*\d){2})(?=\d*[a-z]+\d)[a-z\d]{6,}\b/gi, "*");
 const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
 function hintOf(element: Element): string {
@@ -136,7 +137,7 @@ function tellApart(element: Element, like: Element[]): string[] {
   return kept;
 }
 
-export function targetOf(element: Element): Target {
+export function targetOf(element: Element): { target: Target; around: string[] } {
   const name = nameOf(element);
   const target: Target = {
     role: roleOf(element),
@@ -151,11 +152,13 @@ export function targetOf(element: Element): Target {
     like = alike(target);
   }
   const label = labelOf(element);
+  like = like.slice(0, 300);
+  const lines = tellApart(element, like);
+  const row = lines.length > 0 ? rowOf(element, like) : undefined;
+  const buttons = [...(row?.querySelectorAll("button, [role=button]") ?? [])].flatMap((button) => linesOf(button));
   return {
-    ...target,
-    label: label === name ? "" : label,
-    row: tellApart(element, like.slice(0, 300)),
-    region: regionOf(element),
+    target: { ...target, label: label === name ? "" : label, row: lines, region: regionOf(element) },
+    around: row ? linesOf(row, element).filter((line) => !buttons.includes(line)) : [],
   };
 }
 
@@ -169,7 +172,10 @@ export function matches(target: Target): Element[] {
     const lines = row ? linesOf(row, element) : [];
     return (target.row ?? []).every((line) => has(lines, line));
   };
-  let found = target.row?.length ? like.filter(inRow) : like;
+  // A dialog's "Delete" is not the page's, which is all that there is until the dialog opens.
+  const inDialog = (region = ""): boolean => region.endsWith("dialog");
+  let found = like.filter((element) => !target.hint || inDialog(regionOf(element)) === inDialog(target.region));
+  if (target.row?.length) found = found.filter(inRow);
   for (const fits of [
     (element: Element) => testIdOf(element) === (target.test_id ?? ""),
     (element: Element) => labelOf(element) === (target.label || target.name),

@@ -77,6 +77,12 @@ function ownText(element: Element): string | undefined {
   return element.matches("textarea, iframe, canvas, video, audio, object, noscript") ? "" : undefined;
 }
 
+/** Whether an element only stresses some words of the text around it, as in "Blue mug <b>XL</b>". */
+const isEmphasis = (element: Element): boolean =>
+  element.matches("b, strong, em, i, small, sup, sub, mark") &&
+  /\p{L}/u.test(element.textContent ?? "") &&
+  [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && /\p{L}/u.test(near.data));
+
 /** The text that is drawn inside an element, a line for each block. Where apart is true, a line for each element. */
 export function visibleText(root: Element, skip?: Element, apart = false): string {
   let text = "";
@@ -85,7 +91,12 @@ export function visibleText(root: Element, skip?: Element, apart = false): strin
     const style = getComputedStyle(element);
     if (element !== root && hidesContent(element, style)) return;
     const inline = /^(inline|contents)$/.test(style.display) && element.localName !== "br";
-    const gap = apart || !(inline || /^(inline|table-cell)/.test(style.display)) ? "\n" : inline ? "" : " ";
+    const gap =
+      (apart && !(inline && isEmphasis(element))) || !(inline || /^(inline|table-cell)/.test(style.display))
+        ? "\n"
+        : inline
+          ? ""
+          : " ";
     const shown = style.visibility === "visible";
     const folded = element instanceof HTMLDetailsElement && !element.open;
     const own = ownText(element);

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/e2e"
+)
+
+var (
+	//go:embed starter/pillion.yaml
+	starterConfig string
+	//go:embed starter/home.yaml
+	starterTest string
+)
+
+func newInitCommand(a *app) *cobra.Command {
+	var address string
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Write a config and a first test here",
+		Long:  "Writes pillion.yaml, tests/home.test.yaml and its schema, and has git ignore the output folder. It replaces no file.",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.initialize(address) },
+	}
+	cmd.Flags().StringVar(&address, "url", "http://localhost:3000", "the app's `URL`")
+	return cmd
+}
+
+func (a *app) initialize(address string) error {
+	u, err := actions.ParseURL(address)
+	if err != nil {
+		return usagef("--url: %w", err)
+	}
+	config := "pillion.yaml"
+	if _, err := os.Stat("pillion.yml"); err == nil {
+		config = "pillion.yml"
+	}
+	for _, file := range [][2]string{
+		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
+		{"tests/home.test.yaml", starterTest},
+		{"tests/pillion.schema.json", string(e2e.Schema())},
+	} {
+		switch err := create(file[0], file[1]); {
+		case errors.Is(err, fs.ErrExist):
+			fmt.Fprintln(a.stdout, "Kept ", file[0])
+		case err != nil:
+			return err
+		default:
+			fmt.Fprintln(a.stdout, "Wrote", file[0])
+		}
+	}
+	if err := a.ignore(a.config.Out + "/"); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stderr, "\nStart your app, and run: pillion test")
+	return nil
+}
+
+func create(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return writeWith(os.O_EXCL, path, content)
+}
+
+func writeWith(flag int, path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	return cmp.Or(err, file.Close())
+}
+
+// ignore adds a line to .gitignore, with the line ends that the file has.
+func (a *app) ignore(pattern string) error {
+	old, err := os.ReadFile(".gitignore")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	text, end := string(old), "\n"
+	if slices.ContainsFunc(strings.Fields(text), func(line string) bool { return strings.Trim(line, "/") == strings.Trim(pattern, "/") }) {
+		return nil
+	}
+	if strings.Contains(text, "\r\n") {
+		end = "\r\n"
+	}
+	line := pattern + end
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		line = end + line
+	}
+	if err := writeWith(os.O_APPEND, ".gitignore", line); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stdout, "Added", pattern, "to .gitignore")
+	return nil
+}

@@ -1,0 +1,146 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/internal/progress"
+)
+
+var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Healed: "↻", Flaky: "~", Skipped: "-"}
+
+// Mark is the sign of a status.
+func (s Status) Mark() string { return marks[s] }
+
+func paint(style progress.Style, status Status, text string) string {
+	switch {
+	case status.Bad():
+		return style.Bad(text)
+	case status == Passed:
+		return style.Good(text)
+	case status == Skipped:
+		return style.Dim(text)
+	}
+	return style.Warn(text)
+}
+
+// Line is a finished test on one line.
+func (t Test) Line(style progress.Style) string {
+	detail := []string{t.File, progress.Duration(time.Duration(t.Duration))}
+	switch t.Status {
+	case Skipped:
+		detail[1] = "skipped: " + t.Reason
+	case Healed, Flaky:
+		detail = append(detail, string(t.Status))
+	default:
+	}
+	if t.Model.Turns > 0 {
+		detail = append(detail, t.Model.String())
+	}
+	return fmt.Sprintf("%s %s  %s", paint(style, t.Status, t.Status.Mark()), progress.Line(t.Title(), 120), style.Dim(progress.Line(strings.Join(detail, " · "), 300)))
+}
+
+// Explain says in full what a step came to. Its paths start from dir.
+func (s Step) Explain(style progress.Style, dir string) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s\n", progress.Safe(s.Where()), style.Bold(progress.Line(s.Title(), 200)))
+	var facts []Fact
+	if s.Failure != nil {
+		fmt.Fprintf(&out, "%s\n", paint(style, s.Status, progress.Safe(s.Failure.Message)))
+		facts = s.Failure.Facts()
+	}
+	if len(s.Effects) > 1 || s.Failure == nil {
+		for _, line := range s.Effects {
+			facts = append(facts, Fact{"Write", line.Explain()})
+		}
+	}
+	for _, picture := range s.Pictures {
+		facts = append(facts, Fact{picture.Label, filepath.Join(dir, picture.Path)})
+	}
+	if s.Trace != "" {
+		facts = append(facts, Fact{"Trace", "pillion view " + progress.Quote(filepath.Join(dir, s.Trace))})
+	}
+	for _, fact := range facts {
+		text := strings.ReplaceAll(progress.Safe(fact.Text), "\n", "\n"+strings.Repeat(" ", 14))
+		fmt.Fprintf(&out, "  %s %s\n", style.Dim(fmt.Sprintf("%-11s", fact.Label)), text)
+	}
+	return out.String()
+}
+
+// Explain says why a test did not simply pass.
+func (t Test) Explain(style progress.Style, dir string) string {
+	var parts []string
+	for _, step := range t.Notable() {
+		parts = append(parts, step.Explain(style, dir))
+	}
+	return strings.Join(parts, "\n")
+}
+
+func indent(text string) string {
+	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ") + "\n"
+}
+
+// Print writes what a person needs once the suite is over. The report's files are in dir.
+func (s *Suite) Print(w io.Writer, dir string) {
+	style := progress.StyleOf(w)
+	var saved, offered []string
+	for _, test := range s.Tests {
+		saved, offered = append(saved, test.Saved...), append(offered, test.Offered...)
+		if text := test.Explain(style, dir); text != "" {
+			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + map[Status]string{Flaky: " passed on a retry, after this", Healed: " was healed"}[test.Status]
+			fmt.Fprintf(w, "\n%s\n%s", paint(style, test.Status, heading), indent(text))
+		}
+	}
+	printRemarks(w, style.Warn("Warnings"), s.Remarks())
+	printRemarks(w, style.Dim("Steps with no checked effect (only the expectations after them guard them)"), s.Unchecked())
+	printFiles(w, "Saved, to commit with the tests", saved)
+	accept := "pillion test --accept"
+	if dir != "pillion-out" {
+		accept += " " + progress.Quote(dir)
+	}
+	printFiles(w, "Waiting for "+style.Bold(accept), offered)
+
+	var tallies []string
+	for _, tally := range s.Tallies() {
+		tallies = append(tallies, paint(style, tally.Status, tally.String()))
+	}
+	if len(tallies) == 0 {
+		tallies = []string{"This shard has no tests"}
+	}
+	fmt.Fprintf(w, "\n%s %s\n", strings.Join(tallies, ", "), style.Dim("· "+progress.Duration(time.Duration(s.Duration))+" · "+s.Model.String()))
+	if why := s.Why(); why != "" {
+		fmt.Fprintln(w, style.Bad(why))
+	}
+	fmt.Fprintln(w, style.Dim("Report:"), filepath.Join(dir, HTMLFile))
+}
+
+// Why explains a failed verdict that no failed test explains.
+func (s *Suite) Why() string {
+	switch {
+	case s.Stopped != "":
+		return "Stopped early: " + s.Stopped + "."
+	case s.HealedFails && s.Count(Healed) > 0:
+		return "A healed test fails in CI until its heal is accepted, unless --allow-healed is given."
+	case s.Shard == nil && s.Count(Skipped) == len(s.Tests):
+		return "Every test was skipped, so nothing was checked."
+	}
+	return ""
+}
+
+func printRemarks(w io.Writer, heading string, remarks []Remark) {
+	if len(remarks) > 0 {
+		fmt.Fprintf(w, "\n%s\n", heading)
+	}
+	for _, remark := range remarks {
+		fmt.Fprintf(w, "  %s  %s\n", progress.Safe(remark.Step.Where()), progress.Line(remark.Text, 400))
+	}
+}
+
+func printFiles(w io.Writer, heading string, files []string) {
+	if len(files) > 0 {
+		fmt.Fprintf(w, "\n%s\n%s", heading, indent(progress.Safe(strings.Join(files, "\n"))))
+	}
+}
