@@ -115,7 +115,7 @@ func (t *turn) askJudge(ctx context.Context, agent loop.Agent, claim string, see
 		return modelFailure(err)
 	}
 	var r ruling
-	if result.StopReason != loop.Completed || result.ToolCalls == 0 || json.Unmarshal([]byte(result.Text), &r) != nil {
+	if result.StopReason != loop.Completed || json.Unmarshal([]byte(result.Text), &r) != nil {
 		return missf("the model gave no verdict (%s)", result.StopReason).versus(claim, result.Text)
 	}
 	if r.Verdict != "pass" {

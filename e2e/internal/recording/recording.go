@@ -11,9 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/pretty"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -147,13 +147,38 @@ func (b Book) check() error {
 	return nil
 }
 
-// Encode returns the file's content.
+// Encode returns the file's content. Each action and each write has one line, so that a diff shows which changed.
 func (b Book) Encode() []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
+	var compact bytes.Buffer
+	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(b) // plain data always encodes
-	return pretty.PrettyOptions(out.Bytes(), &pretty.Options{Width: 100, Indent: "  "})
+	return []byte(layOut(gjson.Parse(compact.String()), 0) + "\n")
+}
+
+// foldedDepth is that of an action: book, steps, step, actions.
+const foldedDepth = 4
+
+func layOut(value gjson.Result, depth int) string {
+	if !value.IsObject() && !value.IsArray() {
+		return value.Raw
+	}
+	var items []string
+	value.ForEach(func(key, item gjson.Result) bool {
+		if items = append(items, layOut(item, depth+1)); value.IsObject() {
+			items[len(items)-1] = key.Raw + ": " + items[len(items)-1]
+		}
+		return true
+	})
+	opening, closing := "[", "]"
+	if value.IsObject() {
+		opening, closing = "{", "}"
+	}
+	if depth >= foldedDepth || len(items) == 0 {
+		return opening + strings.Join(items, ", ") + closing
+	}
+	line := "\n" + strings.Repeat("  ", depth)
+	return opening + line + "  " + strings.Join(items, ","+line+"  ") + line + closing
 }
 
 // Equal reports whether two books say the same, however their files are laid out.

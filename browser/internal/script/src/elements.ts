@@ -63,5 +63,5 @@ export function refresh(place: Place, ref: number, scroll: boolean): Description
 }
 
 export function text(): string {
-  return visibleText(document.documentElement);
+  return document.documentElement ? visibleText(document.documentElement) : "";
 }

@@ -45,14 +45,14 @@ function isDecorated(name: string, words: string): boolean {
   return !/\d[\s.,-]*$/.test(before) && !/^(\s*|[.,-])\d/.test(after);
 }
 
-/** An element's text without that of its badges and, unless it is one itself, of its controls. */
-function ownWords(element: Element): string {
-  const isAside = (child: Node): boolean =>
-    child instanceof Element && (!/\p{L}/u.test(child.textContent ?? "") || child.matches("a, button, select"));
-  const parts = childrenOf(element).filter((child) => !isAside(child));
-  return parts
-    .map((part) => (part instanceof Element ? visibleText(part) : part instanceof Text ? part.data : ""))
-    .join("");
+/** The stretches of an element's text between its controls, without badges that have no letters. */
+function ownWords(element: Element): string[] {
+  const parts = childrenOf(element).map((child) => {
+    if (!(child instanceof Element)) return child instanceof Text ? child.data.replaceAll("\n", " ") : "";
+    if (child.matches("a, button, select, input, br")) return "\n";
+    return /\p{L}/u.test(child.textContent ?? "") ? visibleText(child).replaceAll("\n", " ") : "";
+  });
+  return parts.join("").split("\n");
 }
 
 function rankOf(element: Element, words: string, byName: boolean): number {
@@ -63,7 +63,10 @@ function rankOf(element: Element, words: string, byName: boolean): number {
   if (control) names.push(labelOf(element), element.getAttribute("placeholder") ?? "");
   if (names.some((name) => name && bare(name) === words)) return control ? Rank.control : Rank.text;
   if (!names.some((name) => hasPhrase(fold(name), words))) return Rank.none;
-  if (names.some((name) => isDecorated(name, words)) || (!isField(element) && bare(ownWords(element)) === words)) {
+  if (
+    names.some((name) => isDecorated(name, words)) ||
+    (!isField(element) && ownWords(element).some((own) => bare(own) === words))
+  ) {
     return control ? Rank.control + NEARLY : Rank.text + NEARLY;
   }
   return control ? Rank.partOfControl : Rank.partOfText;
