@@ -65,7 +65,7 @@ func (s *settler) browserWaits(t *tab) (waits []Wait) {
 	}
 	for _, r := range w.traffic.open {
 		cosmetic := r.Type == "Image" || r.Type == "Font"
-		if r.host.tab != t || !w.shapesPage(r) || cosmetic && s.until == beforeKeys {
+		if r.host.tab != t || !w.shapesPage(r) || cosmetic && s.until == beforeKeys || slices.Contains(s.renewed, r.chromeURL) {
 			continue
 		}
 		// Where there is no way out to the internet, every page would wait for its fonts and trackers.

@@ -141,3 +141,13 @@ func TestFileChooserWithoutFiles(t *testing.T) {
 	r.click("Close")
 	r.expect("cancel")
 }
+
+func TestTypingStopsAtADialogThatItOpens(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<input aria-label=Name onchange="log(confirm('Keep it?'))"><input>`)
+	r.click("Name")
+	_, err := r.Do(t.Context(), write("a\tb c\n"), browser.Settled)
+	wantError(t, err, "the last 4 characters were not typed")
+	r.click("Cancel")
+	r.expect("false")
+}

@@ -156,3 +156,10 @@ func TestNothingOutlivesAKill(t *testing.T) {
 		t.Errorf("left behind: %v, and Chrome running: %v", left(), running())
 	}
 }
+
+func TestAPageThatCannotBeDrawnYetIsShownBlank(t *testing.T) {
+	t.Parallel()
+	r := serve(t, pages{"/": `<script src="/api?ms=600000"></script>`}).open(browser.Settings{})
+	must(r.Do(t.Context(), goTo(r.url), browser.Settled))(t)
+	wantNote(t, r.do(), "unsettled", "waiting for a script")
+}

@@ -148,6 +148,11 @@ func (d *document) send(expression string) wire.Pending[runtime.EvaluateResult] 
 	})
 }
 
+// activate gives a document the rights that follow a person's click, such as to open a file chooser.
+func (d *document) activate() {
+	wire.Send(d.host.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0", UniqueContextID: d.unique, UserGesture: new(true)})
+}
+
 // start calls an export of a page script, without waiting.
 func (d *document) start(module script.Module, function string, args ...any) evaluation {
 	expression := module.Call(function, args...)
@@ -204,8 +209,12 @@ type answer[T any] struct {
 
 // evalAll calls an export of the agent in all of a tab's documents at once, and leaves out those that cannot answer.
 func evalAll[T any](ctx context.Context, w *Window, t *tab, function string, args ...any) ([]answer[T], error) {
+	return evalIn[T](ctx, w, read(w, func() []*document { return w.documents(t) }), function, args...)
+}
+
+func evalIn[T any](ctx context.Context, w *Window, documents []*document, function string, args ...any) ([]answer[T], error) {
 	var started []evaluation
-	for _, d := range read(w, func() []*document { return w.documents(t) }) {
+	for _, d := range documents {
 		started = append(started, d.start(script.Agent, function, args...))
 	}
 	var answers []answer[T]

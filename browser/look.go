@@ -57,14 +57,24 @@ func (w *Window) look(ctx context.Context) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
+	// Asking first also finds out, and mends, a frozen page.
+	blocked, err := w.glance(ctx, t)
+	if err != nil {
+		return View{}, err
+	}
 	if _, err := w.present(ctx); err != nil {
 		return View{}, err
 	}
-	// Asking first also finds out, and mends, a frozen page.
-	if err := w.readTitle(ctx, t); err != nil {
-		return View{}, err
+	var frame screenshot.Frame
+	if blocked { // Chrome would never answer
+		w.tell("unsettled", "The page is blank, because it is still waiting for a script or a style sheet.")
+		frame, err = w.blankPicture()
+	} else {
+		frame, err = w.pagePicture(ctx, t)
 	}
-	frame, err := w.picture(ctx, t)
+	if err == nil {
+		frame, err = w.underOverlay(ctx, frame)
+	}
 	if err != nil {
 		return View{}, err
 	}
@@ -76,12 +86,36 @@ func (w *Window) look(ctx context.Context) (View, error) {
 	return view, nil
 }
 
+// glance brings a tab's title up to date, takes over a control's popup that has
+// opened since the last action, and reports whether the page has yet to be drawn at all.
+func (w *Window) glance(ctx context.Context, t *tab) (blocked bool, err error) {
+	answers, err := evalAll[struct {
+		Title   string
+		Blocked bool
+		Widget  *widget
+	}](ctx, w, t, "glance")
+	for _, a := range answers {
+		if a.document.frame == t.root {
+			blocked = a.value.Blocked
+			w.update(func() { t.title = cut(a.value.Title, maxText) })
+		}
+		if a.value.Widget != nil {
+			err = cmp.Or(err, unlessInterrupted(w.takeOverWidget(ctx, a.document, a.value.Widget)))
+		}
+	}
+	return blocked, err
+}
+
 // picture returns a tab's picture with the overlay's on top.
 func (w *Window) picture(ctx context.Context, t *tab) (screenshot.Frame, error) {
 	frame, err := w.pagePicture(ctx, t)
 	if err != nil {
 		return frame, err
 	}
+	return w.underOverlay(ctx, frame)
+}
+
+func (w *Window) underOverlay(ctx context.Context, frame screenshot.Frame) (screenshot.Frame, error) {
 	overlay := read(w, w.shownOverlay)
 	if overlay == nil {
 		return frame, nil
@@ -114,6 +148,10 @@ func (w *Window) pagePicture(ctx context.Context, t *tab) (screenshot.Frame, err
 	if last := read(w, func() screenshot.Frame { return t.last }); last.PNG != nil {
 		return last, nil
 	}
+	return w.blankPicture()
+}
+
+func (w *Window) blankPicture() (screenshot.Frame, error) {
 	return screenshot.FromImage(imaging.New(w.settings.Display.Width, w.settings.Display.Height, color.White))
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -22,7 +23,7 @@ func (w *Window) secretAreas(ctx context.Context, t *tab) ([]image.Rectangle, er
 		return nil, nil
 	}
 	var areas []image.Rectangle
-	for _, d := range read(w, func() []*document { return w.documents(t) }) {
+	for _, d := range read(w, func() []*document { return w.shownDocuments(t) }) {
 		found, err := w.secretsIn(ctx, d, secrets)
 		if err != nil && read(w, func() bool { return d.frame.document == d }) {
 			return nil, err // better no picture than one that leaks
@@ -32,7 +33,25 @@ func (w *Window) secretAreas(ctx context.Context, t *tab) ([]image.Rectangle, er
 	return areas, nil
 }
 
+// shownDocuments adds, to the documents that can answer, those that are still drawn while their cross-site frame navigates.
+// The caller holds w.mu.
+func (w *Window) shownDocuments(t *tab) []*document {
+	answering := w.documents(t)
+	shown := slices.Clone(answering)
+	for _, f := range w.frames {
+		if f.document != nil && f.parent != nil && w.silent(f.document.host) && slices.Contains(answering, f.parent.document) {
+			shown = append(shown, f.document)
+		}
+	}
+	return shown
+}
+
+// secretsIn returns where a document shows secrets. One that cannot be asked is masked whole.
 func (w *Window) secretsIn(ctx context.Context, d *document, secrets []string) ([]image.Rectangle, error) {
+	if read(w, func() bool { return d.host != d.frame.tab.host && w.silent(d.host) }) {
+		at, err := w.placeOf(ctx, d)
+		return []image.Rectangle{at.Clip.rectangle()}, err
+	}
 	shown, err := eval[struct {
 		Reading int
 		Text    string

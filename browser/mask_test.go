@@ -105,3 +105,18 @@ func TestLiveFrames(t *testing.T) {
 	r.click("Go")
 	expect(320, 50, color.RGBA{255, 255, 255, 255})
 }
+
+func TestASecretStaysMaskedWhileItsFrameNavigates(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{
+		"/":  `<iframe src=OTHER/f></iframe>`,
+		"/f": `<form action="/api?ms=600000" method=post><input value=████ style="color:#00c800"><button>Pay</button></form>`,
+	}, secrets)
+	must(r.Do(t.Context(), click(r.at("Pay")), browser.Delivered))(t)
+	if !eventually(func() bool { return len(r.Pending(t.Context())) > 0 }) {
+		t.Fatal("the form was not sent")
+	}
+	if shown := area(t, r.do(), green); !shown.Empty() {
+		t.Errorf("the secret shows in %v", shown)
+	}
+}

@@ -37,6 +37,8 @@ func (w *Window) trackNavigation(h *host, handlers wire.Handlers) {
 		switch f := w.frames[e.FrameID]; {
 		case e.Disposition == "newTab" || e.Disposition == "newWindow":
 			w.expectTab(e.URL)
+		case forAnotherProgram(e.URL):
+			w.note("link", linkNote, cut(e.URL, maxNoteURL))
 		case f != nil && f.navigation.loader == "" && e.Disposition == "currentTab" && isWeb(e.URL):
 			f.navigation = navigation{url: e.URL, since: time.Now()}
 		}
@@ -68,9 +70,13 @@ func isWeb(url string) bool {
 	return strings.HasPrefix(url, "http:") || strings.HasPrefix(url, "https:")
 }
 
+var ownScheme = regexp.MustCompile(`^(https?|about|blob|data|javascript|file|chrome[a-z-]*):|^$`)
+
+func forAnotherProgram(url string) bool { return !ownScheme.MatchString(url) }
+
 // expectTab has settling wait for a tab that a page has asked for, and then for its first page.
 func (w *Window) expectTab(url string) {
-	if !isWeb(url) && !strings.HasPrefix(url, "blob:") && url != blank {
+	if !isWeb(url) && !strings.HasPrefix(url, "blob:") && url != blank && !forAnotherProgram(url) {
 		return
 	}
 	w.activity.tab = navigation{url: url, since: time.Now()}
@@ -84,7 +90,10 @@ func (w *Window) matchTab() {
 		return
 	}
 	w.activity.tab, w.activity.newTab = navigation{}, nil
-	if asked.url != blank && t.url == blank && t.root.navigation.loader == "" {
+	if forAnotherProgram(asked.url) {
+		w.note("link", linkNote, cut(asked.url, maxNoteURL))
+		w.closeIfEmpty(t.root)
+	} else if asked.url != blank && t.url == blank && t.root.navigation.loader == "" {
 		t.root.navigation = navigation{url: asked.url, since: time.Now()}
 	}
 }

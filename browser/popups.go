@@ -249,6 +249,7 @@ func (w *Window) takeOverWidget(ctx context.Context, d *document, spec *widget) 
 		if len(values) == 0 {
 			_, err = eval[struct{}](ctx, w, d, script.Agent, "dismissWidget")
 		} else {
+			d.activate()
 			_, err = eval[struct{}](ctx, w, d, script.Agent, "choose", values[0])
 		}
 		return unlessInterrupted(err)

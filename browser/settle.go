@@ -47,6 +47,7 @@ type survey struct {
 		Standing bool
 	}
 	Changed, Moved, Expecting bool
+	Renewed                   []string
 	Notes                     []struct{ Kind, Detail string }
 	Widget                    *widget
 }
@@ -62,6 +63,10 @@ type settler struct {
 	// The page, as of the last pass.
 	changed, moved, expecting bool
 	widget                    *answer[*widget]
+	// renewed holds the URLs of pictures that a clock asked for.
+	renewed []string
+	// working is true if that pass found work.
+	working bool
 }
 
 // begin tells the page that an action is coming, so that it can tell that action's work from the rest.
@@ -135,12 +140,8 @@ func (s *settler) pass(ctx context.Context) (waits []Wait, quiet bool, err error
 	if err != nil {
 		return nil, false, unlessInterrupted(err)
 	}
-	var standing []string
-	mark := read(w, func() int {
-		standing = slices.Clone(w.activity.standing)
-		return w.activity.count
-	})
-	surveys, err := evalAll[survey](ctx, w, t, "survey", map[string]any{"brief": longestBrief[s.until], "frame": s.until != Delivered, "standing": standing})
+	mark := read(w, func() int { return w.activity.count })
+	surveys, err := s.survey(ctx, t)
 	if err != nil {
 		return nil, false, err
 	}
@@ -153,20 +154,37 @@ func (s *settler) pass(ctx context.Context) (waits []Wait, quiet bool, err error
 	w.update(func() {
 		waits = append(s.absorb(surveys), s.browserWaits(t)...)
 		unreadable := !answered && !w.silent(t.host) && t.root.document != nil && time.Since(start) >= pollInterval
-		quiet = w.held() || len(waits) == 0 && w.activity.count == mark && (answered || unreadable)
+		// Work that ends in one frame may post a message to another that has answered already.
+		inTransit := s.working && len(surveys) > 1
+		quiet = w.held() || len(waits) == 0 && !inTransit && w.activity.count == mark && (answered || unreadable)
+		s.working = len(waits) > 0
 		s.changed = s.changed || w.activity.count != mark
 	})
 	s.log(waits, time.Since(start))
 	return waits, quiet, nil
 }
 
+// survey asks a tab's documents. While a popup is blank, its opener is asked too, which may be fetching what to show in it.
+func (s *settler) survey(ctx context.Context, t *tab) ([]answer[survey], error) {
+	w := s.w
+	options := map[string]any{"brief": longestBrief[s.until], "frame": s.until != Delivered}
+	documents := read(w, func() []*document {
+		options["standing"] = slices.Clone(w.activity.standing)
+		if t.byPage && t.url == blank && t.opener != nil && t.root.born.After(w.activity.since) {
+			return slices.Concat(w.documents(t.opener), w.documents(t))
+		}
+		return w.documents(t)
+	})
+	return evalIn[survey](ctx, w, documents, "survey", options)
+}
+
 // absorb takes in the documents' reports and returns their waits. The caller holds w.mu.
 func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
 	w := s.w
-	s.widget, s.expecting = nil, false
+	s.widget, s.expecting, s.renewed = nil, false, nil
 	for _, a := range surveys {
 		report := a.value
-		waits = append(waits, report.Waits...)
+		waits, s.renewed = append(waits, report.Waits...), append(s.renewed, report.Renewed...)
 		s.changed, s.moved, s.expecting = s.changed || report.Changed, s.moved || report.Moved, s.expecting || report.Expecting
 		if report.Widget != nil {
 			s.widget = &answer[*widget]{a.document, report.Widget}
@@ -178,19 +196,26 @@ func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
 			}
 		}
 		for _, note := range report.Notes {
-			switch note.Kind {
-			case "print":
-				w.note("print", printNote)
-			case "link":
-				w.note("link", linkNote, cut(note.Detail, maxNoteURL))
-			case "download":
-				if !w.downloadedSince(w.activity.since) {
-					w.activity.download = time.Now()
-				}
-			}
+			w.reachedOut(note.Kind, note.Detail)
 		}
 	}
 	return waits
+}
+
+// reachedOut acts on a page's use of something that belongs to the browser. The caller holds w.mu.
+func (w *Window) reachedOut(kind, detail string) {
+	switch kind {
+	case "print":
+		w.note("print", printNote)
+	case "link":
+		w.note("link", linkNote, cut(detail, maxNoteURL))
+	case "named":
+		w.followReusedTab()
+	case "download":
+		if !w.downloadedSince(w.activity.since) {
+			w.activity.download = time.Now()
+		}
+	}
 }
 
 func (s *settler) log(waits []Wait, took time.Duration) {

@@ -58,6 +58,8 @@ func site(front string) pages {
 	return pages{
 		"/": front, "/slowly": slowly, "/endless": endless, "/echo": echo,
 		"/next":      `<body><script>fetch("/api?ms=200").then(done)</script>`,
+		"/refresh":   `<meta http-equiv=refresh content="1; url=/next">`,
+		"/relay":     `<script>onmessage = () => fetch("/api?ms=200").then(() => parent.postMessage(1, "*"))</script>`,
 		"/green.svg": typed("image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="60"><rect width="200" height="60" fill="#00c800"/></svg>`),
 		"/done.js":   typed("text/javascript", "done()"),
 		"/worker.js": typed("text/javascript", "onmessage = () => setTimeout(postMessage, 200, 1)"),
@@ -85,11 +87,18 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 			(function tick() { if (x < to) box.style.left = (x += 30) + "px"; requestAnimationFrame(tick); })()</script>`,
 		"animation in a closed shadow root": button("root.firstChild.animate({visibility: ['hidden', 'hidden']}, 600); root.firstChild.style.background = '#00c800'") +
 			`<div></div><script>root = $("div").attachShadow({mode: "closed"}); root.innerHTML = '<p style="width:200px;height:40px"></p>'</script>`,
-		"navigation":       button("location = '/next?ms=300'"),
-		"other site":       button("location = 'OTHER/next?ms=300'"),
-		"form":             `<form action="/next?ms=300" method=post><button>Go</button></form>`,
-		"new tab":          `<a href="/next?ms=300" target=_blank>Go</a>`,
-		"cross-site frame": button("document.body.insertAdjacentHTML('beforeend', '<iframe src=OTHER/next?ms=300></iframe>')"),
+		"navigation":              button("location = '/next?ms=300'"),
+		"other site":              button("location = 'OTHER/next?ms=300'"),
+		"form":                    `<form action="/next?ms=300" method=post><button>Go</button></form>`,
+		"new tab":                 `<a href="/next?ms=300" target=_blank>Go</a>`,
+		"blank popup":             button("const tab = window.open(); fetch('/api?ms=400').then(() => { tab.location = '/next'; })"),
+		"meta refresh":            `<a href=/refresh>Go</a>`,
+		"code as a timer":         button("setTimeout('scheduler.postTask(done, {delay: 200})', 200)"),
+		"slow interval":           button("this.disabled = true; const i = setInterval(() => { clearInterval(i); done(); }, 500)"),
+		"a job's status":          button("this.textContent = 'Working…'; let n = 0; (function ask() { fetch('/api').then(() => ++n < 7 ? setTimeout(ask, 300) : done()); })()"),
+		"names of the page's own": button("fetch('/api?ms=300').then(done)") + `<script>const URL = "/api"; class Request {}; function Node() {}</script>`,
+		"messages between frames": button("frames[0].postMessage(1, '*')") + `<iframe src=OTHER/relay></iframe><script>onmessage = () => setTimeout(done, 200)</script>`,
+		"cross-site frame":        button("document.body.insertAdjacentHTML('beforeend', '<iframe src=OTHER/next?ms=300></iframe>')"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -113,7 +122,7 @@ func TestSettlingSaysWhatItWaitedFor(t *testing.T) {
 
 func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); $('b').animate({opacity: 0}, {duration: 900, iterations: Infinity}); setTimeout(() => {}, 2500); setTimeout(() => $('.done').remove(), 60000)")+`
+	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); $('canvas').animate({width: 0}, 2000); $('b').animate({opacity: 0}, {duration: 900, iterations: Infinity}); setTimeout(() => {}, 2500); setTimeout(() => $('.done').remove(), 60000)")+`
 		<p id=clock></p><canvas></canvas><i>.</i><b style="display:block;width:1px;height:20px"></b><iframe sandbox srcdoc=still></iframe><script>
 		$("i").animate({opacity: [0, 1]}, {duration: 500, iterations: Infinity});
 		setInterval(() => { clock.textContent = Date.now(); }, 50);
@@ -122,6 +131,9 @@ func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 		const channel = new MessageChannel; // as React schedules an effect
 		channel.port1.onmessage = () => fetch("/api?ms=400&n=" + Math.random());
 		setInterval(() => channel.port2.postMessage(0), 250);
+		let picture = 0;
+		const renew = () => { new Image().src = "/green.svg?ms=600&n=" + picture++; };
+		setInterval(renew, 200);
 		new EventSource("/endless");
 		fetch("/endless");
 	</script>`))

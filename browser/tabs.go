@@ -122,6 +122,18 @@ func (w *Window) bringForward(t *tab) {
 	w.recast()
 }
 
+// followReusedTab brings forward the tab that the action has sent to a new page by its name. The caller holds w.mu.
+func (w *Window) followReusedTab() {
+	for _, t := range w.tabs {
+		sent := t.root.navigation.since.After(w.activity.since) || t.root.committed.After(w.activity.since)
+		if sent && t.opener == w.front {
+			w.bringForward(t)
+			w.note("tab", "The page opened in a tab that was open already, which is now in front.")
+			return
+		}
+	}
+}
+
 func (w *Window) tabClosed(t *tab) {
 	w.removeFrame(t.root)
 	w.dropPopups(func(p *popup) bool { return p.tab == t })

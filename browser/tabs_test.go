@@ -118,3 +118,21 @@ func TestClipboard(t *testing.T) {
 	r.do(click(r.at("Go")), click(r.at("Paste")), press("ctrl+v"))
 	r.expect("copied", "copied")
 }
+
+func TestATabThatIsOpenedAgainByItsNameComesForward(t *testing.T) {
+	t.Parallel()
+	r := visit(t, site(`<a href=/next target=help>Help</a>`))
+	help := r.at("Help")
+	if view := r.do(click(help), press("ctrl+tab"), click(help)); !isDone(t, view) {
+		t.Errorf("%s is in front", view.URL)
+	}
+}
+
+func TestATabForAnotherProgramIsClosed(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<form action="mailto:ada@example.test" target=_blank><button>Send</button></form>`)
+	view := r.click("Send")
+	if wantNote(t, view, "link", "mailto:"); view.URL != r.url+"/" {
+		t.Errorf("%s is in front", view.URL)
+	}
+}

@@ -84,7 +84,12 @@ func (w *Window) caret(ctx context.Context, t *tab) (caret, error) {
 // character, whenever a field is full, and for as long as the focus keeps moving.
 func (w *Window) typeText(ctx context.Context, text string, allowed func(string) bool) error {
 	rest := characters(text)
+	showing := read(w, w.popup)
 	for fresh := true; len(rest) > 0; {
+		// A space or an Enter that was meant for the page would answer it unread.
+		if p := read(w, w.popup); p != nil && p != showing && p.holds {
+			return fmt.Errorf("a dialog opened, so the last %d characters were not typed: answer it first", len(rest))
+		}
 		var cautious bool
 		err := w.deliver(ctx, typingAction(rest[0]), func(t *tab) error {
 			c, err := w.caret(ctx, t)

@@ -163,3 +163,37 @@ func TestDatalist(t *testing.T) {
 	r.do(press("ctrl+a"), write("Os\n"))
 	r.expect("Portland", "Porto", "enter", "Os")
 }
+
+func TestAPickerFitsASmallDisplay(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<input type=datetime-local value=2026-03-01T08:00 onchange="log(value)">`,
+		browser.Settings{Locale: "en-US", Display: actions.Size{Width: 320, Height: 300}})
+	r.openPicker()
+	r.click("Period PM")
+	r.expect("2026-03-01T20:00")
+}
+
+func TestAListThatOpensAfterTheActionCanBeClicked(t *testing.T) {
+	t.Parallel()
+	asked := make(chan struct{})
+	r := visit(t, pages{
+		"/":      fruit + button("fetch('/later').then(() => { $('select').showPicker(); log('open'); })") + beneath,
+		"/later": func(http.ResponseWriter, *http.Request) { <-asked },
+	})
+	_, err := r.Do(t.Context(), click(r.at("Go")), browser.Delivered)
+	close(asked)
+	must(0, err)(t)
+	r.expect("open")
+	cherry := area(t, r.do(), green)
+	r.do(click(point(cherry.Min.X+10, cherry.Min.Y+10)))
+	r.expect("open", "input Cherry", "change Cherry")
+}
+
+func TestAChoiceCountsAsAPersonsGesture(t *testing.T) {
+	t.Parallel()
+	// Opening the list by script uses up the click's activation.
+	r := page(t, `<select onchange="log(navigator.userActivation.isActive)"><option>Camera<option>Upload</select>`+button("$('select').showPicker()"))
+	r.click("Go")
+	r.do(press("down"), press("enter"))
+	r.expect("true")
+}

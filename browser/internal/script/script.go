@@ -34,10 +34,15 @@ const Missing = `"pillion: not loaded"`
 // holder is where the modules hang: under a symbol, which a page that lists its globals does not see.
 const holder = `globalThis[Symbol.for("pillion")]`
 
+// builtins are those that the modules use and that a page may take for names of its own, as in `const URL = "/api"`.
+// The first module, which runs before the page, saves them for all.
+const builtins = "Animation,Blob,CSS,Date,Document,Element,Event,Map,Node,Promise,Range,Request,Response,Set,Text,URL,getComputedStyle,navigation"
+
 // Load returns the code that loads the module, unless it is loaded.
 func (m Module) Load() string {
 	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay}[m]
-	return fmt.Sprintf("void ((%s ??= {}).%s ??= (() => {%s\nreturn script; })());", holder, m, source)
+	saved := fmt.Sprintf("%s.builtins ??= (({%[2]s}) => ({%[2]s}))(globalThis)", holder, builtins)
+	return fmt.Sprintf("void ((%s ??= {}).%s ??= (({%s}) => { return (() => {%s\nreturn script; })(); })(%s));", holder, m, builtins, source, saved)
 }
 
 // Call returns the expression that calls an export with arguments that are plain data.

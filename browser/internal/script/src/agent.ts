@@ -4,11 +4,11 @@ import { forgetKey, watchKeys } from "./agent/focus.ts";
 import { listen } from "./agent/hook.ts";
 import * as ledger from "./agent/ledger.ts";
 import * as motion from "./agent/motion.ts";
-import { hookNetwork } from "./agent/network.ts";
+import { hookNetwork, renewedImages } from "./agent/network.ts";
 import { hookOutside, type Note, takeNotes, watchLinks } from "./agent/outside.ts";
 import { hookShadowRoots } from "./agent/roots.ts";
-import { hookTimers, idle, nextFrame } from "./agent/timers.ts";
-import { openWidget, watchSuggestions } from "./agent/widgets.ts";
+import { hookTimers, idle, neverDrawn, nextFrame } from "./agent/timers.ts";
+import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts";
 import type { Widget } from "./spec.ts";
 
 export { focus, keyTaken } from "./agent/focus.ts";
@@ -18,6 +18,8 @@ export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
 export { choose, dismissWidget } from "./agent/widgets.ts";
 
 const LOAD_PATIENCE = 3000;
+
+let toldOfLoad = false;
 
 /** False in a sandboxed frame, where callbacks never run. */
 let scripted = false;
@@ -57,6 +59,12 @@ export async function drawn(): Promise<void> {
   await idle();
 }
 
+/** Whether the document is only a stop on the way to another, by a meta refresh of at most a second. */
+function redirects(): boolean {
+  const refresh = document.querySelector<HTMLMetaElement>("meta[http-equiv=refresh i]");
+  return /^\s*[01]\s*[;,]\s*\S/.test(refresh?.content ?? "") && ledger.age() < LOAD_PATIENCE / 2;
+}
+
 interface Survey {
   waits: ledger.Wait[];
   /** What took too long, and is no longer waited for. */
@@ -67,6 +75,8 @@ interface Survey {
   moved: boolean;
   /** Whether anything is under way that could change the page later. */
   expecting: boolean;
+  /** The URLs of pictures that are not the action's. */
+  renewed: string[];
   notes: Note[];
   widget: Widget | null;
 }
@@ -81,13 +91,37 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   const { waits, abandoned } = ledger.review(options, motion.signs());
   waits.push(...motion.waits(options.brief));
   const unready = document.readyState !== "complete" || (!scripted && ledger.age() < LOAD_PATIENCE / 10);
-  if (unready && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
+  if ((unready || redirects()) && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
     waits.push({ kind: "load", detail: "the document" });
+  } else if (document.readyState === "loading" && ledger.loading() && !toldOfLoad) {
+    toldOfLoad = true;
+    abandoned.push({ kind: "load", detail: "the document" });
   }
   const { changed, moved } = motion.changes(waits.length === 0);
-  return { waits, abandoned, changed, moved, expecting: ledger.expecting(), notes: takeNotes(), widget: openWidget() };
+  return {
+    waits,
+    abandoned,
+    changed,
+    moved,
+    expecting: ledger.expecting() || motion.expecting(),
+    renewed: renewedImages(),
+    notes: takeNotes(),
+    widget: nativeWidget() ?? suggestions(),
+  };
 }
 
 export function title(): string {
   return document.title;
+}
+
+interface Glance {
+  title: string;
+  /** Whether a script or style sheet that has not arrived keeps the document from being drawn at all. */
+  blocked: boolean;
+  widget: Widget | null;
+}
+
+/** Says what a screenshot needs to know. */
+export function glance(): Glance {
+  return { title: title(), blocked: document.readyState !== "complete" && neverDrawn(), widget: nativeWidget() };
 }

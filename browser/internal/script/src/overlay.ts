@@ -7,7 +7,7 @@ import { colorPicker } from "./overlay/color.ts";
 import { dialog } from "./overlay/dialogs.ts";
 import { list } from "./overlay/list.ts";
 import styles from "./overlay/overlay.css";
-import { type Answer, h, type View } from "./overlay/view.ts";
+import { type Answer, clamp, h, type View } from "./overlay/view.ts";
 import type { Box, Dialog, Outcome, Widget } from "./spec.ts";
 
 const MARGIN = 4;
@@ -52,9 +52,11 @@ export function showWidget(spec: Widget): Box {
     const flips = element.offsetHeight > below && above > below;
     if (element.role === "listbox")
       element.style.maxHeight = `${Math.min(element.offsetHeight, flips ? above : below)}px`;
-    const top = flips ? y - element.offsetHeight : y + height;
-    element.style.top = `${Math.round(Math.max(0, Math.min(top, innerHeight - element.offsetHeight)))}px`;
-    element.style.left = `${Math.round(Math.max(0, Math.min(x, innerWidth - element.offsetWidth)))}px`;
+    const scale = Math.min(1, innerWidth / element.offsetWidth, innerHeight / element.offsetHeight);
+    const [wide, tall] = [element.offsetWidth * scale, element.offsetHeight * scale];
+    const top = Math.round(clamp(flips ? y - tall : y + height, 0, innerHeight - tall));
+    const left = Math.round(clamp(x, 0, innerWidth - wide));
+    Object.assign(element.style, { top: `${top}px`, left: `${left}px`, transformOrigin: "0 0", scale: String(scale) });
     built.shown?.();
   };
   return open({ ...built, shown: place });

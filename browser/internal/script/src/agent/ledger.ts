@@ -10,6 +10,8 @@ const BACKGROUND = -1;
 const MAX_ENTRIES = 2000;
 /** How long after its first round a loop may still begin one that is waited for. */
 const LOOP_PATIENCE = 1300;
+/** The same, for a loop that the page itself seems to be waiting for: a job's status, or a list page by page. */
+const AWAITED_LOOP_PATIENCE = 4000;
 
 export interface Wait {
   kind: string;
@@ -148,8 +150,9 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
     if (now() - work.started > work.patience) {
       work.action = BACKGROUND;
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
-    } else if (loopsForever(work)) {
-      if (!known && endless.has(work.site) && signs.changing && !loading()) abandoned.push({ kind, detail });
+    } else if (loopsForever(work, signs)) {
+      const news = !known && endless.has(work.site) && !loading();
+      if (news && (signs.changing || signs.busy())) abandoned.push({ kind, detail });
       // What it starts is judged by itself: a framework's scheduler looks like a loop, and runs the real work.
       work.loops = true;
     } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
@@ -159,15 +162,20 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
   return { waits, abandoned };
 }
 
-function loopsForever(work: Work): boolean {
+function loopsForever(work: Work, signs: Signs): boolean {
   const { count = 0, first = 0, since = 0 } = rounds.get(work.site) ?? {};
   if (endless.has(work.site)) return work.interval === true || count > 0;
   // Work that was started side by side is no loop.
   if (count < 2 || (work.started < since && !work.interval)) return false;
   if (loading() && !mayEndSoon(work, count)) return true;
-  if ((work.interval ? now() : work.started) - first < LOOP_PATIENCE) return false;
+  const lasted = (work.interval ? now() : work.started) - first;
+  if (lasted < LOOP_PATIENCE || (lasted < AWAITED_LOOP_PATIENCE && isAwaited(work, signs))) return false;
   if (endless.size < MAX_ENTRIES) endless.add(work.site);
   return true;
+}
+
+function isAwaited({ kind }: Work, signs: Signs): boolean {
+  return !loading() && (signs.busy() || (kind === "request" && !signs.changed));
 }
 
 /** A loop that starts with the page is a clock or a poll, unless it reads a body, fetches a few pages or draws a chart. */
@@ -181,9 +189,12 @@ function isBrief(work: Work, longest: number): boolean {
 }
 
 /** A short timer is a debounce or a step. A longer one takes a toast away, unless the page has nothing to show yet. */
-function isWorthWaiting({ delay, interval }: Work, signs: Signs): boolean {
+function isWorthWaiting({ delay, interval, site }: Work, signs: Signs): boolean {
   if (delay === undefined) return true;
-  if (interval) return delay <= (loading() ? 100 : 300) || (delay <= 1000 && signs.busy());
+  if (interval) {
+    const awaited = (): boolean => signs.busy() || (!signs.changed && !rounds.has(site));
+    return delay <= (loading() ? 100 : 300) || (delay <= 1000 && awaited());
+  }
   if (delay < (loading() ? 600 : 1000)) return true;
   return (delay <= 1500 && !signs.changed) || (delay <= 3000 && signs.busy());
 }

@@ -31,8 +31,11 @@ let moved = false;
 let announcement: Node | undefined;
 
 const observer = new MutationObserver((records) => {
-  for (const { target, addedNodes } of records) {
+  for (const { target, addedNodes, attributeName } of records) {
     if (!noteChange(target, "a script")) continue;
+    // A control that is only disabled has nothing to show yet.
+    changed ||= attributeName !== "disabled";
+    if (target instanceof HTMLProgressElement) announcement = target;
     for (const node of addedNodes.length > 0 ? addedNodes : [target]) {
       if (node.childNodes.length < 4 && announces(node)) announcement = node;
     }
@@ -40,6 +43,7 @@ const observer = new MutationObserver((records) => {
 });
 
 function announces(node: Node): boolean {
+  if (node instanceof HTMLProgressElement) return node.position < 1;
   const text = node.textContent ?? "";
   return text.length < 60 && /(ing\b.*|wait)(…|\.\.\.)\s*$|^\s*(loading|please wait)\s*$/i.test(text);
 }
@@ -58,12 +62,12 @@ function noteChange(node: Node, mover: string): boolean {
     }
   }
   if (inBackground() && ++movement.unprompted > 1) return false;
-  changed = moved = true;
+  moved = true;
   return true;
 }
 
 function scrolled({ target }: Event): void {
-  if (target instanceof Node) noteChange(target, "scrolling");
+  if (target instanceof Node && noteChange(target, "scrolling")) changed = true;
 }
 
 export function observe(root: Document | ShadowRoot): void {
@@ -120,10 +124,11 @@ function restless(target: Element, animation: Animation): boolean {
   return seen.size > 12 || seen.add(animation).size > 12;
 }
 
-/** Reports whether an animation is the whole life of a toast: long, and ending with nothing to see. */
+/** Reports whether an animation is the whole life of a toast, or its countdown bar: long, and ending with nothing to see. */
 function fadesAway({ effect }: Animation, timing: ComputedEffectTiming): boolean {
   const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
-  return Number(timing.endTime) > 1000 && last?.opacity === "0";
+  const shrunk = /^0(px|%)?$/.test(String(last?.width)) || last?.transform === "scaleX(0)";
+  return Number(timing.endTime) > 1000 && (last?.opacity === "0" || shrunk);
 }
 
 /** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
@@ -141,6 +146,11 @@ export function waits(brief: number): Wait[] {
     }
   }
   return found;
+}
+
+/** Reports whether one of the action's animations has yet to end, however late. */
+export function expecting(): boolean {
+  return startedByAction().some(({ timing }) => Number.isFinite(timing.endTime));
 }
 
 /** An endless animation is a spinner, unless it is as thin as an editor's blinking caret. */

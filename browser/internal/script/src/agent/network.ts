@@ -6,6 +6,7 @@ import { cancel, finish, inBackground, type Job, loading, resume, start, type Wo
 const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
 const ids = new WeakMap<object, string>();
+const streamEnds = new WeakMap<EventSource, () => void>();
 let lastId = 0;
 
 function idOf(object: object): string {
@@ -133,16 +134,35 @@ function hookMessages(owner: EventTarget, method: string, detail: string): void 
 function hookSockets(): void {
   hookMessages(WebSocket.prototype, "send", "a websocket");
   hookMessages(Worker.prototype, "postMessage", "a worker");
+  hook(window.ServiceWorker?.prototype, "postMessage", (call) => {
+    followEvents(navigator.serviceWorker, ["message"], reply("a service worker"));
+    return call();
+  });
   const job = { kind: "request", detail: "a websocket", site: "socket", patience: 1000 };
   hookConstructor<WebSocket>("WebSocket", (socket) => followEvents(socket, ["open", "error"], job));
-  hookConstructor<EventSource>("EventSource", (stream) => {
-    followEvents(stream, ["message", "error"], {
-      kind: "reply",
-      detail: "an event stream",
-      site: "events",
-      patience: loading() ? 200 : 1000,
-    });
+  hookConstructor<EventSource>("EventSource", followStream);
+  hook(EventSource.prototype, "close", (call, _, stream) => {
+    streamEnds.get(stream)?.();
+    return call();
   });
+}
+
+function reply(detail: string): Job {
+  return { kind: "reply", detail, site: detail, patience: loading() ? 200 : 1000 };
+}
+
+/** A stream's first event is waited for, and each that follows closely, as the words of an answer do. */
+function followStream(stream: EventSource): void {
+  const job = { ...reply("an event stream"), site: idOf(stream) };
+  let work: Work | undefined = start(job);
+  const heard = ({ type }: Event): void => {
+    if (!work) return;
+    finish(work);
+    const goesOn = type === "message" && !loading() && !inBackground();
+    work = goesOn ? start({ ...job, patience: 250 }) : undefined;
+  };
+  for (const type of ["message", "error"]) listen(type, heard, stream);
+  streamEnds.set(stream, () => cancel(work));
 }
 
 function hookStorage(): void {
@@ -165,7 +185,28 @@ function hookStorage(): void {
   }
 }
 
+const MAX_RENEWED = 50;
+const renewedPaths = new Set<string>();
+let renewed: string[] = [];
+
+/** Returns the latest pictures that background work has asked for again, as a camera's or a tracker's. */
+export const renewedImages = (): string[] => renewed;
+
+function hookImages(): void {
+  const descriptor = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src") ?? {};
+  hook<object>(descriptor, "set", (call, [source]) => {
+    const url = inBackground() && typeof source === "string" ? URL.parse(source, document.baseURI) : null;
+    if (url?.search && url.protocol.startsWith("http")) {
+      if (renewedPaths.has(url.pathname)) renewed = [...renewed.slice(1 - MAX_RENEWED), url.href];
+      else if (renewedPaths.size < MAX_RENEWED) renewedPaths.add(url.pathname);
+    }
+    return call();
+  });
+  Object.defineProperty(HTMLImageElement.prototype, "src", descriptor);
+}
+
 export function hookNetwork(): void {
+  hookImages();
   hookRequests();
   hookBodies();
   hookSockets();

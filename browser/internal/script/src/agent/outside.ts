@@ -3,7 +3,7 @@
 import { hook, listen } from "./hook.ts";
 
 export interface Note {
-  kind: "print" | "link" | "download";
+  kind: "print" | "link" | "download" | "named";
   detail: string;
 }
 
@@ -39,12 +39,18 @@ function navigating(event: NavigateEvent): void {
 /** A link into another tab brings no navigate event. */
 function clicked(event: Event): void {
   const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-  if (link?.target && link.target !== "_self" && leavesBrowser(link.href)) event.preventDefault();
+  if (link?.target && link.target !== "_self" && !opens(link.href, link.target)) event.preventDefault();
+}
+
+/** Reports whether a URL may open in another tab, and notes one with a name, which may be open already. */
+function opens(address: string, name: string): boolean {
+  if (/^[^_]/.test(name)) note("named");
+  return !leavesBrowser(address);
 }
 
 export function watchLinks(): void {
   listen("click", clicked);
-  if (window.navigation) listen("navigate", navigating, window.navigation);
+  if (navigation) listen("navigate", navigating, navigation);
 }
 
 export function hookOutside(): void {
@@ -52,7 +58,7 @@ export function hookOutside(): void {
     note("print");
     for (const type of ["beforeprint", "afterprint"]) dispatchEvent(new Event(type));
   });
-  hook(window, "open", (call, [url]) => (leavesBrowser(String(url ?? "")) ? null : call()));
+  hook(window, "open", (call, [url, name]) => (opens(String(url ?? ""), String(name ?? "")) ? call() : null));
   // Scripts save a file by clicking a link that is not on the page, which brings no event.
   const saving = (call: () => unknown, _: unknown[], target: object): unknown => {
     if (target instanceof HTMLAnchorElement && !target.isConnected && target.hasAttribute("download")) note("download");

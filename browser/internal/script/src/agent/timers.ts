@@ -1,15 +1,29 @@
-import { hook, hookConstructor, listen, NativePromise, postTask } from "./hook.ts";
+import { hook, hookConstructor, listen, NativePromise, now, postTask } from "./hook.ts";
 import { cancel, finish, handOver, type Job, start, type Work } from "./ledger.ts";
 
 const requestFrame = requestAnimationFrame.bind(window);
 const { toString: sourceOf } = Function.prototype;
 const sources = new WeakMap<object, string>();
 
-/** Resolves in the next frame, or without one where the page is not being drawn. */
+const FRAME_PATIENCE = 150;
+/** When the oldest frame that has not come was asked for. */
+let frameAsked: number | undefined;
+let framed = false;
+
+const overdue = (): boolean => frameAsked !== undefined && now() - frameAsked >= FRAME_PATIENCE;
+export const neverDrawn = (): boolean => !framed && overdue();
+
+/** Resolves in the next frame, or without one where the page is not being drawn, as a hidden cross-site frame is not. */
 export function nextFrame(): Promise<void> {
+  frameAsked ??= now();
+  const undrawn = window !== top && overdue();
   return new NativePromise((resolve) => {
-    requestFrame(() => resolve());
-    void postTask(resolve, { delay: 150 });
+    requestFrame(() => {
+      frameAsked = undefined;
+      framed = true;
+      resolve();
+    });
+    void postTask(resolve, { delay: undrawn ? 10 : FRAME_PATIENCE });
   });
 }
 
@@ -27,6 +41,19 @@ function siteOf(callback: object): string {
   return source;
 }
 
+// A timer is late when the machine is busy, not because it will never fire.
+const LATE = 3000;
+
+function timeout(delay: number): Omit<Job, "site"> {
+  return { kind: "timer", detail: `${Math.round(delay)} ms`, delay, patience: delay + LATE };
+}
+
+/** Stands in for a timer whose callback is not wrapped, such as a string of code. */
+function shadow(delay: number): void {
+  const work = start({ ...timeout(delay), site: `unwrapped ${delay}` });
+  void postTask(() => finish(work), { delay: Math.min(Math.max(0, delay), 2 ** 31) });
+}
+
 type Describe = (delay: number) => Omit<Job, "site">;
 
 /** Hooks functions that schedule a callback and share their ids, and those that cancel by id. */
@@ -35,8 +62,11 @@ function hookScheduler(setters: Record<string, Describe>, clearers: string[]): v
   for (const [name, describe] of Object.entries(setters)) {
     hook(window, name, (call, args) => {
       const [callback, delay] = args;
-      if (typeof callback !== "function") return call();
       const job = describe(typeof delay === "object" ? 0 : Number(delay) || 0);
+      if (typeof callback !== "function") {
+        if (name === "setTimeout") shadow(job.delay ?? 0);
+        return call();
+      }
       const work = start({ ...job, site: job.detail + siteOf(callback) });
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         if (!work.interval) scheduled.delete(id);
@@ -81,16 +111,19 @@ function hookChannels(): void {
 
 export function hookTimers(): void {
   hookChannels();
-  // A timer is late when the machine is busy, not because it will never fire.
-  const late = 3000;
+  hook(Scheduler.prototype, "postTask", (call, [, options]) => {
+    const delay = Number((options as { delay?: number } | undefined)?.delay);
+    if (delay > 0) shadow(delay);
+    return call();
+  });
   hookScheduler(
     {
-      setTimeout: (delay) => ({ kind: "timer", detail: `${Math.round(delay)} ms`, delay, patience: delay + late }),
-      setInterval: (delay) => ({ kind: "timer", detail: `every ${delay} ms`, delay, interval: true, patience: late }),
+      setTimeout: timeout,
+      setInterval: (delay) => ({ kind: "timer", detail: `every ${delay} ms`, delay, interval: true, patience: LATE }),
     },
     ["clearTimeout", "clearInterval"],
   );
-  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience: window === top ? late : 300 };
+  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience: window === top ? LATE : 300 };
   hookScheduler({ requestAnimationFrame: () => frame }, ["cancelAnimationFrame"]);
   const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, patience: 200 };
   hookScheduler({ requestIdleCallback: () => idleCallback }, ["cancelIdleCallback"]);

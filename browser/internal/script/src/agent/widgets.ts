@@ -92,13 +92,17 @@ function describe(control: Control, kind: string, value: string, choices: Choice
   };
 }
 
-/** Describes the popup that is open in this frame, if one is. */
-export function openWidget(): Widget | null {
+/** Describes the popup that Chrome has open in this frame, if it has one. */
+export function nativeWidget(): Widget | null {
   const control = openControl();
   if (control instanceof HTMLSelectElement) {
     return describe(control, "select", String(control.selectedIndex), optionsOf(control));
   }
-  if (control) return describe(control, control.type, control.value, []);
+  return control ? describe(control, control.type, control.value, []) : null;
+}
+
+/** Describes the datalist that a browser with a window would be showing. */
+export function suggestions(): Widget | null {
   const field = suggesting;
   if (!(field instanceof HTMLInputElement) || field !== focusedElement() || field.readOnly) return null;
   const choices = /^(text|search|email|url|tel|number)$/.test(field.type) ? suggestionsOf(field) : [];
