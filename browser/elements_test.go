@@ -108,3 +108,22 @@ frame "Help"
 		t.Error(diff)
 	}
 }
+
+func TestABlankPointIsKnownByWhatItIsIn(t *testing.T) {
+	t.Parallel()
+	column := func(title string) string {
+		return `<div class=lane style="float:left;width:200px"><div><div>0</div><div>` + title + `</div></div><div style="height:200px"></div></div>`
+	}
+	editor := `<div role=code style="clear:both"><div style="height:50px"></div><div style="height:50px"></div></div>`
+	r := visit(t, pages{"/": column("To do") + column("Done") + editor, "/changed": editor + column("Done") + column("Doing") + column("To do")})
+	var targets []browser.Target
+	for _, y := range []int{150, 330} {
+		targets = append(targets, must(r.Describe(t.Context(), *point(300, y)))(t).Target)
+	}
+	r.do(goTo(r.url + "/changed"))
+	for i, want := range []string{`group "Done" at (20,120)`, "code <div> at (20,20)"} {
+		if found := must(r.Locate(t.Context(), targets[i]))(t); len(found) != 1 || fmt.Sprint(targets[i], " at ", found[0].Box.Min) != want {
+			t.Errorf("%v is found as %+v, want %s", targets[i], found, want)
+		}
+	}
+}

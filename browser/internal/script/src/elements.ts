@@ -5,7 +5,7 @@ import { type Description, describe, resolve } from "./elements/describe.ts";
 import { type Query, search } from "./elements/find.ts";
 import { elementAt, fromScreen, type Place, type Point, placeOfFrame, scrollTo } from "./elements/geometry.ts";
 import { controlAround } from "./elements/roles.ts";
-import { matches, type Target } from "./elements/target.ts";
+import { matches, nameableAround, type Target } from "./elements/target.ts";
 import { agent, visibleText } from "./elements/tree.ts";
 
 export { boxesOf, shownText } from "./elements/mask.ts";
@@ -34,7 +34,7 @@ export function placeOf(place: Place, frame: string): Place | null {
 export function at(place: Place, point: Point): { frame?: string; element?: Description } {
   const hit = elementAt(fromScreen(point, place));
   if (!hit) return {};
-  return { frame: frames.get(hit), element: describe(controlAround(hit), place, true) };
+  return { frame: frames.get(hit), element: describe(nameableAround(controlAround(hit)), place, true) };
 }
 
 export function focused(place: Place): Description | null {

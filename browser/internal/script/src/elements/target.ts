@@ -21,6 +21,8 @@ const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article], [rol
 const CARD_CLASS = /(^|[\s_-])(card|tile|item|product|entry|result)(\s|$)/i;
 const REGIONS = /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|main|menu|search)$/;
 const MAX_ROW_LINES = 4;
+/** The role of a target that is known by its title. */
+const PANEL = "group";
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const CHANGING = new RegExp(
@@ -45,10 +47,12 @@ const steadier = (text: string): string =>
 const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
 function hintOf(element: Element): string {
-  const icon = element.querySelector("svg, i, img") ?? element;
+  // An icon tells what a button does. It says nothing of a region that happens to hold it.
+  const inside = (css: string): Element | null => (isControl(element) ? element.querySelector(css) : null);
+  const icon = inside("svg, i, img") ?? element;
   const iconClass = [...icon.classList].findLast((name) => /icon|^(fa|bi|mdi|lucide|tc-image)-/i.test(name));
   const link = element instanceof HTMLAnchorElement && element.href ? element.pathname.replace(/\d+/g, "*") : null;
-  const sprite = element.querySelector("use")?.getAttribute("href")?.replace(/.*#/, "#");
+  const sprite = inside("use")?.getAttribute("href")?.replace(/.*#/, "#");
   const source = icon.getAttribute("src")?.replace(/.*\/|[.?].*/g, "");
   const telling = element.getAttribute("name") ?? sprite ?? iconClass ?? link ?? source ?? "";
   return `${element.localName} ${telling.slice(0, 60)}`.trim();
@@ -64,6 +68,7 @@ function alike({ role = "", name = "", hint, test_id }: Target): Element[] {
   const wanted = fold(name);
   const words = role ? [] : (wanted.match(/\p{L}{2,}/gu) ?? []);
   const found = renderedElements().filter((element) => {
+    if (role === PANEL && !roleOf(element)) return fold(steady(panelTitle(element))) === wanted && name !== "";
     if (roleOf(element) !== role) return false;
     if (!name) return (test_id ? testIdOf(element) === test_id : hintOf(element) === hint) && !nameOf(element);
     // Naming every element of a large page is slow, and most lack the words.
@@ -73,6 +78,8 @@ function alike({ role = "", name = "", hint, test_id }: Target): Element[] {
     return fold(own) === wanted || fold(steady(own)) === wanted;
   });
   const shown = found.filter((element) => isVisible(surfaceOf(element)));
+  if (role === PANEL)
+    return shown.filter((element) => !shown.some((other) => other !== element && contains(other, element)));
   if (role || !name) return shown;
   const inControl = (element: Element): boolean =>
     shown.some((other) => other !== element && isControl(other) && contains(other, element));
@@ -97,6 +104,19 @@ function isRow(element: Element): boolean {
   const twin = (other: Element | null): boolean =>
     other?.localName === element.localName && shape(other) === shape(element);
   return element.children.length > 1 && (twin(element.previousElementSibling) || twin(element.nextElementSibling));
+}
+
+/** The title of a card or of a board's column that has neither role nor name, or else nothing. */
+function panelTitle(element: Element): string {
+  if (roleOf(element) || !isRow(element) || nameOf(element)) return "";
+  return linesOf(element).find(hasWords) ?? "";
+}
+
+/** What a point on a blank element stands for: the nearest thing around it that can be named, such as an editor or a column. */
+export function nameableAround(element: Element): Element {
+  if (isControl(element) || nameOf(element)) return element;
+  const known = lineOf(element).find((at) => roleOf(at) || testIdOf(at) || panelTitle(at));
+  return known && !REGIONS.test(roleOf(known)) ? known : element;
 }
 
 /** The row or card that holds the element and none of its like. */
@@ -138,9 +158,10 @@ function tellApart(element: Element, like: Element[]): string[] {
 }
 
 export function targetOf(element: Element): { target: Target; around: string[] } {
-  const name = nameOf(element);
+  const title = panelTitle(element);
+  const name = title || nameOf(element);
   const target: Target = {
-    role: roleOf(element),
+    role: title ? PANEL : roleOf(element),
     name: steady(name),
     test_id: testIdOf(element),
     hint: hintOf(element),
