@@ -121,3 +121,48 @@ func BenchmarkHarmlessChanges(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(changes)), "changes")
 }
+
+const exactCheckout = `as: ada
+vars:
+  address: 1 ${unique} Street
+  day: ${today+7d}
+before: [{http: DELETE /api/cart}]
+steps:
+  - {click: Add to cart, in: Blue mug}
+  - click: Cart
+  - click: Go to checkout
+  - expect: 1 × Blue mug
+  - fill:
+      Address: ${address}
+      Delivery date: ${day}
+  - select: {Shipping: Express}
+  - check: Wrap as a gift
+  - click: Place order
+  - dialog: accept
+  - expect: Order confirmed`
+
+// BenchmarkReplayAgainstExactSteps compares the checkout's do steps with the exact steps that do the same, in turns.
+func BenchmarkReplayAgainstExactSteps(b *testing.B) {
+	const rounds = 15
+	r := shopRig(b, shop.New(shopPassword))
+	r.dir = b.TempDir()
+	st.Check(b, os.CopyFS(r.dir, os.DirFS(examples)))
+	r.write("exact.test.yaml", "name: An exact mug\n"+exactCheckout)
+	for b.Loop() {
+		got := r.run(e2e.Options{Mode: "replay", Workers: 1, Repeat: rounds, Names: []string{"mug"}}, slices.Repeat([]report.Status{report.Passed}, 2*rounds)...)
+		var times [2][]float64
+		for i, test := range got.Tests {
+			var sum time.Duration
+			for _, step := range test.Steps() {
+				if step.Verb == "do" || step.Note == "" && !slices.Contains([]string{"http", "expect", "save"}, step.Verb) {
+					sum += time.Duration(step.Duration)
+				}
+			}
+			times[i%2] = append(times[i%2], sum.Seconds()*1000)
+		}
+		replayed, exact := slices.Sorted(slices.Values(times[0]))[rounds/2], slices.Sorted(slices.Values(times[1]))[rounds/2]
+		b.ReportMetric(replayed, "replayed-ms")
+		b.ReportMetric(exact, "exact-ms")
+		b.ReportMetric(replayed/exact, "ratio")
+	}
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/demo"
 	"github.com/pillion-dev/pillion/internal/progress"
 )
@@ -27,6 +29,7 @@ func newDemoCommand(a *app) *cobra.Command {
 		Use:   "demo",
 		Short: "Watch a task run on a built-in shop",
 		Long: `Serves a small shop, has a model buy a mug in it, and checks the order in the shop's own data.
+Then it replays a recorded test with no model, against the shop and against one with a hidden bug.
 
 With OPENAI_API_KEY or ANTHROPIC_API_KEY set it uses a real model, which costs money. Without a key a scripted
 stand-in plays the model. The task starts when you open the dashboard's link, and the dashboard stays open afterwards.`,
@@ -34,7 +37,7 @@ stand-in plays the model. The task starts when you open the dashboard's link, an
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runDemo(cmd.Context(), options) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&options.exit, "exit", false, "wait for no viewer, and exit when the task has ended")
+	flags.BoolVar(&options.exit, "exit", false, "wait for no viewer, and exit at the end")
 	flags.BoolVar(&options.standIn, "stand-in", false, "use the stand-in even if there is a key")
 	flags.StringVar(&a.config.Model, "model", "", "the real model's `NAME`")
 	flags.StringVar(&a.config.Chrome, "chrome", "", "the `PATH` of Chrome or its headless shell (default: search)")
@@ -88,10 +91,13 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 		if code == exitOK || code == exitNotCompleted {
 			code = max(code, a.checkOrder(d))
 		}
+		if err = code; code == exitOK {
+			err = a.showReplay(ctx, p, d)
+		}
 		if !options.exit {
 			a.linger(ctx)
 		}
-		return code
+		return err
 	})
 }
 
@@ -113,5 +119,34 @@ func (a *app) checkOrder(d *demo.Demo) exitCode {
 		return exitNotCompleted
 	}
 	fmt.Fprintln(a.stdout, style.Good("✓ The shop's own data agrees:"), progress.Safe(order))
+	return exitOK
+}
+
+// showReplay replays a recorded test against the shop, and then against a shop whose fault no page shows.
+func (a *app) showReplay(ctx context.Context, p *pillion.Pillion, d *demo.Demo) error {
+	options, err := demo.Suite(a.config.Out)
+	if err != nil {
+		return err
+	}
+	options.Progress = a.stderr
+	style := progress.StyleOf(a.stderr)
+	fmt.Fprintln(a.stderr, "\n"+style.Bold("A test keeps such a run as a recording, and replays it with no model:"))
+	sound, err := p.Test(ctx, options)
+	if err != nil {
+		return err
+	}
+	if sound.Verdict() != e2e.Passed {
+		return a.showReport(sound)
+	}
+	fmt.Fprintln(a.stderr, "\n"+style.Bold("Now the shop gets a bug: orders fail, but the page still says “Order confirmed”."))
+	d.Break()
+	broken, err := p.Test(ctx, options)
+	if err != nil {
+		return err
+	}
+	if broken.Print(a.stderr); broken.Verdict() != e2e.Failed {
+		return errors.New("the replay did not catch the bug")
+	}
+	fmt.Fprintln(a.stdout, "\n"+progress.StyleOf(a.stdout).Good("✓ The replay passed on the sound shop, and caught the broken one."))
 	return exitOK
 }

@@ -15,7 +15,7 @@ import (
 func TestDemoWithoutAKeyUsesTheStandIn(t *testing.T) {
 	inScratch(t)
 	stdout, stderr := call(t, exitOK, "demo", "--exit", "--addr", "127.0.0.1:0")
-	for _, want := range []string{"A scripted stand-in", "/#token=", "${SHOP_PASSWORD}", "option “Express”", "button “OK”"} {
+	for _, want := range []string{"A scripted stand-in", "/#token=", "${SHOP_PASSWORD}", "option “Express”", "button “OK”", "✓ Buy a mug", "the app refused POST /api/orders"} {
 		if !strings.Contains(stderr, want) {
 			t.Errorf("no %q in:\n%s", want, stderr)
 		}

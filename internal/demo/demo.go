@@ -1,16 +1,19 @@
 // Package demo is what `pillion demo` runs: a task on the built-in shop, a scripted stand-in for
-// the model, and a check of the order in the shop's own data.
+// the model, a check of the order in the shop's own data, and a replay of a recorded test.
 package demo
 
 import (
 	"crypto/rand"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/internal/shop"
+	"github.com/pillion-dev/pillion/internal/shop/variant"
 )
 
 const (
@@ -26,6 +29,7 @@ type Demo struct {
 	password string
 	date     time.Time
 	shop     *shop.Shop
+	broken   atomic.Pointer[variant.Shop]
 	server   *httptest.Server
 }
 
@@ -33,7 +37,7 @@ type Demo struct {
 func Start(today time.Time) *Demo {
 	d := &Demo{password: rand.Text(), date: today.AddDate(0, 0, 7)}
 	d.shop = shop.New(d.password)
-	d.server = httptest.NewServer(d.shop)
+	d.server = httptest.NewServer(http.HandlerFunc(d.serve))
 	return d
 }
 

@@ -11,13 +11,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	"github.com/pillion-dev/pillion/e2e/internal/jsonlayout"
 	"github.com/pillion-dev/pillion/e2e/internal/spec"
 )
 
@@ -149,36 +149,8 @@ func (b Book) check() error {
 
 // Encode returns the file's content. Each action and each write has one line, so that a diff shows which changed.
 func (b Book) Encode() []byte {
-	var compact bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(b) // plain data always encodes
-	return []byte(layOut(gjson.Parse(compact.String()), 0) + "\n")
-}
-
-// foldedDepth is that of an action: book, steps, step, actions.
-const foldedDepth = 4
-
-func layOut(value gjson.Result, depth int) string {
-	if !value.IsObject() && !value.IsArray() {
-		return value.Raw
-	}
-	var items []string
-	value.ForEach(func(key, item gjson.Result) bool {
-		if items = append(items, layOut(item, depth+1)); value.IsObject() {
-			items[len(items)-1] = key.Raw + ": " + items[len(items)-1]
-		}
-		return true
-	})
-	opening, closing := "[", "]"
-	if value.IsObject() {
-		opening, closing = "{", "}"
-	}
-	if depth >= foldedDepth || len(items) == 0 {
-		return opening + strings.Join(items, ", ") + closing
-	}
-	line := "\n" + strings.Repeat("  ", depth)
-	return opening + line + "  " + strings.Join(items, ","+line+"  ") + line + closing
+	const linesDownTo = 4 // book, steps, step, actions
+	return jsonlayout.Marshal(b, linesDownTo)
 }
 
 // Equal reports whether two books say the same, however their files are laid out.

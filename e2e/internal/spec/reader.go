@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/pillion-dev/pillion/e2e/internal/vars"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -164,6 +166,9 @@ func (r *reader) use(step *Step, use Use) ([]*Step, error) {
 	path := filepath.FromSlash(strings.ReplaceAll(use.File, `\`, "/"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(step.File), path)
+	}
+	if decomposed := norm.NFD.String(path); !exists(path) && exists(decomposed) {
+		path = decomposed
 	}
 	switch {
 	case slices.Contains(r.using, path):

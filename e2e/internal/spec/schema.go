@@ -1,13 +1,13 @@
 package spec
 
 import (
-	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/pillion-dev/pillion/e2e/internal/jsonlayout"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
@@ -24,18 +24,19 @@ func mapOf(value schema) schema { return schema{"type": "object", "additionalPro
 // Schema returns the JSON Schema of test, suite and shared step files, made from the types that read them.
 func Schema() []byte {
 	var steps []schema
-	for _, name := range slices.Sorted(maps.Keys(verbs)) {
-		steps = append(steps, stepSchema(name))
-	}
-	root := objectOf(reflect.TypeFor[stepsFile](), reflect.TypeFor[testFile]())
-	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "Pillion test"
-	root["definitions"] = schema{
+	definitions := schema{
 		"text":   schema{"type": []string{"string", "number", "boolean"}},
 		"target": anyOf(ref("text"), objectOf(reflect.TypeFor[Target]())),
-		"step":   anyOf(steps...),
 	}
-	data, _ := json.MarshalIndent(root, "", "  ") // maps of plain values always encode
-	return append(data, '\n')
+	for _, name := range slices.Sorted(maps.Keys(verbs)) {
+		steps, definitions[name] = append(steps, ref(name)), stepSchema(name)
+	}
+	definitions["step"] = anyOf(steps...)
+	root := objectOf(reflect.TypeFor[stepsFile](), reflect.TypeFor[testFile]())
+	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "Pillion test"
+	root["definitions"] = definitions
+	const linesDownTo = 2 // a line for each key and each verb
+	return jsonlayout.Marshal(root, linesDownTo)
 }
 
 func stepSchema(name string) schema {

@@ -4,12 +4,15 @@ package spec
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/e2e/internal/vars"
@@ -113,11 +116,26 @@ func Stem(file string) string { return testName.ReplaceAllString(file, "") }
 
 // Load reads and checks a test. The error joins every fault that was found.
 func (l *Loader) Load(path string) (*Test, error) {
-	node, err := yamlfile.Read(path)
+	node, err := readComposed(path)
 	if err != nil {
 		return nil, err
 	}
 	return l.build(path, node)
+}
+
+// readComposed reads a file with its accents as a keyboard types them, whichever way they were saved.
+func readComposed(path string) (*yamlfile.Node, error) {
+	node, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	size := 0
+	return mapTexts(node, func(text string) (string, error) {
+		if size += len(text); size > maxBytes {
+			return "", fmt.Errorf("with its aliases written out, the file is larger than %d MB", maxBytes>>20)
+		}
+		return norm.NFC.String(text), nil
+	})
 }
 
 func (l *Loader) build(path string, node *yamlfile.Node) (*Test, error) {
@@ -183,7 +201,7 @@ func (l *Loader) read(path string) (node *yamlfile.Node, err error) {
 	if node = l.files[path]; node != nil {
 		return node, nil
 	}
-	if node, err = yamlfile.Read(path); err == nil {
+	if node, err = readComposed(path); err == nil {
 		if l.files == nil {
 			l.files = map[string]*yamlfile.Node{}
 		}

@@ -1,0 +1,41 @@
+// Package jsonlayout writes JSON that reads well in a diff.
+package jsonlayout
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Marshal gives each item a line of its own down to a depth, and keeps what lies deeper on that line. The value must be plain data.
+func Marshal(value any, depth int) []byte {
+	var compact bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data always encodes
+	return []byte(layOut(gjson.Parse(compact.String()), 0, depth) + "\n")
+}
+
+func layOut(value gjson.Result, depth, folded int) string {
+	if !value.IsObject() && !value.IsArray() {
+		return value.Raw
+	}
+	var items []string
+	value.ForEach(func(key, item gjson.Result) bool {
+		if items = append(items, layOut(item, depth+1, folded)); value.IsObject() {
+			items[len(items)-1] = key.Raw + ": " + items[len(items)-1]
+		}
+		return true
+	})
+	opening, closing := "[", "]"
+	if value.IsObject() {
+		opening, closing = "{", "}"
+	}
+	if depth >= folded || len(items) == 0 {
+		return opening + strings.Join(items, ", ") + closing
+	}
+	line := "\n" + strings.Repeat("  ", depth)
+	return opening + line + "  " + strings.Join(items, ","+line+"  ") + line + closing
+}
