@@ -22,6 +22,8 @@ type activity struct {
 	newTab *tab
 	// fetched counts the action's finished resources by path.
 	fetched map[string]int
+	// renewed lists the pictures that a clock keeps asking for, by their URLs without digits.
+	renewed []string
 	// standing lists the requests that turned out to be long polls, and the other origins that do not answer.
 	standing []string
 	// going is true during a goto, and retrying while that will try again.
@@ -65,7 +67,7 @@ func (s *settler) browserWaits(t *tab) (waits []Wait) {
 	}
 	for _, r := range w.traffic.open {
 		cosmetic := r.Type == "Image" || r.Type == "Font"
-		if r.host.tab != t || !w.shapesPage(r) || cosmetic && s.until == beforeKeys || slices.Contains(s.renewed, r.chromeURL) {
+		if r.host.tab != t || !w.shapesPage(r) || cosmetic && s.until == beforeKeys {
 			continue
 		}
 		// Where there is no way out to the internet, every page would wait for its fonts and trackers.
@@ -90,10 +92,16 @@ func (a *activity) giveUpOn(what string) {
 // shapesPage reports whether a request is for something that Chrome itself loads
 // and draws, and is not a picture that renews itself. The caller holds w.mu.
 func (w *Window) shapesPage(r *request) bool {
+	if renewed := w.activity.renewed; len(renewed) > 0 && slices.Contains(renewed, digits.ReplaceAllString(r.chromeURL, "")) {
+		return false
+	}
 	return slices.Contains([]string{"Script", "Stylesheet", "Image", "Font"}, r.Type) && w.activity.fetched[renewalKey(r.URL)] < 2
 }
 
-var stamp = regexp.MustCompile(`\d{10,}`)
+var (
+	digits = regexp.MustCompile(`\d+`)
+	stamp  = regexp.MustCompile(`\d{10,}`)
+)
 
 // renewalKey is the same for a URL and its successors with a new time stamp or random number in the query.
 func renewalKey(rawURL string) string {

@@ -99,7 +99,7 @@ func (w *Window) glance(ctx context.Context, t *tab) (blocked bool, err error) {
 			blocked = a.value.Blocked
 			w.update(func() { t.title = cut(a.value.Title, maxText) })
 		}
-		if a.value.Widget != nil {
+		if a.value.Widget != nil && read(w, w.popup) == nil {
 			err = cmp.Or(err, unlessInterrupted(w.takeOverWidget(ctx, a.document, a.value.Widget)))
 		}
 	}

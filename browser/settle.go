@@ -63,8 +63,6 @@ type settler struct {
 	// The page, as of the last pass.
 	changed, moved, expecting bool
 	widget                    *answer[*widget]
-	// renewed holds the URLs of pictures that a clock asked for.
-	renewed []string
 	// working is true if that pass found work.
 	working bool
 }
@@ -181,10 +179,10 @@ func (s *settler) survey(ctx context.Context, t *tab) ([]answer[survey], error) 
 // absorb takes in the documents' reports and returns their waits. The caller holds w.mu.
 func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
 	w := s.w
-	s.widget, s.expecting, s.renewed = nil, false, nil
+	s.widget, s.expecting, w.activity.renewed = nil, false, nil
 	for _, a := range surveys {
 		report := a.value
-		waits, s.renewed = append(waits, report.Waits...), append(s.renewed, report.Renewed...)
+		waits, w.activity.renewed = append(waits, report.Waits...), append(w.activity.renewed, report.Renewed...)
 		s.changed, s.moved, s.expecting = s.changed || report.Changed, s.moved || report.Moved, s.expecting || report.Expecting
 		if report.Widget != nil {
 			s.widget = &answer[*widget]{a.document, report.Widget}

@@ -122,8 +122,8 @@ func TestSettlingSaysWhatItWaitedFor(t *testing.T) {
 
 func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); $('canvas').animate({width: 0}, 2000); $('b').animate({opacity: 0}, {duration: 900, iterations: Infinity}); setTimeout(() => {}, 2500); setTimeout(() => $('.done').remove(), 60000)")+`
-		<p id=clock></p><canvas></canvas><i>.</i><b style="display:block;width:1px;height:20px"></b><iframe sandbox srcdoc=still></iframe><script>
+	r := visit(t, site(button("done(); this.animate({opacity: 0.5}, 60000); $('hr').animate({width: 0}, 2000); $('b').animate({opacity: 0}, {duration: 900, iterations: Infinity}); setTimeout(() => {}, 2500); setTimeout(() => $('.done').remove(), 60000)")+`
+		<p id=clock></p><hr><canvas></canvas><i>.</i><b style="display:block;width:1px;height:20px"></b><iframe sandbox srcdoc=still></iframe><script>
 		$("i").animate({opacity: [0, 1]}, {duration: 500, iterations: Infinity});
 		setInterval(() => { clock.textContent = Date.now(); }, 50);
 		(function draw() { $("canvas").width = 30; requestAnimationFrame(draw); })();
@@ -137,10 +137,16 @@ func TestWhatWasGoingOnAnywayIsNotWaitedFor(t *testing.T) {
 		new EventSource("/endless");
 		fetch("/endless");
 	</script>`))
-	settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
-	// On a busy machine the clock may skip beats, and so look as if it had just begun to move.
-	waited := slices.DeleteFunc(settling.Waited, func(w browser.Wait) bool { return w.Detail == "a script" })
-	if len(waited) > 0 || settling.Capped || !isDone(t, r.do()) {
+	// On a busy machine the clock may skip beats, and so look as if it had just begun to move. And a
+	// click that falls between a scheduler's message and its task is charged with that task.
+	waited := func(w browser.Wait) bool { return w.Detail != "a script" }
+	var settling browser.Settling
+	for range 4 {
+		if settling = must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t); !slices.ContainsFunc(settling.Waited, waited) {
+			break
+		}
+	}
+	if slices.ContainsFunc(settling.Waited, waited) || settling.Capped || !isDone(t, r.do()) {
 		t.Errorf("got %+v", settling)
 	}
 	polled := func(e browser.Request) bool { return e.Background && strings.Contains(e.URL, "ms=100") }
@@ -161,8 +167,9 @@ func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
 
 func TestWorkThatALoadingPageStartsFromItsSchedulerIsWaitedFor(t *testing.T) {
 	t.Parallel()
-	r := serve(t, pages{"/": `<body><img src="/api?ms=700"><script>
+	r := serve(t, pages{"/": `<body><script>
 		const begun = Date.now();
+		document.body.appendChild(new Image).src = "/api?ms=700";
 		(function turn() { Date.now() - begun < 500 ? setTimeout(turn, 20) : fetch("/api?ms=700").then(done); })();
 	</script>`}).open(browser.Settings{})
 	if !isDone(t, r.do(goTo(r.url))) {

@@ -87,7 +87,7 @@ func TestLongSelectByKeysAndWheel(t *testing.T) {
 	r.do(click(at), write("room 25\n"), press("space"), press("down"), press("down"), press("enter"), click(at))
 	list := r.one(browser.Query{Role: "listbox"})
 	keep(t, r.do(actions.Action{Kind: actions.Scroll, At: list.Point, ScrollY: 100_000}))
-	r.do(click(point(list.Point.X, list.Box.Max.Y-10)))
+	r.do(click(point(list.Box.Min.X+20, list.Box.Max.Y-10)))
 	r.do(click(at))
 	r.click("Room 100")
 	r.expect("Room 25", "Room 27", "Room 299", "Room 100")

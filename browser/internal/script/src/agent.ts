@@ -75,7 +75,7 @@ interface Survey {
   moved: boolean;
   /** Whether anything is under way that could change the page later. */
   expecting: boolean;
-  /** The URLs of pictures that are not the action's. */
+  /** The pictures that are not the action's. */
   renewed: string[];
   notes: Note[];
   widget: Widget | null;

@@ -1,6 +1,6 @@
 // Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
 
-import { hook, hookConstructor, listen, NativePromise } from "./hook.ts";
+import { hook, hookConstructor, listen, NativePromise, now } from "./hook.ts";
 import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 
 const { then } = NativePromise.prototype;
@@ -186,19 +186,25 @@ function hookStorage(): void {
 }
 
 const MAX_RENEWED = 50;
-const renewedPaths = new Set<string>();
-let renewed: string[] = [];
+/** For each picture that background work asks for, by its URL without digits: how often, and when last. */
+const pictures = new Map<string, { count: number; last: number }>();
 
-/** Returns the latest pictures that background work has asked for again, as a camera's or a tracker's. */
-export const renewedImages = (): string[] => renewed;
+/** Returns the pictures that a clock keeps asking for, as a camera's or a tracker's, by their URLs without digits. */
+export function renewedImages(): string[] {
+  for (const [key, { last }] of pictures) if (now() - last > 3000) pictures.delete(key);
+  return [...pictures].flatMap(([key, { count }]) => (count > 1 ? key : []));
+}
 
 function hookImages(): void {
   const descriptor = Object.getOwnPropertyDescriptor(HTMLImageElement.prototype, "src") ?? {};
   hook<object>(descriptor, "set", (call, [source]) => {
     const url = inBackground() && typeof source === "string" ? URL.parse(source, document.baseURI) : null;
     if (url?.search && url.protocol.startsWith("http")) {
-      if (renewedPaths.has(url.pathname)) renewed = [...renewed.slice(1 - MAX_RENEWED), url.href];
-      else if (renewedPaths.size < MAX_RENEWED) renewedPaths.add(url.pathname);
+      const key = url.href.replace(/\d/g, "");
+      const { count = 0, last = 0 } = pictures.get(key) ?? {};
+      // Those that are asked for together are a gallery.
+      const again = now() - last > 10 ? 1 : 0;
+      if (count > 0 || pictures.size < MAX_RENEWED) pictures.set(key, { count: count + again, last: now() });
     }
     return call();
   });

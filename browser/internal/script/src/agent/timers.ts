@@ -16,14 +16,16 @@ export const neverDrawn = (): boolean => !framed && overdue();
 /** Resolves in the next frame, or without one where the page is not being drawn, as a hidden cross-site frame is not. */
 export function nextFrame(): Promise<void> {
   frameAsked ??= now();
-  const undrawn = window !== top && overdue();
+  // A page that has been drawing is late only because the machine is busy.
+  const late = framed && !overdue() ? 1000 : FRAME_PATIENCE;
+  const delay = window === top ? late : overdue() ? 10 : FRAME_PATIENCE;
   return new NativePromise((resolve) => {
     requestFrame(() => {
       frameAsked = undefined;
       framed = true;
       resolve();
     });
-    void postTask(resolve, { delay: undrawn ? 10 : FRAME_PATIENCE });
+    void postTask(resolve, { delay });
   });
 }
 
