@@ -91,6 +91,7 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 		"other site":              button("location = 'OTHER/next?ms=300'"),
 		"form":                    `<form action="/next?ms=300" method=post><button>Go</button></form>`,
 		"new tab":                 `<a href="/next?ms=300" target=_blank>Go</a>`,
+		"progress bar":            button("const i = setInterval(() => { if (++$('progress').value == 16) { clearInterval(i); done(); } }, 100)") + `<progress value=0 max=16></progress>`,
 		"blank popup":             button("const tab = window.open(); fetch('/api?ms=400').then(() => { tab.location = '/next'; })"),
 		"meta refresh":            `<a href=/refresh>Go</a>`,
 		"code as a timer":         button("setTimeout('scheduler.postTask(done, {delay: 200})', 200)"),

@@ -35,12 +35,21 @@ const observer = new MutationObserver((records) => {
     if (!noteChange(target, "a script")) continue;
     // A control that is only disabled has nothing to show yet.
     changed ||= attributeName !== "disabled";
-    if (target instanceof HTMLProgressElement) announcement = target;
+    if (target instanceof HTMLProgressElement && advances(target)) announcement = target;
     for (const node of addedNodes.length > 0 ? addedNodes : [target]) {
       if (node.childNodes.length < 4 && announces(node)) announcement = node;
     }
   }
 });
+
+const positions = new WeakMap<HTMLProgressElement, { action: number; position: number }>();
+
+/** Reports whether a bar keeps filling. One that moves once counts a form's steps, and one that empties is a toast's. */
+function advances(bar: HTMLProgressElement): boolean {
+  const before = positions.get(bar);
+  positions.set(bar, { action: currentAction(), position: bar.position });
+  return before?.action === currentAction() && bar.position > before.position;
+}
 
 function announces(node: Node): boolean {
   if (node instanceof HTMLProgressElement) return node.position < 1;
