@@ -4,7 +4,7 @@ if ((EUID != 0)) || ! hash buildah debootstrap ip jq pgrep; then
 	fail "this needs a Docker engine, or else root with buildah, debootstrap, iproute2, jq and procps"
 fi
 
-export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
+export BUILDAH_ISOLATION=chroot BUILDAH_FORMAT=docker
 buildah() { command buildah --root "$scratch/images" --runroot "$scratch/run" "$@"; }
 
 # make_base makes the like of debian:bookworm-slim.
@@ -84,4 +84,5 @@ clean_up() {
 	[[ -z ${server_pid-} ]] || kill -KILL "$server_pid" || true
 	[[ -z ${shop_pid-} ]] || kill "$shop_pid" || true
 	wait 2>/dev/null
+	buildah rm --all >/dev/null # which unmounts them
 }

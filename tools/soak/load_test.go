@@ -51,10 +51,11 @@ func TestSessions(t *testing.T) {
 		pillion[i], chrome[i] = memory()
 		t.Logf("after %4d: pillion %.0f MB, Chrome %.0f MB, %s", (i+1)*round, pillion[i], chrome[i], load())
 	}
-	if !eventually(func() bool { return s.census().within(start) }) {
+	var end census
+	if !eventually(func() bool { end = s.census(); return end.within(start) }) {
 		t.Error("something has leaked")
 	}
-	t.Logf("%+v at the start, %+v after %v", start, s.atRest(), time.Since(began).Round(time.Second))
+	t.Logf("%+v at the start, %+v after %v", start, end, time.Since(began).Round(time.Second))
 	for name, sizes := range map[string][]float64{"pillion": pillion[:], "Chrome": chrome[:]} {
 		if early, late := max(sizes[1], sizes[2]), min(sizes[8], sizes[9]); late > 1.25*early {
 			t.Errorf("%s grew from %.0f to %.0f MB", name, early, late)
