@@ -64,6 +64,7 @@ func newRig(t testing.TB, adjust ...func(*session.Config)) *rig {
 	}
 	r.out, r.sessions = config.Store.Root(), st.Manager(t, config)
 	r.runner = e2e.NewRunner(r.sessions, func(id string) string { return "http://dashboard/" + id })
+	r.runner.SetLinger(0)
 	return r
 }
 

@@ -189,6 +189,22 @@ func TestOnlyAPassedTestIsRecordedAndOnlyWhatChanged(t *testing.T) {
 	holds(t, fmt.Sprint(err), book, "format 2")
 }
 
+func TestALateWriteIsRecordedAndAnAutosaveIsPointedOut(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.runner.SetLinger(4 * time.Second)
+	page := `<button onclick="say(1); setTimeout(() => [1, 2, 3].map(() => post('/draft')), 1600)">Save</button>`
+	r.show("/", page)
+	r.write("a.test.yaml", "steps: [{do: Save}, {expect: Said 1}]")
+	r.script(clicks("Save"))
+	const advice = `at_least_once: ["POST /draft"]`
+	holds(t, r.run(e2e.Options{}, report.Passed).printed, advice)
+	r.show("/", strings.Replace(page, "1, 2, 3", "1", 1))
+	holds(t, r.run(e2e.Options{Mode: "replay", StepTimeout: impatient}, report.Failed).printed, "never sent", advice)
+	r.write("a.test.yaml", "writes: {"+advice+"}\n"+r.read("a.test.yaml"))
+	r.run(replay, report.Passed)
+}
+
 func TestARecordingIsNotUsedForOtherValues(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

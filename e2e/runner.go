@@ -26,11 +26,15 @@ type Runner struct {
 	link   func(id string) string
 	remote play.Remote
 	board  atomic.Pointer[board]
+	linger time.Duration
 }
+
+// recordingLinger is about what a model takes to say that it is done, so it seldom costs time.
+const recordingLinger = 2500 * time.Millisecond
 
 // NewRunner is for the root package.
 func NewRunner(sessions *session.Manager, link func(id string) string) *Runner {
-	return &Runner{sessions: sessions, link: link, remote: play.Remote{Sessions: sessions}}
+	return &Runner{sessions: sessions, link: link, linger: recordingLinger, remote: play.Remote{Sessions: sessions}}
 }
 
 // Verdicts are the answer to steps that a client has sent.
@@ -219,7 +223,7 @@ func (s *suiteRun) attempt(ctx context.Context, j *job, mode play.Mode, fresh ma
 	o := s.options
 	secrets, _ := secretsOf(j.test, s.sessions.Config().Secrets) // ready has checked them
 	outcome := play.Run(ctx, play.Options{
-		Sessions: s.sessions, Mode: mode, StepTimeout: o.StepTimeout, Timeout: o.Timeout, Meter: s.meter,
+		Sessions: s.sessions, Mode: mode, StepTimeout: o.StepTimeout, Timeout: o.Timeout, Meter: s.meter, Linger: s.linger,
 		ByHand: o.ByHand && fresh == nil, Hold: o.Hold && fresh == nil, SkipUnchecked: o.SkipUnchecked, UpdateScreenshots: o.UpdateScreenshots,
 		Opened:  func(id string) { s.board.start(j, id) },
 		Waiting: func(id string, step report.Step) { s.board.ask(j, step, s.link(id), s.out) },

@@ -162,7 +162,7 @@ func TestTheCostCapHoldsAcrossTests(t *testing.T) {
 	r.script(reply(fakemodel.Look()), done, reply(fakemodel.Look()))
 	one := r.run(e2e.Options{}, report.Passed).Model.Dollars()
 	r.script(reply(fakemodel.Look()), done, reply(fakemodel.Look()))
-	got := r.run(e2e.Options{Repeat: 2, Workers: 1, MaxCost: one * 1.2}, report.Passed, report.Failed)
+	got := r.run(e2e.Options{Mode: "record", Repeat: 2, Workers: 1, MaxCost: one * 1.2}, report.Passed, report.Failed)
 	holds(t, got.printed, "cost cap", "3 model calls")
 }
 

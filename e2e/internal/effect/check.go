@@ -29,6 +29,8 @@ type Line struct {
 	Recorded string  `json:"recorded,omitempty"`
 	Seen     string  `json:"seen,omitempty"`
 	Verdict  Verdict `json:"verdict"`
+	// Lost names the fields that do not hold their values.
+	Lost []string `json:"lost,omitempty"`
 	// Open is true while a request that is yet to come could put it right.
 	Open bool `json:"-"`
 }
@@ -51,11 +53,20 @@ func (w Write) judge(s Sent) Verdict {
 	default:
 		return Changed
 	}
-	fields := s.fields()
-	if slices.ContainsFunc(w.Values, func(v Value) bool { return !v.carriedBy(fields) }) {
+	if len(w.lost(s)) > 0 {
 		return LostValue
 	}
 	return Same
+}
+
+func (w Write) lost(s Sent) (names []string) {
+	fields := s.fields()
+	for _, v := range w.Values {
+		if !v.carriedBy(fields) {
+			names = append(names, v.Field)
+		}
+	}
+	return names
 }
 
 // describe shows what a request held in the fields that were recorded.
@@ -93,7 +104,7 @@ func (t Traffic) Check(recorded []Write) (lines []Line) {
 	for i, w := range once {
 		line := Line{Recorded: w.String(), Verdict: Missing, Open: true}
 		if j := slices.Index(partner, i); j >= 0 {
-			line.Seen, line.Verdict = w.describe(seen[j]), w.judge(seen[j])
+			line.Seen, line.Verdict, line.Lost = w.describe(seen[j]), w.judge(seen[j]), w.lost(seen[j])
 			line.Open = seen[j].unauthorized() || seen[j].Background
 		}
 		lines = append(lines, line)
@@ -131,7 +142,7 @@ func checkRepeated(w Write, seen []Sent) Line {
 	line := Line{Recorded: w.String(), Verdict: Missing, Open: true}
 	for _, s := range seen {
 		if w.Routes(s) {
-			line.Seen, line.Verdict = w.describe(s), w.judge(s)
+			line.Seen, line.Verdict, line.Lost = w.describe(s), w.judge(s), w.lost(s)
 		}
 		if line.Verdict == Refused {
 			line.Open = s.unauthorized()
@@ -181,14 +192,16 @@ func pair(recorded []Write, seen []Sent) []int {
 // Explain says in a sentence what is wrong with a write.
 func (l Line) Explain() string {
 	route, _, _ := strings.Cut(cmp.Or(l.Recorded, l.Seen), " →")
+	if l.Verdict == LostValue {
+		return fmt.Sprintf("%s lost a value that was typed or chosen: %s", route, strings.Join(l.Lost, ", "))
+	}
 	return fmt.Sprintf(map[Verdict]string{
-		Recorded:  "%s was recorded",
-		Same:      "%s was sent as recorded",
-		New:       "%s is a write that the recording does not have",
-		Missing:   "%s was never sent",
-		Doubled:   "%s was sent more often than recorded",
-		Refused:   "the app refused %s",
-		Changed:   "the app answered %s otherwise than recorded",
-		LostValue: "%s lost a value that was typed or chosen",
+		Recorded: "%s was recorded",
+		Same:     "%s was sent as recorded",
+		New:      "%s is a write that the recording does not have",
+		Missing:  "%s was never sent",
+		Doubled:  "%s was sent more often than recorded",
+		Refused:  "the app refused %s",
+		Changed:  "the app answered %s otherwise than recorded",
 	}[l.Verdict], route)
 }

@@ -67,6 +67,19 @@ func spellValues(values []Value) string {
 	return " with " + strings.Join(all, ", ")
 }
 
+// Autosave returns advice for a route that is written so often that its count may depend on timing, or "".
+func Autosave(writes []Write) string {
+	const often = 3
+	counts := map[string]int{}
+	for _, w := range writes {
+		route := cmp.Or(w.Operation, w.Method+" "+w.Path)
+		if counts[route]++; counts[route] == often {
+			return fmt.Sprintf("%s is written several times: if that is an autosave, give the test `writes: {at_least_once: [%[1]q]}`", route)
+		}
+	}
+	return ""
+}
+
 // Refused reports whether the app did not take the write.
 func (w Write) Refused() bool { return refused(w.Outcome) }
 

@@ -45,6 +45,8 @@ type feat struct {
 	tools []string
 	// fresh is false if all its deeds are those of an earlier attempt.
 	fresh bool
+	// last is when its last action began.
+	last time.Time
 }
 
 func (t *turn) do(ctx context.Context, args spec.Do) error {
@@ -164,7 +166,7 @@ func (g *goal) watch(ctx context.Context, byPerson bool, work func() error) (f f
 	err = work()
 	g.Witness(nil)
 	deeds, tools, readErr := recording.ReadDeeds(g.Dir(), start)
-	f = feat{deeds: slices.Concat(g.tried.deeds, deeds), tools: slices.Concat(g.tried.tools, tools), fresh: len(deeds) > 0}
+	f = feat{deeds: slices.Concat(g.tried.deeds, deeds), tools: slices.Concat(g.tried.tools, tools), fresh: len(deeds) > 0, last: w.last}
 	if err = cmp.Or(err, readErr); err != nil {
 		g.tried = f
 		return f, err

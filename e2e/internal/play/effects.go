@@ -3,11 +3,11 @@ package play
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
@@ -65,7 +65,7 @@ func (g *goal) compareWrites(ctx context.Context, writes []effect.Write, strict 
 	g.verdict.Effects = lines
 	wrong := slices.DeleteFunc(slices.Clone(lines), func(l effect.Line) bool { return !l.Wrong() && (!strict || l.Verdict != effect.New) })
 	if i := slices.IndexFunc(wrong, func(l effect.Line) bool { return !l.Open }); i >= 0 {
-		return wrongEffect(wrong[i]).forGood()
+		return g.wrongEffect(wrong[i]).forGood()
 	}
 	for _, sent := range waiting {
 		if strict || slices.ContainsFunc(writes, func(w effect.Write) bool { return w.Routes(sent) }) {
@@ -73,7 +73,7 @@ func (g *goal) compareWrites(ctx context.Context, writes []effect.Write, strict 
 		}
 	}
 	if len(wrong) > 0 {
-		return wrongEffect(wrong[0])
+		return g.wrongEffect(wrong[0])
 	}
 	for _, line := range lines {
 		if line.Verdict == effect.New {
@@ -83,13 +83,16 @@ func (g *goal) compareWrites(ctx context.Context, writes []effect.Write, strict 
 	return nil
 }
 
-func wrongEffect(l effect.Line) *miss {
+func (g *goal) wrongEffect(l effect.Line) *miss {
+	hint := "if the app has changed on purpose, record the test again with --mode record"
+	if l.Verdict == effect.Missing || l.Verdict == effect.Doubled {
+		hint = cmp.Or(effect.Autosave(g.old.Writes), hint)
+	}
 	expected := cmp.Or(l.Recorded, "no such write")
 	if l.Verdict == effect.Doubled {
 		expected = "no more of them"
 	}
-	return missf("%s", l.Explain()).versus(expected, cmp.Or(l.Seen, "no such request")).
-		hint("if the app has changed on purpose, record the test again with --mode record")
+	return missf("%s", l.Explain()).versus(expected, cmp.Or(l.Seen, "no such request")).hint(hint)
 }
 
 // wrongSoFar reports a write of an unfinished replay that no later action could put right.
@@ -98,7 +101,7 @@ func (g *goal) wrongSoFar(ctx context.Context) error {
 	lines := traffic.Check(g.old.Writes)
 	if i := slices.IndexFunc(lines, func(l effect.Line) bool { return l.Wrong() && !l.Open }); i >= 0 && err == nil {
 		g.verdict.Effects = lines
-		return wrongEffect(lines[i])
+		return g.wrongEffect(lines[i])
 	}
 	return nil
 }
@@ -122,7 +125,7 @@ func (g *goal) record(ctx context.Context, f feat) error {
 	if len(f.tools) > 0 {
 		err = fmt.Errorf("it used %s, which a replay cannot do", strings.Join(f.tools, " and "))
 	} else if err == nil && len(built)+g.done == 0 {
-		err = errors.New("nothing was done")
+		g.warn("nothing was done in this step, so its replays will do nothing")
 	}
 	if err != nil {
 		g.warn("this step was not recorded, and will need the model again: %v", err)
@@ -138,6 +141,10 @@ func (g *goal) record(ctx context.Context, f feat) error {
 	values := g.mapping(g.scope.WideNamer(entry.Do))
 	fresh := slices.Collect(maps.Values(g.scope.Namer("").Values))
 	g.later(func(ctx context.Context) error {
+		select {
+		case <-time.After(time.Until(f.last.Add(g.Linger))):
+		case <-ctx.Done():
+		}
 		traffic, err := g.awaitWrites(ctx)
 		if err != nil {
 			return err
@@ -180,6 +187,9 @@ func (g *goal) review(writes []effect.Write, foreign []string) {
 	g.verdict.Unchecked = len(writes) == 0
 	for _, host := range foreign {
 		g.warn("it wrote to %s, which is not checked: if that is part of the app, name it under origins in pillion.yaml", host)
+	}
+	if advice := effect.Autosave(writes); advice != "" {
+		g.warn("%s", advice)
 	}
 	healed := g.verdict.Status == report.Healed
 	for _, w := range writes {

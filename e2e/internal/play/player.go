@@ -45,6 +45,8 @@ type Options struct {
 	Sessions             *session.Manager
 	Mode                 Mode
 	StepTimeout, Timeout time.Duration
+	// Linger is how long after a step's last action its recording still listens for writes. No sign says that a debounced one is to come.
+	Linger time.Duration
 	// ByHand has a person in the place of the model. Hold keeps a failed test's browser for one.
 	ByHand, Hold bool
 	// SkipUnchecked skips a judge step that no model can check. UpdateScreenshots takes new baselines.

@@ -33,6 +33,7 @@ type witness struct {
 	*turn
 	goal    string
 	pointer actions.Point
+	last    time.Time
 	// field is the one that was worked last, and password what a person has typed into such a field.
 	field    *browser.Target
 	password string
@@ -42,6 +43,7 @@ func (w *witness) see(ctx context.Context, window *browser.Window, a actions.Act
 	ctx, cancel := context.WithTimeout(ctx, witnessTimeout)
 	defer cancel()
 	aim := w.survey(ctx, window, by == trace.ByPerson)
+	w.last = time.Now()
 	switch {
 	case a.Kind == actions.Drag:
 		aim.Under, aim.Drop = w.spotAt(ctx, window, a.Path[0], true), w.spotAt(ctx, window, a.Path[len(a.Path)-1], false)

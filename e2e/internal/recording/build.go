@@ -63,7 +63,8 @@ func Chosen(t browser.Target, sends string, toggles bool) []effect.Input {
 	for _, line := range t.Row {
 		inputs = append(inputs, effect.Input{Text: line, Label: true})
 	}
-	if t.Role != "textbox" && t.Role != "combobox" {
+	// A button's one word may be a choice, such as a size. More words say what it does.
+	if t.Role != "textbox" && t.Role != "combobox" && (t.Role != "button" || !strings.Contains(t.Name, " ")) {
 		inputs = append(inputs, effect.Input{Text: t.Name, Label: true})
 	}
 	return inputs
