@@ -7,7 +7,7 @@ import (
 )
 
 func TestWhatIsMerelySimilarIsPartial(t *testing.T) {
-	r := open(t, pages{"/": `<a href=#>Cart <b>2</b></a> <button>Inbox (3)</button> <button>Size 10</button> <button>Save and close</button>
+	r := visit(t, pages{"/": `<a href=#>Cart <b>2</b></a> <button>Inbox (3)</button> <button>Size 10</button> <button>Save and close</button>
 		<ul><li>Blue mug <b>XL</b> <button>Order</button><li>Red cup <button>Order</button> <span>In stock</span></ul>`})
 	for query, partial := range map[browser.Query]bool{
 		{Text: "Cart"}: false, {Text: "Inbox"}: false, {Text: "Size"}: true, {Text: "Save"}: true,
@@ -20,7 +20,7 @@ func TestWhatIsMerelySimilarIsPartial(t *testing.T) {
 }
 
 func TestADialogsButtonIsNotThePages(t *testing.T) {
-	r := open(t, pages{"/": `<button>Delete</button>`})
+	r := visit(t, pages{"/": `<button>Delete</button>`})
 	target := must(r.Find(t.Context(), browser.Query{Text: "Delete"}))(t)[0].Target
 	for region, want := range map[string]int{"main": 1, "dialog": 0} {
 		if target.Region = region; len(must(r.Locate(t.Context(), target))(t)) != want {
@@ -30,7 +30,7 @@ func TestADialogsButtonIsNotThePages(t *testing.T) {
 }
 
 func TestACardIsNotClickedOnItsButton(t *testing.T) {
-	r := open(t, pages{"/": `<div id=card style="width: 300px; text-align: center"><button>Delete</button></div>`})
+	r := visit(t, pages{"/": `<div id=card style="width: 300px; text-align: center"><button>Delete</button></div>`})
 	card := must(r.Find(t.Context(), browser.Query{CSS: "#card"}))(t)[0]
 	if under := must(r.Describe(t.Context(), *card.Point))(t); under.Tag != "div" {
 		t.Errorf("the click would go to %s", under)
