@@ -94,7 +94,7 @@ func (w witness) verdict(victim string) (string, error) {
 	case victim == "browser" && now.Status == "ended" && strings.Contains(stored[len(stored)-1], "browser"):
 		return "ended with the cause", nil
 	case victim == "pillion" || now.Status != "idle":
-		return "", fmt.Errorf("it is %s after %v; its last event is %s", now.Status, w.err, stored[len(stored)-1])
+		return "", fmt.Errorf("it is %s after %q; its last event is %s", now.Status, refusal.Detail, stored[len(stored)-1])
 	}
 	return w.goOn()
 }

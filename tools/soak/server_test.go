@@ -47,7 +47,7 @@ var (
 func TestMain(m *testing.M) {
 	// Orphans then stay our descendants, where they can be counted.
 	must(0, unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
-	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, page) }))
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) }))
 	defer app.Close()
 	appURL = app.URL
 	m.Run()
