@@ -29,7 +29,7 @@ bundles: node_modules ## Rebuild the dashboard and the page scripts
 	npm run --silent build
 
 bench: browser ## Measure the figures in docs/performance.md
-	go test -p 1 -run '^$$' -bench . ./...
+	go test -p 1 -timeout 1h -run '^$$' -bench . ./...
 
 browser:
 	@go run ./tools/getbrowser

@@ -9,12 +9,15 @@ const pageScripts = "browser/internal/script";
 /** @type {import("esbuild").BuildOptions[]} */
 const bundles = [
   {
-    entryPoints: ["agent", "elements", "overlay"].map((name) => `${pageScripts}/src/${name}.ts`).filter(existsSync),
+    entryPoints: [
+      ...["agent", "elements", "overlay"].map((name) => `${pageScripts}/src/${name}.ts`),
+      { in: "node_modules/dom-accessibility-api/LICENSE.md", out: "licenses/dom-accessibility-api" },
+    ],
     outdir: `${pageScripts}/dist`,
     format: "iife",
     globalName: "script",
     target: "chrome120",
-    loader: { ".css": "text" },
+    loader: { ".css": "text", ".md": "copy" },
   },
   {
     entryPoints: [
