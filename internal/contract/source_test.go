@@ -21,7 +21,7 @@ const (
 func sources(t *testing.T) map[string][]*ast.File {
 	packages := map[string][]*ast.File{}
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "node_modules", "testdata", "examples"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "node_modules", "testdata"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
@@ -49,7 +49,7 @@ var layers = [][]string{
 	{"internal/trace", "internal/fakemodel"},
 	{"screenshot"},
 	{"actions"},
-	{"internal/secret", "internal/shop", "internal/yamlfile", "internal/contract"},
+	{"examples", "internal/secret", "internal/shop", "internal/yamlfile", "internal/contract"},
 }
 
 // confined names the only package that may import each of these libraries.
