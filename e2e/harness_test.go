@@ -81,17 +81,17 @@ func (r *rig) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		r.said = append(r.said, st.Must(url.PathUnescape(req.URL.RawQuery)))
 	case req.URL.Path == "/export":
 		w.Header().Set("Content-Disposition", `attachment; filename="orders.csv"`)
-		io.WriteString(w, "id,total\n7,22")
+		fmt.Fprint(w, "id,total\n7,22")
 	case req.Method != http.MethodGet || strings.HasPrefix(req.URL.Path, "/api/"):
 		if req.Method != http.MethodGet {
 			r.writes = append(r.writes, req.URL.Path+" "+body)
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(st.Must(strconv.Atoi(cmp.Or(query.Get("status"), "201"))))
-		io.WriteString(w, cmp.Or(query.Get("answer"), page, "{}"))
+		fmt.Fprint(w, cmp.Or(query.Get("answer"), page, "{}"))
 	case shown || err == nil || req.URL.Path == "/":
-		w.Write(st.Must(os.ReadFile("testdata/app/head.html")))
-		io.WriteString(w, cmp.Or(page, string(file)))
+		fmt.Fprint(w, string(st.Must(os.ReadFile("testdata/app/head.html"))))
+		fmt.Fprint(w, cmp.Or(page, string(file)))
 	default:
 		http.NotFound(w, req)
 	}

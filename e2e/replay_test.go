@@ -199,7 +199,7 @@ func TestALateWriteIsRecordedAndAnAutosaveIsPointedOut(t *testing.T) {
 	r.script(clicks("Save"))
 	const advice = `at_least_once: ["POST /draft"]`
 	holds(t, r.run(e2e.Options{}, report.Passed).printed, advice)
-	r.show("/", strings.Replace(page, "1, 2, 3", "1", 1))
+	r.show("/", `<button onclick="say(1); post('/draft')">Save</button>`)
 	holds(t, r.run(e2e.Options{Mode: "replay", StepTimeout: impatient}, report.Failed).printed, "never sent", advice)
 	r.write("a.test.yaml", "writes: {"+advice+"}\n"+r.read("a.test.yaml"))
 	r.run(replay, report.Passed)

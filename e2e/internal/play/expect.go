@@ -116,7 +116,7 @@ func (p *player) expectText(text, where string, e spec.Expect) error {
 		if revealed := p.scope.Reveal(wanted); !words.Contains(text, revealed) {
 			m := missf("the text %q is not %s", wanted, where).versus(strconv.Quote(wanted), excerpt(p.Secrets().Redact(text)))
 			if strings.Contains(text, "\n") {
-				m.near(revealed)
+				m.wanted = revealed
 			}
 			return m
 		}

@@ -98,7 +98,7 @@ func Run(ctx context.Context, o Options, test *spec.Test, secrets *secret.Set, b
 	limited, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	p.clock = startClock(limit, func() { cancel(timeUp{limit}) })
-	defer p.clock.stop()
+	defer p.clock.timer.Stop()
 
 	p.start(limited)
 	p.runAll(limited, slices.Concat(test.Before, test.Steps))

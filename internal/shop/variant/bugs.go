@@ -49,10 +49,10 @@ func unsent(name, condition string) Variant {
 	})
 }
 
-func rewriteRequest(old, new string) func(http.ResponseWriter, *http.Request, http.Handler) {
+func rewriteRequest(old, with string) func(http.ResponseWriter, *http.Request, http.Handler) {
 	return func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
 		body, _ := io.ReadAll(r.Body) // a short read fails in the shop
-		r.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(body, []byte(old), []byte(new))))
+		r.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(body, []byte(old), []byte(with))))
 		shop.ServeHTTP(w, r)
 	}
 }

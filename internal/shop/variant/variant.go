@@ -23,7 +23,7 @@ type Variant struct {
 }
 
 // An edit replaces text in the answers to a path. Without old text it adds to their end.
-type edit struct{ path, old, new string }
+type edit struct{ path, old, with string }
 
 // everyPage is the path of an edit to all HTML.
 const everyPage = "*"
@@ -61,9 +61,9 @@ func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			continue
 		}
 		if s.used.Or(1 << i); e.old == "" {
-			body = append(body, "\n"+e.new...)
+			body = append(body, "\n"+e.with...)
 		} else {
-			body = bytes.ReplaceAll(body, []byte(e.old), []byte(e.new))
+			body = bytes.ReplaceAll(body, []byte(e.old), []byte(e.with))
 		}
 	}
 	maps.Copy(w.Header(), answer.Header())
@@ -72,8 +72,8 @@ func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(body) // fails only if the caller has gone
 }
 
-func replace(name, path, old, new string) Variant {
-	return Variant{Name: name, edits: []edit{{path, old, new}}}
+func replace(name, path, old, with string) Variant {
+	return Variant{Name: name, edits: []edit{{path, old, with}}}
 }
 
 func style(name, css string) Variant { return replace(name, "/static/shop.css", "", css) }
