@@ -45,6 +45,7 @@ func TestEveryStepPassesAndFails(t *testing.T) {
 		{"select", `{select: {Size: large}}, {expect: {field: Size, value: Large}}`, "", `select: {Size: Larg}`, "Small, Large"},
 		{"check", `{check: Gift}, {check: Gift}, {expect: {field: Gift, checked: true}}, {uncheck: Gift}, {expect: {field: Gift, checked: false}}`, "", `uncheck: Stuck`, "did not change"},
 		{"type and press", `{press: [End, Backspace], into: Name}, {type: é}, {expect: {field: Name, value: olé, focused: true}}`, "", `press: Enter, into: Gone`, "not on the page"},
+		{"type into a dialog", `{click: Delete}, {dialog: dismiss}`, "false", `type: "\nabc"`, "not typed"},
 		{"scroll", `{scroll: {to: The end}}`, "", `scroll: {to: Gone}`, "not on the page"},
 		{"scroll to the bottom", `{scroll: bottom}, {expect: The end}`, "", `scroll: up, over: Gone`, "not on the page"},
 		{"drag", `{drag: Card, to: Done}`, "dropped", `drag: Card, to: Gone`, "not on the page"},
