@@ -34,7 +34,7 @@ func Check(name string, known, secrets []string) error {
 		return fmt.Errorf("${%.60s} is not a date: write one such as ${today+3d}, ${today-1m:DD/MM/YYYY} or ${now+90min}", name)
 	}
 	if nearest := yamlfile.Nearest(name, all); nearest != "" {
-		return fmt.Errorf("unknown name ${%.60s}: did you mean ${%s}?", name, nearest) //nolint:staticcheck // it is a question
+		return fmt.Errorf("unknown name ${%.60s}: did you mean ${%s}?", name, nearest)
 	}
 	return fmt.Errorf("unknown name ${%.60s}: add it to vars or secrets, or write $${ for the two characters themselves", name)
 }
