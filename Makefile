@@ -16,7 +16,7 @@ demo: build browser ## Watch a task run on the built-in shop
 	bin/pillion demo
 
 test: browser ## Run every test, in a real browser
-	go test $(RACE) ./...
+	go test $(RACE) -timeout 20m ./...
 
 lint: node_modules ## Run golangci-lint, Biome and tsc, and check that the bundles are current
 	npm run --silent check

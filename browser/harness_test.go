@@ -55,9 +55,10 @@ type entry struct {
 
 func serve(t testing.TB, site pages) *rig {
 	r := &rig{t: t}
-	server := httptest.NewServer(r.handler(site))
+	server := httptest.NewUnstartedServer(r.handler(site))
+	r.url = "http://" + server.Listener.Addr().String()
+	server.Start()
 	t.Cleanup(server.Close)
-	r.url = server.URL
 	return r
 }
 

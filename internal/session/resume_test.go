@@ -1,0 +1,27 @@
+package session_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pillion-dev/pillion/internal/session"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+)
+
+func TestAResumeFileOfVersion1Opens(t *testing.T) {
+	dir, sample := t.TempDir(), st.Must(os.ReadFile("testdata/resume-v1.json"))
+	st.Check(t, os.CopyFS(dir, os.DirFS("../trace/testdata/v1")))
+	read := func(data []byte) (*session.Resume, error) {
+		st.Check(t, os.WriteFile(filepath.Join(dir, "resume.json"), data, 0o600))
+		return session.ReadResume(dir)
+	}
+	if r := st.Must(read(sample)); r.URL != "http://app:3000/cart" || r.State.Cookies[0].Value != "abc" || r.Checkpoint == nil || r.Remembered == nil {
+		t.Errorf("read %+v", r)
+	}
+	if _, err := read(bytes.Replace(sample, []byte(`"version": 1`), []byte(`"version": 2`), 1)); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("a newer file gave %v", err)
+	}
+}
