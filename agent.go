@@ -28,6 +28,8 @@ type AgentConfig struct {
 	APIKey  string `yaml:"-"`
 	BaseURL string `yaml:"-"`
 
+	// Adapter, if set, is the model, for a vendor that is not built in. It takes the place of the settings above.
+	Adapter loop.Model `yaml:"-"`
 	// ComputerTool, BashTool and EditorTool override the versions that follow from Model.
 	ComputerTool string   `yaml:"computer_tool"`
 	BashTool     string   `yaml:"bash_tool"`
@@ -147,6 +149,9 @@ func (c AgentConfig) newModel(deps agentDeps) (loop.Model, error) {
 	deps.Hide("API_KEY", c.APIKey)
 	for _, name := range keyVariables {
 		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
+	}
+	if c.Adapter != nil {
+		return c.Adapter, nil
 	}
 	whole := c.Stream != nil && !*c.Stream
 	switch vendor := c.vendor(); vendor {

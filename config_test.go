@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -52,6 +53,16 @@ http_credentials:
 	}
 	if clean := p.secrets.Redact("literal-token, from-a-variable, open sesame, readable"); clean != "${HEADER}, ${HEADER}, ${HTTP_PASSWORD}, readable" {
 		t.Errorf("redacted to %q", clean)
+	}
+}
+
+func TestAConfigOfVersion1IsRead(t *testing.T) {
+	var c Config
+	st.Check(t, c.Load("testdata/v1/pillion.yaml"))
+	got := []any{c.Secrets[1].Origins, c.Commands["reset"].Run, c.Shell.Allow, c.MaxTabMemory, c.KeepFor, c.Test.JUnit}
+	want := []any{[]string{"https://pay.example.test"}, "make reset", []string{"ls"}, ByteSize(512 << 20), 7 * 24 * time.Hour, "testdata/v1/junit.xml"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
 	}
 }
 

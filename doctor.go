@@ -1,16 +1,11 @@
 package pillion
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"image"
-	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -91,74 +86,6 @@ func (d *doctor) chrome(ctx context.Context) (Verdict, string) {
 	}
 	path, _ := browser.Find(options.Path) // Launch has found it
 	return CheckPassed, d.browser.Version() + " at " + path
-}
-
-// scripts holds two letters of each. Without a font, Chrome draws the same box for both.
-var scripts = [][3]string{
-	{"Latin", "a", "W"}, {"Cyrillic", "ж", "ф"}, {"Arabic", "س", "ك"}, {"Devanagari", "क", "म"},
-	{"Chinese and Japanese", "漢", "あ"}, {"Korean", "한", "글"}, {"emoji", "🛒", "🎉"},
-}
-
-const letterCell = 64 // pixels
-
-func (d *doctor) fonts(ctx context.Context) (Verdict, string) {
-	if d.browser == nil {
-		return CheckSkipped, "needs Chrome"
-	}
-	if d.config.CDPURL != "" {
-		return CheckSkipped, "a remote Chrome cannot reach the sample page"
-	}
-	missing, err := d.missingScripts(ctx)
-	const fix = "install fonts, such as Debian's fonts-noto-core, fonts-noto-cjk and fonts-noto-color-emoji"
-	switch {
-	case err != nil:
-		return CheckFailed, err.Error()
-	case len(missing) == 0:
-		return CheckPassed, fmt.Sprintf("all %d scripts tried are drawn", len(scripts))
-	case missing[0] == scripts[0][0]:
-		return CheckFailed, "not even Latin text is drawn: " + fix
-	}
-	return CheckWarned, fmt.Sprintf("the model would see boxes for %s: %s", strings.Join(missing, ", "), fix)
-}
-
-func (d *doctor) missingScripts(ctx context.Context) (missing []string, _ error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	server := &http.Server{Handler: http.HandlerFunc(serveLetters), ReadHeaderTimeout: checkTimeout}
-	var serving sync.WaitGroup
-	serving.Go(func() { _ = server.Serve(listener) }) // the visit fails if this does
-	defer serving.Wait()
-	defer server.Close()
-
-	display := actions.Size{Width: 4 * letterCell, Height: len(scripts) * letterCell}
-	view, err := d.visit(ctx, browser.Settings{Display: display}, "http://"+listener.Addr().String())
-	if err != nil {
-		return nil, err
-	}
-	for row, script := range scripts {
-		cell := image.Rect(0, row*letterCell, letterCell, (row+1)*letterCell)
-		left, leftErr := view.Frame.Crop(cell)
-		right, rightErr := view.Frame.Crop(cell.Add(image.Pt(letterCell, 0)))
-		if err := errors.Join(leftErr, rightErr); err != nil {
-			return nil, err
-		}
-		if bytes.Equal(left.PNG, right.PNG) {
-			missing = append(missing, script[0])
-		}
-	}
-	return missing, nil
-}
-
-func serveLetters(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	for row, script := range scripts {
-		for column, letter := range script[1:] {
-			fmt.Fprintf(w, `<div style="position: fixed; font: 24px sans-serif; left: %dpx; top: %dpx">%s</div>`,
-				column*letterCell+letterCell/4, row*letterCell+letterCell/8, letter)
-		}
-	}
 }
 
 func (d *doctor) visit(ctx context.Context, settings browser.Settings, address string) (browser.View, error) {

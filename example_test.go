@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
@@ -35,6 +36,33 @@ func Example_functionTool() {
 	// Output:
 	// reading the mail of ada@example.test
 	// completed: Signed in.
+}
+
+// typist is the smallest adapter. A real one sends the request's history to its service, and translates the reply.
+type typist struct{}
+
+func (typist) Name() string                             { return "typist" }
+func (typist) Screen(display actions.Size) actions.Size { return display }
+
+func (typist) Respond(_ context.Context, request loop.Request, _ func(loop.Delta)) (loop.Reply, error) {
+	for _, item := range request.History {
+		if item.Result != nil {
+			text := "I was shown an " + item.Result.Media()[0].MediaType
+			return loop.Reply{Items: []loop.Item{{Said: &loop.Said{Kind: loop.Answer, Text: text}}}}, nil
+		}
+	}
+	call := loop.Call{ID: "1", Kind: loop.Screen, Wants: loop.WantScreen, Actions: []actions.Action{{Kind: actions.Type, Text: "Hello"}}}
+	return loop.Reply{Items: []loop.Item{{Call: &call}}}, nil
+}
+
+// A model of a vendor that is not built in gets the same browser, budgets and trace.
+func Example_adapter() {
+	config, stop := localAppAndModel()
+	defer stop()
+	config.Adapter = typist{}
+	result, err := pillion.Run(context.Background(), config, "Say hello")
+	fmt.Println(result.Text, err)
+	// Output: I was shown an image/png <nil>
 }
 
 // localAppAndModel stands in for an app and a key, so that the example runs anywhere.

@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/web"
+	"github.com/pillion-dev/pillion/internal/suite/play"
+	"github.com/pillion-dev/pillion/internal/web"
 )
 
 const (
@@ -106,7 +106,7 @@ func (p *Pillion) Drain(ctx context.Context) {
 func (p *Pillion) webConfig(readOnly bool) web.Config {
 	return web.Config{
 		Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log,
-		Steps: web.Steps{Run: p.tests.Steps, Answer: e2e.Verdicts{}}, Suite: p.tests.Progress,
+		Steps: web.Steps{Run: p.tests.Steps, Answer: play.Verdicts{}}, Suite: p.tests.Progress,
 	}
 }
 

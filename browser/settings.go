@@ -22,6 +22,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
+	"github.com/pillion-dev/pillion/internal/files"
 )
 
 var defaultDisplay = actions.Size{Width: 1280, Height: 800}
@@ -159,16 +160,16 @@ func byOrigin[V any](given map[string]V) (map[string]V, error) {
 	return normal, nil
 }
 
-func loadRoots(files []string) (*x509.CertPool, error) {
-	if len(files) == 0 {
+func loadRoots(paths []string) (*x509.CertPool, error) {
+	if len(paths) == 0 {
 		return nil, nil
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
-	for _, file := range files {
-		data, err := readText(file)
+	for _, file := range paths {
+		data, err := files.ReadText(file, maxMegabytes)
 		if err != nil {
 			return nil, fmt.Errorf("reading a CA file: %w", err)
 		}

@@ -6,27 +6,23 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
+	"github.com/pillion-dev/pillion/internal/files"
 )
 
 const (
-	maxOrigins  = 200
-	maxTextFile = 32 << 20
+	maxOrigins   = 200
+	maxMegabytes = 32 // of a saved sign-in or a CA file
 )
 
 // StorageState is a saved sign-in: cookies and local storage, in Playwright's format.
@@ -63,7 +59,7 @@ type StorageItem struct {
 
 // LoadState reads a file that [StorageState.Save] or Playwright wrote.
 func LoadState(path string) (*StorageState, error) {
-	data, err := readText(path)
+	data, err := files.ReadText(path, maxMegabytes)
 	if err != nil {
 		return nil, fmt.Errorf("reading the saved sign-in: %w", err)
 	}
@@ -80,39 +76,16 @@ func LoadState(path string) (*StorageState, error) {
 	return &state, nil
 }
 
-// readText reads a file that may have been saved with a byte order mark, or as UTF-16.
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxTextFile+1))
-	if len(data) > maxTextFile {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxTextFile>>20)
-	}
-	return data, err
-}
-
 // Save writes the state to a file that only its owner can read, replacing any old one whole.
 func (s *StorageState) Save(path string) error {
 	data, err := json.MarshalIndent(s, "", "  ")
-	if err != nil {
-		return err
+	if err == nil {
+		err = files.Save(path, append(data, '\n'), 0o600)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return fmt.Errorf("saving the sign-in: %w", err)
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".state-*")
 	if err != nil {
 		return fmt.Errorf("saving the sign-in: %w", err)
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(append(data, '\n'))
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return fmt.Errorf("saving the sign-in: %w", err)
-	}
-	return os.Rename(file.Name(), path)
+	return nil
 }
 
 // State returns the window's cookies, and the local storage of the origins that its tabs have shown.

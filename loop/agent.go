@@ -8,12 +8,15 @@ package loop
 
 import "time"
 
-// Defaults for the zero values of [Limits].
+// DefaultMaxTurns and DefaultToolTimeout stand for a zero [Limits.Turns] and [Tool.Timeout].
 const (
-	DefaultMaxTurns        = 100
-	DefaultMaxRepeats      = 6
-	DefaultApprovalTimeout = 5 * time.Minute
-	DefaultToolTimeout     = 2 * time.Minute
+	DefaultMaxTurns    = 100
+	DefaultToolTimeout = 2 * time.Minute
+)
+
+const (
+	defaultMaxRepeats      = 6
+	defaultApprovalTimeout = 5 * time.Minute
 )
 
 // An Agent is a model with its tools and rules. It holds no state, so one
@@ -52,10 +55,10 @@ type Limits struct {
 	// Cost is in US dollars, and needs the model's price to be known.
 	Cost float64
 	// Repeats is how often the model may do the same with the same outcome on
-	// an unchanged screen. A negative number sets no limit.
+	// an unchanged screen, by default 6. A negative number sets no limit.
 	Repeats int
 	Time    time.Duration
-	// Approval is how long a call waits for consent before it is denied.
+	// Approval is how long a call waits for consent before it is denied, by default 5 minutes.
 	Approval time.Duration
 }
 

@@ -107,7 +107,7 @@ func TestVersionsFollowTheModel(t *testing.T) {
 
 	w := claude.world(t)
 	w.agent.Model = must(anthropic.New(anthropic.Options{
-		Model: "claude-opus-5", ComputerTool: anthropic.Computer20251124, Betas: []string{"extra"}, APIKey: fm.Key, BaseURL: w.server.AnthropicURL,
+		Model: "claude-opus-5", ComputerTool: "computer_20251124", Betas: []string{"extra"}, APIKey: fm.Key, BaseURL: w.server.AnthropicURL,
 	}))
 	w.run(loop.Completed)
 	same(t, "the overridden version", []any{fields(w.request(1), "tools.0.type", "tools.0.enable_zoom"), w.request(1).Header.Get("Anthropic-Beta")},

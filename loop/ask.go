@@ -38,7 +38,7 @@ func (c *Conversation) ask(ctx context.Context) (Reply, error) {
 			c.record(Said{Kind: item.Said.Kind, Text: c.redact(item.Said.Text)})
 		}
 	}
-	c.record(Answered{Turn: turn, Model: c.Model, Latency: time.Since(started), Usage: reply.Usage, Cost: c.price.of(reply.Usage)})
+	c.record(Answered{Turn: turn, Latency: time.Since(started), Usage: reply.Usage, Cost: c.price.of(reply.Usage)})
 	for _, warning := range reply.Warnings {
 		c.warn(warning)
 	}

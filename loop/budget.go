@@ -21,8 +21,8 @@ type spent struct {
 
 func (l Limits) withDefaults() Limits {
 	l.Turns = cmp.Or(l.Turns, DefaultMaxTurns)
-	l.Repeats = cmp.Or(l.Repeats, DefaultMaxRepeats)
-	l.Approval = cmp.Or(l.Approval, DefaultApprovalTimeout)
+	l.Repeats = cmp.Or(l.Repeats, defaultMaxRepeats)
+	l.Approval = cmp.Or(l.Approval, defaultApprovalTimeout)
 	return l
 }
 

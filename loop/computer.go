@@ -64,7 +64,7 @@ func failure(batch []actions.Action, index int, reason string) string {
 // act runs a computer call. Its failure halts the turn's other computer calls,
 // which were planned on its success.
 func (c *Conversation) act(ctx context.Context, s *slot) error {
-	seen, err := c.observe(ctx, Batch{CallID: s.Call.ID, Actions: s.Call.Actions})
+	seen, err := c.observe(ctx, s.Call.Actions)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (c *Conversation) dropActions(reason string) {
 }
 
 // observe runs a batch and passes on to the model what pixels cannot say.
-func (c *Conversation) observe(ctx context.Context, batch Batch) (Observation, error) {
+func (c *Conversation) observe(ctx context.Context, batch []actions.Action) (Observation, error) {
 	seen, err := c.env.Computer.Do(ctx, batch)
 	if err != nil {
 		return seen, err
@@ -163,7 +163,7 @@ func (c *Conversation) refresh(ctx context.Context) error {
 	if !c.stale || c.env.Computer == nil {
 		return nil
 	}
-	seen, err := c.observe(ctx, Batch{})
+	seen, err := c.observe(ctx, nil)
 	if err != nil {
 		return err
 	}

@@ -250,11 +250,11 @@ func TestSecretThatTheModelRepeatsIsNotKept(t *testing.T) {
 }
 
 func TestMail(t *testing.T) {
-	for _, moment := range []loop.Moment{loop.BeforeCall, loop.BeforeEnd} {
-		t.Run(fmt.Sprint(moment), func(t *testing.T) {
+	for moment, turn := range map[string]int{"before a call": 1, "before the end": 2} {
+		t.Run(moment, func(t *testing.T) {
 			eachService(t, func(t *testing.T, s service) {
 				w := s.world(t, click(1), fm.Say("Blue it is."))
-				w.once(moment, loop.Mail{Messages: []string{"Make it red."}})
+				w.after(turn, loop.Mail{Messages: []string{"Make it red."}})
 				w.run(loop.Completed)
 				same(t, "the last request's messages", w.request(-1).Messages, []string{"Make it red."})
 				w.runWith(t.Context(), loop.Completed, loop.Text("And a plate."))
@@ -267,7 +267,7 @@ func TestMail(t *testing.T) {
 func TestTakeOverDropsPlannedActions(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		w := s.world(t, click(1).And(fm.Call("seed", "{}"), click(2)))
-		w.once(loop.BeforeCall, loop.Mail{ScreenChanged: true})
+		w.after(1, loop.Mail{ScreenChanged: true})
 		w.run(loop.Completed)
 		w.wantDid("seed{}")
 		contains(t, w.request(2).Told(), "A person took over", "the screen changed")
@@ -278,7 +278,7 @@ func TestTakeOverReplacesTheUnsentScreenshot(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		w := s.world(t, click(1))
 		w.onAction = func(actions.Action) error {
-			w.mail = func(loop.Moment) loop.Mail {
+			w.mail = func() loop.Mail {
 				w.mail, w.did = nil, append(w.did, "by hand")
 				return loop.Mail{ScreenChanged: true}
 			}

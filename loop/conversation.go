@@ -121,7 +121,7 @@ func (c *Conversation) turn(ctx context.Context) error {
 	if err := c.checkBudgets(); err != nil {
 		return err
 	}
-	if _, err := c.readInbox(ctx, BeforeRequest); err != nil {
+	if _, err := c.readInbox(ctx); err != nil {
 		return err
 	}
 	if err := c.refresh(ctx); err != nil {
@@ -155,7 +155,7 @@ func (c *Conversation) conclude(ctx context.Context, reply Reply) error {
 		c.note(policy.reminder())
 		return nil
 	}
-	arrived, err := c.readInbox(ctx, BeforeEnd)
+	arrived, err := c.readInbox(ctx)
 	if err != nil || arrived || len(c.Outbox) > 0 {
 		return err
 	}
@@ -212,11 +212,11 @@ func (c *Conversation) result(why *stop) Result {
 }
 
 // readInbox waits out a pause, and reports whether anything had arrived.
-func (c *Conversation) readInbox(ctx context.Context, at Moment) (bool, error) {
+func (c *Conversation) readInbox(ctx context.Context) (bool, error) {
 	if c.env.Inbox == nil {
 		return false, ctx.Err()
 	}
-	mail, err := c.env.Inbox.Take(ctx, at)
+	mail, err := c.env.Inbox.Take(ctx)
 	if mail.ScreenChanged {
 		c.stale = true
 		c.dropActions("Not executed: the screen changed after this was planned.")

@@ -97,7 +97,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 	if err := c.approve(ctx, s, tool); err != nil || s.Result != nil {
 		return err
 	}
-	if _, err := c.readInbox(ctx, BeforeCall); err != nil || s.Result != nil {
+	if _, err := c.readInbox(ctx); err != nil || s.Result != nil {
 		return err
 	}
 	if err := c.start(s, tool); err != nil {

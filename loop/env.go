@@ -26,17 +26,10 @@ type Env struct {
 
 // A Computer carries out actions and shows what came of them.
 type Computer interface {
-	// Do runs the batch in order up to the first action that is invalid or
+	// Do runs the batch, which is in display pixels, up to the first action that is invalid or
 	// fails, and looks at the settled screen. An empty batch only looks.
 	// An error means that the computer is gone, and ends the run.
-	Do(ctx context.Context, batch Batch) (Observation, error)
-}
-
-// A Batch is the actions of one call, in display pixels.
-type Batch struct {
-	// CallID is empty when the loop looks of its own accord.
-	CallID  string
-	Actions []actions.Action
+	Do(ctx context.Context, batch []actions.Action) (Observation, error)
 }
 
 // An Observation is the state of the computer after a batch.
@@ -104,19 +97,10 @@ type Decision struct {
 // An Inbox lets people pause and steer a run.
 type Inbox interface {
 	// Take returns what has arrived since the last call. It blocks while the
-	// run is paused, and not otherwise.
-	Take(ctx context.Context, at Moment) (Mail, error)
+	// run is paused, and not otherwise. It is called before each request and each call, and
+	// when the model has finished, where mail makes it go on.
+	Take(ctx context.Context) (Mail, error)
 }
-
-// A Moment is a place at which the loop reads its [Inbox].
-type Moment int
-
-// The moments of a turn.
-const (
-	BeforeRequest Moment = iota // the model is about to be asked
-	BeforeCall                  // a call is about to run
-	BeforeEnd                   // the model has finished; mail makes it go on
-)
 
 // Mail is what people did while the loop worked or waited.
 type Mail struct {

@@ -98,7 +98,7 @@ type world struct {
 	frozen   bool
 	onAction func(actions.Action) error
 	onSave   func()
-	mail     func(loop.Moment) loop.Mail
+	mail     func() loop.Mail
 }
 
 func (s service) world(t tester, replies ...fakemodel.Reply) *world {
@@ -160,9 +160,9 @@ func (w *world) screen() screenshot.Frame {
 	return frame(w.env.Display, len(w.did))
 }
 
-func (w *world) Do(_ context.Context, batch loop.Batch) (loop.Observation, error) {
+func (w *world) Do(_ context.Context, batch []actions.Action) (loop.Observation, error) {
 	var failure *loop.Failure
-	for i, action := range batch.Actions {
+	for i, action := range batch {
 		if err := action.Validate(w.env.Display); err != nil {
 			failure = &loop.Failure{Index: i, Message: err.Error()}
 			break
@@ -195,17 +195,23 @@ func (w *world) Save(checkpoint []byte) error {
 	return nil
 }
 
-func (w *world) Take(_ context.Context, at loop.Moment) (loop.Mail, error) {
+func (w *world) Take(_ context.Context) (loop.Mail, error) {
 	if w.mail == nil {
 		return loop.Mail{}, nil
 	}
-	return w.mail(at), nil
+	return w.mail(), nil
 }
 
-// once delivers mail the first time that the loop reaches a moment.
-func (w *world) once(moment loop.Moment, mail loop.Mail) {
-	w.mail = func(at loop.Moment) loop.Mail {
-		if at != moment {
+// replied returns the turn whose reply has just come, or 0.
+func (w *world) replied() int {
+	answered, _ := w.events[len(w.events)-1].(loop.Answered)
+	return answered.Turn
+}
+
+// after delivers mail once a turn's reply has come, and before anything is done about it.
+func (w *world) after(turn int, mail loop.Mail) {
+	w.mail = func() loop.Mail {
+		if w.replied() != turn {
 			return loop.Mail{}
 		}
 		w.mail = nil

@@ -135,8 +135,8 @@ func TestHistoryStaysFlatOverAThousandTurns(t *testing.T) {
 		return reply, nil
 	}})
 	w.agent.Limits.Turns, w.env.Store = 1000, nil
-	w.mail = func(at loop.Moment) loop.Mail {
-		if at == loop.BeforeCall {
+	w.mail = func() loop.Mail {
+		if w.replied() > 0 {
 			return loop.Mail{Messages: []string{"Keep going."}}
 		}
 		return loop.Mail{}

@@ -57,7 +57,6 @@ type Said struct {
 // Answered marks the end of a model request. It follows the turn's [Said] events.
 type Answered struct {
 	Turn    int
-	Model   string
 	Latency time.Duration
 	Usage   Usage
 	// Cost is this turn's, in US dollars, and nil when the price is unknown.

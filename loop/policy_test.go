@@ -178,8 +178,8 @@ func TestApprovedCallIsNotFilteredOnResume(t *testing.T) {
 		w.approve(func(loop.Approval) bool { return true })
 		ctx, kill := context.WithCancel(t.Context())
 		var approved []byte
-		w.mail = func(at loop.Moment) loop.Mail {
-			if at == loop.BeforeCall {
+		w.mail = func() loop.Mail {
+			if w.replied() > 0 {
 				approved = w.checkpoint
 				kill()
 			}

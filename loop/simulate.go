@@ -32,7 +32,7 @@ type blankComputer struct {
 	seen    Observation
 }
 
-func (b *blankComputer) Do(_ context.Context, batch Batch) (Observation, error) {
+func (b *blankComputer) Do(_ context.Context, batch []actions.Action) (Observation, error) {
 	var notes []string
 	if b.seen.Screen.PNG == nil {
 		grey := image.NewRGBA(image.Rect(0, 0, b.display.Width, b.display.Height))
@@ -44,7 +44,7 @@ func (b *blankComputer) Do(_ context.Context, batch Batch) (Observation, error) 
 		notes = []string{"[simulator] There is no browser. The screen stays blank, and actions do nothing."}
 	}
 	b.seen.Notes, b.seen.Failure = notes, nil
-	for i, action := range batch.Actions {
+	for i, action := range batch {
 		if err := action.Validate(b.display); err != nil {
 			b.seen.Failure = &Failure{Index: i, Message: err.Error()}
 			break

@@ -128,23 +128,26 @@ func (a *app) showReplay(ctx context.Context, p *pillion.Pillion, d *demo.Demo) 
 	if err != nil {
 		return err
 	}
-	options.Progress = a.stderr
+	var failures strings.Builder
+	options.Progress, options.Summary = a.stderr, &failures
 	style := progress.StyleOf(a.stderr)
 	fmt.Fprintln(a.stderr, "\n"+style.Bold("A test keeps such a run as a recording, and replays it with no model:"))
 	sound, err := p.Test(ctx, options)
 	if err != nil {
 		return err
 	}
-	if sound.Verdict() != e2e.Passed {
-		return a.showReport(sound)
+	if sound.Verdict != e2e.Passed {
+		fmt.Fprint(a.stdout, failures.String())
+		return codeOf(sound)
 	}
 	fmt.Fprintln(a.stderr, "\n"+style.Bold("Now the shop gets a bug: orders fail, but the page still says “Order confirmed”."))
 	d.Break()
+	options.Summary = a.stderr
 	broken, err := p.Test(ctx, options)
 	if err != nil {
 		return err
 	}
-	if broken.Print(a.stderr); broken.Verdict() != e2e.Failed {
+	if broken.Verdict != e2e.Failed {
 		return errors.New("the replay did not catch the bug")
 	}
 	fmt.Fprintln(a.stdout, "\n"+progress.StyleOf(a.stdout).Good("✓ The replay passed on the sound shop, and caught the broken one."))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/openai"
 )
 
 // addSharedFlags adds the flags of every command that drives a browser.
@@ -27,6 +30,20 @@ func (a *app) addConfigFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.configFile, "config", "", "the config `FILE` (default pillion.yaml, if there is one)")
 	flags.StringVar(&a.logLevel, "log-level", "", "log from this `LEVEL` up: debug, info, warn or error")
 	flags.StringVar(&a.logFormat, "log-format", "", "log as `text|json`")
+}
+
+func addAgentFlags(flags *pflag.FlagSet, c *pillion.AgentConfig) {
+	flags.StringVar(&c.Model, "model", "", "the model's `name`, from which its vendor follows (default "+openai.DefaultModel+")")
+	flags.StringVar(&c.Vendor, "vendor", "", "the `name` of the model's service: openai, azure or anthropic")
+	flags.StringVar(&c.Instructions, "instructions", "", "`text` to add to the model's instructions")
+	flags.StringVar(&c.ReasoningEffort, "reasoning-effort", "", "the `level` at which the model thinks, such as low or high")
+	flags.BoolVar(&c.Stateless, "stateless", false, "have OpenAI store nothing, and send the history with each request")
+	flags.IntVar(&c.MaxTurns, "max-turns", 0, fmt.Sprintf("stop after `N` model responses (default %d)", loop.DefaultMaxTurns))
+	flags.IntVar(&c.MaxToolCalls, "max-tool-calls", 0, "stop after `N` tool calls")
+	flags.IntVar(&c.MaxTokens, "max-tokens", 0, "stop after `N` tokens, input and output together")
+	flags.Float64Var(&c.MaxCost, "max-cost", 0, "stop once the model has cost this many US `dollars`")
+	flags.DurationVar(&c.Timeout, "timeout", 0, "stop a task after this long, such as 10m")
+	flags.BoolVar(&c.Simulate, "simulate", false, "run the model against placeholder tools, with no browser and no effects")
 }
 
 func (a *app) addBrowserFlags(flags *pflag.FlagSet) {

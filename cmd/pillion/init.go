@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/e2e"
+	"github.com/pillion-dev/pillion/internal/suite/spec"
 )
 
 var (
@@ -50,7 +50,7 @@ func (a *app) initialize(address string) error {
 	for _, file := range [][2]string{
 		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
 		{"tests/home.test.yaml", starterTest},
-		{"tests/pillion.schema.json", string(e2e.Schema())},
+		{"tests/pillion.schema.json", string(spec.Schema())},
 	} {
 		switch err := create(file[0], file[1]); {
 		case errors.Is(err, fs.ErrExist):

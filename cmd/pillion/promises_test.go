@@ -1,20 +1,20 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/internal/contract"
-	"github.com/pillion-dev/pillion/web"
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
 )
 
 func TestPromisedFlags(t *testing.T) {
@@ -36,39 +36,23 @@ func TestPromisedFlags(t *testing.T) {
 	contract.Keep(t, "../../api/cli.txt", lines)
 }
 
-func TestPromisedRoutes(t *testing.T) {
-	answer := httptest.NewRecorder()
-	request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/openapi.json", nil)
-	request.Header.Set("Authorization", "Bearer token")
-	server := web.New(web.Config{Token: "token"})
-	defer server.Close(t.Context())
-	server.ServeHTTP(answer, request)
-	var document map[string]any
-	if err := json.Unmarshal(answer.Body.Bytes(), &document); err != nil || document["paths"] == nil {
-		t.Fatalf("%v in %.200s", err, answer.Body)
-	}
-	contract.Keep(t, "../../api/http.txt", slices.Concat(facts("", document["paths"]), facts("", document["components"])))
-}
-
-// facts flattens a part of the OpenAPI document into a line for each value, less its prose.
-func facts(path string, value any) (lines []string) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, inner := range value {
-			if _, prose := inner.(string); !prose || key != "description" && key != "summary" {
-				lines = append(lines, facts(strings.TrimSpace(path+" "+key), inner)...)
-			}
+func TestPromisedRoutesAndMCPTools(t *testing.T) {
+	p := st.Must(pillion.New(pillion.Config{Out: t.TempDir(), ServerConfig: pillion.ServerConfig{Addr: "127.0.0.1:0"}}))
+	defer p.Close()
+	server := st.Must(p.Watch())
+	ask := func(method, path, body string) gjson.Result {
+		request := st.Must(http.NewRequestWithContext(t.Context(), method, server.URL()+path, strings.NewReader(body)))
+		request.Header = http.Header{
+			"Authorization": {"Bearer " + server.Token()}, "Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 		}
-	case []any:
-		for _, inner := range value {
-			if named, ok := inner.(map[string]any); ok && named["name"] != nil {
-				lines = append(lines, facts(fmt.Sprint(path, " ", named["name"]), inner)...)
-			} else {
-				lines = append(lines, facts(path, inner)...)
-			}
-		}
-	default:
-		lines = append(lines, fmt.Sprint(path, " ", value))
+		response, err := http.DefaultClient.Do(request)
+		st.Check(t, err)
+		defer response.Body.Close()
+		answer := string(st.Must(io.ReadAll(response.Body)))
+		return gjson.Parse(answer[strings.Index(answer, "{"):])
 	}
-	return lines
+	document := ask(http.MethodGet, "/openapi.json", "")
+	contract.Keep(t, "../../api/http.txt", slices.Concat(contract.Facts(document.Get("paths").Value()), contract.Facts(document.Get("components").Value())))
+	tools := ask(http.MethodPost, "/mcp", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}`)
+	contract.Keep(t, "../../api/mcp.txt", contract.Facts(tools.Get("result.tools").Value()))
 }

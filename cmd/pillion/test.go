@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/suite"
+	"github.com/pillion-dev/pillion/internal/suite/spec"
 )
 
 func newTestCommand(a *app) *cobra.Command {
@@ -28,7 +29,7 @@ func newTestCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case schema:
-				_, err := a.stdout.Write(e2e.Schema())
+				_, err := a.stdout.Write(spec.Schema())
 				return err
 			case accept:
 				return a.accept(args)
@@ -97,7 +98,7 @@ func (a *app) listTests(p *pillion.Pillion) error {
 }
 
 func (a *app) runTests(ctx context.Context, p *pillion.Pillion) error {
-	options := a.config.Test
+	options := a.withReports(a.config.Test)
 	options.Progress = a.stderr
 	if a.watch || options.ByHand || options.Hold {
 		if _, err := p.ListTests(options); err != nil { // before a link that would lead nowhere
@@ -115,35 +116,10 @@ func (a *app) runTests(ctx context.Context, p *pillion.Pillion) error {
 	if report == nil {
 		return err
 	}
-	code := a.showReport(report)
-	if a.watch && a.interactive() && ctx.Err() == nil {
-		fmt.Fprintln(a.stderr, "\nThe dashboard stays open. Press Ctrl-C to leave.")
-		<-ctx.Done()
+	if a.watch && a.interactive() {
+		a.linger(ctx)
 	}
-	return cmp.Or(err, code)
-}
-
-// showReport prints a report on stdout, and returns its exit code.
-func (a *app) showReport(report *e2e.Report) error {
-	annotations := a.stdout
-	if a.json {
-		if err := json.NewEncoder(a.stdout).Encode(report); err != nil {
-			return err
-		}
-		annotations = a.stderr
-	}
-	report.Print(annotations)
-	if err := report.ToGitHub(annotations); err != nil {
-		a.complain(fmt.Errorf("write the job's summary: %w", err)) // the tests decide the exit code
-	}
-	switch report.Verdict() {
-	case e2e.Passed:
-		return exitOK
-	case e2e.Errored:
-		return exitCouldNotRun
-	default:
-		return exitNotCompleted
-	}
+	return cmp.Or[error](err, codeOf(report))
 }
 
 func (a *app) accept(folders []string) error {
@@ -151,7 +127,7 @@ func (a *app) accept(folders []string) error {
 		folders = []string{a.config.Out}
 	}
 	for _, folder := range folders {
-		accepted, err := e2e.Accept(folder)
+		accepted, err := suite.Accept(folder)
 		for _, file := range accepted {
 			fmt.Fprintln(a.stdout, "Accepted", progress.Safe(file))
 		}
@@ -160,31 +136,4 @@ func (a *app) accept(folders []string) error {
 		}
 	}
 	return nil
-}
-
-func newReportCommand(a *app) *cobra.Command {
-	var junit string
-	cmd := &cobra.Command{
-		Use:     "report merge DIR...",
-		Short:   "Join the reports of a suite's shards",
-		Long:    "Joins the reports in or below the folders into one under --out. It fails if a test did, or if a shard is missing.",
-		Example: "  pillion report merge shards --out merged --junit junit.xml",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) < 2 || args[0] != "merge" {
-				return errors.New("write `pillion report merge`, and then the output folders of the shards")
-			}
-			return nil
-		},
-		RunE: func(_ *cobra.Command, args []string) error {
-			report, err := e2e.Merge(args[1:], a.config.Out, junit)
-			if err != nil {
-				return err
-			}
-			return a.showReport(report)
-		},
-	}
-	cmd.Flags().StringVar(&junit, "junit", "", "write a JUnit report to this `FILE`")
-	cmd.Flags().BoolVar(&a.json, "json", false, "print the report as JSON")
-	a.addConfigFlags(cmd.Flags())
-	return cmd
 }

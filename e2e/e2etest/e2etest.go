@@ -15,8 +15,7 @@ import (
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/e2e"
-	"github.com/pillion-dev/pillion/e2e/internal/report"
-	"github.com/pillion-dev/pillion/e2e/internal/spec"
+	"github.com/pillion-dev/pillion/internal/suite/spec"
 )
 
 // Run runs each test file in dir against the app at url, as a subtest named after the file.
@@ -86,11 +85,11 @@ func runFile(t *testing.T, p *pillion.Pillion, options e2e.Options, file string)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, result := range results.Results() {
+	for _, result := range results.Results {
 		switch {
 		case !result.OK:
 			t.Errorf("%s: %s\n%s", result.Name, result.Status, result.Detail)
-		case result.Status == report.Skipped:
+		case result.Status == e2e.Skipped:
 			t.Skip(result.Detail)
 		case result.Status != e2e.Passed:
 			t.Logf("%s: %s\n%s", result.Name, result.Status, result.Detail)

@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,6 +29,21 @@ func TestGoAPI(t *testing.T) {
 		}
 	}
 	contract.Keep(t, root+"/api/go.txt", lines)
+}
+
+// A name whose type is internal can be seen and never used, and it would freeze that type.
+func TestPublicNamesHavePublicTypes(t *testing.T) {
+	promised, err := os.ReadFile(root + "/api/go.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dir, files := range sources(t) {
+		if name := files[0].Name.Name; strings.Contains(dir, "internal/") {
+			for _, line := range regexp.MustCompile(`.*\b`+name+`\.[A-Z].*`).FindAll(promised, -1) {
+				t.Errorf("%s names a type of %s", line, dir)
+			}
+		}
+	}
 }
 
 func declared(decl ast.Decl) (lines []string) {
@@ -104,31 +120,4 @@ func fieldTypes(list *ast.FieldList) string {
 		spelled = append(spelled, slices.Repeat([]string{spell(list.List[i].Type)}, max(1, len(list.List[i].Names)))...)
 	}
 	return strings.Join(spelled, ", ")
-}
-
-// recorder is a test that notes its errors instead of failing.
-type recorder struct {
-	testing.TB
-	errors []string
-}
-
-func (r *recorder) Errorf(format string, args ...any) {
-	r.errors = append(r.errors, fmt.Sprintf(format, args...))
-}
-
-func TestAPromiseCanBeAddedButNotWithdrawn(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "promises.txt")
-	if err := os.WriteFile(file, []byte("kept\nwithdrawn\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for promise, want := range map[string]int{"": 2, "1": 1} {
-		t.Setenv("PILLION_PROMISE", promise)
-		r := &recorder{TB: t}
-		if contract.Keep(r, file, []string{"kept", "new" + promise}); len(r.errors) != want || !strings.Contains(r.errors[0], "withdrawn") {
-			t.Errorf("got %q", r.errors)
-		}
-	}
-	if data, _ := os.ReadFile(file); string(data) != "kept\nnew1\nwithdrawn\n" {
-		t.Errorf("the file holds %q", data)
-	}
 }

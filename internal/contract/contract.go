@@ -1,6 +1,6 @@
 // Package contract keeps Pillion's promise that what worked goes on working.
 //
-// Each promised surface (the Go API, the HTTP API, the command line) is written
+// Each promised surface (the Go API, the HTTP API, MCP, the command line) is written
 // out as lines, a line for each thing that a user can rely on, and compared
 // with a committed list. A line may be added to a list, but never leave it.
 package contract

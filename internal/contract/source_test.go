@@ -43,13 +43,13 @@ var layers = [][]string{
 	{"cmd/pillion", "tools"},
 	{"e2e/e2etest", "internal/demo", "internal/sessiontest"},
 	{"."},
-	{"e2e", "web"},
+	{"internal/suite", "internal/web"},
 	{"internal/session", "internal/browsertest", "internal/progress"},
 	{"loop", "browser"},
 	{"internal/trace", "internal/fakemodel"},
 	{"screenshot"},
 	{"actions"},
-	{"examples", "internal/secret", "internal/shop", "internal/yamlfile", "internal/contract"},
+	{"e2e", "examples", "internal/files", "internal/secret", "internal/shop", "internal/yamlfile", "internal/contract"},
 }
 
 // confined names the only package that may import each of these libraries.

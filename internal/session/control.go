@@ -150,7 +150,7 @@ func (s *Session) awaitGo(ctx context.Context, by trace.Actor) (stale bool, err 
 // inbox is a session as [loop.Inbox].
 type inbox struct{ *Session }
 
-func (s inbox) Take(ctx context.Context, _ loop.Moment) (mail loop.Mail, err error) {
+func (s inbox) Take(ctx context.Context) (mail loop.Mail, err error) {
 	err = s.whenFree(ctx, func() { mail, s.mail = s.mail, loop.Mail{} })
 	return mail, err
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -96,7 +97,7 @@ func (f *resumeFile) save(dir string, change func(*Resume)) error {
 		return err
 	}
 	data := append(append(head[:len(head)-len("null}")], f.content.Checkpoint...), '}')
-	return trace.WriteWhole(filepath.Join(dir, resumeName), data, 0o600)
+	return files.Replace(filepath.Join(dir, resumeName), data, 0o600)
 }
 
 // store is a session as [loop.Store].

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -243,8 +244,8 @@ func (s *Session) AwaitTask(ctx context.Context) {
 // computer is a session as [loop.Computer].
 type computer struct{ *Session }
 
-func (s computer) Do(ctx context.Context, batch loop.Batch) (loop.Observation, error) {
-	outcome, err := s.Act(ctx, Batch{By: trace.ByModel, Actions: batch.Actions})
+func (s computer) Do(ctx context.Context, batch []actions.Action) (loop.Observation, error) {
+	outcome, err := s.Act(ctx, Batch{By: trace.ByModel, Actions: batch})
 	seen := loop.Observation{Screen: outcome.Frame, URL: outcome.URL, Title: outcome.Title, Pointer: outcome.Pointer}
 	for _, note := range outcome.Notes {
 		seen.Notes = append(seen.Notes, note.Text)

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+
+	"github.com/pillion-dev/pillion/internal/files"
 )
 
 // Trace is a trace as it was when it was looked up.
@@ -33,7 +35,7 @@ func writeIndex(dir string, summary Summary, eventsSize int64) error {
 	if err != nil {
 		return err
 	}
-	return WriteWhole(filepath.Join(dir, indexFile), data, 0o644)
+	return files.Replace(filepath.Join(dir, indexFile), data, 0o644)
 }
 
 func readIndex(dir string, eventsSize int64) (ix index, ok bool) {

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
 )
 
@@ -144,20 +145,10 @@ func (w *Writer) AddImage(png []byte) (string, error) {
 	if _, err := os.Stat(path); err == nil {
 		return name, nil
 	}
-	if err := WriteWhole(path, png, 0o644); err != nil {
+	if err := files.Replace(path, png, 0o644); err != nil {
 		return "", fmt.Errorf("write the trace: %w", err)
 	}
 	return name, nil
-}
-
-// WriteWhole makes a file appear complete or not at all.
-func WriteWhole(path string, data []byte, mode os.FileMode) error {
-	partial := path + "." + rand.Text()[:6] + ".part"
-	if err := os.WriteFile(partial, data, mode); err != nil {
-		_ = os.Remove(partial)
-		return err
-	}
-	return os.Rename(partial, path)
 }
 
 // Summary is the session's state now.

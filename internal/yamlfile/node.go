@@ -5,6 +5,8 @@ package yamlfile
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -74,13 +76,37 @@ type Node struct {
 // Pair is a key, which is a scalar, and its value.
 type Pair struct{ Key, Value *Node }
 
-// Read reads a file of one document. An empty file is a Null node.
+// Version is the newest format of the files that people type. One without a version key is of version 1.
+const Version = 1
+
+// Read reads a file of one document, less its version key. An empty file is a Null node.
 func Read(path string) (*Node, error) {
 	data, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	node, err := Parse(path, data)
+	if err != nil {
+		return nil, err
+	}
+	return node, node.takeVersion()
+}
+
+// takeVersion comes before all other checks, since a newer file would fail those for the wrong reason.
+func (n *Node) takeVersion() error {
+	i := slices.IndexFunc(n.Pairs, func(pair Pair) bool { return SameKey(pair.Key.Text) == "version" })
+	if i < 0 {
+		return nil
+	}
+	value := n.Pairs[i].Value
+	n.Pairs = slices.Delete(n.Pairs, i, i+1)
+	switch version, err := strconv.Atoi(value.Text); {
+	case err != nil || version < 1:
+		return value.Errorf("version is the number of this file's format: write %d, or leave it out", Version)
+	case version > Version:
+		return value.Errorf("this file has format %d, and this pillion reads up to %d: upgrade pillion", version, Version)
+	}
+	return nil
 }
 
 // Parse is Read for content that is already at hand. JSON is YAML too.

@@ -49,7 +49,7 @@ func New(options Options) (*Model, error) {
 	options.Model = cmp.Or(options.Model, DefaultModel)
 	options = options.withVersions()
 	if !strings.HasPrefix(options.ComputerTool, "computer_") || options.ComputerTool == "computer_use_preview" {
-		return nil, fmt.Errorf("%q is not one of Anthropic's computer tools: use one such as %s or %s", options.ComputerTool, ComputerToolset, Computer20251124)
+		return nil, fmt.Errorf("%q is not one of Anthropic's computer tools: use one such as %s or %s", options.ComputerTool, computerToolset, computer20251124)
 	}
 	endpoint := service.Endpoint{Vendor: "Anthropic", KeyVar: "ANTHROPIC_API_KEY", URLVar: "ANTHROPIC_BASE_URL"}
 	endpoint.URL = cmp.Or(options.BaseURL, os.Getenv(endpoint.URLVar), "https://api.anthropic.com/")

@@ -32,7 +32,7 @@ func (m *Model) params(request loop.Request) anthropic.BetaMessageNewParams {
 		Messages:  m.messages(request.History),
 		Betas:     slices.Clone(m.options.Betas),
 	}
-	if m.options.ComputerTool == Computer20241022 && request.Settings.MaxOutputTokens == 0 {
+	if m.options.ComputerTool == computer20241022 && request.Settings.MaxOutputTokens == 0 {
 		params.MaxTokens = oldMaxTokens
 	}
 	if request.Instructions != "" {
@@ -105,7 +105,7 @@ func (m *Model) computer(screen actions.Size) anthropic.BetaToolUnionParam {
 	if !m.toolset() {
 		fields["name"], fields["display_width_px"], fields["display_height_px"] = loop.ComputerTool, screen.Width, screen.Height
 	}
-	if m.options.ComputerTool == Computer20251124 {
+	if m.options.ComputerTool == computer20251124 {
 		fields["enable_zoom"] = true
 	}
 	return native(fields)

@@ -14,10 +14,10 @@ const DefaultModel = "claude-sonnet-5-5"
 
 // The versions of the computer tool.
 const (
-	ComputerToolset  = "computer_toolset_20260801"
-	Computer20251124 = "computer_20251124"
-	Computer20250124 = "computer_20250124"
-	Computer20241022 = "computer_20241022"
+	computerToolset  = "computer_toolset_20260801"
+	computer20251124 = "computer_20251124"
+	computer20250124 = "computer_20250124"
+	computer20241022 = "computer_20241022"
 )
 
 // The versions of the tools that go with it.
@@ -32,9 +32,9 @@ const (
 const bindingBeta = "thinking-binding-controls-2026-08-01"
 
 var computerBetas = map[string]string{
-	Computer20251124: "computer-use-2025-11-24",
-	Computer20250124: "computer-use-2025-01-24",
-	Computer20241022: "computer-use-2024-10-22",
+	computer20251124: "computer-use-2025-11-24",
+	computer20250124: "computer-use-2025-01-24",
+	computer20241022: "computer-use-2024-10-22",
 }
 
 // A generation is a model's version as a number: 405 for claude-opus-4-5.
@@ -64,17 +64,17 @@ func generationOf(model string) generation {
 
 // withVersions fills in the tool versions that go with the model.
 func (o Options) withVersions() Options {
-	computer, bash, editor := ComputerToolset, bash20250124, editor20250728
+	computer, bash, editor := computerToolset, bash20250124, editor20250728
 	switch g := generationOf(o.Model); {
 	case g >= toolsets:
 	case g >= 406 || g == 405 && strings.Contains(o.Model, "opus"):
-		computer = Computer20251124
+		computer = computer20251124
 	case g >= 400:
-		computer = Computer20250124
+		computer = computer20250124
 	case g >= 307:
-		computer, editor = Computer20250124, editor20250124
+		computer, editor = computer20250124, editor20250124
 	default:
-		computer, bash, editor = Computer20241022, bash20241022, editor20241022
+		computer, bash, editor = computer20241022, bash20241022, editor20241022
 	}
 	o.ComputerTool, o.BashTool, o.EditorTool = cmp.Or(o.ComputerTool, computer), cmp.Or(o.BashTool, bash), cmp.Or(o.EditorTool, editor)
 	return o

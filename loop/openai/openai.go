@@ -22,8 +22,8 @@ const DefaultModel = "gpt-5.6-sol"
 
 // The versions of the computer tool.
 const (
-	Computer        = "computer"
-	ComputerPreview = "computer_use_preview"
+	computerTool    = "computer"
+	computerPreview = "computer_use_preview"
 )
 
 // Options set up a [Model]. The zero value takes everything from the environment.
@@ -60,9 +60,9 @@ func New(options Options) (*Model, error) {
 	options.Model = cmp.Or(options.Model, DefaultModel)
 	options.Truncation = cmp.Or(options.Truncation, "auto")
 	if strings.Contains(options.Model, "computer-use-preview") {
-		options.ComputerTool = cmp.Or(options.ComputerTool, ComputerPreview)
+		options.ComputerTool = cmp.Or(options.ComputerTool, computerPreview)
 	}
-	options.ComputerTool = cmp.Or(options.ComputerTool, Computer)
+	options.ComputerTool = cmp.Or(options.ComputerTool, computerTool)
 	endpoint := options.endpoint()
 	if err := cmp.Or(options.check(), endpoint.Check()); err != nil {
 		return nil, err
@@ -86,12 +86,12 @@ func New(options Options) (*Model, error) {
 
 func (o Options) check() error {
 	switch {
-	case o.ComputerTool != Computer && o.ComputerTool != ComputerPreview:
-		return fmt.Errorf("OpenAI has no computer tool %q: use %s or %s", o.ComputerTool, Computer, ComputerPreview)
+	case o.ComputerTool != computerTool && o.ComputerTool != computerPreview:
+		return fmt.Errorf("OpenAI has no computer tool %q: use %s or %s", o.ComputerTool, computerTool, computerPreview)
 	case o.Truncation != "auto" && o.Truncation != "disabled":
 		return fmt.Errorf("the truncation %q is unknown: use auto or disabled", o.Truncation)
-	case o.ComputerTool == ComputerPreview && o.Truncation != "auto":
-		return fmt.Errorf("%s needs the truncation auto", ComputerPreview)
+	case o.ComputerTool == computerPreview && o.Truncation != "auto":
+		return fmt.Errorf("%s needs the truncation auto", computerPreview)
 	}
 	return nil
 }
@@ -116,4 +116,4 @@ func (m *Model) Name() string { return m.options.Model }
 // Screen returns display: screenshots are sent at their original detail.
 func (m *Model) Screen(display actions.Size) actions.Size { return display }
 
-func (m *Model) preview() bool { return m.options.ComputerTool == ComputerPreview }
+func (m *Model) preview() bool { return m.options.ComputerTool == computerPreview }

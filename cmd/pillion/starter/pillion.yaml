@@ -1,3 +1,5 @@
+version: 1
+
 # Where the app is. --url or PILLION_URL beats this, as for a preview.
 url: APP_URL
 

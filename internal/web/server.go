@@ -1,0 +1,108 @@
+// Package web is pillion's HTTP side: the API, the event stream, MCP and the dashboard.
+//
+// Every request passes the same checks of its Host, its Origin and the token; docs/security.md says why.
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"sync"
+
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
+)
+
+// Config says what a [Server] serves, and to whom.
+type Config struct {
+	Store *trace.Store
+	// Sessions is nil when there are only stored traces to show.
+	Sessions *session.Manager
+	// ReadOnly lets clients watch and steer sessions, but not start them.
+	ReadOnly bool
+	Token    string
+	// PublicURLs are the addresses under which a proxy or a service name leads here.
+	PublicURLs []*url.URL
+	// AnyHost accepts every Host header, for a server that is reached by names it cannot know.
+	AnyHost bool
+	Steps   Steps
+	// Suite, if set, returns the progress of the tests that are running, or nil.
+	Suite   func() any
+	Version string
+	Logger  *slog.Logger
+}
+
+// Steps runs the steps of a test file in a session.
+type Steps struct {
+	// Run returns the body of the answer. A step that cannot be read is an error that matches session.ErrInvalid.
+	Run func(ctx context.Context, s *session.Session, steps []json.RawMessage) (any, error)
+	// Answer is a value of that body's type, for the API's description.
+	Answer any
+}
+
+// Server is an [http.Handler].
+type Server struct {
+	config  Config
+	mux     *http.ServeMux
+	routes  []route
+	scaling chan struct{} // bounds the thumbnails that are made at once
+
+	mu      sync.Mutex
+	viewers int
+	streams sync.WaitGroup
+	closing chan struct{}
+}
+
+// New returns a server. Close it when it is no longer served.
+func New(config Config) *Server {
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	s := &Server{config: config, mux: http.NewServeMux(), scaling: make(chan struct{}, 2), closing: make(chan struct{})}
+	s.routes = s.table()
+	for _, r := range s.routes {
+		s.mux.Handle(r.pattern, s.serve(r.access, r.handle))
+	}
+	s.mux.Handle("/", s.serve(anyone, s.fallback))
+	return s
+}
+
+// ServeHTTP implements [http.Handler].
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setSecurityHeaders(w.Header())
+	if s.underPrefix(w, r) {
+		return
+	}
+	s.mux.ServeHTTP(w, r)
+}
+
+// Close lets viewers read on until their traces end or ctx does, and then disconnects them.
+func (s *Server) Close(ctx context.Context) {
+	disconnect := sync.OnceFunc(func() { close(s.closing) })
+	defer context.AfterFunc(ctx, disconnect)()
+	s.mu.Lock()
+	s.viewers += maxViewers // no more are let in
+	s.mu.Unlock()
+	s.streams.Wait()
+	disconnect()
+}
+
+// A handler returns an error in place of writing one.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (s *Server) serve(who access, handle handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		err := s.admit(r, who)
+		if id := r.PathValue("id"); err == nil && id != "" {
+			_, err = s.stored(id) // an unknown session is 404, whatever else is wrong
+		}
+		if err == nil {
+			err = handle(w, r)
+		}
+		if err != nil {
+			s.writeProblem(w, r, err)
+		}
+	})
+}
