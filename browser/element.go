@@ -63,11 +63,13 @@ func (e Element) String() string {
 }
 
 // A Target is what an element is known by once the page has changed or been loaded anew. It holds no position,
-// no generated id and no time. Role, Name and Row must match; the other fields only settle a tie.
+// no generated id and no time. Role, Name, Text and Row must match; the other fields only settle a tie.
 type Target struct {
 	Role string `json:"role,omitempty"`
 	// Name has "*" in place of times and generated ids.
-	Name   string `json:"name,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Text is the words on it, where its name says something else.
+	Text   string `json:"text,omitempty"`
 	Label  string `json:"label,omitempty"`
 	TestID string `json:"test_id,omitempty"`
 	// Row holds the lines that tell its row or card from the others.
@@ -99,6 +101,9 @@ func (t Target) String() string {
 		words = append(words, "with test id "+strconv.Quote(t.TestID))
 	default:
 		words = append(words, "<"+strings.Trim(strconv.Quote(t.Hint), `"`)+">")
+	}
+	if t.Text != "" {
+		words = append(words, "saying", strconv.Quote(t.Text))
 	}
 	if len(t.Row) > 0 {
 		words = append(words, "in", strconv.Quote(strings.Join(t.Row, ", ")))

@@ -40,6 +40,8 @@ type Request struct {
 	Duration time.Duration
 	// Background is true when the request descends from a poll, a clock or an earlier action.
 	Background bool
+	// Deferred is true when it is the action's, but was held back by a timer, as by a debounce.
+	Deferred bool
 	// RequestType is the Content-Type of RequestBody. Bodies are cut at 256 KiB.
 	RequestType, RequestBody string
 	// ResponseBody is kept for an error status, and for the JSON answer to a write.

@@ -29,6 +29,18 @@ func TestADialogsButtonIsNotThePages(t *testing.T) {
 	}
 }
 
+func TestTheWordsOnAControlCountWhereItsNameHidesThem(t *testing.T) {
+	tag := func(text string) string { return `<button aria-label="Add tag">` + text + `</button>` }
+	r := visit(t, pages{"/": tag("Stock"), "/both": tag("Sold") + tag("Stock"), "/other": tag("Sold")})
+	target := must(r.Find(t.Context(), browser.Query{Text: "Stock"}))(t)[0].Target
+	for path, want := range map[string]int{"/both": 1, "/other": 0} {
+		r.do(goTo(r.url + path))
+		if found := must(r.Locate(t.Context(), target))(t); len(found) != want || want == 1 && found[0].Text != "Stock" {
+			t.Errorf("%s finds %v in %s", target, found, path)
+		}
+	}
+}
+
 func TestACardIsNotClickedOnItsButton(t *testing.T) {
 	r := visit(t, pages{"/": `<div id=card style="width: 300px; text-align: center"><button>Delete</button></div>`})
 	card := must(r.Find(t.Context(), browser.Query{CSS: "#card"}))(t)[0]

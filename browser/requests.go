@@ -22,8 +22,8 @@ const (
 	maxOpenRequests = 4096
 	maxRemembered   = 4096
 	bodyTimeout     = time.Second
-	// backgroundMarker is a function of the agent's, through which it sends background requests.
-	backgroundMarker = "pillionBackground"
+	// The agent sends requests through functions of these names.
+	backgroundMarker, deferredMarker = "pillionBackground", "pillionDeferred"
 )
 
 // traffic is what a window knows of its pages' requests and chatter.
@@ -95,15 +95,16 @@ func (w *Window) requestSent(h *host, e network.EventRequestWillBeSent) {
 	w.traffic.open[e.RequestID] = &request{
 		Request: Request{
 			Method: e.Request.Method, URL: cut(w.gate.Lower(e.Request.URL), maxText), Type: string(e.Type), Started: time.Now(),
-			Background: inBackground(e.Initiator), RequestType: header(e.Request.Headers, "Content-Type"), RequestBody: cut(string(body), maxBody),
+			Background: marked(e.Initiator, backgroundMarker), Deferred: marked(e.Initiator, deferredMarker),
+			RequestType: header(e.Request.Headers, "Content-Type"), RequestBody: cut(string(body), maxBody),
 		},
 		id: e.RequestID, chromeURL: e.Request.URL, host: h, frame: e.FrameID, loader: e.LoaderID,
 	}
 }
 
-func inBackground(initiator *network.Initiator) bool {
+func marked(initiator *network.Initiator, marker string) bool {
 	return initiator != nil && initiator.Stack != nil &&
-		slices.ContainsFunc(initiator.Stack.CallFrames, func(f *runtime.CallFrame) bool { return f.FunctionName == backgroundMarker })
+		slices.ContainsFunc(initiator.Stack.CallFrames, func(f *runtime.CallFrame) bool { return f.FunctionName == marker })
 }
 
 // requestAnswered takes the status as the outcome, since Chrome may never finish, or may fail, a body that the page does not read.

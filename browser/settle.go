@@ -41,8 +41,8 @@ type Wait struct {
 
 // A survey is a document's report on the action's work.
 type survey struct {
-	Waits     []Wait
-	Abandoned []struct {
+	Waits, Looping []Wait
+	Abandoned      []struct {
 		Wait
 		Standing bool
 	}
@@ -63,6 +63,7 @@ type settler struct {
 	// The page, as of the last pass.
 	changed, moved, expecting bool
 	widget                    *answer[*widget]
+	looping                   []Wait
 	// working is true if that pass found work.
 	working bool
 }
@@ -179,10 +180,11 @@ func (s *settler) survey(ctx context.Context, t *tab) ([]answer[survey], error) 
 // absorb takes in the documents' reports and returns their waits. The caller holds w.mu.
 func (s *settler) absorb(surveys []answer[survey]) (waits []Wait) {
 	w := s.w
-	s.widget, s.expecting, w.activity.renewed = nil, false, nil
+	s.widget, s.expecting, s.looping, w.activity.renewed = nil, false, nil, nil
 	for _, a := range surveys {
 		report := a.value
 		waits, w.activity.renewed = append(waits, report.Waits...), append(w.activity.renewed, report.Renewed...)
+		s.looping = append(s.looping, report.Looping...)
 		s.changed, s.moved, s.expecting = s.changed || report.Changed, s.moved || report.Moved, s.expecting || report.Expecting
 		if report.Widget != nil {
 			s.widget = &answer[*widget]{a.document, report.Widget}
@@ -232,7 +234,7 @@ func (s *settler) log(waits []Wait, took time.Duration) {
 
 func (s *settler) reportAbandoned() {
 	var names []string
-	for _, wait := range s.abandoned {
+	for _, wait := range slices.Concat(s.abandoned, s.looping) {
 		if name := fmt.Sprintf("%s %s", wait.Kind, cut(wait.Detail, 200)); len(names) < 3 && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -166,6 +166,26 @@ func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
 	wantNote(t, r.click("Clock"), "unsettled", "every 20 ms")
 }
 
+func TestALoopThatEndsMeanwhileIsNotToldOf(t *testing.T) {
+	t.Parallel()
+	// The loop outlasts the patience for loops, and the request outlasts the loop.
+	r := page(t, `<p></p>`+button("const i = setInterval(() => { $('p').textContent = Date.now(); }, 20); "+
+		"fetch('/api?ms=2000').then(() => clearInterval(i)).then(done)"))
+	if view := r.click("Go"); len(view.Notes) > 0 || !isDone(t, view) {
+		t.Errorf("got %v", view.Notes)
+	}
+}
+
+func TestAFadeOfNothingIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	r := page(t, button("for (const layer of document.querySelectorAll('div')) layer.animate({opacity: [0, 1]}, 2000)")+
+		`<div class=blurred><p hidden>|</p></div><div class=shown><p style="position:fixed">Saved</p></div>`)
+	settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+	if len(settling.Waited) != 1 || settling.Waited[0].Detail != "<div.shown>" {
+		t.Errorf("got %+v", settling)
+	}
+}
+
 func TestWorkThatALoadingPageStartsFromItsSchedulerIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	r := serve(t, pages{"/": `<body><script>

@@ -55,7 +55,7 @@ func recordOrder(t *testing.T, adjust ...func(*session.Config)) *rig {
 func TestAReplayPressesNothingWrongAndChecksItsWrites(t *testing.T) {
 	t.Parallel()
 	r := recordOrder(t)
-	if got, want := r.read(book), string(st.Must(os.ReadFile("internal/recording/testdata/v1.recording.json"))); got != want {
+	if got, want := r.read(book), string(st.Must(os.ReadFile("recording/testdata/v1.recording.json"))); got != want {
 		t.Errorf("the recording is\n%s", got)
 	}
 	const send = `await post("/orders", { name, note: note.value });`
@@ -204,6 +204,34 @@ func TestALateWriteIsRecordedAndAnAutosaveIsPointedOut(t *testing.T) {
 	holds(t, r.run(e2e.Options{Mode: "replay", StepTimeout: impatient}, report.Failed).printed, "never sent", advice)
 	r.write("a.test.yaml", "writes: {"+advice+"}\n"+r.read("a.test.yaml"))
 	r.run(replay, report.Passed)
+}
+
+func TestADebouncedDraftIsNotCountedButClicksAre(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	editor := func(changes ...string) string {
+		return strings.NewReplacer(changes...).Replace(`<label>Note <input id="note" oninput="clearTimeout(this.timer); this.timer = setTimeout(draft, 200)"></label>
+			<button onclick="put('/count', {})">More</button> <button onclick="post('/notes', { note: note.value }); say(1)">Save</button>
+			<script>
+				const put = (path, body) => fetch(path, { method: "PUT", body: JSON.stringify(body) });
+				const draft = () => put("/draft", { note: note.value });
+			</script>`)
+	}
+	r.show("/", editor())
+	r.write("a.test.yaml", "steps: [{do: Write and save}, {expect: Said 1}]")
+	r.script(clicks("Note", fakemodel.Type("Blue")), reply(fakemodel.Act(fakemodel.Type(" mug"))), clicks("More"), clicks("More"), clicks("Save"))
+	r.run(e2e.Options{}, report.Passed)
+	const draft, count = `put("/draft", { note: note.value })`, `put('/count', {})`
+	for why, page := range map[string]string{
+		"1 passed":                      editor(draft, `window.once ??= put("/draft", { note: "B" })`),
+		"PUT /draft was never sent":     editor(draft, "0"),
+		"the app refused PUT /draft":    editor(`"/draft"`, `"/draft?status=500"`),
+		"PUT /count was never sent":     editor(count, "window.once ??= "+count),
+		"POST /notes lost a value that": editor("'/notes', { note: note.value }", "'/notes', { note: '' }"),
+	} {
+		r.show("/", page)
+		holds(t, r.try(e2e.Options{Mode: "replay", StepTimeout: impatient}).printed, why)
+	}
 }
 
 func TestARecordingIsNotUsedForOtherValues(t *testing.T) {

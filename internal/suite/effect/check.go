@@ -91,12 +91,11 @@ func (t Traffic) Check(recorded []Write) (lines []Line) {
 	// What the step itself sent is paired before what a clock sent.
 	seen := t.writes()
 	slices.SortStableFunc(seen, func(a, b Sent) int { return cmp.Compare(rank(a), rank(b)) })
-	var once []Write
+	repeats := func(w Write) bool { return w.Repeats || declared(t.Rules.AtLeastOnce, w.Method, w.Path, w.Operation) }
+	once := slices.DeleteFunc(slices.Clone(recorded), repeats)
 	for i, w := range recorded {
-		if !declared(t.Rules.AtLeastOnce, w.Method, w.Path, w.Operation) {
-			once = append(once, w)
-		} else if !slices.ContainsFunc(recorded[i+1:], func(later Write) bool { return later.Route() == w.Route() }) {
-			lines = append(lines, checkRepeated(w, t.writes()))
+		if repeats(w) && !slices.ContainsFunc(recorded[i+1:], func(later Write) bool { return later.Route() == w.Route() }) {
+			lines = append(lines, checkRepeated(w.without(once), t.writes()))
 			seen = slices.DeleteFunc(seen, w.Routes)
 		}
 	}
@@ -135,21 +134,6 @@ func (t Traffic) surplus(s Sent, recorded []Write) (line Line, counts bool) {
 	}
 	w := recorded[i]
 	return Line{Seen: w.describe(s), Verdict: Doubled}, !s.Background || !polled(s, t.Earlier) && w.judge(s) != LostValue
-}
-
-// checkRepeated judges a route that may be written any number of times. None may be refused, and the last must hold the values.
-func checkRepeated(w Write, seen []Sent) Line {
-	line := Line{Recorded: w.String(), Verdict: Missing, Open: true}
-	for _, s := range seen {
-		if w.Routes(s) {
-			line.Seen, line.Verdict, line.Lost = w.describe(s), w.judge(s), w.lost(s)
-		}
-		if line.Verdict == Refused {
-			line.Open = s.unauthorized()
-			break
-		}
-	}
-	return line
 }
 
 // pair gives each seen write the index of its recorded one, or -1. As many as possible get one that they

@@ -174,7 +174,7 @@ func (t *turn) replayKeys(ctx context.Context, a recording.Action, s search) err
 }
 
 func sameTarget(a, b browser.Target) bool {
-	return a.Role == b.Role && a.Name == b.Name && a.Name != "" && a.Region == b.Region && slices.Equal(a.Row, b.Row) && len(a.Frames)+len(b.Frames) == 0
+	return a.Role == b.Role && a.Name == b.Name && a.Name != "" && a.Text == b.Text && a.Region == b.Region && slices.Equal(a.Row, b.Row) && len(a.Frames)+len(b.Frames) == 0
 }
 
 func (t *turn) actUnless(ctx context.Context, err error, action actions.Action) error {

@@ -133,7 +133,7 @@ func (m Mapping) place(p Place) Place {
 		return p
 	}
 	t := *p.Target
-	t.Name, t.Label, t.TestID, t.Row = m.Shown(t.Name), m.Shown(t.Label), m.Typed(t.TestID), slices.Clone(t.Row)
+	t.Name, t.Text, t.Label, t.TestID, t.Row = m.Shown(t.Name), m.Shown(t.Text), m.Shown(t.Label), m.Typed(t.TestID), slices.Clone(t.Row)
 	for i, line := range t.Row {
 		t.Row[i] = m.Shown(line)
 	}

@@ -59,7 +59,7 @@ func Inputs(deeds []Deed, end Aim) (inputs []effect.Input) {
 
 // Chosen lists what pressing an element may put into a write.
 func Chosen(t browser.Target, sends string, toggles bool) []effect.Input {
-	inputs := []effect.Input{{Text: sends, Names: NamesOf(t), Label: true}, {Toggle: toggles, Names: NamesOf(t)}}
+	inputs := []effect.Input{{Text: sends, Names: NamesOf(t), Label: true}, {Toggle: toggles, Names: NamesOf(t)}, {Text: t.Text, Label: true}}
 	for _, line := range t.Row {
 		inputs = append(inputs, effect.Input{Text: line, Label: true})
 	}

@@ -65,10 +65,7 @@ function redirects(): boolean {
   return /^\s*[01]\s*[;,]\s*\S/.test(refresh?.content ?? "") && ledger.age() < LOAD_PATIENCE / 2;
 }
 
-interface Survey {
-  waits: ledger.Wait[];
-  /** What took too long, and is no longer waited for. */
-  abandoned: ledger.Wait[];
+interface Survey extends ledger.Review {
   /** Whether the action has changed the page. */
   changed: boolean;
   /** Whether the page has changed since it was last found settled. */
@@ -88,7 +85,7 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   if (options.frame) await drawn();
   // A ticker that was running may begin on what the action gave it only in its next frame.
   if (options.frame && !options.brief && ledger.ticking()) await drawn();
-  const { waits, abandoned } = ledger.review(options, motion.signs());
+  const { waits, abandoned, looping } = ledger.review(options, motion.signs());
   waits.push(...motion.waits(options.brief));
   const unready = document.readyState !== "complete" || (!scripted && ledger.age() < LOAD_PATIENCE / 10);
   if ((unready || redirects()) && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
@@ -101,6 +98,7 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   return {
     waits,
     abandoned,
+    looping,
     changed,
     moved,
     expecting: ledger.expecting() || motion.expecting(),

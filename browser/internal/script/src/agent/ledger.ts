@@ -8,6 +8,7 @@ import { now, postTask } from "./hook.ts";
 
 const BACKGROUND = -1;
 const MAX_ENTRIES = 2000;
+const SHORTEST_DEBOUNCE = 100;
 /** How long after its first round a loop may still begin one that is waited for. */
 const LOOP_PATIENCE = 1300;
 /** The same, for a loop that the page itself seems to be waiting for: a job's status, or a list page by page. */
@@ -36,6 +37,8 @@ export interface Work extends Job {
   action: number;
   started: number;
   loops?: boolean;
+  /** Whether it is, or descends from, a timer as long as a debounce. */
+  deferred: boolean;
 }
 
 export interface Patience {
@@ -61,6 +64,8 @@ const pending = new Set<Work>();
 /** How often each site has finished during this action, when it first began, and when it was seen to repeat. */
 const rounds = new Map<string, { count: number; first: number; since: number }>();
 const endless = new Set<string>();
+/** The loops that this action has found to be endless. */
+const givenUp = new Set<string>();
 
 export const currentAction = (): number => action;
 export const loading = (): boolean => action === 0;
@@ -72,6 +77,7 @@ export function begin(): void {
   action++;
   began = now();
   rounds.clear();
+  givenUp.clear();
 }
 
 /** Restarts the action's clock, after a dialog has held the page up. */
@@ -85,7 +91,8 @@ export function inBackground(): boolean {
 }
 
 export function start(job: Job): Work {
-  const work = { ...job, action: running?.action ?? action, started: now() };
+  const deferred = running?.deferred === true || (job.delay ?? 0) >= SHORTEST_DEBOUNCE;
+  const work = { ...job, action: running?.action ?? action, started: now(), deferred };
   if (pending.size >= MAX_ENTRIES) pending.delete(pending.values().next().value as Work);
   pending.add(work);
   return work;
@@ -140,9 +147,16 @@ export function expecting(): boolean {
   return pending.size > 0;
 }
 
-export function review(patience: Patience, signs: Signs): { waits: Wait[]; abandoned: Wait[] } {
-  const waits: Wait[] = [];
-  const abandoned: Wait[] = [];
+export interface Review {
+  waits: Wait[];
+  /** What took too long, and is no longer waited for. */
+  abandoned: Wait[];
+  /** The loops that are no longer waited for, and are changing the page now. */
+  looping: Wait[];
+}
+
+export function review(patience: Patience, signs: Signs): Review {
+  const { waits, abandoned, looping }: Review = { waits: [], abandoned: [], looping: [] };
   for (const work of pending) {
     const { kind, detail } = work;
     if (work.action !== action || patience.standing?.includes(detail)) continue;
@@ -151,15 +165,15 @@ export function review(patience: Patience, signs: Signs): { waits: Wait[]; aband
       work.action = BACKGROUND;
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
     } else if (loopsForever(work, signs)) {
-      const news = !known && endless.has(work.site) && !loading();
-      if (news && (signs.changing || signs.busy())) abandoned.push({ kind, detail });
+      if (!known && endless.has(work.site) && !loading()) givenUp.add(work.site);
+      if (givenUp.has(work.site) && (signs.changing || signs.busy())) looping.push({ kind, detail });
       // What it starts is judged by itself: a framework's scheduler looks like a loop, and runs the real work.
       work.loops = true;
     } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
       waits.push({ kind, detail });
     }
   }
-  return { waits, abandoned };
+  return { waits, abandoned, looping };
 }
 
 function loopsForever(work: Work, signs: Signs): boolean {

@@ -2,7 +2,7 @@
 
 import { listen, now } from "./hook.ts";
 import { cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
-import { allRoots } from "./roots.ts";
+import { allRoots, shadowRootOf } from "./roots.ts";
 
 /** A longer animation is a toast's countdown or an ornament. */
 const LONGEST_ANIMATION = 2100;
@@ -140,6 +140,18 @@ function fadesAway({ effect }: Animation, timing: ComputedEffectTiming): boolean
   return Number(timing.endTime) > 1000 && (last?.opacity === "0" || shrunk);
 }
 
+/** Reports whether an animation fades nothing that is drawn, as the caret's does in an editor that has lost the focus. */
+function fadesNothing({ effect }: Animation, target: Element): boolean {
+  if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || shadowRootOf(target)) return false;
+  const fades = (keyframe: object): boolean =>
+    Object.keys(keyframe).every((key) => /^(opacity|offset|computedOffset|easing|composite)$/.test(key));
+  const isEmpty = (element: Element): boolean => {
+    const { width, height } = element.getBoundingClientRect();
+    return width * height === 0;
+  };
+  return isEmpty(target) && effect.getKeyframes().every(fades) && [...target.querySelectorAll("*")].every(isEmpty);
+}
+
 /** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
 export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
@@ -149,9 +161,9 @@ export function waits(brief: number): Wait[] {
   }
   for (const { animation, target, timing } of startedByAction()) {
     const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < 1000;
-    if (short && !fadesAway(animation, timing) && !restless(target, animation)) {
+    if (short && !fadesAway(animation, timing) && !fadesNothing(animation, target) && !restless(target, animation)) {
       changed = true;
-      found.push({ kind: "animation", detail: `<${target.localName}>` });
+      found.push({ kind: "animation", detail: `<${[target.localName, ...target.classList].slice(0, 2).join(".")}>` });
     }
   }
   return found;

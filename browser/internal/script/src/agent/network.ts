@@ -1,7 +1,7 @@
 // Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
 
 import { hook, hookConstructor, listen, NativePromise, now } from "./hook.ts";
-import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
+import { cancel, cause, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 
 const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
@@ -52,9 +52,16 @@ function request(method: string, address: string, body: unknown): Job {
   return { kind: "request", detail, site, reported: true, patience: loading() ? 3000 : reads ? 5000 : 9000 };
 }
 
-/** Chrome reports the stack that sends a request, and this name in it marks the request as background. */
-const marker = { pillionBackground: (call: () => unknown): unknown => call() };
-const send = (call: () => unknown): unknown => (inBackground() ? marker.pillionBackground(call) : call());
+/** Chrome reports the stack that sends a request, and these names in it say what the request descends from. */
+const markers = {
+  pillionBackground: (call: () => unknown): unknown => call(),
+  pillionDeferred: (call: () => unknown): unknown => call(),
+};
+
+function send(call: () => unknown): unknown {
+  if (inBackground()) return markers.pillionBackground(call);
+  return cause()?.deferred ? markers.pillionDeferred(call) : call();
+}
 
 /** Chrome keeps a body only if it is read, and the trace needs those of errors and of writes. */
 function drain(response: unknown, method: string): void {

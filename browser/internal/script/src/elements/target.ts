@@ -7,6 +7,8 @@ import { contains, fold, isVisible, lineOf, parentOf, renderedElements, visibleT
 export interface Target {
   role?: string;
   name?: string;
+  /** The words on it, where its name says something else. */
+  text?: string;
   label?: string;
   test_id?: string;
   /** The lines that tell its row or card from the others. */
@@ -46,6 +48,14 @@ const steadier = (text: string): string =>
   steady(text).replace(/#\d+|\b\d{4,}\b|\b(?=(?:[a-z]*\d){2})(?=\d*[a-z]+\d)[a-z\d]{6,}\b/gi, "*");
 const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
+/** The words on a control that its name leaves out, as when every tag in a list has the title "add tag". */
+function unnamedText(element: Element): string {
+  if (isField(element) || !isControl(element)) return "";
+  const [text, name] = [visibleText(element), fold(nameOf(element))];
+  const differs = !name.includes(fold(text)) && !fold(text).includes(name);
+  return differs && /^.{1,100}$/.test(text) && hasWords(text) ? steadier(text) : "";
+}
+
 function hintOf(element: Element): string {
   // An icon tells what a button does. It says nothing of a region that happens to hold it.
   const inside = (css: string): Element | null => (isControl(element) ? element.querySelector(css) : null);
@@ -64,7 +74,7 @@ const regionOf = (element: Element): string =>
     .find((role) => REGIONS.test(role)) ?? "";
 
 /** The visible elements that have this role and name, not counting a wrapper and what it wraps twice. */
-function alike({ role = "", name = "", hint, test_id }: Target): Element[] {
+function alike({ role = "", name = "", text, hint, test_id }: Target): Element[] {
   const wanted = fold(name);
   const words = role ? [] : (wanted.match(/\p{L}{2,}/gu) ?? []);
   const found = renderedElements().filter((element) => {
@@ -75,7 +85,8 @@ function alike({ role = "", name = "", hint, test_id }: Target): Element[] {
     const named = element.matches("[aria-label], [title], [aria-labelledby], svg") || element.shadowRoot !== null;
     if (words[0] && !named && !element.textContent?.toLowerCase().includes(words[0])) return false;
     const own = nameOf(element);
-    return fold(own) === wanted || fold(steady(own)) === wanted;
+    if (fold(own) !== wanted && fold(steady(own)) !== wanted) return false;
+    return !text || has([visibleText(element)], text);
   });
   const shown = found.filter((element) => isVisible(surfaceOf(element)));
   if (role === PANEL)
@@ -163,6 +174,7 @@ export function targetOf(element: Element): { target: Target; around: string[] }
   const target: Target = {
     role: title ? PANEL : roleOf(element),
     name: steady(name),
+    text: unnamedText(element),
     test_id: testIdOf(element),
     hint: hintOf(element),
   };
@@ -183,7 +195,7 @@ export function targetOf(element: Element): { target: Target; around: string[] }
   };
 }
 
-/** The elements that fit the target. Its role, name and row must match; the rest only narrows a tie. */
+/** The elements that fit the target. Its role, name, text and row must match; the rest only narrows a tie. */
 export function matches(target: Target): Element[] {
   const like = alike(target);
   const inRow = (element: Element): boolean => {
