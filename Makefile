@@ -7,7 +7,7 @@ RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 .PHONY: help build demo test lint axe bundles bench browser
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-19s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/pillion
 	go build -o bin/pillion ./cmd/pillion

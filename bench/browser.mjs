@@ -24,13 +24,17 @@ async function timed(work) {
 }
 
 /** Runs both sides in turn, round after round, so that a change in the machine's load meets both alike. */
-async function compare(name, rounds, [ours, theirs], target) {
+async function medians(rounds, [ours, theirs]) {
   const times = [[], []];
   for (let round = 0; round < rounds; round++) {
     times[0].push(await ours(round));
     times[1].push(await theirs(round));
   }
-  const [a, b] = times.map(median);
+  return times.map(median);
+}
+
+async function compare(name, rounds, sides, target) {
+  const [a, b] = await medians(rounds, sides);
   console.log(
     `${name}: ${a.toFixed(0)} ms, Playwright ${b.toFixed(0)} ms: ${(a / b).toFixed(2)}x (target ${target}x or less)`,
   );
@@ -143,18 +147,21 @@ const figures = {
   },
 
   async throughput() {
-    const [sessions, steps] = [20, 15];
-    const rates = [];
-    for (const side of sides) {
+    const [sessions, steps, rounds] = [20, 15, 5];
+    const rate = async (side) => {
       const pages = [];
       while (pages.length < sessions) pages.push(await side.open(`${site.url}/table`));
       const work = async (page) => {
         for (let step = 0; step < steps; step++) await page.click(BUTTON);
       };
-      rates.push((1000 * sessions * steps) / (await timed(() => Promise.all(pages.map(work)))));
+      const time = await timed(() => Promise.all(pages.map(work)));
       for (const page of pages) await page.close();
-    }
-    const [a, b] = rates;
+      return (1000 * sessions * steps) / time;
+    };
+    const [a, b] = await medians(
+      rounds,
+      sides.map((side) => () => rate(side)),
+    );
     console.log(
       `20 sessions at once: ${a.toFixed(1)} steps a second, Playwright ${b.toFixed(1)}: ${(a / b).toFixed(2)}x (target 1.5x or more)`,
     );
