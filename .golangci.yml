@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [axe, soak]
+  build-tags: [axe, examples, soak]
 
 linters:
   default: standard

@@ -1,4 +1,4 @@
 .PHONY: examples
 
-examples: browser node_modules ## Run the examples in docs/api.md (needs curl, jq, Python and Node)
-	go test -tags examples -run '^TestDocExamples$$' ./cmd/pillion
+examples: browser node_modules ## Run the commands and clients in the docs (needs curl, jq, Python and Node)
+	go test -tags examples -run '^TestExample' ./cmd/pillion

@@ -3,20 +3,28 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 )
 
-// TestDocExamples is behind a tag because it needs more than Go.
-func TestDocExamples(t *testing.T) {
-	root := st.Must(filepath.Abs("../.."))
-	doc := st.Must(os.ReadFile(filepath.Join(root, "docs/api.md")))
+// These tests are behind a tag because they need more than Go.
+
+func TestExampleClients(t *testing.T) {
+	doc := manual()["docs/api.md"]
 	withModel(t, fakemodel.Turns(fakemodel.Act(st.ClickAdd), fakemodel.Say("Added.")))
 	url, token := spawn(t, "serve", "--addr", "127.0.0.1:0").link(t)
 	for language, c := range map[string]struct{ run, prints, leaves string }{
@@ -26,10 +34,9 @@ func TestDocExamples(t *testing.T) {
 	} {
 		t.Run(language, func(t *testing.T) {
 			app := st.NewApp(t)
-			source := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindSubmatch(doc)[1]
-			st.Check(t, os.WriteFile("example."+language, source, 0o644))
+			st.Check(t, os.WriteFile("example."+language, []byte(blocks(doc, language)[0]), 0o644))
 			cmd := exec.CommandContext(t.Context(), "sh", "-c", c.run)
-			cmd.Env = append(os.Environ(), "ROOT="+root, "PILLION="+url, "PILLION_TOKEN="+token, "APP="+app.URL)
+			cmd.Env = append(os.Environ(), "ROOT="+repository, "PILLION="+url, "PILLION_TOKEN="+token, "APP="+app.URL)
 			printed, err := cmd.CombinedOutput()
 			if err != nil {
 				t.Fatalf("%v: %s", err, printed)
@@ -39,4 +46,89 @@ func TestDocExamples(t *testing.T) {
 			st.Must(os.Stat(c.leaves))
 		})
 	}
+}
+
+// notRun matches the commands that other checks stand for: CI's own make targets, `make image-test`, and setting up a shell.
+var notRun = regexp.MustCompile(`^(docker|cp|export|go (test|install)) `)
+
+// waitsFor is what a command that does not end by itself prints once it works.
+var waitsFor = map[string]string{"pillion serve": "API and MCP", "pillion view": "Dashboard", "--by-hand": "Your turn in Buy a mug"}
+
+// TestExampleCommands runs each page's commands in order, in a project that has the README's test, a run and a heal.
+func TestExampleCommands(t *testing.T) {
+	shop := st.Must(os.ReadFile("testdata/shop.html"))
+	withModel(t, fakemodel.Turns(fakemodel.Act(st.ClickAdd)))
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			w.WriteHeader(http.StatusCreated)
+		}
+		_, _ = w.Write(shop)
+	}))
+	defer app.Close()
+	for name, value := range map[string]string{"PREVIEW_URL": app.URL, "SHOP_PASSWORD": "sesame", "PILLION_ADDR": "127.0.0.1:0", "CI": "", "GITHUB_ACTIONS": ""} {
+		t.Setenv(name, value)
+	}
+	pages := manual()
+	for page, text := range pages {
+		lines := strings.Join(blocks(text, "console", "sh"), "")
+		if page == "docs/api.md" {
+			lines = strings.Join(blocks(text, "console"), "")
+		}
+		if lines == "" {
+			continue
+		}
+		t.Run(page, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			run := newProject(t, app.URL, cmp.Or(wholeTest(text), wholeTest(pages["README.md"])))
+			actual := strings.NewReplacer("http://localhost:3000", app.URL, "localhost:3000", app.URL, "pillion-out/ID", run, "~/Downloads/out", "downloaded")
+			for line := range strings.Lines(lines) {
+				line, _, _ = strings.Cut(strings.TrimSpace(strings.TrimPrefix(line, "$ ")), " #")
+				runLine(t, actual.Replace(strings.TrimSuffix(line, " &")))
+			}
+		})
+	}
+}
+
+func wholeTest(page string) string {
+	all := blocks(page, "yaml")
+	if i := slices.IndexFunc(all, func(block string) bool { return strings.Contains(block, "\nname: ") }); i >= 0 {
+		return all[i]
+	}
+	return ""
+}
+
+// newProject fills the working folder, and returns the trace of a run that can be resumed.
+func newProject(t *testing.T, url, test string) string {
+	heal := os.DirFS(filepath.Join(repository, "internal/suite/testdata/v1"))
+	st.Check(t, errors.Join(os.CopyFS(".", heal), os.CopyFS("pillion-out", heal), os.CopyFS("downloaded", heal), os.Mkdir("tests", 0o755)))
+	st.Check(t, os.WriteFile("tests/checkout.test.yaml", []byte(test), 0o644))
+	st.Check(t, os.WriteFile("pillion.yaml", []byte("url: "+url), 0o644))
+	t.Setenv("OPENAI_API_KEY", "sk-revoked")
+	result, _ := call(t, exitCouldNotRun, "run", "--json", "Buy a blue mug")
+	t.Setenv("OPENAI_API_KEY", fakemodel.Key)
+	return gjson.Get(result, "trace").Str
+}
+
+func runLine(t *testing.T, line string) {
+	t.Log(line)
+	switch words := strings.Fields(line); {
+	case line == "" || notRun.MatchString(line):
+		return
+	case words[0] == "make":
+		st.Must(exec.CommandContext(t.Context(), "make", "--dry-run", "-C", repository, words[1]).Output())
+		return
+	case words[0] != "pillion":
+		t.Fatal("this command is unknown")
+	}
+	quoted := st.Must(exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output())
+	args := strings.Split(strings.TrimSpace(string(quoted)), "\n")[1:]
+	for sign, output := range waitsFor {
+		if strings.Contains(line, sign) {
+			p := spawn(t, args...)
+			st.Eventually(t, func() bool { return strings.Contains(p.stderr.String(), output) })
+			p.stop(os.Interrupt)
+			return
+		}
+	}
+	call(t, exitOK, args...)
 }

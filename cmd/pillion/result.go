@@ -16,7 +16,7 @@ var endings = map[loop.StopReason]struct{ title, hint string }{
 	loop.Completed:  {"Completed", ""},
 	loop.GaveUp:     {"The model gave up", ""},
 	loop.MaxTurns:   {"Out of turns", "--max-turns raises the limit"},
-	loop.OverBudget: {"Over budget", ""},
+	loop.OverBudget: {"Over budget", "to go on, raise --max-tool-calls, --max-tokens or --max-cost"},
 	loop.Stuck:      {"Stuck", ""},
 	loop.TimedOut:   {"Out of time", "--timeout raises the limit"},
 	loop.Denied:     {"Not approved", "--approvals decides who is asked"},
@@ -69,6 +69,10 @@ func (a *app) printAccount(r pillion.Result, took time.Duration) {
 	}
 	fmt.Fprintln(a.stderr, style.Dim("Trace:"), "pillion view", progress.Quote(r.Trace))
 	if r.Turns > 0 && !slices.Contains([]loop.StopReason{loop.Completed, loop.GaveUp, loop.Refused, loop.Denied}, r.StopReason) {
-		fmt.Fprintln(a.stderr, style.Dim("Go on:"), "pillion resume", progress.Quote(r.Trace))
+		command := "pillion resume " + progress.Quote(r.Trace)
+		if r.StopReason == loop.MaxTurns {
+			command += fmt.Sprint(" --max-turns ", 2*r.Turns)
+		}
+		fmt.Fprintln(a.stderr, style.Dim("Go on:"), command)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/pillion-dev/pillion/e2e/e2etest"
 )
 
+func newApp() http.Handler { return http.HandlerFunc(greet) }
+
 func greet(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "<h1>%s, %s</h1>", cmp.Or(os.Getenv("GREETING"), "Hello"), html.EscapeString(r.FormValue("name")))
 }
@@ -21,23 +23,23 @@ func greet(w http.ResponseWriter, r *http.Request) {
 func ExampleRun() {
 	// This is the body of a test function.
 	_ = func(t *testing.T) {
-		server := httptest.NewServer(http.HandlerFunc(greet))
+		server := httptest.NewServer(newApp())
 		defer server.Close()
 		e2etest.Run(t, server.URL, "testdata")
 	}
 }
 
-func TestGreeting(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(greet))
+func TestBrowser(t *testing.T) {
+	server := httptest.NewServer(newApp())
 	defer server.Close()
-	e2etest.Run(t, server.URL, "testdata")
+	e2etest.Run(t, server.URL, "testdata") // a subtest for each file
 }
 
 func TestABrokenAppFailsItsSubtest(t *testing.T) {
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=TestGreeting")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=TestBrowser")
 	cmd.Env = append(os.Environ(), "GREETING=Bye", "PILLION_OUT="+t.TempDir())
 	out, err := cmd.CombinedOutput()
-	for _, want := range []string{"FAIL: TestGreeting/greet", "greet.test.yaml:4", "Bye, Ada", "pillion view"} {
+	for _, want := range []string{"FAIL: TestBrowser/greet", "greet.test.yaml:4", "Bye, Ada", "pillion view"} {
 		if err == nil || !strings.Contains(string(out), want) {
 			t.Errorf("no %q in (%v):\n%s", want, err, out)
 		}

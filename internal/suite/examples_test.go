@@ -68,7 +68,7 @@ func TestExampleRecordings(t *testing.T) {
 	)
 	got := r.run(e2e.Options{Mode: "record", Workers: 1, Names: []string{"cart", "mug"}}, report.Passed, report.Passed)
 	if saved := slices.Concat(got.Tests[0].Saved, got.Tests[1].Saved); len(saved) > 0 && !*update {
-		t.Errorf("%v are out of date: run go test ./e2e -run ExampleRecordings -update", saved)
+		t.Errorf("%v are out of date: run go test ./internal/suite -run ExampleRecordings -update", saved)
 	}
 	r.script()
 	r.run(e2e.Options{Mode: "replay", Workers: 1}, slices.Repeat([]report.Status{report.Passed}, 5)...)
