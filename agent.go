@@ -25,7 +25,7 @@ type AgentConfig struct {
 	// Vendor is "openai", "azure" or "anthropic". It follows from Model if left out.
 	Vendor string `yaml:"vendor"`
 	// APIKey and BaseURL override the vendor's environment variables.
-	APIKey  string `yaml:"-"`
+	APIKey  string `yaml:"-" json:"-"`
 	BaseURL string `yaml:"-"`
 
 	// Adapter, if set, is the model, for a vendor that is not built in. It takes the place of the settings above.

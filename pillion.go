@@ -6,7 +6,6 @@ package pillion
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -80,6 +79,7 @@ func (p *Pillion) sessionConfig() (sc session.Config, err error) {
 	if sc.URL, err = c.startURL(); err != nil {
 		return sc, err
 	}
+	p.secrets.HideURLPassword(sc.URL)
 	if sc.Chrome, err = c.options(p.secrets); err != nil {
 		return sc, err
 	}
@@ -92,7 +92,6 @@ func (p *Pillion) sessionConfig() (sc session.Config, err error) {
 	}
 	sc.Origins = where.named
 	sc.Settings, err = c.settings(where, p.secrets)
-	sc.Remember = json.RawMessage(p.secrets.Redact(string(c.Remember)))
 	return sc, cmp.Or(err, sc.Approvals.Validate(), sc.Chrome.Validate(sc.Settings))
 }
 

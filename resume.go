@@ -2,7 +2,6 @@ package pillion
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/pillion-dev/pillion/internal/session"
@@ -30,9 +29,6 @@ func (p *Pillion) Resume(ctx context.Context, dir, message string) (*Task, error
 	// Tried first, so that a refusal leaves the trace as it was.
 	if _, err := loop.Restore(agent, loop.Env{}, from.Checkpoint); err != nil {
 		return nil, invalid(fmt.Errorf("%s: %w", dir, err))
-	}
-	if p.config.Remember != nil {
-		from.Remembered = json.RawMessage(p.secrets.Redact(string(p.config.Remember)))
 	}
 	return p.start(ctx, session.Options{Resume: from}, session.Task{Text: message, Resumable: true})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"time"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
@@ -121,11 +120,8 @@ func (p *Pillion) printLinks(out io.Writer, id string) {
 
 func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Task) (result Result, err error) {
 	if err = s.OpenApp(ctx); err == nil {
-		select {
-		case <-s.Watched():
-		case <-s.Done():
-		case <-time.After(p.config.AwaitViewer):
-		case <-ctx.Done():
+		if prelude := session.ExtrasOf(ctx).Prelude; prelude != nil {
+			prelude(ctx, s)
 		}
 		result.Result, err = s.Run(ctx, task)
 	}
@@ -154,15 +150,6 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 
 // ID names the task's session and trace.
 func (t *Task) ID() string { return t.session.ID() }
-
-// Find returns the elements of the task's page that fit a query, between two of its batches. Their text is not redacted.
-func (t *Task) Find(ctx context.Context, query browser.Query) (found []browser.Element, err error) {
-	err = t.session.Inspect(ctx, func(window *browser.Window) error {
-		found, err = window.Find(ctx, query)
-		return err
-	})
-	return found, err
-}
 
 // Wait returns the result once the trace is complete. The error is not nil exactly when the stop reason is [loop.Errored].
 func (t *Task) Wait() (Result, error) {

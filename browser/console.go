@@ -3,8 +3,10 @@ package browser
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/chromedp/cdproto/runtime"
 
@@ -13,8 +15,8 @@ import (
 
 const (
 	maxText = 16 << 10
-	// maxMessages is how many console messages, and how many exceptions, a window reports.
-	maxMessages = 10_000
+	// A page may report this many of one kind at once, and so many a second for good.
+	reportBurst, reportRate = 10_000, 50
 )
 
 var consoleLevels = map[runtime.ConsoleAPICalledType]string{
@@ -23,24 +25,42 @@ var consoleLevels = map[runtime.ConsoleAPICalledType]string{
 
 func (w *Window) trackConsole(handlers wire.Handlers) {
 	on(w, handlers, runtime.ConsoleAPICalled, func(e runtime.EventConsoleAPICalled) {
-		if level := consoleLevels[e.Type]; level != "" && w.admit(&w.traffic.messages) {
+		level, budget := consoleLevels[e.Type], &w.traffic.messages
+		if level == "error" {
+			budget = &w.traffic.errors
+		}
+		if level != "" && w.admit(budget, Console{Level: level, Text: "The page floods its console, so some messages are dropped."}) {
 			w.events.add(Console{Level: level, Text: cut(consoleText(e.Args), maxText), URL: w.sourceURL(e.StackTrace)})
 		}
 	})
 	on(w, handlers, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
-		if details := e.ExceptionDetails; w.admit(&w.traffic.exceptions) {
+		if details := e.ExceptionDetails; w.admit(&w.traffic.exceptions, Exception{Text: "The page throws so many errors that some are dropped."}) {
 			url := cmp.Or(w.sourceURL(details.StackTrace), w.gate.Lower(details.URL))
 			w.events.add(Exception{Text: cut(exceptionText(details), maxText), URL: cut(url, maxText)})
 		}
 	})
 }
 
-// admit counts a message, and turns it away if the page is flooding its console.
-func (w *Window) admit(count *int) bool {
-	if *count++; *count == maxMessages+1 {
-		w.events.add(Console{Level: "warning", Text: fmt.Sprintf("More than %d messages: the rest are dropped.", maxMessages)})
+// A budget bounds one kind of report, so that a flood of one kind cannot hide another.
+type budget struct {
+	limit *rate.Limiter
+	// told is when the last drop was reported.
+	told time.Time
+}
+
+func newBudget() budget { return budget{limit: rate.NewLimiter(reportRate, reportBurst)} }
+
+// admit turns a report away if the page is flooding, and then sends the notice in its place, at most once a second.
+func (w *Window) admit(b *budget, notice Event) bool {
+	const few = 100 // get through even while the observer is far behind
+	if b.limit.Allow() && (b.limit.Tokens() > reportBurst-few || !w.events.crowded()) {
+		return true
 	}
-	return *count <= maxMessages && (*count <= 100 || !w.events.crowded())
+	if time.Since(b.told) > time.Second {
+		b.told = time.Now()
+		w.events.add(notice)
+	}
+	return false
 }
 
 func (w *Window) sourceURL(stack *runtime.StackTrace) string {

@@ -119,7 +119,7 @@ type Query struct {
 	Role string `json:"role"`
 	// In is some text of the row, card or dialog that holds the element.
 	In     string `json:"in"`
-	TestID string `json:"testId"`
+	TestID string `json:"test_id"`
 	// CSS is a selector, applied within each document and shadow root.
 	CSS string `json:"css"`
 	// Field admits only what takes a value: inputs, selects, checkboxes and editors.

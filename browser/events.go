@@ -16,7 +16,7 @@ const (
 )
 
 // An Event is something that happened in a window: a [Console], [Exception],
-// [Request], [Credential], [Navigation], [Download] or [Blocked].
+// [Request], [CredentialSeen], [Navigation], [Download] or [Blocked].
 type Event interface{ event() }
 
 // Console is a message on a page's console.
@@ -48,8 +48,8 @@ type Request struct {
 	ResponseBody string
 }
 
-// Credential is a cookie or Authorization value, reported once, so that it can be kept out of what is written.
-type Credential struct{ Name, Value string }
+// CredentialSeen is a cookie or Authorization value, reported once, so that it can be kept out of what is written.
+type CredentialSeen struct{ Name, Value string }
 
 // Navigation says that a tab has a new URL.
 type Navigation struct{ URL string }
@@ -63,13 +63,13 @@ type Download struct {
 // Blocked is a connection that a network rule refused.
 type Blocked struct{ Address, Reason string }
 
-func (Console) event()    {}
-func (Exception) event()  {}
-func (Request) event()    {}
-func (Credential) event() {}
-func (Navigation) event() {}
-func (Download) event()   {}
-func (Blocked) event()    {}
+func (Console) event()        {}
+func (Exception) event()      {}
+func (Request) event()        {}
+func (CredentialSeen) event() {}
+func (Navigation) event()     {}
+func (Download) event()       {}
+func (Blocked) event()        {}
 
 // A Note tells a model what a screenshot cannot.
 type Note struct {

@@ -191,7 +191,7 @@ func TestRequestsAndConsoleAreObserved(t *testing.T) {
 		t.Errorf("the exceptions are %+v", got)
 	}
 	if !eventually(func() bool {
-		return slices.Contains(eventsOf[browser.Credential](r), browser.Credential{Name: "sid", Value: "abc123"})
+		return slices.Contains(eventsOf[browser.CredentialSeen](r), browser.CredentialSeen{Name: "sid", Value: "abc123"})
 	}) {
 		t.Error("the cookie was not reported")
 	}

@@ -32,12 +32,12 @@ type traffic struct {
 	// seen holds what is handled only once: credentials, blocked addresses and sign-in challenges.
 	seen map[any]bool
 	// failedDocument is the URL, as Chrome spells it, of the last navigation that failed.
-	failedDocument       string
-	messages, exceptions int
+	failedDocument               string
+	messages, errors, exceptions budget
 }
 
 func newTraffic() traffic {
-	return traffic{open: map[network.RequestID]*request{}, seen: map[any]bool{}}
+	return traffic{open: map[network.RequestID]*request{}, seen: map[any]bool{}, messages: newBudget(), errors: newBudget(), exceptions: newBudget()}
 }
 
 // A request is one that Chrome has not finished with.
@@ -213,7 +213,7 @@ func header(headers network.Headers, name string) string {
 
 func (w *Window) findCredentials(headers network.Headers) {
 	if value := header(headers, "Authorization"); value != "" {
-		w.reportOnce(Credential{Name: "Authorization", Value: value})
+		w.reportOnce(CredentialSeen{Name: "Authorization", Value: value})
 	}
 	pairs := strings.Split(header(headers, "Cookie"), ";")
 	for line := range strings.Lines(header(headers, "Set-Cookie")) {
@@ -222,7 +222,7 @@ func (w *Window) findCredentials(headers network.Headers) {
 	}
 	for _, pair := range pairs {
 		if name, value, _ := strings.Cut(strings.TrimSpace(pair), "="); value != "" {
-			w.reportOnce(Credential{Name: name, Value: value})
+			w.reportOnce(CredentialSeen{Name: name, Value: value})
 		}
 	}
 }

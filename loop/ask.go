@@ -20,7 +20,7 @@ const (
 
 // ask gets the model's next reply and books it.
 func (c *Conversation) ask(ctx context.Context) (Reply, error) {
-	turn := c.Turn + 1
+	turn := c.turns + 1
 	c.record(Asked{Turn: turn})
 	if c.fault != nil {
 		return Reply{}, c.fault
@@ -30,9 +30,9 @@ func (c *Conversation) ask(ctx context.Context) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	c.Turn = turn
-	c.Spent.Turns++
-	c.Spent.Usage = c.Spent.Usage.Add(reply.Usage)
+	c.turns = turn
+	c.spent.Turns++
+	c.spent.Usage = c.spent.Usage.Add(reply.Usage)
 	for _, item := range reply.Items {
 		if item.Said != nil && item.Said.Text != "" {
 			c.record(Said{Kind: item.Said.Kind, Text: c.redact(item.Said.Text)})
@@ -54,8 +54,8 @@ func (c *Conversation) persist(ctx context.Context) (Reply, error) {
 		switch {
 		case err == nil || ctx.Err() != nil:
 			return reply, err
-		case errors.Is(err, ErrExpired) && c.Cursor != "":
-			c.Cursor = ""
+		case errors.Is(err, ErrExpired) && c.cursor != "":
+			c.cursor = ""
 			c.warn("The service has forgotten the conversation, so it is sent again from the stored history.")
 		case errors.Is(err, ErrTooLong) && c.shrink():
 			c.warn("The conversation outgrew the model's context window, so its oldest turns were dropped.")
@@ -92,9 +92,9 @@ func (c *Conversation) request(ctx context.Context) (Reply, error) {
 		Screen:       c.mapping.Model,
 		Tools:        c.tools,
 		Policy:       c.policy(),
-		History:      c.History,
-		Cursor:       c.Cursor,
-		Sent:         c.Sent,
+		History:      c.history,
+		Cursor:       c.cursor,
+		Sent:         c.sent,
 	}, live.add)
 	if err != nil && ctx.Err() != nil {
 		return reply, &TemporaryError{Err: fmt.Errorf("the model did not answer within %v", requestTimeout)}

@@ -35,10 +35,10 @@ func (l Limits) check() error {
 
 // checkBudgets runs before a request, so the last turn may overshoot a limit on tokens or cost.
 func (c *Conversation) checkBudgets() error {
-	limits, usage := c.agent.Limits, c.Spent.Usage
+	limits, usage := c.agent.Limits, c.spent.Usage
 	tokens := usage.InputTokens + usage.OutputTokens
 	switch {
-	case c.Spent.Turns >= limits.Turns:
+	case c.spent.Turns >= limits.Turns:
 		return &stop{MaxTurns, fmt.Sprintf("The limit of %d turns was reached.", limits.Turns)}
 	case limits.Tokens > 0 && tokens >= limits.Tokens:
 		return &stop{OverBudget, fmt.Sprintf("%d tokens were used, and the limit is %d.", tokens, limits.Tokens)}

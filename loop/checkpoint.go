@@ -8,28 +8,20 @@ import (
 
 const checkpointVersion = 1
 
-// state is all that a checkpoint holds.
-type state struct {
-	Version int    `json:"version"`
-	Model   string `json:"model"`
-	// Turn counts the turns of all tasks.
-	Turn    int    `json:"turn"`
-	History []Item `json:"history"`
-	// Sent is how much of History the model has seen, and Cursor the service's name for that.
-	Sent   int    `json:"sent"`
-	Cursor string `json:"cursor,omitempty"`
-	// Open holds the calls of the present turn, and Outbox the messages that will follow their results.
-	Open   []slot `json:"open,omitempty"`
-	Outbox []Item `json:"outbox,omitempty"`
-	// Obliged is set until a permitted call of the present task has run.
-	Obliged bool  `json:"obliged,omitempty"`
-	Spent   spent `json:"spent"`
-	// URL is the last one that the model was told of.
-	URL string `json:"url,omitempty"`
-	// Done is the result of a task with which there is no going on.
-	Done *Result `json:"done,omitempty"`
-
-	restored bool
+// A checkpoint is what is stored of a [Conversation], whose fields explain these.
+type checkpoint struct {
+	Version int     `json:"version"`
+	Model   string  `json:"model"`
+	Turn    int     `json:"turn"`
+	History []Item  `json:"history"`
+	Sent    int     `json:"sent"`
+	Cursor  string  `json:"cursor,omitempty"`
+	Open    []slot  `json:"open,omitempty"`
+	Outbox  []Item  `json:"outbox,omitempty"`
+	Obliged bool    `json:"obliged,omitempty"`
+	Spent   spent   `json:"spent"`
+	URL     string  `json:"url,omitempty"`
+	Done    *Result `json:"done,omitempty"`
 }
 
 // Restore returns the conversation that saved a checkpoint. Its next Run tells
@@ -37,13 +29,13 @@ type state struct {
 // and one that may have begun is reported as unknown; neither is run again.
 // Of the others, actions are dropped, since they were planned on a screen that
 // is gone, and tool calls go on where they were.
-func Restore(agent Agent, env Env, checkpoint []byte) (*Conversation, error) {
+func Restore(agent Agent, env Env, data []byte) (*Conversation, error) {
 	c, err := New(agent, env)
 	if err != nil {
 		return nil, err
 	}
-	var saved state
-	err = json.Unmarshal(checkpoint, &saved)
+	var saved checkpoint
+	err = json.Unmarshal(data, &saved)
 	switch {
 	case saved.Version > checkpointVersion:
 		return nil, fmt.Errorf("the checkpoint is of version %d, and this Pillion reads up to %d: use a newer one", saved.Version, checkpointVersion)
@@ -51,10 +43,11 @@ func Restore(agent Agent, env Env, checkpoint []byte) (*Conversation, error) {
 		return nil, fmt.Errorf("the checkpoint is damaged: %w", err)
 	case saved.Version < 1 || saved.Sent < 0 || saved.Sent > len(saved.History) || slices.ContainsFunc(saved.History, orphan):
 		return nil, fmt.Errorf("the checkpoint is damaged: it is not one of version %d", checkpointVersion)
-	case saved.Model != c.Model:
-		return nil, fmt.Errorf("the conversation was held with %s and cannot go on with %s", saved.Model, c.Model)
+	case saved.Model != agent.Model.Name():
+		return nil, fmt.Errorf("the conversation was held with %s and cannot go on with %s", saved.Model, agent.Model.Name())
 	}
-	c.state, c.restored = saved, true
+	c.turns, c.history, c.sent, c.cursor, c.open, c.outbox = saved.Turn, saved.History, saved.Sent, saved.Cursor, saved.Open, saved.Outbox
+	c.obliged, c.spent, c.url, c.done, c.restored = saved.Obliged, saved.Spent, saved.URL, saved.Done, true
 	return c, nil
 }
 
@@ -72,7 +65,7 @@ func (c *Conversation) reopen() {
 		}
 	}
 	c.dropActions("Not executed: the run was interrupted, and the screen has changed since.")
-	c.URL = ""
+	c.url = ""
 	if c.env.Computer != nil {
 		c.note(resumed + " " + reopened)
 	} else {
@@ -86,10 +79,12 @@ func (c *Conversation) save() error {
 	if c.env.Store == nil {
 		return c.fault
 	}
-	saved := c.state
-	saved.History, saved.Open = slices.Clone(c.History), slices.Clone(c.Open)
+	saved := checkpoint{
+		Version: checkpointVersion, Model: c.agent.Model.Name(), Turn: c.turns, History: slices.Clone(c.history), Sent: c.sent, Cursor: c.cursor,
+		Open: slices.Clone(c.open), Outbox: c.outbox, Obliged: c.obliged, Spent: c.spent, URL: c.url, Done: c.done,
+	}
 	for i, item := range saved.History {
-		if i < c.Sent || item.Call != nil && item.Call.Kind == Screen {
+		if i < c.sent || item.Call != nil && item.Call.Kind == Screen {
 			saved.History[i] = item.withoutMedia()
 		}
 	}

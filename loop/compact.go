@@ -70,24 +70,24 @@ func (r *CallResult) withoutMedia() *CallResult {
 // compact keeps the history inside its room. What the model has not yet seen is never touched.
 func (c *Conversation) compact(r room) {
 	c.forgetMedia(r)
-	if sizeOf(c.History) > r.bytes {
+	if sizeOf(c.history) > r.bytes {
 		c.forgetTurns(r.keepBytes)
 	}
 }
 
 // shrink halves a history that the service found too long, and reports whether there is now less to send.
 func (c *Conversation) shrink() bool {
-	chained, before := c.Cursor != "", sizeOf(c.History)
-	c.Cursor = ""
+	chained, before := c.cursor != "", sizeOf(c.history)
+	c.cursor = ""
 	forgot := c.forgetMedia(room{keepMedia: 1})
 	c.forgetTurns(before / 2)
-	return chained || forgot || sizeOf(c.History) < before
+	return chained || forgot || sizeOf(c.history) < before
 }
 
 func (c *Conversation) forgetMedia(r room) (forgot bool) {
 	var holders []int
 	count, bytes := 0, 0
-	for i, item := range c.History {
+	for i, item := range c.history {
 		if item.Result == nil || len(item.Result.Media()) == 0 {
 			continue
 		}
@@ -100,20 +100,20 @@ func (c *Conversation) forgetMedia(r room) (forgot bool) {
 		return false
 	}
 	for _, i := range holders[:max(0, len(holders)-r.keepMedia)] {
-		if i < c.Sent {
-			c.History[i], forgot = c.History[i].withoutMedia(), true
+		if i < c.sent {
+			c.history[i], forgot = c.history[i].withoutMedia(), true
 		}
 	}
 	return forgot
 }
 
 func (c *Conversation) forgetTurns(keepBytes int) {
-	cut := cutPoint(c.History, c.Sent, keepBytes)
+	cut := cutPoint(c.history, c.sent, keepBytes)
 	if cut == 0 {
 		return
 	}
 	var kept []Item
-	for _, item := range c.History[:cut] {
+	for _, item := range c.history[:cut] {
 		if item.FromUser {
 			kept = append(kept, item)
 		}
@@ -122,8 +122,8 @@ func (c *Conversation) forgetTurns(keepBytes int) {
 		kept = slices.Delete(kept, 1, 1+len(kept)-keepMessages)
 	}
 	kept = append(kept, Item{Parts: []Part{Text(forgottenTurns)}})
-	c.History = slices.Concat(kept, c.History[cut:])
-	c.Sent += len(kept) - cut
+	c.history = slices.Concat(kept, c.history[cut:])
+	c.sent += len(kept) - cut
 }
 
 // cutPoint returns the first place before sent at which the history can be cut

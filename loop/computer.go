@@ -72,7 +72,7 @@ func (c *Conversation) act(ctx context.Context, s *slot) error {
 	if seen.Failure != nil {
 		problem, ran = failure(s.Call.Actions, seen.Failure.Index, seen.Failure.Message), seen.Failure.Index
 	}
-	c.Obliged = c.Obliged && problem != "" && ran == 0
+	c.obliged = c.obliged && problem != "" && ran == 0
 	answer, err := c.answer(s.Call, seen)
 	if err != nil && problem == "" {
 		problem = err.Error()
@@ -102,8 +102,8 @@ func (c *Conversation) observe(ctx context.Context, batch []actions.Action) (Obs
 	}
 	c.repeats.see(seen.Screen)
 	notes := seen.Notes
-	if url := c.redact(seen.URL); url != c.URL && url != "" {
-		c.URL = url
+	if url := c.redact(seen.URL); url != c.url && url != "" {
+		c.url = url
 		notes = append([]string{fmt.Sprintf("The page is at %.2000s, titled %.200q.", url, c.redact(seen.Title))}, notes...)
 	}
 	if len(notes) > 0 {
@@ -169,7 +169,7 @@ func (c *Conversation) refresh(ctx context.Context) error {
 	}
 	c.stale = false
 	var current Output
-	for _, item := range slices.Backward(c.History[c.Sent:]) {
+	for _, item := range slices.Backward(c.history[c.sent:]) {
 		if item.Result == nil || item.Call.Wants != WantScreen || item.Result.Status == CallBlocked {
 			continue
 		}

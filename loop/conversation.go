@@ -19,7 +19,24 @@ type Conversation struct {
 	tools   []Tool
 	price   *Price
 	mapping screenshot.Mapping
-	state
+	// turns counts those of all tasks.
+	turns   int
+	history []Item
+	// sent is how much of the history the model has seen, and cursor the service's name for that.
+	sent   int
+	cursor string
+	// open holds the calls of the present turn, and outbox the messages that will follow their results.
+	open   []slot
+	outbox []Item
+	// obliged is set until a permitted call of the present task has run.
+	obliged bool
+	spent   spent
+	// url is the last one that the model was told of.
+	url string
+	// done is the result of a task with which there is no going on.
+	done *Result
+
+	restored bool
 
 	repeats repeats
 	// stale is set when the screen may differ from the last one observed.
@@ -35,7 +52,6 @@ func New(agent Agent, env Env) (*Conversation, error) {
 	}
 	agent.Limits = agent.Limits.withDefaults()
 	c := &Conversation{agent: agent, env: env, tools: slices.Clone(agent.Tools), price: agent.price()}
-	c.Version, c.Model = checkpointVersion, agent.Model.Name()
 	if agent.Simulate {
 		c.simulate()
 	}
@@ -77,8 +93,8 @@ func (a Agent) Validate() error {
 //
 // The error is not nil exactly when the stop reason is [Errored].
 func (c *Conversation) Run(ctx context.Context, input ...Part) (Result, error) {
-	if len(input) == 0 && c.Done != nil {
-		return *c.Done, nil
+	if len(input) == 0 && c.done != nil {
+		return *c.done, nil
 	}
 	if limit := c.agent.Limits.Time; limit > 0 {
 		var cancel context.CancelFunc
@@ -101,13 +117,13 @@ type stop struct {
 func (s *stop) Error() string { return s.text }
 
 func (c *Conversation) begin(ctx context.Context, input []Part) error {
-	c.repeats, c.stale, c.fault, c.Done = repeats{}, true, nil, nil
-	if len(input) == 0 && len(c.History)+len(c.Outbox) == 0 {
+	c.repeats, c.stale, c.fault, c.done = repeats{}, true, nil, nil
+	if len(input) == 0 && len(c.history)+len(c.outbox) == 0 {
 		return errors.New("there is no task")
 	}
 	c.reopen()
 	if len(input) > 0 {
-		c.Spent, c.Obliged = spent{}, true
+		c.spent, c.obliged = spent{}, true
 		c.post(Item{Parts: c.clean(input, maxMessage), FromUser: true})
 	}
 	if err := c.save(); err != nil {
@@ -127,7 +143,7 @@ func (c *Conversation) turn(ctx context.Context) error {
 	if err := c.refresh(ctx); err != nil {
 		return err
 	}
-	c.History, c.Outbox = append(c.History, c.Outbox...), nil
+	c.history, c.outbox = append(c.history, c.outbox...), nil
 	c.compact(roomy)
 
 	reply, err := c.ask(ctx)
@@ -138,7 +154,7 @@ func (c *Conversation) turn(ctx context.Context) error {
 		return &stop{reply.Stop, reply.Why}
 	}
 	c.accept(reply)
-	if len(c.Open) == 0 && !reply.Unfinished {
+	if len(c.open) == 0 && !reply.Unfinished {
 		if err := c.conclude(ctx, reply); err != nil {
 			return err
 		}
@@ -156,7 +172,7 @@ func (c *Conversation) conclude(ctx context.Context, reply Reply) error {
 		return nil
 	}
 	arrived, err := c.readInbox(ctx)
-	if err != nil || arrived || len(c.Outbox) > 0 {
+	if err != nil || arrived || len(c.outbox) > 0 {
 		return err
 	}
 	return &stop{Completed, answerOf(reply.Items)}
@@ -189,7 +205,7 @@ func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
 
 	result := c.result(why)
 	if why.reason == Completed || why.reason == GaveUp {
-		c.Done = &result
+		c.done = &result
 	}
 	if failure := c.save(); failure != nil && why.reason != Errored {
 		err, result = failure, c.result(&stop{Errored, failure.Error()})
@@ -203,7 +219,7 @@ func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
 func (c *Conversation) result(why *stop) Result {
 	result := Result{
 		StopReason: why.reason, Text: c.redact(why.text), Mode: Real,
-		Turns: c.Spent.Turns, ToolCalls: c.Spent.ToolCalls, Usage: c.Spent.Usage, Cost: c.price.of(c.Spent.Usage),
+		Turns: c.spent.Turns, ToolCalls: c.spent.ToolCalls, Usage: c.spent.Usage, Cost: c.price.of(c.spent.Usage),
 	}
 	if c.agent.Simulate {
 		result.Mode = Simulator
@@ -235,8 +251,8 @@ func (c *Conversation) note(text string) {
 }
 
 func (c *Conversation) post(message Item) {
-	message.Turn = c.Turn
-	c.Outbox = append(c.Outbox, message)
+	message.Turn = c.turns
+	c.outbox = append(c.outbox, message)
 	c.record(Told{Text: Output{Parts: message.Parts}.Text(), FromUser: message.FromUser})
 }
 

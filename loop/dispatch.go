@@ -21,10 +21,10 @@ type slot struct {
 
 // accept adds a reply to the history and opens a slot for each of its calls.
 func (c *Conversation) accept(reply Reply) {
-	c.Cursor = reply.Cursor
+	c.cursor = reply.Cursor
 	if reply.HostedCalls > 0 {
-		c.Spent.ToolCalls += reply.HostedCalls
-		c.Obliged = false
+		c.spent.ToolCalls += reply.HostedCalls
+		c.obliged = false
 	}
 	for _, item := range reply.Items {
 		if item.Call != nil {
@@ -35,12 +35,12 @@ func (c *Conversation) accept(reply Reply) {
 			if call.Kind == Screen {
 				call = c.plan(call)
 			}
-			c.Open, item.Call = append(c.Open, slot{Call: call}), c.redactCall(*item.Call)
+			c.open, item.Call = append(c.open, slot{Call: call}), c.redactCall(*item.Call)
 		}
-		item.Turn, item.Said, item.Raw = c.Turn, nil, c.redactRaw(item.Raw)
-		c.History = append(c.History, item)
+		item.Turn, item.Said, item.Raw = c.turns, nil, c.redactRaw(item.Raw)
+		c.history = append(c.history, item)
 	}
-	c.Sent = len(c.History)
+	c.sent = len(c.history)
 	for _, note := range reply.Notes {
 		c.note(note)
 	}
@@ -49,10 +49,10 @@ func (c *Conversation) accept(reply Reply) {
 // fresh reports whether a call's ID can tie a result to it. A call without
 // such an ID is left out of the history, which the service must then be sent anew.
 func (c *Conversation) fresh(id string) bool {
-	if id != "" && !slices.ContainsFunc(c.History, func(item Item) bool { return item.link() == id }) {
+	if id != "" && !slices.ContainsFunc(c.history, func(item Item) bool { return item.link() == id }) {
 		return true
 	}
-	c.Cursor = ""
+	c.cursor = ""
 	c.warn(fmt.Sprintf("The model sent a call whose id %q is empty or was used before. It was not run.", id))
 	c.note(fmt.Sprintf("A call was not run, because its id %q is empty or was used before.", id))
 	return false
@@ -78,8 +78,8 @@ func (c *Conversation) dispatch(ctx context.Context) error {
 
 // pending yields the slots that have no result by the time they are reached.
 func (c *Conversation) pending(yield func(*slot) bool) {
-	for i := range c.Open {
-		if c.Open[i].Result == nil && !yield(&c.Open[i]) {
+	for i := range c.open {
+		if c.open[i].Result == nil && !yield(&c.open[i]) {
 			return
 		}
 	}
@@ -91,7 +91,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 		c.refuse(s, CallFailed, err.Error())
 		return nil
 	}
-	if limit := c.agent.Limits.ToolCalls; limit > 0 && c.Spent.ToolCalls >= limit && !tool.Final {
+	if limit := c.agent.Limits.ToolCalls; limit > 0 && c.spent.ToolCalls >= limit && !tool.Final {
 		return &stop{OverBudget, fmt.Sprintf("The limit of %d tool calls was reached.", limit)}
 	}
 	if err := c.approve(ctx, s, tool); err != nil || s.Result != nil {
@@ -107,7 +107,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 	case Screen:
 		err = c.act(ctx, s)
 	case Hosted:
-		c.Obliged = false
+		c.obliged = false
 		c.finish(s, CallOK, TextOutput("Approved."))
 	default:
 		err = c.run(ctx, s, tool)
@@ -145,7 +145,7 @@ func isObject(text string) bool {
 func (c *Conversation) start(s *slot, tool Tool) error {
 	s.Started, s.since = true, time.Now()
 	if !tool.Final {
-		c.Spent.ToolCalls++
+		c.spent.ToolCalls++
 	}
 	c.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.redact(s.Call.words())})
 	err := c.save()
@@ -190,22 +190,22 @@ func (c *Conversation) closeTurn(skipped string) {
 			c.refuse(s, CallSkipped, skipped)
 		}
 	}
-	open := c.Open
-	c.Open = nil
+	open := c.open
+	c.open = nil
 	if slices.ContainsFunc(open, func(s slot) bool { return len(s.Call.Checks) > 0 && !s.Approved }) {
 		c.retell(open)
 		return
 	}
 	for _, s := range open {
-		c.History = append(c.History, Item{Turn: c.Turn, Call: c.redactCall(s.Call), Result: s.Result})
+		c.history = append(c.history, Item{Turn: c.turns, Call: c.redactCall(s.Call), Result: s.Result})
 	}
 }
 
 // retell puts a report in the place of the last turn. A vendor takes no answer
 // to a flagged call without an acknowledgement, and none may be given unasked.
 func (c *Conversation) retell(open []slot) {
-	c.History = slices.DeleteFunc(c.History, func(item Item) bool { return item.Turn == c.Turn })
-	c.Cursor, c.Sent = "", len(c.History)
+	c.history = slices.DeleteFunc(c.history, func(item Item) bool { return item.Turn == c.turns })
+	c.cursor, c.sent = "", len(c.history)
 	lines := []string{"Your last turn held a call whose safety check was not approved. This became of its calls:"}
 	for _, s := range open {
 		lines = append(lines, fmt.Sprintf("- %s %s: %s. %s", s.Call.Tool, s.Call.Input, s.Result.Status, s.Result.Text()))

@@ -14,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/demo"
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/session"
 )
 
 const (
@@ -64,16 +65,25 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 	defer d.Close()
 	d.Configure(&a.config)
 	a.config.Progress = a.stderr
-	var pause time.Duration
+	var viewerWait, pause time.Duration
 	if !options.exit {
-		a.config.AwaitViewer, pause = demoViewerWait, demoPause
+		viewerWait, pause = demoViewerWait, demoPause
 	}
-	join := func(*pillion.Task) {}
+	join := func(*session.Session) {}
 	if options.standIn || !a.chooseRealModel() {
 		standIn := d.NewStandIn(pause)
 		defer standIn.Close()
 		standIn.Configure(&a.config)
 		join = standIn.Join
+	}
+	prelude := func(ctx context.Context, s *session.Session) {
+		join(s)
+		select {
+		case <-s.Watched():
+		case <-s.Done():
+		case <-time.After(viewerWait):
+		case <-ctx.Done():
+		}
 	}
 	a.introduceDemo(options)
 	return a.withPillion(func(p *pillion.Pillion) error {
@@ -81,11 +91,10 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 			return err
 		}
 		began := time.Now()
-		task, err := p.Start(ctx, d.Task())
+		task, err := p.Start(session.WithExtras(ctx, session.Extras{Prelude: prelude}), d.Task())
 		if err != nil {
 			return err
 		}
-		join(task)
 		result, _ := task.Wait() // the result says the same
 		code := a.report(result, time.Since(began))
 		if code == exitOK || code == exitNotCompleted {

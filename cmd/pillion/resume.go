@@ -54,8 +54,7 @@ It keeps the run's config file and flags; flags given now win. A message is a ne
 			return a.configure(cmd)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			a.remember(cmd.Flags())
-			return a.runTask(cmd.Context(), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
+			return a.runTask(a.remember(cmd), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
 				return p.Resume(ctx, args[0], append(args, "")[1])
 			})
 		},
@@ -66,18 +65,19 @@ It keeps the run's config file and flags; flags given now win. A message is a ne
 	return cmd
 }
 
-// remember has the run keep its config file's place and the flags that were set.
-func (a *app) remember(flags *pflag.FlagSet) {
+// remember returns a context that has the run keep its config file's place and the flags that were set.
+func (a *app) remember(cmd *cobra.Command) context.Context {
 	r := remembered{Flags: map[string][]string{}}
 	if a.configFile != "" {
 		r.Config = absolute(a.configFile)
 	}
-	flags.VisitAll(func(f *pflag.Flag) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if f.Changed && !slices.Contains(forgottenFlags, f.Name) {
 			r.Flags[f.Name] = a.valuesOf(f)
 		}
 	})
-	a.config.Remember, _ = json.Marshal(r) // strings always encode
+	data, _ := json.Marshal(r) // strings always encode
+	return session.WithExtras(cmd.Context(), session.Extras{Remember: data})
 }
 
 func (a *app) valuesOf(f *pflag.Flag) (values []string) {

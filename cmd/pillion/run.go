@@ -26,8 +26,7 @@ func newRunCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			a.remember(cmd.Flags())
-			return a.runTask(cmd.Context(), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
+			return a.runTask(a.remember(cmd), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
 				return p.Start(ctx, args[0])
 			})
 		},
@@ -99,6 +98,9 @@ func (a *app) notStarted(ctx context.Context, err error) error {
 		return err
 	}
 	result := pillion.Result{Result: loop.Result{StopReason: loop.Errored, Text: err.Error(), Mode: loop.Real}}
+	if a.config.Simulate {
+		result.Mode = loop.Simulator
+	}
 	if ctx.Err() != nil {
 		result.StopReason = loop.Cancelled
 	}

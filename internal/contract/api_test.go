@@ -37,6 +37,9 @@ func TestPublicNamesHavePublicTypes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, line := range regexp.MustCompile(`.* embeds \*?[a-z]\w*( .*)?\n`).FindAll(promised, -1) {
+		t.Errorf("%s exports fields that no list shows", line)
+	}
 	for dir, files := range sources(t) {
 		if name := files[0].Name.Name; strings.Contains(dir, "internal/") {
 			for _, line := range regexp.MustCompile(`.*\b`+name+`\.[A-Z].*`).FindAll(promised, -1) {

@@ -1,12 +1,14 @@
 package demo
 
 import (
+	"context"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/shop"
 )
 
@@ -55,11 +57,11 @@ func TestStandInOrdersOnAnotherScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer p.Close()
-	task, err := p.Start(t.Context(), d.Task())
+	join := func(_ context.Context, s *session.Session) { standIn.Join(s) }
+	task, err := p.Start(session.WithExtras(t.Context(), session.Extras{Prelude: join}), d.Task())
 	if err != nil {
 		t.Fatal(err)
 	}
-	standIn.Join(task)
 	result, err := task.Wait()
 	if err != nil || !strings.Contains(result.Text, "Order 1001 is confirmed") {
 		t.Errorf("the task ended with %+v, %v", result, err)

@@ -2,11 +2,13 @@ package demo
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
+	"github.com/pillion-dev/pillion/internal/session"
 )
 
 const notice = "A scripted stand-in plays the model, over OpenAI's real protocol. Its token counts are made up.\n" +
@@ -16,19 +18,18 @@ const lookLimit = 30 * time.Second
 
 // A StandIn plays the model on a loopback port.
 //
-// It cannot see, so it asks the task where things are; but it acts only through the protocol, like any model.
+// It cannot see, so it asks the session where things are; but it acts only through the protocol, like any model.
 // Each move follows from the state of the page, so it carries on after a person has taken over.
 type StandIn struct {
-	date   time.Time
-	pause  time.Duration
-	server *fakemodel.Server
-	joined chan struct{}
-	task   *pillion.Task
+	date    time.Time
+	pause   time.Duration
+	server  *fakemodel.Server
+	session atomic.Pointer[session.Session]
 }
 
 // NewStandIn starts a stand-in that waits for pause before each turn, so that a person can follow.
 func (d *Demo) NewStandIn(pause time.Duration) *StandIn {
-	s := &StandIn{date: d.date, pause: pause, joined: make(chan struct{})}
+	s := &StandIn{date: d.date, pause: pause}
 	s.server = fakemodel.Start(s.play)
 	return s
 }
@@ -39,17 +40,16 @@ func (s *StandIn) Configure(config *pillion.Config) {
 	config.APIKey, config.BaseURL = fakemodel.Key, s.server.OpenAIURL
 }
 
-// Join gives the stand-in the task that it plays in. It answers nothing before that.
-func (s *StandIn) Join(task *pillion.Task) {
-	s.task = task
-	close(s.joined)
-}
+// Join gives the stand-in the session that it plays in, before the task starts.
+func (s *StandIn) Join(playing *session.Session) { s.session.Store(playing) }
 
 // Close stops the stand-in.
 func (s *StandIn) Close() { s.server.Close() }
 
 func (s *StandIn) play(request *fakemodel.Request) fakemodel.Reply {
-	if !await(request, s.joined) || !await(request, time.After(s.pause)) {
+	select {
+	case <-time.After(s.pause):
+	case <-request.Done:
 		return fakemodel.Reply{}
 	}
 	if request.Turn == 1 {
@@ -57,16 +57,12 @@ func (s *StandIn) play(request *fakemodel.Request) fakemodel.Reply {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
 	defer cancel()
-	find := func(query browser.Query) ([]browser.Element, error) { return s.task.Find(ctx, query) }
-	return (&page{date: s.date, find: find}).reply()
-}
-
-// await reports whether the signal came while the request was still open.
-func await[T any](request *fakemodel.Request, signal <-chan T) bool {
-	select {
-	case <-signal:
-		return true
-	case <-request.Done:
-		return false
+	find := func(query browser.Query) (found []browser.Element, err error) {
+		err = s.session.Load().Inspect(ctx, func(window *browser.Window) error {
+			found, err = window.Find(ctx, query)
+			return err
+		})
+		return found, err
 	}
+	return (&page{date: s.date, find: find}).reply()
 }

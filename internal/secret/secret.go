@@ -3,6 +3,7 @@ package secret
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,6 +95,15 @@ func (s *Set) Hide(name, value string) {
 	}
 	s.hidden = append(s.hidden, newEntry(Secret{Name: name, Value: value}))
 	s.rebuild()
+}
+
+// HideURLPassword hides the password in an address such as http://ada:sesame@app, unless that is a secret's name.
+func (s *Set) HideURLPassword(address string) {
+	if u, err := url.Parse(address); err == nil {
+		if password, _ := u.User.Password(); !strings.Contains(password, "${") {
+			s.Hide("HTTP_PASSWORD", password)
+		}
+	}
 }
 
 func (s *Set) rebuild() {

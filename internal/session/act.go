@@ -28,6 +28,8 @@ type Batch struct {
 	Actions []actions.Action
 	// Blind returns without a screenshot. The trace gets one as soon as the page is left alone.
 	Blind bool
+	// Aside leaves the notes unread, for whoever drives the session.
+	Aside bool
 }
 
 // An Outcome is what came of a batch. Its text is redacted.
@@ -49,13 +51,14 @@ func (s *Session) Act(ctx context.Context, batch Batch) (outcome Outcome, err er
 	if len(batch.Actions) > MaxBatch && batch.By != trace.ByModel {
 		return outcome, refuse(ErrInvalid, "the batch has %d actions: send at most %d at a time", len(batch.Actions), MaxBatch)
 	}
-	if err := s.admit(batch); err != nil {
+	onlooker, err := s.admit(batch)
+	if err != nil {
 		return outcome, err
 	}
 	err = s.Inspect(ctx, func(*browser.Window) error {
 		failure, err := s.runBatch(ctx, batch)
 		if err == nil && !batch.Blind {
-			outcome, err = s.look(ctx)
+			outcome, err = s.look(ctx, batch.Aside || onlooker)
 		}
 		if err == nil && s.saveDue && batch.By == trace.ByModel {
 			s.saveState(ctx) // before the call counts as finished: a resume must not lose its cookies
@@ -69,19 +72,23 @@ func (s *Session) Act(ctx context.Context, batch Batch) (outcome Outcome, err er
 
 // Inspect lends the window, with nobody else acting, for queries such as Find and Outline.
 // What they return is not redacted. Actions go through [Session.Act].
-func (s *Session) Inspect(ctx context.Context, query func(*browser.Window) error) error {
+func (s *Session) Inspect(ctx context.Context, query func(*browser.Window) error) (err error) {
 	if s.window == nil {
 		return refuse(ErrConflict, "a simulated session has no browser")
 	}
 	if err := s.acting.take(ctx); err != nil {
 		return err
 	}
-	defer s.acting.release()
+	defer func() {
+		if !errors.Is(err, errTurnLost) {
+			s.acting.release()
+		}
+	}()
 	if err := s.ended(); err != nil {
 		return err
 	}
 	defer s.touch()
-	err := query(s.window)
+	err = query(s.window)
 	if errors.Is(err, browser.ErrGone) {
 		s.fail(err)
 		return s.ended()
@@ -146,6 +153,7 @@ func (s *Session) perform(ctx context.Context, action actions.Action, by trace.A
 		_, err = s.window.Do(ctx, action, until)
 		return err
 	}
+	s.secrets.HideURLPassword(action.URL)
 	started := trace.ActionStarted{Action: action, Label: action.String(), By: by}
 	if err == nil {
 		started.Target = s.target(ctx, action)

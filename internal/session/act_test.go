@@ -2,6 +2,9 @@ package session_test
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,7 +14,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/browsertest"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/secret"
@@ -122,20 +124,31 @@ func TestANoteOnAnAnsweredDialogSaysThatItIsPast(t *testing.T) {
 	app.Expect(t, "add")
 }
 
-func TestSeenGivesEachEventOnce(t *testing.T) {
+func TestATokenAndAPasswordInAURLAreHidden(t *testing.T) {
+	const token, password = "t0ken-9f8e7d6c5b4a", "open-sesame-42"
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<html><script>fetch(location.origin, {headers: {Authorization: "Bearer %[1]s"}}).then(() => console.log("got %[1]s"))</script>`, token)
+	}))
+	defer app.Close()
+	s, _ := open(t, nil, session.Options{URL: strings.Replace(app.URL, "//", "//ada:"+password+"@", 1)})
+	st.Await(t, s.Dir(), func(c trace.Console) bool { return strings.HasPrefix(c.Text, "got ") })
+	act(t, s)
+	st.Check(t, s.Close(trace.SessionEnded{}))
+	st.NoFileHolds(t, s.Dir(), token)
+	st.NoFileHolds(t, s.Dir(), password)
+}
+
+func TestAnOnlookerLeavesTheNotesAndCannotAct(t *testing.T) {
 	s, _ := open(t, nil, session.Options{})
-	_, mark := s.Seen(0)
-	act(t, s, st.ClickAdd)
-	st.Eventually(t, func() bool {
-		events, next := s.Seen(mark)
-		mark = next
-		for _, e := range events {
-			if r, ok := e.(browser.Request); ok && r.RequestBody == "add" {
-				return true
-			}
-		}
-		return false
-	})
+	defer s.Occupy()()
+	st.Must(s.Act(t.Context(), session.Batch{By: trace.ByTest, Actions: []actions.Action{st.ClickExport}, Blind: true}))
+	act(t, s)
+	if _, err := s.Act(t.Context(), session.Batch{By: trace.ByCaller, Actions: []actions.Action{st.ClickAdd}}); !errors.Is(err, session.ErrConflict) {
+		t.Errorf("a caller's click got %v", err)
+	}
+	if notes := st.Must(s.Act(t.Context(), session.Batch{By: trace.ByTest})).Notes; len(notes) != 1 || notes[0].Kind != "download" {
+		t.Errorf("the driver is told %+v", notes)
+	}
 }
 
 func TestLimitsEndASession(t *testing.T) {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -81,21 +82,25 @@ func (s *Session) steer(paused, stepping bool) error {
 
 var errTakenOver = refuse(ErrConflict, "a person has taken over the browser, and must hand it back first")
 
-// admit keeps a caller's actions from crossing those of a model or a person. Looking is always allowed.
-func (s *Session) admit(batch Batch) error {
-	if batch.By != trace.ByCaller || onlyLooks(batch.Actions) {
-		return nil
+// admit keeps a caller's actions from crossing those of a model, a test or a person. Looking on is always allowed.
+func (s *Session) admit(batch Batch) (onlooker bool, err error) {
+	if batch.By != trace.ByCaller {
+		return false, nil
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
+	case onlyLooks(batch.Actions):
+		return s.working(), nil
 	case s.holder != nil:
-		return errTakenOver
+		return false, errTakenOver
 	case s.task != nil && !s.halted():
-		return refuse(ErrConflict, "a model is driving this session: pause it, or wait for its result")
+		return false, refuse(ErrConflict, "a model is driving this session: pause it, or wait for its result")
+	case s.working() && !s.halted():
+		return false, refuse(ErrConflict, "steps are running in this session: pause them, or wait for their end")
 	}
 	s.mail.ScreenChanged = s.mail.ScreenChanged || s.task != nil
-	return nil
+	return false, nil
 }
 
 // whenFree waits out a pause or a take-over, and then calls next with the state locked.
@@ -120,6 +125,9 @@ func (s *Session) whenFree(ctx context.Context, next func()) error {
 	}
 }
 
+// errTurnLost marks the error of one who gave up the window during a pause, and has not got it back.
+var errTurnLost = errors.New("the turn was lost")
+
 // awaitGo holds a model's or a test's next action during a pause, leaving the window to others meanwhile.
 // It reports whether the model planned the action on a screen that is no more.
 func (s *Session) awaitGo(ctx context.Context, by trace.Actor) (stale bool, err error) {
@@ -139,10 +147,11 @@ func (s *Session) awaitGo(ctx context.Context, by trace.Actor) (stale bool, err 
 		}
 		s.acting.release()
 		s.chores.Reset(choreDelay)
-		err = s.whenFree(ctx, func() {})
-		s.acting <- struct{}{}
+		if err = s.whenFree(ctx, func() {}); err == nil {
+			err = s.acting.take(ctx)
+		}
 		if err != nil {
-			return false, err
+			return false, Mark(errTurnLost, err)
 		}
 	}
 }

@@ -1,16 +1,20 @@
 package session_test
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"math/rand/v2"
 	"sync"
 	"testing"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
 )
 
 func TestTheTraceStaysWholeWhenEverybodySteersAtOnce(t *testing.T) {
@@ -66,4 +70,22 @@ func TestTheTraceStaysWholeWhenEverybodySteersAtOnce(t *testing.T) {
 	if status := s.Trace().Summary().Status; actionsOpen != 0 || tasksOpen != 0 || status != trace.Ended {
 		t.Errorf("%d actions and %d tasks have no end, and the session is %s", actionsOpen, tasksOpen, status)
 	}
+}
+
+func TestAPausedBatchStopsWhileSomebodyElseHasTheWindow(t *testing.T) {
+	app := st.NewApp(t)
+	manager := st.Manager(t, st.Config(t, app, fakemodel.Turns(fakemodel.Act(st.ClickAdd, st.ClickRemove))))
+	s := st.Must(manager.Open(t.Context(), session.Options{}))
+	s.Witness(func(context.Context, *browser.Window, actions.Action, trace.Actor) json.RawMessage {
+		_ = s.Pause() // so that the batch is held after its first action
+		return nil
+	})
+	running := st.Must(s.Start(t.Context(), session.Task{Text: "Add and remove"}))
+	app.Expect(t, "add")
+	st.Check(t, s.Inspect(t.Context(), func(*browser.Window) error { return s.Stop() }))
+	if result, _ := running.Wait(); result.StopReason != loop.Cancelled {
+		t.Errorf("got %+v", result)
+	}
+	act(t, s, st.ClickAdd)
+	app.Expect(t, "add", "add")
 }

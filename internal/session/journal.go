@@ -45,7 +45,7 @@ func (j *journal) translate(event loop.Event) trace.Body {
 	case loop.Said:
 		return trace.ModelText{Turn: j.turn, Kind: string(e.Kind), Text: e.Text}
 	case loop.Answered:
-		return trace.ModelEnded{Turn: e.Turn, Duration: trace.Millis(e.Latency), Usage: usageOf(e.Usage), CostUSD: e.Cost}
+		return trace.ModelEnded{Turn: e.Turn, Duration: trace.Millis(e.Latency), Usage: trace.Usage(e.Usage), CostUSD: e.Cost}
 	case loop.CallStarted:
 		if e.Tool != loop.ComputerTool {
 			j.set(func() { j.stepping = false })
@@ -99,8 +99,4 @@ func (j *journal) callEnded(e loop.CallEnded) trace.CallEnded {
 		ended.Input = e.Input
 	}
 	return ended
-}
-
-func usageOf(u loop.Usage) trace.Usage {
-	return trace.Usage{InputTokens: u.InputTokens, OutputTokens: u.OutputTokens, CachedTokens: u.CachedTokens, ReasoningTokens: u.ReasoningTokens}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -11,10 +12,10 @@ import (
 )
 
 // look captures the page for the one who acted, with every note that nobody has read yet.
-func (s *Session) look(ctx context.Context) (Outcome, error) {
+func (s *Session) look(ctx context.Context, aside bool) (Outcome, error) {
 	outcome, err := s.capture(ctx)
-	if err == nil {
-		outcome.Notes, s.unread = s.unread, nil
+	if outcome.Notes = slices.Clone(s.unread); err == nil && !aside {
+		s.unread = nil
 	}
 	return outcome, err
 }

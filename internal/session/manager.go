@@ -6,7 +6,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"maps"
@@ -39,9 +38,7 @@ type Config struct {
 	Approvals Approvals
 	Approver  loop.Approver // asked beside the API; may be nil
 	Notice    string
-	// Remember is kept for a resume, and comes back as [Resume.Remembered].
-	Remember json.RawMessage
-	Logger   *slog.Logger
+	Logger    *slog.Logger
 }
 
 // Limits bound what a server's clients can hold. Zero means no limit.

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -99,6 +100,7 @@ func (m *Manager) newSession(o Options) (*Session, error) {
 		}
 	}
 	s.secrets = c.Secrets.Only(o.Secrets)
+	s.secrets.HideURLPassword(s.url)
 	return s, cmp.Or(s.settings.Validate(), m.approvals().permits(o))
 }
 
@@ -117,6 +119,9 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 	if err := s.openTrace(first, o.Resume); err != nil {
 		return err
 	}
+	if remember := ExtrasOf(ctx).Remember; remember != nil {
+		s.resume.content.Remembered = json.RawMessage(s.secrets.Redact(string(remember)))
+	}
 	s.manager.config.Store.Track(s.trace)
 	if o.NoBrowser {
 		return nil
@@ -131,7 +136,7 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 }
 
 func (s *Session) openTrace(first trace.SessionStarted, from *Resume) (err error) {
-	s.resume.content = Resume{Version: resumeVersion, Remembered: s.manager.config.Remember}
+	s.resume.content = Resume{Version: resumeVersion}
 	if from == nil {
 		s.trace, err = trace.Create(s.manager.config.Store.Root(), first, s.secrets)
 		return err

@@ -173,11 +173,8 @@ func (s *Session) explain(r loop.Result, err error) (loop.Result, error) {
 
 func (s *Session) taskEnded(r loop.Result) trace.TaskEnded {
 	result := trace.Result{
-		ID: s.ID(), StopReason: string(r.StopReason), Text: r.Text, Turns: r.Turns,
-		Mode: string(r.Mode), Trace: s.Dir(), Usage: usageOf(r.Usage), CostUSD: r.Cost,
-	}
-	if r.StopReason == loop.Errored {
-		result.Error = r.Text
+		ID: s.ID(), StopReason: string(r.StopReason), Text: r.Text, Turns: r.Turns, ToolCalls: r.ToolCalls,
+		Mode: string(r.Mode), Trace: s.Dir(), Usage: trace.Usage(r.Usage), CostUSD: r.Cost,
 	}
 	return trace.TaskEnded{Result: result}
 }

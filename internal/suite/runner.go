@@ -44,6 +44,11 @@ func (r *Runner) Steps(ctx context.Context, s *session.Session, steps []json.Raw
 	return r.remote.Run(ctx, s, steps)
 }
 
+// Step runs one step in a live session for a model, and says why if it fails.
+func (r *Runner) Step(ctx context.Context, s *session.Session, step json.RawMessage) error {
+	return r.remote.Do(ctx, s, step)
+}
+
 // Progress returns the state of the latest suite for the dashboard, or nil.
 func (r *Runner) Progress() any {
 	if b := r.board.Load(); b != nil {

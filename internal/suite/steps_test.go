@@ -36,6 +36,9 @@ func TestEveryStepPassesAndFails(t *testing.T) {
 		{"click in a similar row", `{click: Order, in: Blue mug, partial: true}`, "xl", `click: Order, in: Blue mug`, "partial: true"},
 		{"frames and shadow roots", `{click: Pay now}, {click: {role: button, text: Inside}}`, "paid shadow", `click: Pay, role: button`, `Nearest     button "Pay now"`},
 		{"optional", `{click: Accept cookies, optional: true, timeout: 1ms}, {click: Save, optional: true}`, "saved", `click: {css: "a["}`, "selector"},
+		{"optional but ambiguous", `{click: Pay, optional: true, timeout: 1ms}`, "", `click: Order, optional: true`, "fits 2 elements"},
+		{"optional but covered", `{expect: Behind}`, "", `click: Behind, optional: true`, "is covered"},
+		{"absent but for more words", `{expect: {element: {text: Pay, partial: false}, visible: false}}`, "", `expect: {element: Pay, visible: false}`, `more words: button "Pay now"`},
 		{"double_click", `{double_click: Save}`, "saved saved twice", `double_click: Gone`, "not on the page"},
 		{"hover", `{hover: Account}, {click: Sign out}`, "out", `hover: Gone`, "not on the page"},
 		{
@@ -111,6 +114,16 @@ func TestAClientCannotReadTheMachine(t *testing.T) {
 			t.Errorf("%s: %v", steps, err)
 		}
 	}
+}
+
+func TestNoiseHidesNoError(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.show("/", `<button onclick="for (let n = 0; n < 12000; n++) console.log(n); console.error('out of ink')">Print</button>
+		<button onclick="setTimeout(() => { for (let n = 0; n < 10; n++) post('/bulk', 'x'.repeat(250000)); }); missing()">Crash</button>`)
+	r.write("a.test.yaml", "steps: [{click: Print}, {expect: {no_console_errors: true}}]")
+	r.write("b.test.yaml", "steps: [{click: Crash}, {expect: Crash}]")
+	holds(t, r.run(e2e.Options{}, report.Failed, report.Failed).printed, "out of ink", "missing is not defined")
 }
 
 func TestScreenshots(t *testing.T) {

@@ -37,10 +37,11 @@ const (
 
 // Usage counts tokens. Cached tokens are part of the input, reasoning tokens of the output.
 type Usage struct {
-	InputTokens     int `json:"input_tokens"`
-	OutputTokens    int `json:"output_tokens"`
-	CachedTokens    int `json:"cached_tokens,omitempty"`
-	ReasoningTokens int `json:"reasoning_tokens,omitempty"`
+	InputTokens      int `json:"input_tokens"`
+	OutputTokens     int `json:"output_tokens"`
+	CachedTokens     int `json:"cached_tokens,omitempty"`
+	CacheWriteTokens int `json:"cache_write_tokens,omitempty"`
+	ReasoningTokens  int `json:"reasoning_tokens,omitempty"`
 }
 
 // SessionStarted is the first event of every trace.
@@ -85,11 +86,11 @@ type Result struct {
 	StopReason string   `json:"stop_reason"`
 	Text       string   `json:"text"`
 	Turns      int      `json:"turns"`
+	ToolCalls  int      `json:"tool_calls"`
 	Mode       string   `json:"mode"`
 	Trace      string   `json:"trace"`
 	Usage      Usage    `json:"usage"`
 	CostUSD    *float64 `json:"cost_usd,omitempty"`
-	Error      string   `json:"error,omitempty"`
 }
 
 // TaskEnded carries a task's result.
@@ -130,7 +131,6 @@ type ModelEnded struct {
 	Duration Millis   `json:"duration_ms"`
 	Usage    Usage    `json:"usage"`
 	CostUSD  *float64 `json:"cost_usd,omitempty"`
-	Error    string   `json:"error,omitempty"`
 }
 
 // CallStarted is written before a model's call runs.

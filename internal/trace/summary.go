@@ -59,7 +59,10 @@ func (s *Summary) apply(e Event) {
 		s.Task, s.Model, s.Mode = cmp.Or(s.Task, b.Task), b.Model, b.Mode
 		s.Result, s.Outcome, s.Error = nil, "", ""
 	case TaskEnded:
-		s.Result, s.Outcome, s.Error = &b.Result, b.Result.StopReason, b.Result.Error
+		s.Result, s.Outcome, s.Error = &b.Result, b.Result.StopReason, ""
+		if b.Result.StopReason == "error" {
+			s.Error = b.Result.Text
+		}
 	case ModelEnded:
 		s.addTurn(b)
 	case ActionStarted:
@@ -74,11 +77,10 @@ func (s *Summary) apply(e Event) {
 }
 
 func (s *Summary) addTurn(turn ModelEnded) {
-	if turn.Error == "" {
-		s.Turns++
-	}
+	s.Turns++
 	s.Usage.InputTokens += turn.Usage.InputTokens
 	s.Usage.OutputTokens += turn.Usage.OutputTokens
+	s.Usage.CacheWriteTokens += turn.Usage.CacheWriteTokens
 	s.Usage.CachedTokens += turn.Usage.CachedTokens
 	s.Usage.ReasoningTokens += turn.Usage.ReasoningTokens
 	if turn.CostUSD != nil {

@@ -3,9 +3,7 @@ package web_test
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"image/jpeg"
 	"net/http/httptest"
@@ -18,7 +16,6 @@ import (
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
-	"github.com/pillion-dev/pillion/internal/web"
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
@@ -54,7 +51,7 @@ func TestTheCallerDrives(t *testing.T) {
 func TestTheModelDrivesAndIsSteered(t *testing.T) {
 	r := newRig(t, fakemodel.Turns(fakemodel.Act(st.ClickAdd), fakemodel.Act(st.ClickRemove).Flagged("Really?"), fakemodel.Say("Removed.")))
 	path := r.open(object{"task": "Press both", "paused": true})
-	r.expect(200, "POST", path+"/step", nil)
+	r.expect(200, "POST", path+"/advance", nil)
 	r.app.Expect(t, "add")
 	r.expect(202, "POST", path+"/messages", object{"text": "Go on"})
 	r.expect(200, "POST", path+"/resume", nil)
@@ -94,6 +91,7 @@ func TestBadRequestsSayWhy(t *testing.T) {
 		{400, "POST", "/v1/sessions", `{"secrets": ["HOME"]}`, "not on offer"},
 		{400, "POST", "/v1/sessions", `{"display": "9x9"}`, "out of range"},
 		{400, "POST", "/v1/sessions", `{"task": " "}`, "empty"},
+		{400, "POST", "/v1/sessions", `{"max_turns": 3}`, "only with a task"},
 		{400, "POST", "/v1/sessions", `{"url": 7}`, `"url" must be a string`},
 		{400, "POST", "/v1/sessions", `[]`, "JSON object"},
 		{400, "POST", "/v1/sessions", `{} {}`, "more follows"},
@@ -200,16 +198,16 @@ func TestFilesOfATrace(t *testing.T) {
 	st.Must(st.Must(zip.NewReader(bytes.NewReader(archive), int64(len(archive)))).Open(state.Get("id").Str + "/downloads/report.html"))
 }
 
-func TestStepsAreHandedOn(t *testing.T) {
-	type count struct {
-		Steps int `json:"steps"`
-	}
-	r := newRig(t, nil, func(c *web.Config) {
-		c.Steps = web.Steps{Answer: count{}, Run: func(_ context.Context, _ *session.Session, steps []json.RawMessage) (any, error) {
-			return count{len(steps)}, nil
-		}}
-	})
-	if got := r.expect(200, "POST", r.open(nil)+"/steps", `{"steps": [{"click": "Add"}, {"expect": "1"}]}`); got.Get("steps").Int() != 2 {
+func TestStepsGetTheirVerdicts(t *testing.T) {
+	r := newRig(t, nil)
+	got := r.expect(200, "POST", r.open(nil)+"/steps", `{"steps": [{"click": "Add"}, {"expect": "Gone", "timeout": "1ms"}]}`)
+	if got.Get("steps.#.status").Raw != `["passed","failed"]` {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestASavedSignInMayHaveFieldsThatPillionLacks(t *testing.T) {
+	r := newRig(t, nil)
+	r.open(object{"storage_state": object{"cookies": []object{{"name": "a", "value": "1", "domain": "127.0.0.1", "partitionKey": "x"}}}})
+	r.app.Expect(t, "cookie")
 }

@@ -3,11 +3,13 @@ package web
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -99,8 +101,8 @@ func (s *Server) mcpServer(alone bool) *mcp.Server {
 	const looks, acts = true, false
 	addTool(server, "open", acts, "Open a page. Returns the session's id and a screenshot.", t.openPage)
 	addTool(server, "act", acts, "Use the mouse and keys at screenshot coordinates. Actions run in order, up to the first that fails.", t.actAt)
-	addTool(server, "click", acts, "Click the one element that says a text, scrolling to it if need be.", t.click)
-	addTool(server, "fill", acts, "Replace what a text field holds. Name the field by its label or placeholder.", t.fill)
+	addTool(server, "click", acts, "Click the one element that says just this text, scrolling to it if need be.", t.click)
+	addTool(server, "fill", acts, "Set a text field, a select, a date or a checkbox. Name the field by its label or placeholder.", t.fill)
 	addTool(server, "screenshot", looks, "Look at the page.", t.screenshot)
 	addTool(server, "outline", looks, "Read the page's headings, controls and text as a compact outline, without a picture.", t.outline)
 	addTool(server, "run_task", acts, "Hand a whole goal to pillion's own model, in a session or at a URL. Returns its answer and the last screenshot.", t.runTask)
@@ -187,36 +189,43 @@ func (t *mcpTools) screenshot(ctx context.Context, in inSession) (*mcp.CallToolR
 }
 
 func (t *mcpTools) click(ctx context.Context, in elementArguments) (*mcp.CallToolResult, error) {
-	return t.press(ctx, in, nil)
+	return t.step(ctx, in.Session, func(text func(string) string) object { return object{"click": in.target(text)} })
 }
 
 func (t *mcpTools) fill(ctx context.Context, in fillArguments) (*mcp.CallToolResult, error) {
-	keys := func(names ...string) actions.Action { return actions.Action{Kind: actions.Keypress, Keys: names} }
-	then := []actions.Action{keys("CTRL", "A"), {Kind: actions.Type, Text: in.Value}}
-	if in.Value == "" {
-		then[1] = keys("BACKSPACE")
-	}
+	var then []actions.Action
 	if in.Enter {
-		then = append(then, keys("ENTER"))
+		then = append(then, actions.Action{Kind: actions.Keypress, Keys: []string{"Enter"}})
 	}
-	return t.press(ctx, in.elementArguments, then)
+	return t.step(ctx, in.Session, func(text func(string) string) object { return object{"fill": text(in.Value), "into": in.target(text)} }, then...)
 }
 
-// press clicks the element that is described. If typing follows, it must be a field.
-func (t *mcpTools) press(ctx context.Context, in elementArguments, typing []actions.Action) (*mcp.CallToolResult, error) {
-	live, err := t.find(in.Session)
+func (in elementArguments) target(text func(string) string) object {
+	return object{"text": text(in.Text), "role": in.Role, "in": text(in.In)}
+}
+
+var placeholder = regexp.MustCompile(`\$\{(\w*\}?)`)
+
+// step runs a step as a test file would, so that words mean the same element in both. In the texts of a model, only secrets have names.
+func (t *mcpTools) step(ctx context.Context, id string, spell func(text func(string) string) object, then ...actions.Action) (*mcp.CallToolResult, error) {
+	live, err := t.find(id)
 	if err != nil {
 		return nil, err
 	}
-	var at actions.Point
-	err = live.Inspect(ctx, func(window *browser.Window) error {
-		at, err = aim(ctx, window, browser.Query{Text: in.Text, Role: in.Role, In: in.In, Field: len(typing) > 0})
-		return err
+	step := spell(func(text string) string {
+		return placeholder.ReplaceAllStringFunc(text, func(found string) string {
+			if _, named := live.Secrets().Fill(found, nil); len(named) > 0 {
+				return found
+			}
+			return "$" + found
+		})
 	})
-	if err != nil {
+	step["timeout"] = "1s"        // the model has seen the settled page
+	data, _ := json.Marshal(step) // strings always encode
+	if err := t.config.Steps.Do(ctx, live, data); err != nil {
 		return nil, err
 	}
-	return show(ctx, live, append([]actions.Action{{Kind: actions.Click, At: &at}}, typing...)...)
+	return show(ctx, live, then...)
 }
 
 func (t *mcpTools) outline(ctx context.Context, in inSession) (*mcp.CallToolResult, error) {

@@ -14,7 +14,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
@@ -57,13 +56,13 @@ func actionSchema() *jsonschema.Schema {
 // ownSchemas describes the types whose JSON does not follow from their fields.
 func ownSchemas() map[reflect.Type]*jsonschema.Schema {
 	return map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[actions.Action]():       actionSchema(),
-		reflect.TypeFor[time.Time]():            {Type: "string", Format: "date-time"},
-		reflect.TypeFor[trace.Millis]():         {Type: "number"},
-		reflect.TypeFor[trace.Status]():         enum(trace.Statuses...),
-		reflect.TypeFor[session.Approvals]():    enum(session.Ask, session.Deny, session.Allow),
-		reflect.TypeFor[browser.StorageState](): {Type: "object"},
-		reflect.TypeFor[json.RawMessage]():      {Description: "Any JSON value."},
+		reflect.TypeFor[actions.Action]():    actionSchema(),
+		reflect.TypeFor[time.Time]():         {Type: "string", Format: "date-time"},
+		reflect.TypeFor[trace.Millis]():      {Type: "number"},
+		reflect.TypeFor[trace.Status]():      enum(trace.Statuses...),
+		reflect.TypeFor[session.Approvals](): enum(session.Ask, session.Deny, session.Allow),
+		reflect.TypeFor[savedSignIn]():       {Type: "object"},
+		reflect.TypeFor[json.RawMessage]():   {Description: "Any JSON value."},
 	}
 }
 

@@ -23,6 +23,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/suite"
+	"github.com/pillion-dev/pillion/internal/suite/play"
 	"github.com/pillion-dev/pillion/internal/web"
 )
 
@@ -45,6 +47,8 @@ func newRig(t testing.TB, script fakemodel.Script, adjust ...func(*web.Config)) 
 	r := &rig{t: t, app: st.NewApp(t)}
 	r.manager = st.Manager(t, st.Config(t, r.app, script))
 	config := web.Config{Store: r.manager.Config().Store, Sessions: r.manager, Token: token, Version: "test"}
+	runner := suite.NewRunner(r.manager, nil)
+	config.Steps = web.Steps{Run: runner.Steps, Do: runner.Step, Answer: play.Verdicts{}}
 	for _, change := range adjust {
 		change(&config)
 	}

@@ -77,7 +77,7 @@ func (s *Server) table() []route {
 		{"POST " + one + "/actions", "act", "Runs actions in order, up to the first that fails, and returns the settled screenshot.", nil, withToken, withBody(http.StatusOK, s.act)},
 		{"POST " + one + "/messages", "sendMessage", "Tells the model something before its next turn. On an idle session it starts a task.", nil, withToken, withBody(http.StatusAccepted, s.send)},
 		{"POST " + one + "/pause", "pause", "Holds the task before its next action.", nil, withToken, s.steer((*session.Session).Pause)},
-		{"POST " + one + "/step", "step", "Lets one action pass, and pauses again.", nil, withToken, s.steer((*session.Session).Step)},
+		{"POST " + one + "/advance", "advance", "Lets one action pass, and pauses again.", nil, withToken, s.steer((*session.Session).Step)},
 		{"POST " + one + "/resume", "resume", "Ends a pause.", nil, withToken, s.steer((*session.Session).Continue)},
 		{"POST " + one + "/stop", "stopTask", "Cancels the task. The browser stays open.", nil, withToken, s.steer((*session.Session).Stop)},
 		{"POST " + one + "/approvals/{approval}", "answerApproval", "Approves or denies a call that waits for consent.", nil, withToken, withBody(http.StatusOK, s.answer)},

@@ -38,7 +38,9 @@ type Config struct {
 type Steps struct {
 	// Run returns the body of the answer. A step that cannot be read is an error that matches session.ErrInvalid.
 	Run func(ctx context.Context, s *session.Session, steps []json.RawMessage) (any, error)
-	// Answer is a value of that body's type, for the API's description.
+	// Do runs one step, and says why if it fails.
+	Do func(ctx context.Context, s *session.Session, step json.RawMessage) error
+	// Answer is a value of the type that Run returns, for the API's description.
 	Answer any
 }
 

@@ -61,19 +61,26 @@ func (s *Server) live(id string) (*session.Session, error) {
 }
 
 type createRequest struct {
-	URL          string                `json:"url,omitempty" jsonschema:"Where to start: http or https. May be left out if the server has a --url."`
-	Task         string                `json:"task,omitempty" jsonschema:"What the model should do."`
-	Name         string                `json:"name,omitempty" jsonschema:"A label for the dashboard."`
-	Display      string                `json:"display,omitempty" jsonschema:"Such as 1280x800."`
-	MaxTurns     int                   `json:"max_turns,omitempty" jsonschema:"At most the server's own --max-turns, if it has one."`
-	Secrets      []string              `json:"secrets,omitempty" jsonschema:"Which of the server's secrets may be typed; by default all."`
-	Approvals    session.Approvals     `json:"approvals,omitempty"`
-	Paused       bool                  `json:"paused,omitempty" jsonschema:"Hold the task before its first turn."`
-	StorageState *browser.StorageState `json:"storage_state,omitempty" jsonschema:"A saved sign-in in Playwright's format."`
+	URL          string            `json:"url,omitempty" jsonschema:"Where to start: http or https. May be left out if the server has a --url."`
+	Task         string            `json:"task,omitempty" jsonschema:"What the model should do."`
+	Name         string            `json:"name,omitempty" jsonschema:"A label for the dashboard."`
+	Display      string            `json:"display,omitempty" jsonschema:"Such as 1280x800."`
+	MaxTurns     int               `json:"max_turns,omitempty" jsonschema:"At most the server's own --max-turns, if it has one."`
+	Secrets      []string          `json:"secrets,omitempty" jsonschema:"Which of the server's secrets may be typed; by default all."`
+	Approvals    session.Approvals `json:"approvals,omitempty"`
+	Paused       bool              `json:"paused,omitempty" jsonschema:"Hold the task before its first turn."`
+	StorageState *savedSignIn      `json:"storage_state,omitempty" jsonschema:"A saved sign-in in Playwright's format."`
+}
+
+// savedSignIn is not decoded strictly, since Playwright owns the format and adds to it.
+type savedSignIn browser.StorageState
+
+func (s *savedSignIn) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(data, (*browser.StorageState)(s))
 }
 
 func (c createRequest) options(source, defaultURL string) (o session.Options, err error) {
-	o = session.Options{Name: c.Name, Source: source, URL: c.URL, Remote: true, Secrets: c.Secrets, Approvals: c.Approvals, State: c.StorageState}
+	o = session.Options{Name: c.Name, Source: source, URL: c.URL, Remote: true, Secrets: c.Secrets, Approvals: c.Approvals, State: (*browser.StorageState)(c.StorageState)}
 	if c.Display != "" {
 		if o.Display, err = actions.ParseSize(c.Display); err != nil {
 			return o, err
@@ -91,6 +98,8 @@ func (c createRequest) options(source, defaultURL string) (o session.Options, er
 		return o, errors.New("max_turns cannot be negative")
 	case c.Task != "":
 		return o, session.CheckText("task", c.Task)
+	case c.MaxTurns != 0 || c.Paused:
+		return o, errors.New("max_turns and paused go only with a task")
 	}
 	return o, nil
 }

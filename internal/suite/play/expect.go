@@ -140,12 +140,12 @@ func (p *player) expectElement(ctx context.Context, s search, e spec.Expect) err
 		e.Count = new(0)
 	}
 	if e.Count != nil || e.Visible != nil {
-		found, err := s.all(ctx)
-		if err != nil || e.Count != nil && len(found) == *e.Count {
+		found, err := s.count(ctx)
+		if err != nil || e.Count != nil && found == *e.Count {
 			return err
 		}
 		if e.Count != nil {
-			return missf("%s fits %s", s.name, progress.Count(len(found), "element")).versus(strconv.Itoa(*e.Count), strconv.Itoa(len(found)))
+			return missf("%s fits %s", s.name, progress.Count(found, "element")).versus(strconv.Itoa(*e.Count), strconv.Itoa(found))
 		}
 	}
 	element, err := s.one(ctx)

@@ -3,6 +3,7 @@ package play
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -38,9 +39,9 @@ func (p *player) search(target spec.Target, field bool) search {
 	}
 	s.look = func(ctx context.Context) ([]browser.Element, error) {
 		found, err := p.query(ctx, q)
-		if len(found) > 0 && found[0].Partial && !target.Partial {
+		if len(found) > 0 && found[0].Partial && (target.Partial == nil || !*target.Partial) {
 			m := missf("%s is not on the page", s.name).hint("write its words in full, or add partial: true")
-			m.Nearest, m.lost = found[0].String(), true
+			m.Nearest, m.lost, m.doubtful = found[0].String(), true, target.Partial == nil
 			return nil, m
 		}
 		return found, err
@@ -57,6 +58,18 @@ func (s search) all(ctx context.Context) ([]browser.Element, error) {
 	return found, err
 }
 
+// count is for an expectation. Something similar keeps it from finding none, unless the target says whether that counts.
+func (s search) count(ctx context.Context) (int, error) {
+	found, err := s.look(ctx)
+	if m, ok := errors.AsType[*miss](err); ok && m.doubtful {
+		return 0, missf("%s is on the page only with more words: %s", s.name, m.Nearest).
+			hint("add partial: true to the element if that counts, or partial: false if it does not")
+	} else if ok && m.lost {
+		return 0, nil
+	}
+	return len(found), err
+}
+
 // one returns the single match, or a miss that says why there is none.
 func (s search) one(ctx context.Context) (browser.Element, error) {
 	found, err := s.look(ctx)
@@ -68,17 +81,11 @@ func (s search) one(ctx context.Context) (browser.Element, error) {
 	case len(found) == 0:
 		return browser.Element{}, lostf("%s is not on the page", s.name).near(s.words)
 	}
-	m := lostf("%s fits %d elements", s.name, len(found)).hint(s.narrow)
+	m := lostf("%s fits %d elements", s.name, len(found)).hint(s.narrow).present()
 	for _, e := range found[:min(len(found), maxCandidates)] {
 		m.Candidates = append(m.Candidates, fmt.Sprintf("%s at (%d, %d)", e, e.Box.Min.X, e.Box.Min.Y))
 	}
 	return browser.Element{}, m
-}
-
-func lostf(format string, args ...any) *miss {
-	m := missf(format, args...)
-	m.lost = true
-	return m
 }
 
 func (p *page) reach(ctx context.Context, e browser.Element) (browser.Element, error) {
@@ -108,9 +115,9 @@ func (t *turn) await(ctx context.Context, s search) (e browser.Element, err erro
 			if covered++; covered == 3 && !e.Popup && !t.hovering { // it may be a menu that the resting pointer holds open
 				err = t.park(ctx)
 			}
-			return cmp.Or(err, error(lostf("%s is covered by %s", e, e.CoveredBy)))
+			return cmp.Or(err, error(lostf("%s is covered by %s", e, e.CoveredBy).present()))
 		case !e.Enabled && !s.anyState:
-			return lostf("%s is disabled", e)
+			return lostf("%s is disabled", e).present()
 		case moving:
 			return missf("%s keeps moving", e)
 		}

@@ -27,13 +27,14 @@ const (
 type page struct {
 	*session.Session
 	user string
+	// shared is true in a client's session, whose notes are the client's to read.
+	shared bool
 	// hovering is true if the last action was to put the pointer somewhere.
 	hovering bool
 	// pictured is true if the trace shows the page as the last action left it.
 	pictured bool
 
-	mu   sync.Mutex // a witness adds to the log from the goroutine of whoever acts
-	mark int
+	mu sync.Mutex // a witness adds to the log from the goroutine of whoever acts
 	// since is when the last acting step began.
 	since      time.Time
 	requests   []browser.Request
@@ -51,31 +52,23 @@ type page struct {
 func (p *page) read(use func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	events, next := p.Seen(p.mark)
-	p.gap, p.mark = p.gap || next-p.mark > len(events) || len(p.requests) >= maxLogged, next
-	for _, event := range events {
-		switch e := event.(type) {
-		case browser.Request:
-			p.requests = appendBounded(p.requests, e)
-			if origin := session.OriginOf(e.URL); e.Type == "Document" && !slices.Contains(p.origins, origin) {
-				p.origins = appendBounded(p.origins, origin)
-			}
-		case browser.Download:
-			p.downloads = appendBounded(p.downloads, e)
-		case browser.Exception:
-			p.exceptions = appendBounded(p.exceptions, e)
-		case browser.Console:
-			p.console = appendBounded(p.console, e)
+	news := p.TakeNews()
+	p.gap = p.gap || news.LostRequests || len(p.requests)+len(news.Requests) > maxLogged
+	if news.LostExceptions {
+		p.exceptions = append(p.exceptions, browser.Exception{Text: "The page throws so many errors that some are dropped."})
+	}
+	p.requests, p.downloads = appendBounded(p.requests, news.Requests...), appendBounded(p.downloads, news.Downloads...)
+	p.exceptions, p.console = appendBounded(p.exceptions, news.Exceptions...), appendBounded(p.console, news.ConsoleErrors...)
+	for _, r := range news.Requests {
+		if origin := session.OriginOf(r.URL); r.Type == "Document" && !slices.Contains(p.origins, origin) {
+			p.origins = appendBounded(p.origins, origin)
 		}
 	}
 	use()
 }
 
-func appendBounded[T any](list []T, item T) []T {
-	if len(list) >= maxLogged {
-		return list
-	}
-	return append(list, item)
+func appendBounded[T any](list []T, items ...T) []T {
+	return append(list, items[:min(len(items), max(0, maxLogged-len(list)))]...)
 }
 
 // begin marks the start of an acting step, from which requests and downloads count.
@@ -198,7 +191,7 @@ func (p *page) act(ctx context.Context, all ...actions.Action) error {
 
 func (p *page) look(ctx context.Context) (session.Outcome, error) {
 	p.pictured = true
-	return p.Act(ctx, session.Batch{By: trace.ByTest})
+	return p.Act(ctx, session.Batch{By: trace.ByTest, Aside: p.shared})
 }
 
 // picture gives the trace a screenshot. Only a session that has ended is an error.

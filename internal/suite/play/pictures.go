@@ -49,7 +49,7 @@ func (t *turn) capture(ctx context.Context, p spec.Picture) (c capture, err erro
 		area = area.Intersect(region.Box)
 	}
 	for _, mask := range p.Mask {
-		mask.Partial = true
+		mask.Partial = new(true)
 		found, err := t.search(mask, false).all(ctx)
 		if err != nil {
 			return c, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/pillion-dev/pillion/internal/session"
@@ -31,6 +32,24 @@ type Remote struct {
 
 // Run runs steps up to the first that fails. A do step always asks the model, and nothing is recorded.
 func (r *Remote) Run(ctx context.Context, s *session.Session, raw []json.RawMessage) (Verdicts, error) {
+	return r.run(ctx, s, raw, nil)
+}
+
+// Do runs one step for a model, which is not testing the page, and says why if it fails.
+func (r *Remote) Do(ctx context.Context, s *session.Session, step json.RawMessage) error {
+	verdicts, err := r.run(ctx, s, []json.RawMessage{step}, []string{"true"})
+	if err != nil || verdicts.Steps[0].Failure == nil {
+		return err
+	}
+	failure := verdicts.Steps[0].Failure
+	lines := append([]string{failure.Message}, failure.Candidates...)
+	if failure.Nearest != "" {
+		lines = append(lines, "The nearest is "+failure.Nearest)
+	}
+	return errors.New(strings.Join(lines, "\n- "))
+}
+
+func (r *Remote) run(ctx context.Context, s *session.Session, raw []json.RawMessage, allowExceptions []string) (Verdicts, error) {
 	p, err := r.take(s)
 	if err != nil {
 		return Verdicts{}, err
@@ -41,7 +60,7 @@ func (r *Remote) Run(ctx context.Context, s *session.Session, raw []json.RawMess
 		return Verdicts{}, session.Mark(session.ErrInvalid, err)
 	}
 	defer s.Occupy()()
-	p.verdicts = nil
+	p.verdicts, p.test.AllowExceptions = nil, allowExceptions
 	p.takeExceptions() // they are not these steps'
 	p.runAll(ctx, steps)
 	verdicts := Verdicts{Status: p.status()}
@@ -65,7 +84,7 @@ func (r *Remote) take(s *session.Session) (*player, error) {
 	maps.DeleteFunc(r.players, func(other *session.Session, _ *player) bool { return other.Trace().Summary().Over() })
 	if r.players[s] == nil {
 		p := newPlayer(Options{Sessions: r.Sessions, Mode: Record, Meter: new(Meter)}, new(spec.Test), s.Secrets(), s.URL())
-		p.page = &page{Session: s}
+		p.page = &page{Session: s, shared: true}
 		p.read(func() { p.gap = false })
 		r.players[s] = p
 	}

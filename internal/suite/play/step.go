@@ -36,47 +36,6 @@ type turn struct {
 	patience time.Duration
 }
 
-// A miss is a way in which the app is not as a step wants it. Unless it is final, the step tries again.
-type miss struct {
-	report.Failure
-	final bool
-	// lost means that there was no single usable target, so nothing was pressed.
-	lost bool
-	// wanted are the words to which the nearest on the page should be shown.
-	wanted string
-}
-
-func (m *miss) Error() string { return m.Message }
-
-func missf(format string, args ...any) *miss {
-	return &miss{Failure: report.Failure{Message: fmt.Sprintf(format, args...)}}
-}
-
-func (m *miss) versus(expected, seen string) *miss {
-	m.Expected, m.Seen = expected, seen
-	return m
-}
-
-func (m *miss) hint(text string) *miss {
-	m.Hint = text
-	return m
-}
-
-func (m *miss) near(wanted string) *miss {
-	m.wanted = wanted
-	return m
-}
-
-func (m *miss) forGood() *miss {
-	m.final = true
-	return m
-}
-
-func isLost(err error) bool {
-	m, ok := errors.AsType[*miss](err)
-	return ok && m.lost
-}
-
 // retry calls try until it succeeds, fails for good, or the patience is used up. It tries once more after that.
 func (t *turn) retry(ctx context.Context, try func() error) error {
 	deadline := time.Now().Add(t.patience)
@@ -122,7 +81,7 @@ func (p *player) run(ctx context.Context, step *spec.Step, verdict *report.Step)
 	if err == nil && step.Acts() {
 		err = p.picture(ctx)
 	}
-	if step.Optional && isLost(err) && ctx.Err() == nil {
+	if step.Optional && isAbsent(err) && ctx.Err() == nil {
 		verdict.Status, verdict.Note, err = report.Skipped, "optional, and its target did not turn up", nil
 	}
 	p.conclude(ctx, verdict, cmp.Or(p.uncaught(), err))

@@ -16,7 +16,7 @@ type Target struct {
 	In      string `yaml:"in" doc:"Some text of the row, card or dialog that holds it."`
 	TestID  string `yaml:"test_id" doc:"Its data-testid, data-test, data-cy or data-qa."`
 	CSS     string `yaml:"css" doc:"A CSS selector, applied in every frame and shadow root."`
-	Partial bool   `yaml:"partial" doc:"Accept an element, or a row, that has more words than these."`
+	Partial *bool  `yaml:"partial" doc:"Whether an element, or a row, that has more words than these counts."`
 }
 
 var roles = strings.Fields(`alert alertdialog application article banner button cell checkbox columnheader combobox complementary

@@ -1,59 +1,52 @@
 package ui_test
 
 import (
-	"io"
-	"net/http"
-	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"sync"
 	"testing"
 
-	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
-	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
-	"github.com/pillion-dev/pillion/internal/trace"
-	"github.com/pillion-dev/pillion/internal/web"
 )
 
-func TestSuiteProgress(t *testing.T) {
-	dir := t.TempDir()
-	id := begin(t, dir, "Refund").end("failed")
-	server := view(t, dir)
-	proxy := startProxy(t, server)
-	proxy.mux.HandleFunc(prefix+"/v1/suite", func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"tests": [
-			{"name": "Sign in", "file": "a.test.yaml", "status": "passed"},
-			{"name": "Refund", "file": "b.test.yaml", "status": "failed", "session": "`+id+`"},
-			{"name": "Search", "file": "c.test.yaml", "status": "waiting"}]}`)
+func TestAPersonAttendsToASuite(t *testing.T) {
+	s, dir := startSidecar(t), t.TempDir()
+	for name, steps := range map[string]string{
+		"a": "name: Launch it\nsteps: [{do: Press the button}, {expect: Launch}]",
+		"b": "name: Land it\nsteps: [{expect: Landed, timeout: 1ms}]",
+	} {
+		st.Check(t, os.WriteFile(filepath.Join(dir, name+".test.yaml"), []byte(steps), 0o644))
+	}
+	var running sync.WaitGroup
+	t.Cleanup(running.Wait)
+	running.Go(func() {
+		_, _ = s.pillion.Test(t.Context(), e2e.Options{Paths: []string{dir}, ByHand: true, Hold: true}) // the dashboard shows what came of it
 	})
-	v := openOnLaptop(t, proxy.link(server.Link("")))
-	v.see("2 of 3 tests", "1 failed", "1 passed", "1 waiting")
-	v.await(css(".suite li:first-child"), "Refund")
-	v.click(browser.Query{CSS: ".suite a[href]"})
-	v.await(status, "Failed")
-}
-
-func TestStepByHand(t *testing.T) {
-	app := st.NewApp(t)
-	manager := st.Manager(t, st.Config(t, app, nil))
-	server := httptest.NewServer(web.New(web.Config{Store: manager.Config().Store, Sessions: manager, Token: "token"}))
-	t.Cleanup(server.Close)
-	s, err := manager.Open(t.Context(), session.Options{Source: "test", Display: actions.Size{Width: 800, Height: 500}})
-	st.Check(t, err)
-	defer s.Occupy()()
-	step := s.Record(trace.StepStarted{Kind: "do", Text: "Add one"})
-	s.Record(trace.Note{Kind: "by_hand", Text: "Add one"})
-	st.Check(t, s.Pause())
-
-	v := openOnLaptop(t, server.URL+"/#token=token&session="+s.ID())
-	v.await(css(".approval"), "Do this step by hand Add one")
+	v := openOnLaptop(t, st.Must(s.pillion.Watch()).Link(""))
+	home := func() { v.do(fakemodel.Press("alt", "left")) }
+	v.see("0 of 2 tests", "1 running", "1 waiting")
+	v.click(css(".suite a[href]"))
+	v.await(css(".approval"), "Do this step by hand Press the button")
 	v.click(button("Do it"))
 	v.see("You have the mouse and keys")
-	at := v.onScreen(*st.ClickAdd.At)
+	at := v.onScreen(appButton)
 	v.do(fakemodel.Click(at.X, at.Y))
+	s.received.await(t, "click button;")
 	v.click(button("Step done"))
-	v.await(status, "Running")
-	app.Expect(t, "add")
-	s.Record(trace.StepEnded{Start: step, Outcome: "passed"})
-	v.count(css(".approval"), 0)
+	v.await(status, "Passed")
+
+	home()
+	v.see("1 of 2 tests", "1 passed", "1 running")
+	v.click(browser.Query{CSS: ".suite li:first-child a[href]"})
+	v.await(css(".approval"), `This test is held for you the text "Landed" is not on the page`)
+	v.click(button("Go on"))
+	v.await(status, "Failed")
+
+	home()
+	v.see("2 tests finished", "1 failed", "1 passed")
+	v.await(css(".suite li:first-child"), "Land it")
+	st.Check(t, contains(string(st.Must(os.ReadFile(filepath.Join(dir, "a.recording.json")))), `"name": "Launch"`))
 }

@@ -13,7 +13,6 @@ export type Result = {
   turns: number;
   usage: Usage;
   cost_usd?: number;
-  error?: string;
 };
 export type Approval = { approval: string; kind: string; summary: string; detail?: string; expires?: string };
 
@@ -98,7 +97,7 @@ interface Bodies {
   model_delta: { kind: string; text: string };
   model_retry: { attempt: number; wait_ms: number; error: string };
   model_text: { kind: "reasoning" | "commentary" | "answer" | "refusal"; text: string };
-  model_ended: { turn: number; duration_ms: number; usage: Usage; cost_usd?: number; error?: string };
+  model_ended: { turn: number; duration_ms: number; usage: Usage; cost_usd?: number };
   call_started: { call: string; tool: string; input?: string };
   call_ended: {
     call: string;

@@ -16,7 +16,7 @@ export interface Query {
   text: string;
   role: string;
   in: string;
-  testId: string;
+  test_id: string;
   css: string;
   field: boolean;
   hidden: boolean;
@@ -122,11 +122,11 @@ export function search(query: Query): { elements: Element[]; rank: number } {
   let pool = query.css || query.hidden ? selected(query.css || "*") : shown;
   if (!query.hidden && query.css) pool = pool.filter(isShown);
   if (query.role) pool = pool.filter((element) => roleOf(element) === query.role.toLowerCase());
-  if (query.testId) pool = pool.filter((element) => testIdOf(element) === query.testId);
+  if (query.test_id) pool = pool.filter((element) => testIdOf(element) === query.test_id);
   if (query.field) pool = pool.filter(isField);
   // What is behind a modal dialog cannot be meant while the dialog has an answer.
   const modal = selected("dialog:modal, [aria-modal=true]").findLast(isVisible);
-  const narrowed = Boolean(query.role || query.testId || query.css);
+  const narrowed = Boolean(query.role || query.test_id || query.css);
   const found = query.text ? best(pool, query.text, narrowed) : { elements: pool, rank: Rank.control };
   const anchors = query.in ? anchorsOf(query.in, shown) : undefined;
   const rank = anchors?.partial ? Math.max(Math.floor(found.rank), Rank.partOfControl) : Math.floor(found.rank);

@@ -16,7 +16,6 @@ function request(form: FormData) {
   return {
     task: text("task"),
     url: text("url"),
-    model: text("model"),
     display: text("display"),
     max_turns: Number(text("max_turns")) || undefined,
     secrets: form.getAll("secret"),
@@ -73,29 +72,26 @@ export function StartForm({ info }: { info: Info }) {
         </label>
         <Button look="primary" icon="play" label={starting ? "Starting…" : label} disabled={starting} />
       </div>
-      <Options info={info} />
+      <Options info={info} hasTask={hasTask} />
       {error && <Banner tone="bad">{error}</Banner>}
     </form>
   );
 }
 
-function Options({ info }: { info: Info }) {
+function Options({ info, hasTask }: { info: Info; hasTask: boolean }) {
   return (
     <details>
       <summary>Options</summary>
       <div class="options">
         <label class="field">
-          Model <input name="model" placeholder={info.model} spellcheck={false} />
-        </label>
-        <label class="field">
           Display <input name="display" placeholder={info.display} />
         </label>
         <label class="field">
-          Turn limit <input name="max_turns" type="number" min="1" />
+          Turn limit <input name="max_turns" type="number" min="1" disabled={!hasTask} />
         </label>
         <div class="checks">
           <label>
-            <input name="paused" type="checkbox" /> Start paused
+            <input name="paused" type="checkbox" disabled={!hasTask} /> Start paused
           </label>
           {info.secrets?.map((name) => (
             <label key={name}>

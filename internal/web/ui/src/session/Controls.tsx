@@ -51,7 +51,7 @@ function Steering({ feed, session, cursor }: View) {
             label="Step"
             hint="Run one action, then pause again"
             disabled={taken || !paused}
-            onClick={() => feed.post(["step"])}
+            onClick={() => feed.post(["advance"])}
           />
           <Button icon="stop" label="Stop" hint="Stop the task" onClick={() => feed.post(["stop"])} />
         </>

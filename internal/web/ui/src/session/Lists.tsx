@@ -105,7 +105,7 @@ export function Turns({ turns, ...view }: View & { turns: Turn[] }) {
   if (ended.length === 0) return <p class="nothing">No model has been asked.</p>;
   const slowest = ended.reduce((ms, turn) => Math.max(ms, turn.duration_ms), 1);
   const render = (turn: TraceEvent<"model_ended">) => (
-    <li key={turn.seq} class={`entry turn ${turn.error ? "bad" : ""}`} title={turn.error}>
+    <li key={turn.seq} class="entry turn">
       <When {...view} event={turn} />
       <span class="level">Turn {turn.turn}</span>
       <span class="bar" style={{ "--part": turn.duration_ms / slowest }} />
