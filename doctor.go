@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -116,7 +118,10 @@ func (d *doctor) tools(ctx context.Context) (Verdict, string) {
 // model makes a request as a run would, since a key can be good and yet lack the quota, the model or its tool.
 func (d *doctor) model(ctx context.Context) (Verdict, string) {
 	model, err := d.config.newModel(d.agentDeps())
-	if err != nil {
+	hasKey := func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
+	if c := d.config; err != nil && c.Model+c.Vendor+c.APIKey+c.BaseURL == "" && !slices.ContainsFunc(keyVariables, hasKey) {
+		return CheckWarned, "no key is set. Replays and exact steps need none; for the rest, set OPENAI_API_KEY or ANTHROPIC_API_KEY"
+	} else if err != nil {
 		return CheckFailed, err.Error()
 	}
 	agent, err := d.config.agentOf(model, d.offered)

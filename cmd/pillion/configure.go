@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,15 +61,35 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 
 func (a *app) loadConfigFile() error {
 	a.configFile = cmp.Or(a.configFile, os.Getenv(variableOf("config")))
-	for _, path := range []string{"pillion.yaml", "pillion.yml"} {
-		if _, err := os.Stat(path); err == nil {
-			a.configFile = cmp.Or(a.configFile, path)
-		}
-	}
 	if a.configFile == "" {
-		return nil
+		if a.configFile = nearestConfig(); a.configFile == "" {
+			return nil
+		}
+		a.config.Out = filepath.Join(filepath.Dir(a.configFile), a.config.Out)
 	}
 	return a.config.Load(a.configFile)
+}
+
+// nearestConfig looks in the working folder, and above it only within its git repository, since a config can run commands.
+func nearestConfig() (nearest string) {
+	has := func(dir, name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	here, _ := os.Getwd() // without it, only the working folder is tried
+	for dir := "."; ; dir, here = filepath.Join(dir, ".."), filepath.Dir(here) {
+		for _, name := range []string{"pillion.yaml", "pillion.yml"} {
+			if nearest == "" && has(dir, name) {
+				nearest = filepath.Join(dir, name)
+			}
+		}
+		if dir == "." && nearest != "" || has(dir, ".git") {
+			return nearest
+		}
+		if here == filepath.Dir(here) {
+			return ""
+		}
+	}
 }
 
 func apply(f *pflag.Flag) error {

@@ -29,3 +29,10 @@ func TestDoctorReportsEachFault(t *testing.T) {
 	holdsAll(t, gjson.Get(stdout, "checks.#.verdict").Raw, `["failed","skipped","failed","failed","skipped"]`)
 	holdsAll(t, stdout, "nowhere", "no-such-program", "provided: ${OPENAI_API_KEY}", "check OPENAI_API_KEY")
 }
+
+func TestDoctorOnlyWarnsOfHavingNoKey(t *testing.T) {
+	inScratch(t)
+	stdout, _ := call(t, exitOK, "doctor")
+	holdsAll(t, stdout, "! Model", "ANTHROPIC_API_KEY")
+	call(t, exitCouldNotRun, "doctor", "--model", "claude-sonnet-5-5")
+}

@@ -43,13 +43,14 @@ func (a *app) initialize(address string) error {
 	if err != nil {
 		return usagef("--url: %w", err)
 	}
+	home := strings.NewReplacer("APP_PATH", strconv.Quote(u.RequestURI()), "APP_REQUEST", strconv.Quote("GET "+cmp.Or(u.Path, "/")))
 	config := "pillion.yaml"
 	if _, err := os.Stat("pillion.yml"); err == nil {
 		config = "pillion.yml"
 	}
 	for _, file := range [][2]string{
 		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
-		{"tests/home.test.yaml", starterTest},
+		{"tests/home.test.yaml", home.Replace(starterTest)},
 		{"tests/pillion.schema.json", string(spec.Schema())},
 	} {
 		switch err := create(file[0], file[1]); {

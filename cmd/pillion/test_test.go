@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -40,6 +41,23 @@ func TestFromInitToAFailingBuild(t *testing.T) {
 	call(t, exitCouldNotRun, "test", "--tag", "new", "--mode", "auto")
 	call(t, exitUsage, "test", "--accept")
 	call(t, exitUsage, "report", "merge", "pillion-out", "--out", "merged")
+}
+
+func TestTheStarterTestFollowsThePathAndIsFoundFromBelow(t *testing.T) {
+	inScratch(t)
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/" {
+			http.NotFound(w, r)
+		}
+	}))
+	defer app.Close()
+	call(t, exitOK, "init", "--url", app.URL+"/my app/?x=1#/home")
+	t.Chdir("tests")
+	_, stderr := call(t, exitUsage, "test")
+	holdsAll(t, stderr, "--url")
+	st.Check(t, os.Mkdir("../.git", 0o755))
+	call(t, exitOK, "test")
+	st.Must(os.Stat("../pillion-out/report.html"))
 }
 
 func TestStepsOverHTTP(t *testing.T) {

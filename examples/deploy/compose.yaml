@@ -1,11 +1,12 @@
-# The shop, Pillion beside it, and the example suite. Put your own app in the shop's place.
+# The shop, Pillion beside it, and the example suite. For your own app, change the three marked places.
 #
-#   docker compose run --rm suite    runs the tests; its exit code is the result
-#   docker compose up pillion        serves the API and the dashboard, and prints the link
+#   docker compose run --rm suite      runs the tests; its exit code is the result
+#   docker compose up pillion          serves the API and the dashboard, and prints the link
+#   docker compose cp pillion:/out .   then copies out the reports and traces of both
 name: pillion-example
 
 x-pillion: &pillion
-  build: ../..
+  build: ../.. # change: your clone of Pillion
   read_only: true
   cap_drop: [ALL]
   depends_on: [app]
@@ -21,7 +22,7 @@ x-pillion: &pillion
 
 services:
   app:
-    build: {context: ../.., target: shop}
+    build: {context: ../.., target: shop} # change: your app
     environment:
       SHOP_PASSWORD: *password
 
@@ -36,7 +37,7 @@ services:
     <<: *pillion
     profiles: [test]
     command: [test, --mode, replay, --junit, /out/junit.xml]
-    volumes: ["../shop:/tests:ro", "out:/out"]
+    volumes: ["../shop:/tests:ro", "out:/out"] # change: the folder with your pillion.yaml or tests
     healthcheck: {disable: true}
 
 volumes:

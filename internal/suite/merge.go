@@ -38,6 +38,8 @@ func readShards(folders []string) (shards []*report.Suite, homes []string, err e
 	for _, folder := range folders {
 		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			switch {
+			case errors.Is(err, fs.ErrNotExist) && path == folder:
+				return fmt.Errorf("there is no folder %s: name the output folders of runs with --shard", folder)
 			case err != nil:
 				return err
 			case entry.IsDir() && entry.Name() == trace.DownloadsDir && path != folder:

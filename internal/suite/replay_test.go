@@ -323,6 +323,7 @@ func TestRecordingByHand(t *testing.T) {
 	r.show("/", page("Order"))
 	r.write("a.test.yaml", orderTest)
 	holds(t, r.run(e2e.Options{}, report.Errored).printed, "--by-hand")
+	holds(t, byHand(r, e2e.Options{ByHand: true}, "by_hand", func(func(actions.Action)) {}).printed, "1 failed", "nothing was done")
 	visit := func(do func(actions.Action), q browser.Query, keys string) {
 		at := r.find(q).Point
 		do(actions.Action{Kind: actions.Move, At: at})

@@ -69,6 +69,17 @@ func TestASignInIsReusedUntilItStopsWorking(t *testing.T) {
 	r.wantWrites(`/login "ada"`, `/login "ada"`)
 }
 
+func TestASignInThatChecksNothingStillNoticesARefusal(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.write("a.test.yaml", "users: {ada: [{fill: {PIN: x}}, {click: Enter}]}\nas: ada\nsteps: [{expect: PIN}]")
+	const form = `<label>PIN <input type="password"></label><button onclick="post('/login?status=%d')">Enter</button>`
+	r.show("/", fmt.Sprintf(form, 401))
+	holds(t, r.run(e2e.Options{}, report.Failed).printed, "the app refused the sign-in", "POST /login")
+	r.show("/", fmt.Sprintf(form, 200))
+	holds(t, r.run(e2e.Options{}, report.Passed).printed, "a password field is still shown")
+}
+
 func TestALockKeepsTestsApart(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -38,7 +38,8 @@ func TestEveryStepPassesAndFails(t *testing.T) {
 		{"optional", `{click: Accept cookies, optional: true, timeout: 1ms}, {click: Save, optional: true}`, "saved", `click: {css: "a["}`, "selector"},
 		{"optional but ambiguous", `{click: Pay, optional: true, timeout: 1ms}`, "", `click: Order, optional: true`, "fits 2 elements"},
 		{"optional but covered", `{expect: Behind}`, "", `click: Behind, optional: true`, "is covered"},
-		{"absent but for more words", `{expect: {element: {text: Pay, partial: false}, visible: false}}`, "", `expect: {element: Pay, visible: false}`, `more words: button "Pay now"`},
+		{"absent but for more words", `{expect: {element: {text: Red, partial: false}, visible: false}}`, "", `expect: {element: Red, visible: false}`, `more words: `},
+		{"a dialog that is only a div", `{click: Ask}, {click: Save}`, "kept", `click: Order`, "fits 2 elements"},
 		{"double_click", `{double_click: Save}`, "saved saved twice", `double_click: Gone`, "not on the page"},
 		{"hover", `{hover: Account}, {click: Sign out}`, "out", `hover: Gone`, "not on the page"},
 		{

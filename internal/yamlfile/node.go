@@ -3,16 +3,11 @@
 package yamlfile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 )
 
@@ -138,71 +133,6 @@ func (b *builder) at(t *token.Token) Position {
 		return Position{File: b.file}
 	}
 	return Position{b.file, t.Position.Line, t.Position.Column}
-}
-
-func (b *builder) parse(text string) (docs []ast.Node, err error) {
-	defer func() {
-		if recover() != nil { // the parser is not proof against every input
-			err = Position{File: b.file}.Errorf("this is not valid YAML")
-		}
-	}()
-	tokens := lexer.Tokenize(text)
-	if err := b.checkNesting(tokens); err != nil {
-		return nil, err
-	}
-	file, err := parser.Parse(tokens, 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		at := b.at(syntax.GetToken())
-		return nil, at.Errorf("%s%s", syntax.GetMessage(), syntaxHint(text, at.Line, syntax.GetMessage()))
-	} else if err != nil {
-		return nil, Position{File: b.file}.Errorf("%v", err)
-	}
-	for _, doc := range file.Docs {
-		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType && doc.Body.Type() != ast.CommentType {
-			docs = append(docs, doc.Body)
-		}
-	}
-	return docs, nil
-}
-
-// checkNesting refuses what would take the parser, whose work grows with the square of the depth, very long.
-func (b *builder) checkNesting(tokens token.Tokens) error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		}
-		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType {
-			dashes = 0
-		}
-		if max(brackets, dashes) > maxDepth {
-			return tooDeep(b.at(t))
-		}
-	}
-	return nil
-}
-
-func tooDeep(at Position) error { return at.Errorf("values are nested more than %d deep", maxDepth) }
-
-func syntaxHint(text string, line int, message string) string {
-	lines := strings.Split(text, "\n")
-	if line < 1 || line > len(lines) || strings.Contains(message, "already defined") {
-		return ""
-	}
-	switch content := lines[line-1]; {
-	case strings.HasPrefix(strings.TrimLeft(content, " "), "\t"):
-		return ": indent with spaces, not tabs"
-	case strings.HasPrefix(content, "```"):
-		return ": remove the Markdown fence that was pasted with the text"
-	case strings.Contains(text, ":\u00a0"):
-		return ": a colon is followed by a no-break space, as pasting from a web page leaves it; use an ordinary space"
-	case strings.Count(content, ": ") > 1 || strings.Contains(content, "${"):
-		return `: if a value holds ": " or braces, put it in quotes`
-	}
-	return ""
 }
 
 func (b *builder) build(node ast.Node, depth int) (*Node, error) {

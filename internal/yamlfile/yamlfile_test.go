@@ -105,6 +105,7 @@ func TestFaultsNamePlaceAndFix(t *testing.T) {
 		{"```yaml\non: no\n```", "Markdown fence"},
 		{"on:\u00a0no\nwords: a", "no-break space"},
 		{"words: a: b", "put it in quotes"},
+		{"words: Order #99", "f.yaml:1:14: YAML drops the text from this # on"},
 		{"words: *x", "refers to no anchor"},
 		{"words: &x [*x]", "refers to no anchor"},
 		{"on: no\n---\non: yes", "f.yaml:3:"},

@@ -1,8 +1,8 @@
 # yaml-language-server: $schema=pillion.schema.json
 name: The home page loads
 steps:
-  - goto: /
-  - expect: {request: GET /}
+  - goto: APP_PATH
+  - expect: {request: APP_REQUEST}
   - expect: {no_console_errors: true}
 
   # Exact steps name what a person sees:

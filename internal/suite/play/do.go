@@ -71,9 +71,14 @@ func (g *goal) attain(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if g.ByHand && !feat.fresh {
+			return missf("nothing was done in this step").hint("press Do it in the dashboard, do the step in the page, and then press Step done")
+		}
 		return g.record(ctx, feat)
 	}
-	g.verdict.Note = "replayed"
+	if g.verdict.Note = "replayed"; len(g.old.Actions) == 0 {
+		g.warn("this step's recording has no actions, so it does nothing")
+	}
 	secretless := func(text string) string { return text }
 	shown := recording.Mapping{Typed: secretless, Shown: g.scope.Reveal}
 	if g.done, err = g.replay(ctx, shown.Actions(g.old.Actions)); err == nil {

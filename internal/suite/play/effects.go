@@ -87,6 +87,8 @@ func (g *goal) wrongEffect(l effect.Line) *miss {
 	hint := "if the app has changed on purpose, record the test again with --mode record"
 	if l.Verdict == effect.Missing || l.Verdict == effect.Doubled {
 		hint = cmp.Or(effect.Autosave(g.old.Writes), hint)
+	} else if l.Verdict == effect.Refused {
+		hint = "" // recording again would only make the refusal the expectation
 	}
 	expected := cmp.Or(l.Recorded, "no such write")
 	if l.Verdict == effect.Doubled {

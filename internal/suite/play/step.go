@@ -65,12 +65,17 @@ func verdictOf(step *spec.Step) *report.Step {
 	return &report.Step{Verb: step.Verb, Text: step.Text, File: step.File, Line: step.Line}
 }
 
-// run carries out a step between its two events, and fills in its verdict.
-func (p *player) run(ctx context.Context, step *spec.Step, verdict *report.Step) {
+func (p *player) turnOf(step *spec.Step, verdict *report.Step) *turn {
 	t := &turn{p, step, verdict, cmp.Or(step.Timeout, p.test.StepTimeout, p.StepTimeout, DefaultStepTimeout)}
 	if step.Optional && step.Timeout == 0 {
 		t.patience = min(t.patience, optionalTimeout)
 	}
+	return t
+}
+
+// run carries out a step between its two events, and fills in its verdict.
+func (p *player) run(ctx context.Context, step *spec.Step, verdict *report.Step) {
+	t := p.turnOf(step, verdict)
 	p.verdicts = append(p.verdicts, verdict)
 	page, began := p.page, time.Now()
 	seq := page.Record(trace.StepStarted{Kind: step.Verb, Text: step.Text, File: step.File, Line: step.Line})

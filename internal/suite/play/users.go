@@ -80,14 +80,18 @@ func (p *player) route(ctx context.Context) string {
 
 func (p *player) signIn(ctx context.Context, user *spec.User, into *signIn) (err error) {
 	into.door = ""
-	for _, step := range user.Steps {
+	unchecked := !slices.ContainsFunc(user.Steps, (*spec.Step).Checks)
+	for i, step := range user.Steps {
 		if into.door == "" && (step.Verb == "fill" || step.Verb == "do") {
 			into.door = p.route(ctx)
 		}
 		verdict := verdictOf(step)
 		verdict.Note = "signing in as " + user.Name
 		p.run(ctx, step, verdict)
-		if p.settleAudit(ctx); verdict.Status.Bad() {
+		if p.settleAudit(ctx); unchecked && i == len(user.Steps)-1 && !verdict.Status.Bad() {
+			p.conclude(ctx, verdict, p.turnOf(step, verdict).admitted(ctx))
+		}
+		if verdict.Status.Bad() {
 			return fmt.Errorf("%s could not sign in", user.Name)
 		}
 	}
@@ -100,6 +104,22 @@ func (p *player) signIn(ctx context.Context, user *spec.User, into *signIn) (err
 	err = p.act(ctx, actions.Action{Kind: actions.Goto, URL: p.URL()})
 	into.landing[p.app.Start] = p.route(ctx)
 	return err
+}
+
+// admitted looks for signs of a refusal after sign-in steps that check nothing themselves.
+func (t *turn) admitted(ctx context.Context) error {
+	const advice = "end the sign-in with an expect of something that only this user sees"
+	traffic, err := (&goal{turn: t, rules: t.test.Writes}).awaitWrites(ctx)
+	if err != nil {
+		return err
+	}
+	if writes, _ := traffic.Record(nil, nil); len(writes) > 0 && !slices.ContainsFunc(writes, func(w effect.Write) bool { return !w.Refused() }) {
+		return missf("the app refused the sign-in").versus("", writes[0].String()).hint("check the credentials; if they are right, " + advice)
+	}
+	if fields, _ := t.query(ctx, browser.Query{CSS: "input[type=password]"}); len(fields) > 0 {
+		t.warn("a password field is still shown, so the sign-in may have failed: %s", advice)
+	}
+	return nil
 }
 
 func (p *player) open(ctx context.Context, user string, state *browser.StorageState) error {

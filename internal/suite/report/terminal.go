@@ -121,7 +121,7 @@ func (s *Suite) Print(w io.Writer, dir string) {
 func (s *Suite) Why() string {
 	switch {
 	case s.Stopped != "":
-		return "Stopped early: " + s.Stopped + "."
+		return "Not every test ran: " + s.Stopped + "."
 	case s.HealedFails && s.Count(Healed) > 0:
 		return "A healed test fails in CI until its heal is accepted, unless --allow-healed is given."
 	case s.Shard == nil && s.Count(Skipped) == len(s.Tests):

@@ -48,6 +48,8 @@ func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 		"after: [{expect: x}]":                             "checks nothing",
 		"steps:\n  - clik: Go":                             `2:5: unknown step "clik": did you mean "click"?`,
 		"steps:\n  - wait: 3s":                             "steps wait by themselves",
+		"steps:\n  - reload":                               "write press: F5",
+		"steps:\n  - fill:\n    Email: x":                  `3:5: indent "Email" further than fill`,
 		"steps:\n  - click Go":                             "2:5: a step is a verb",
 		"steps:\n  - click: Go\n    expect: x":             "3:5: click and expect are two steps",
 		"steps:\n  - click: {txt: Go}":                     `2:13: click has no key "txt": did you mean "text"?`,

@@ -138,6 +138,8 @@ func readStep(n *yamlfile.Node) (*Step, error) {
 			s.body.Pairs = append(s.body.Pairs, pair)
 		case verbs[name].args != nil:
 			return nil, pair.Key.Errorf("%s and %s are two steps: start each with a dash", s.Verb, name)
+		case value.Kind == yamlfile.Null && args == reflect.TypeFor[Fill]():
+			return nil, pair.Key.Errorf("indent %.60q further than %s, to make it one of its fields", pair.Key.Text, s.Verb)
 		default:
 			return nil, pair.Key.Errorf("%s has no key %.60q: %s", s.Verb, pair.Key.Text, yamlfile.Hint(name, slices.Concat(own, shared)))
 		}
@@ -163,7 +165,9 @@ func (s *Step) check() error {
 
 // findVerb returns the place of the step's verb. Where a key is both a verb and an option, as save is, the other verb wins.
 func findVerb(n *yamlfile.Node) (int, error) {
-	if len(n.Pairs) == 0 {
+	if hint, ok := otherTools[yamlfile.SameKey(n.Text)]; ok {
+		return 0, n.Errorf("unknown step %.60q: %s", n.Text, hint)
+	} else if len(n.Pairs) == 0 {
 		return 0, n.Errorf("a step is a verb, a colon, a space and a value, such as `click: Sign in`")
 	}
 	at := -1
@@ -187,6 +191,7 @@ func findVerb(n *yamlfile.Node) (int, error) {
 var otherTools = map[string]string{
 	"visit": "write goto", "open": "write goto", "navigate": "write goto", "tap": "write click", "tapon": "write click",
 	"dblclick": "write double_click", "assert": "write expect", "assertvisible": "write expect", "inputtext": "write fill or type",
+	"reload": "write press: F5", "refresh": "write press: F5", "back": "write press: Alt+Left", "goback": "write press: Alt+Left", "forward": "write press: Alt+Right",
 	"include": "write use", "runflow": "write use",
 	"wait": "steps wait by themselves: expect what you are waiting for", "sleep": "steps wait by themselves: expect what you are waiting for",
 }

@@ -1,4 +1,5 @@
 import { surfaceOf } from "./geometry.ts";
+import { withoutThoseBehind } from "./modal.ts";
 import { bare, controlAround, isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
 import {
   agent,
@@ -124,8 +125,6 @@ export function search(query: Query): { elements: Element[]; rank: number } {
   if (query.role) pool = pool.filter((element) => roleOf(element) === query.role.toLowerCase());
   if (query.test_id) pool = pool.filter((element) => testIdOf(element) === query.test_id);
   if (query.field) pool = pool.filter(isField);
-  // What is behind a modal dialog cannot be meant while the dialog has an answer.
-  const modal = selected("dialog:modal, [aria-modal=true]").findLast(isVisible);
   const narrowed = Boolean(query.role || query.test_id || query.css);
   const found = query.text ? best(pool, query.text, narrowed) : { elements: pool, rank: Rank.control };
   const anchors = query.in ? anchorsOf(query.in, shown) : undefined;
@@ -136,9 +135,7 @@ export function search(query: Query): { elements: Element[]; rank: number } {
     return { elements: [...new Set(rows)], rank };
   }
   let elements = anchors ? within(found.elements, anchors.elements) : found.elements;
-  if (modal && query.text && elements.some((element) => contains(modal, element))) {
-    elements = elements.filter((element) => contains(modal, element));
-  }
+  if (query.text) elements = withoutThoseBehind(elements);
   // The words on a button stand for the button.
   const owner = (element: Element): Element =>
     controlAround(element).matches("a, button") ? controlAround(element) : element;

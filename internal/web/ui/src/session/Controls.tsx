@@ -40,19 +40,23 @@ function Steering({ feed, session, cursor }: View) {
     <>
       {isBusy(session) ? (
         <>
-          <Button
-            icon={paused ? "play" : "pause"}
-            label={paused ? "Resume" : "Pause"}
-            disabled={taken}
-            onClick={() => feed.post([paused ? "resume" : "pause"])}
-          />
-          <Button
-            icon="step"
-            label="Step"
-            hint="Run one action, then pause again"
-            disabled={taken || !paused}
-            onClick={() => feed.post(["advance"])}
-          />
+          {!feed.trace.errand && (
+            <>
+              <Button
+                icon={paused ? "play" : "pause"}
+                label={paused ? "Resume" : "Pause"}
+                disabled={taken}
+                onClick={() => feed.post([paused ? "resume" : "pause"])}
+              />
+              <Button
+                icon="step"
+                label="Step"
+                hint="Run one action, then pause again"
+                disabled={taken || !paused}
+                onClick={() => feed.post(["advance"])}
+              />
+            </>
+          )}
           <Button icon="stop" label="Stop" hint="Stop the task" onClick={() => feed.post(["stop"])} />
         </>
       ) : (

@@ -33,11 +33,11 @@ export function describe({ event, end }: Row): Description {
     case "task_started":
       return { icon: "flag", tone: "busy", look: "heading", title: "Task", text: event.task };
     case "task_ended": {
-      const { stop_reason, error, text } = event.result;
+      const { stop_reason, text } = event.result;
       const tone = toneOf(stop_reason);
       // A completed task's text is the answer on the row above.
       if (tone === "good") return { icon: "check", tone, look: "heading", title: words(stop_reason) };
-      return { icon: "cross", tone, look: "heading", title: words(stop_reason), text: error || text };
+      return { icon: "cross", tone, look: "heading", title: words(stop_reason), text };
     }
     case "model_text":
       if (event.kind === "reasoning") return { icon: "thought", look: "thought", text: event.text };
