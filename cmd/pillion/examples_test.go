@@ -126,7 +126,7 @@ func runLine(t *testing.T, line string) {
 		if strings.Contains(line, sign) {
 			p := spawn(t, args...)
 			st.Eventually(t, func() bool { return strings.Contains(p.stderr.String(), output) })
-			p.stop(os.Interrupt)
+			_ = p.stop(os.Interrupt)
 			return
 		}
 	}

@@ -49,7 +49,8 @@ func TestPromisedRoutesAndMCPTools(t *testing.T) {
 		st.Check(t, err)
 		defer response.Body.Close()
 		answer := string(st.Must(io.ReadAll(response.Body)))
-		return gjson.Parse(answer[strings.Index(answer, "{"):])
+		_, rest, _ := strings.Cut(answer, "{")
+		return gjson.Parse("{" + rest)
 	}
 	document := ask(http.MethodGet, "/openapi.json", "")
 	contract.Keep(t, "../../api/http.txt", slices.Concat(contract.Facts(document.Get("paths").Value()), contract.Facts(document.Get("components").Value())))

@@ -85,9 +85,10 @@ func (g *goal) compareWrites(ctx context.Context, writes []effect.Write, strict 
 
 func (g *goal) wrongEffect(l effect.Line) *miss {
 	hint := "if the app has changed on purpose, record the test again with --mode record"
-	if l.Verdict == effect.Missing || l.Verdict == effect.Doubled {
+	switch l.Verdict {
+	case effect.Missing, effect.Doubled:
 		hint = cmp.Or(effect.Autosave(g.old.Writes), hint)
-	} else if l.Verdict == effect.Refused {
+	case effect.Refused:
 		hint = "" // recording again would only make the refusal the expectation
 	}
 	expected := cmp.Or(l.Recorded, "no such write")
