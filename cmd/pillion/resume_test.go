@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/spf13/pflag"
 	"github.com/tidwall/gjson"
 
 	fm "github.com/pillion-dev/pillion/internal/fakemodel"
@@ -77,4 +78,17 @@ func TestResumeAfterALimitAndAfterTheEnd(t *testing.T) {
 
 	_, stderr = call(t, exitUsage, "resume", "nowhere")
 	holdsAll(t, stderr, "not a trace")
+}
+
+func TestTheFlagsInAResumeFileOfVersion1AreRecalled(t *testing.T) {
+	dir := t.TempDir()
+	st.Check(t, os.CopyFS(dir, os.DirFS("../../internal/trace/testdata/v1")))
+	st.Check(t, os.WriteFile(filepath.Join(dir, "resume.json"), st.Must(os.ReadFile("../../internal/session/testdata/resume-v1.json")), 0o600))
+	var a app
+	flags := pflag.NewFlagSet("resume", pflag.ContinueOnError)
+	turns, secrets := flags.Int("max-turns", 0, ""), flags.StringSlice("secret", nil, "")
+	st.Check(t, a.recall(flags, dir))
+	if a.configFile != "/project/pillion.yaml" || *turns != 7 || !slices.Equal(*secrets, []string{"PASSWORD", "PIN"}) {
+		t.Errorf("recalled %s, %d turns and %q", a.configFile, *turns, *secrets)
+	}
 }

@@ -159,7 +159,7 @@ func accept(path string) (string, error) {
 	}
 	var o offer
 	if err := json.Unmarshal(data, &o); err != nil || o.Version != offerVersion {
-		return "", fmt.Errorf("%s is damaged, or from a newer pillion", path)
+		return "", fmt.Errorf("%s is damaged, or from a newer pillion: delete it and heal again, or upgrade pillion", path)
 	}
 	healed, err := recording.Parse(o.Recording)
 	if err != nil {
