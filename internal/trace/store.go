@@ -30,11 +30,14 @@ func NewStore(root string) *Store {
 // Root is the store's folder.
 func (s *Store) Root() string { return s.root }
 
-// Track makes the store answer for a trace from its writer instead of the disk.
+// Track makes the store answer for a trace from its writer instead of the disk. Once the writer is closed,
+// only its summary is kept. Call it before the writer is shared.
 func (s *Store) Track(w *Writer) {
+	dir := filepath.Clean(w.dir)
+	w.closed = func() { s.current(dir, true) }
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.put(&Trace{Summary: w.Summary(), Dir: filepath.Clean(w.dir), writer: w})
+	s.put(&Trace{Summary: w.Summary(), Dir: dir, writer: w})
 }
 
 func (s *Store) put(t *Trace) { s.byDir[t.Dir], s.dirOf[t.ID] = t, t.Dir }

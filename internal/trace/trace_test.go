@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -159,6 +161,20 @@ func TestStoreTellsRunningFromInterrupted(t *testing.T) {
 	}
 	if _, found := store.Get("../" + filepath.Base(root)); found {
 		t.Error("a path was taken for an id")
+	}
+}
+
+func TestStoreLetsGoOfAClosedWriter(t *testing.T) {
+	store := trace.NewStore(t.TempDir())
+	w := must(trace.Create(store.Root(), trace.SessionStarted{}, nil))
+	store.Track(w)
+	id, held := w.Summary().ID, weak.Make(w)
+	check(t, w.Close())
+	if runtime.GC(); held.Value() != nil {
+		t.Error("the writer, and with it the session's secrets, are still in memory")
+	}
+	if _, found := store.Get(id); !found {
+		t.Error("the trace is lost")
 	}
 }
 

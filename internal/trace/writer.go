@@ -40,6 +40,7 @@ var (
 type Writer struct {
 	dir     string
 	secrets *secret.Set
+	closed  func() // set by the store that tracks it
 
 	mu      sync.Mutex
 	file    *os.File
@@ -166,6 +167,9 @@ func (w *Writer) Watch() (Summary, <-chan struct{}) {
 
 // Close flushes the trace to disk and ends those who follow it.
 func (w *Writer) Close() error {
+	if w.closed != nil {
+		defer w.closed()
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.changed == nil {

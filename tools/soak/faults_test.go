@@ -46,7 +46,7 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestBadPages(t *testing.T) {
-	for fault, told := range map[string]string{"console": "the rest are dropped", "popups": "at most 20", "memory": "--max-tab-memory"} {
+	for fault, told := range map[string]string{"console": "floods the console", "popups": "at most 20", "memory": "--max-tab-memory"} {
 		t.Run(fault, func(t *testing.T) {
 			s := newServer(t, "--max-tab-memory", "512MB").start()
 			good, bad := must(s.open(1, "")), must(s.open(2, fault))
