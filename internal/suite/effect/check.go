@@ -133,6 +133,11 @@ func (t Traffic) surplus(s Sent, recorded []Write) (line Line, counts bool) {
 		return Line{Seen: s.String(), Verdict: New}, s.Ours && !idle
 	}
 	w := recorded[i]
+	if syncs, agrees := t.syncs(s, recorded); agrees {
+		return Line{Seen: w.describe(s), Verdict: New}, true
+	} else if syncs {
+		return Line{Seen: w.describe(s), Verdict: Doubled, Open: true}, true
+	}
 	return Line{Seen: w.describe(s), Verdict: Doubled}, !s.Background || !polled(s, t.Earlier) && w.judge(s) != LostValue
 }
 

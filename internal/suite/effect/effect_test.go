@@ -96,6 +96,27 @@ func TestEffects(t *testing.T) {
 	}
 }
 
+func TestAnObjectThatIsSyncedMustOnlyEndRight(t *testing.T) {
+	const first, last, stale = "PATCH /me 200|first=Ada", "PATCH /me 200|last=Byron", "PATCH /me 200|first=Old"
+	for name, c := range map[string]struct {
+		recorded, seen []string
+		actions        []time.Time
+		want           string
+	}{
+		"a race that ends well":  {[]string{first, last}, []string{first, last, stale, first}, nil, "new new"},
+		"a race that ends stale": {[]string{first, last}, []string{first, last, stale}, nil, "doubled"},
+		"a refusal among them":   {[]string{first, last}, []string{first, last, "PATCH /me 500|first=Ada"}, nil, "doubled"},
+		"an action for each":     {[]string{first, last}, []string{first, first, last}, []time.Time{time.Unix(1, 5)}, "doubled"},
+		"a single write":         {[]string{first}, []string{first, first}, nil, "doubled"},
+		"one field twice":        {[]string{first, first}, []string{first, first, first}, nil, "doubled"},
+	} {
+		recorded, _ := Traffic{Sent: sent(c.recorded...)}.Record(inputs, nil)
+		if lines := (Traffic{Sent: sent(c.seen...), Actions: c.actions}).Check(recorded); strings.Join(wrong(lines), " ") != c.want {
+			t.Errorf("%s: got %+v", name, lines)
+		}
+	}
+}
+
 func TestAWriteElsewhereIsNamed(t *testing.T) {
 	if writes, foreign := (Traffic{Sent: sent("POST https://pay.test/charge 200")}).Record(nil, nil); len(writes) > 0 || !slices.Equal(foreign, []string{"pay.test"}) {
 		t.Errorf("got %v and %v", writes, foreign)

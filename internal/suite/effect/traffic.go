@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pillion-dev/pillion/internal/suite/spec"
 	"github.com/pillion-dev/pillion/internal/suite/words"
@@ -14,6 +15,8 @@ type Traffic struct {
 	Sent []Sent
 	// Earlier is what it sent before the step.
 	Earlier []Sent
+	// Actions are the times at which the step's actions began.
+	Actions []time.Time
 	Rules   spec.Writes
 }
 

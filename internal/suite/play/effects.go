@@ -20,7 +20,7 @@ import (
 func (g *goal) traffic(ctx context.Context) (t effect.Traffic, waiting []effect.Sent, err error) {
 	open, err := g.pending(ctx)
 	earlier, recent := g.split()
-	t = effect.Traffic{Sent: g.app.Read(g.redacted(recent)), Earlier: g.app.Read(g.redacted(earlier)), Rules: g.rules}
+	t = effect.Traffic{Sent: g.app.Read(g.redacted(recent)), Earlier: g.app.Read(g.redacted(earlier)), Actions: g.acted, Rules: g.rules}
 	return t, t.Awaited(g.app.Read(g.redacted(open))), err
 }
 

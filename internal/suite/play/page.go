@@ -33,6 +33,8 @@ type page struct {
 	hovering bool
 	// pictured is true if the trace shows the page as the last action left it.
 	pictured bool
+	// acted is when each action of the last acting step began.
+	acted []time.Time
 
 	mu sync.Mutex // a witness adds to the log from the goroutine of whoever acts
 	// since is when the last acting step began.
@@ -73,6 +75,7 @@ func appendBounded[T any](list []T, items ...T) []T {
 
 // begin marks the start of an acting step, from which requests and downloads count.
 func (p *page) begin() {
+	p.acted = nil
 	p.read(func() {
 		p.since, p.downloads, p.oldConsole, p.gap = time.Now(), nil, len(p.console), false
 		p.requests = slices.Clone(p.requests[max(0, len(p.requests)-keptEarlier):])
@@ -177,7 +180,7 @@ func (p *page) front(ctx context.Context) (browser.Tab, error) {
 // act runs actions one by one, each to the settled page.
 func (p *page) act(ctx context.Context, all ...actions.Action) error {
 	for _, action := range all {
-		p.hovering, p.pictured = action.Kind == actions.Move, false
+		p.hovering, p.pictured, p.acted = action.Kind == actions.Move, false, append(p.acted, time.Now())
 		outcome, err := p.Act(ctx, session.Batch{By: trace.ByTest, Actions: []actions.Action{action}, Blind: true})
 		if err != nil {
 			return err
