@@ -25,7 +25,7 @@ echo "The image is $size MB unpacked."
 start_shop
 
 step "Chrome, fonts and the app"
-pillion doctor --url http://app:3000 2>&1 | tee "$scratch/doctor" || true # there is no model
+pillion doctor --url http://app:3000 2>&1 | tee "$scratch/doctor"
 grep -q 'scripts tried are drawn' "$scratch/doctor" || fail "a font is missing"
 
 step "The example suite"
