@@ -25,7 +25,10 @@ import (
 	"github.com/pillion-dev/pillion/internal/browsertest"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m, func() error { return goleak.Find() }) }
+func TestMain(m *testing.M) {
+	os.Setenv("LC_ALL", "C") // as under cron or su, where file names must work too
+	browsertest.Main(m, func() error { return goleak.Find() })
+}
 
 // head starts every page. A page calls log(value) to tell the test what it received, and done() to turn green.
 //

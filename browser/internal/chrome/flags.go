@@ -57,7 +57,7 @@ func sharedMemoryIsSmall() bool {
 // environment gives Chrome what it needs to find libraries, fonts and
 // certificates, and none of this program's keys and secrets.
 func environment(profile string) []string {
-	needed := []string{"PATH=", "HOME=", "USER=", "LANG=", "LC_", "TZ=", "LD_", "DYLD_", "FONTCONFIG_", "XDG_DATA_", "XDG_CACHE_", "SSL_CERT_", "CHROME_"}
+	needed := []string{"PATH=", "HOME=", "USER=", "TZ=", "LD_", "DYLD_", "FONTCONFIG_", "XDG_DATA_", "XDG_CACHE_", "SSL_CERT_", "CHROME_"}
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return !slices.ContainsFunc(needed, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
@@ -66,5 +66,6 @@ func environment(profile string) []string {
 	if len(profile) <= longestTemp {
 		env = append(env, "TMPDIR="+profile)
 	}
-	return append(env, "XDG_CONFIG_HOME="+profile)
+	// In a locale that is not UTF-8, or not installed, Chrome silently drops files whose names are not ASCII.
+	return append(env, "XDG_CONFIG_HOME="+profile, "LC_ALL=C.UTF-8")
 }
