@@ -25,6 +25,9 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
+// leastAnswerTime lets an http step with a short timeout have one whole try, as every other step has.
+const leastAnswerTime = 5 * time.Second
+
 const maxRedirects = 10
 
 func (t *turn) save(ctx context.Context, args spec.Save) error {
@@ -99,7 +102,7 @@ func (t *turn) send(ctx context.Context, args spec.HTTP) error {
 
 func (t *turn) client(ctx context.Context) (*http.Client, error) {
 	jar, _ := cookiejar.New(nil) // it fails only on bad options
-	client := &http.Client{Jar: jar, Timeout: t.patience, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := &http.Client{Jar: jar, Timeout: max(t.patience, leastAnswerTime), CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if len(via) >= maxRedirects || session.OriginOf(next.URL.String()) != session.OriginOf(via[0].URL.String()) {
 			return http.ErrUseLastResponse // the request may hold secrets that only its own origin may have
 		}
