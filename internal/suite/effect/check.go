@@ -133,12 +133,12 @@ func (t Traffic) surplus(s Sent, recorded []Write) (line Line, counts bool) {
 		return Line{Seen: s.String(), Verdict: New}, s.Ours && !idle
 	}
 	w := recorded[i]
-	if syncs, agrees := t.syncs(s, recorded); agrees {
-		return Line{Seen: w.describe(s), Verdict: New}, true
-	} else if syncs {
-		return Line{Seen: w.describe(s), Verdict: Doubled, Open: true}, true
+	syncs, agrees := t.syncs(s, recorded)
+	line = Line{Seen: w.describe(s), Verdict: Doubled, Open: syncs && !agrees}
+	if agrees {
+		line.Verdict = New
 	}
-	return Line{Seen: w.describe(s), Verdict: Doubled}, !s.Background || !polled(s, t.Earlier) && w.judge(s) != LostValue
+	return line, !s.Background || !polled(s, t.Earlier) && w.judge(s) != LostValue
 }
 
 // pair gives each seen write the index of its recorded one, or -1. As many as possible get one that they

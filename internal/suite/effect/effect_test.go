@@ -107,6 +107,7 @@ func TestAnObjectThatIsSyncedMustOnlyEndRight(t *testing.T) {
 		"a race that ends stale": {[]string{first, last}, []string{first, last, stale}, nil, "doubled"},
 		"a refusal among them":   {[]string{first, last}, []string{first, last, "PATCH /me 500|first=Ada"}, nil, "doubled"},
 		"an action for each":     {[]string{first, last}, []string{first, first, last}, []time.Time{time.Unix(1, 5)}, "doubled"},
+		"a poll of the object":   {[]string{first, last}, []string{first, last, "~PATCH /me 200|first=Old"}, nil, ""},
 		"a single write":         {[]string{first}, []string{first, first}, nil, "doubled"},
 		"one field twice":        {[]string{first, first}, []string{first, first, first}, nil, "doubled"},
 	} {

@@ -32,8 +32,9 @@ func (t Traffic) syncs(s Sent, recorded []Write) (syncs, agrees bool) {
 		return false, false
 	}
 	for _, other := range slices.Backward(all) {
-		for _, f := range other.fields() {
-			if v, open := wanted[f.name]; open && !v.carriedBy(other.fields()) {
+		fields := other.fields()
+		for _, f := range fields {
+			if v, open := wanted[f.name]; open && !v.carriedBy(fields) {
 				return true, false
 			}
 			delete(wanted, f.name)

@@ -29,8 +29,7 @@ const personTimeout = time.Hour
 // A goal is a do step while it runs.
 type goal struct {
 	*turn
-	text  string
-	rules spec.Writes
+	text string
 	// old is its recording with the variables filled in, and done how many of its actions were replayed.
 	old  recording.Entry
 	done int
@@ -50,7 +49,8 @@ type feat struct {
 }
 
 func (t *turn) do(ctx context.Context, args spec.Do) error {
-	g := &goal{turn: t, text: args.Goal, rules: t.test.Writes.With(args.Writes)}
+	t.rules = t.rules.With(args.Writes)
+	g := &goal{turn: t, text: args.Goal}
 	err := g.attain(ctx)
 	if m, ok := errors.AsType[*miss](err); ok && t.Hold && m.lost && ctx.Err() == nil {
 		return g.putRight(ctx, m)

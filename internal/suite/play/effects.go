@@ -17,11 +17,11 @@ import (
 )
 
 // traffic returns what the step has sent, and those of its writes that still wait for an answer.
-func (g *goal) traffic(ctx context.Context) (t effect.Traffic, waiting []effect.Sent, err error) {
-	open, err := g.pending(ctx)
-	earlier, recent := g.split()
-	t = effect.Traffic{Sent: g.app.Read(g.redacted(recent)), Earlier: g.app.Read(g.redacted(earlier)), Actions: g.acted, Rules: g.rules}
-	return t, t.Awaited(g.app.Read(g.redacted(open))), err
+func (t *turn) traffic(ctx context.Context) (traffic effect.Traffic, waiting []effect.Sent, err error) {
+	open, err := t.pending(ctx)
+	earlier, recent := t.split()
+	traffic = effect.Traffic{Sent: t.app.Read(t.redacted(recent)), Earlier: t.app.Read(t.redacted(earlier)), Actions: t.acted, Rules: t.rules}
+	return traffic, traffic.Awaited(t.app.Read(t.redacted(open))), err
 }
 
 // verify waits for the recorded writes and route. Where strict is true, a new write is wrong too.
@@ -174,10 +174,10 @@ func (g *goal) mapping(namer vars.Namer) recording.Mapping {
 	}
 }
 
-func (g *goal) awaitWrites(ctx context.Context) (traffic effect.Traffic, err error) {
-	err = g.retry(ctx, func() (err error) {
+func (t *turn) awaitWrites(ctx context.Context) (traffic effect.Traffic, err error) {
+	err = t.retry(ctx, func() (err error) {
 		var waiting []effect.Sent
-		if traffic, waiting, err = g.traffic(ctx); err == nil && len(waiting) > 0 {
+		if traffic, waiting, err = t.traffic(ctx); err == nil && len(waiting) > 0 {
 			return missf("%s has had no answer", waiting[0].Route()).hint("if it never gets one, list it under writes: {ignore: …}")
 		}
 		return err

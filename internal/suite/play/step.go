@@ -34,6 +34,8 @@ type turn struct {
 	verdict *report.Step
 	// patience is how long it waits for each target or expectation.
 	patience time.Duration
+	// rules say which of its writes are treated less strictly.
+	rules spec.Writes
 }
 
 // retry calls try until it succeeds, fails for good, or the patience is used up. It tries once more after that.
@@ -66,7 +68,7 @@ func verdictOf(step *spec.Step) *report.Step {
 }
 
 func (p *player) turnOf(step *spec.Step, verdict *report.Step) *turn {
-	t := &turn{p, step, verdict, cmp.Or(step.Timeout, p.test.StepTimeout, p.StepTimeout, DefaultStepTimeout)}
+	t := &turn{p, step, verdict, cmp.Or(step.Timeout, p.test.StepTimeout, p.StepTimeout, DefaultStepTimeout), p.test.Writes}
 	if step.Optional && step.Timeout == 0 {
 		t.patience = min(t.patience, optionalTimeout)
 	}

@@ -109,7 +109,7 @@ func (p *player) signIn(ctx context.Context, user *spec.User, into *signIn) (err
 // admitted looks for signs of a refusal after sign-in steps that check nothing themselves.
 func (t *turn) admitted(ctx context.Context) error {
 	const advice = "end the sign-in with an expect of something that only this user sees"
-	traffic, err := (&goal{turn: t, rules: t.test.Writes}).awaitWrites(ctx)
+	traffic, err := t.awaitWrites(ctx)
 	if err != nil {
 		return err
 	}

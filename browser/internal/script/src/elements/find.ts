@@ -2,7 +2,6 @@ import { surfaceOf } from "./geometry.ts";
 import { withoutThoseBehind } from "./modal.ts";
 import { bare, controlAround, isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
 import {
-  agent,
   childrenOf,
   contains,
   fold,
@@ -10,6 +9,7 @@ import {
   lineOf,
   parentOf,
   renderedElements,
+  selected,
   visibleText,
 } from "./tree.ts";
 
@@ -116,7 +116,6 @@ function within(elements: Element[], anchors: Element[]): Element[] {
 }
 
 export function search(query: Query): { elements: Element[]; rank: number } {
-  const selected = (css: string): Element[] => agent.allRoots().flatMap((root) => [...root.querySelectorAll(css)]);
   const isShown = (element: Element): boolean => isVisible(surfaceOf(element));
   // A checkbox or file input may be out of sight behind its label.
   const shown = [...new Set([...renderedElements(), ...selected("input")])].filter(isShown);

@@ -1,5 +1,5 @@
 import { elementAt } from "./geometry.ts";
-import { agent, contains, isVisible, lineOf } from "./tree.ts";
+import { contains, isVisible, lineOf, selected } from "./tree.ts";
 
 const isFixed = (element: Element): boolean => getComputedStyle(element).position === "fixed";
 
@@ -31,8 +31,7 @@ function unmarkedDialog(rivals: Element[]): Element | undefined {
 /** What is behind a modal dialog cannot be meant while the dialog has an answer. */
 export function withoutThoseBehind(rivals: Element[]): Element[] {
   if (rivals.length < 2) return rivals;
-  const marked = agent.allRoots().flatMap((root) => [...root.querySelectorAll("dialog:modal, [aria-modal=true]")]);
-  const dialog = marked.findLast(isVisible) ?? unmarkedDialog(rivals);
+  const dialog = selected("dialog:modal, [aria-modal=true]").findLast(isVisible) ?? unmarkedDialog(rivals);
   const inside = rivals.filter((rival) => dialog && contains(dialog, rival));
   return inside.length > 0 ? inside : rivals;
 }

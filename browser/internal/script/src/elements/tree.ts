@@ -110,3 +110,6 @@ export function visibleText(root: Element, skip?: Element, apart = false): strin
   visit(root);
   return text.split("\n").map(tidy).filter(Boolean).join("\n");
 }
+
+/** The elements that a selector fits, in the document and in every shadow root. */
+export const selected = (css: string): Element[] => agent.allRoots().flatMap((root) => [...root.querySelectorAll(css)]);
