@@ -23,7 +23,7 @@ lint: node_modules ## Run golangci-lint, Biome and tsc, and check that the bundl
 	$(GOLANGCI_LINT) run
 
 axe: node_modules browser ## Check the dashboard's accessibility with axe-core
-	go test -tags axe -run Axe ./internal/web/ui
+	go test -tags axe -run Axe ./web/ui
 
 bundles: node_modules ## Rebuild the dashboard and the page scripts
 	npm run --silent build

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/internal/web"
+	"github.com/pillion-dev/pillion/web"
 )
 
 // A Server is the API and the dashboard, listening.

@@ -12,9 +12,9 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/suite"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
@@ -46,7 +46,7 @@ type Pillion struct {
 	log      *slog.Logger
 	secrets  *secret.Set
 	sessions *session.Manager
-	tests    *suite.Runner
+	tests    *e2e.Runner
 
 	agentMu    sync.Mutex
 	agent      *loop.Agent
@@ -66,7 +66,7 @@ func New(config Config) (*Pillion, error) {
 		return nil, invalid(p.secrets.RedactError(err))
 	}
 	p.sessions = session.NewManager(sessions)
-	p.tests = suite.NewRunner(p.sessions, p.link)
+	p.tests = e2e.NewRunner(p.sessions, p.link)
 	return p, nil
 }
 

@@ -7,9 +7,9 @@ import (
 	"io"
 	"time"
 
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/suite/play"
-	"github.com/pillion-dev/pillion/internal/web"
+	"github.com/pillion-dev/pillion/web"
 )
 
 const (
@@ -87,7 +87,7 @@ func (p *Pillion) Drain(ctx context.Context) {
 func (p *Pillion) webConfig(readOnly bool) web.Config {
 	return web.Config{
 		Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log,
-		Steps: web.Steps{Run: p.tests.Steps, Do: p.tests.Step, Answer: play.Verdicts{}}, Suite: p.tests.Progress,
+		Steps: web.Steps{Run: p.tests.Steps, Do: p.tests.Step, Answer: e2e.Verdicts{}}, Suite: p.tests.Progress,
 	}
 }
 

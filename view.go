@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/pillion-dev/pillion/internal/trace"
-	"github.com/pillion-dev/pillion/internal/web"
+	"github.com/pillion-dev/pillion/web"
 )
 
 // View serves stored traces in the dashboard: one trace's folder, a folder of them, or a zip.

@@ -1,4 +1,4 @@
-// Package e2e has what goes into a run of *.test.yaml files, and what comes out. docs/tests.md describes the files.
+// Package e2e runs *.test.yaml files against a web app. docs/tests.md describes the files.
 //
 // Programs run a suite with the root package's Pillion.Test, and Go tests with package e2etest.
 package e2e
@@ -6,6 +6,8 @@ package e2e
 import (
 	"io"
 	"time"
+
+	"github.com/pillion-dev/pillion/e2e/internal/report"
 )
 
 // Options say which tests to run, and how. The yaml tags are the keys under test: in pillion.yaml.
@@ -66,16 +68,16 @@ type Listing struct {
 }
 
 // A Status says how a test or a whole suite went.
-type Status string
+type Status = report.Status
 
 // The statuses, worst first.
 const (
-	Errored Status = "error" // the browser, the model or the app was not there to be used
-	Failed  Status = "failed"
-	Healed  Status = "healed" // the model found its way where the recording did not
-	Flaky   Status = "flaky"  // it passed on a retry
-	Passed  Status = "passed"
-	Skipped Status = "skipped"
+	Errored = report.Errored // the browser, the model or the app was not there to be used
+	Failed  = report.Failed
+	Healed  = report.Healed // the model found its way where the recording did not
+	Flaky   = report.Flaky  // it passed on a retry
+	Passed  = report.Passed
+	Skipped = report.Skipped
 )
 
 // A Report is what came of a suite. Its files are in the output folder.

@@ -21,12 +21,12 @@ const bundles = [
   },
   {
     entryPoints: [
-      ...["app.tsx", "app.css", "index.html", "icon.svg"].map((name) => `internal/web/ui/src/${name}`),
+      ...["app.tsx", "app.css", "index.html", "icon.svg"].map((name) => `web/ui/src/${name}`),
       { in: "node_modules/preact/LICENSE", out: "licenses/preact" },
       { in: "node_modules/@fontsource-variable/inter/LICENSE", out: "licenses/inter" },
     ],
     assetNames: "[name]",
-    outdir: "internal/web/ui/dist",
+    outdir: "web/ui/dist",
     format: "esm",
     loader: { ".html": "copy", ".svg": "copy", ".woff2": "file", "": "copy" },
     target: ["chrome123", "firefox128", "safari17.5"],

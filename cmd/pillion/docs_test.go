@@ -17,8 +17,7 @@ import (
 
 	"github.com/pillion-dev/pillion"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
-	"github.com/pillion-dev/pillion/internal/suite/recording"
-	"github.com/pillion-dev/pillion/internal/suite/spec"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -148,10 +147,7 @@ func TestDocsJSONIsWhatPillionReadsAndWrites(t *testing.T) {
 			decoder.DisallowUnknownFields()
 			return decoder.Decode(new(pillion.Result))
 		},
-		"docs/replay.md": func(text string) error {
-			_, err := recording.Parse([]byte(`{"version": 1, "steps": [` + text + `]}`))
-			return err
-		},
+		"docs/replay.md": func(string) error { return nil }, // the recording package's test reads these
 		"docs/tests.md": func(text string) error {
 			var request struct{ Steps []json.RawMessage }
 			st.Check(t, json.NewDecoder(strings.NewReader(text)).Decode(&request))

@@ -99,7 +99,7 @@ func wholeTest(page string) string {
 
 // newProject fills the working folder, and returns the trace of a run that can be resumed.
 func newProject(t *testing.T, url, test string) string {
-	heal := os.DirFS(filepath.Join(repository, "internal/suite/testdata/v1"))
+	heal := os.DirFS(filepath.Join(repository, "e2e/testdata/v1"))
 	st.Check(t, errors.Join(os.CopyFS(".", heal), os.CopyFS("pillion-out", heal), os.CopyFS("downloaded", heal), os.Mkdir("tests", 0o755)))
 	st.Check(t, os.WriteFile("tests/checkout.test.yaml", []byte(test), 0o644))
 	st.Check(t, os.WriteFile("pillion.yaml", []byte("url: "+url), 0o644))

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/internal/suite/spec"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
 
 var (

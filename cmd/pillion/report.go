@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pillion-dev/pillion/e2e"
-	"github.com/pillion-dev/pillion/internal/suite"
 )
 
 func newReportCommand(a *app) *cobra.Command {
@@ -24,7 +23,7 @@ func newReportCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			report, err := suite.Merge(args[1:], a.config.Out, a.withReports(e2e.Options{JUnit: junit}))
+			report, err := e2e.Merge(args[1:], a.config.Out, a.withReports(e2e.Options{JUnit: junit}))
 			if err != nil {
 				return err
 			}

@@ -13,8 +13,7 @@ import (
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/progress"
-	"github.com/pillion-dev/pillion/internal/suite"
-	"github.com/pillion-dev/pillion/internal/suite/spec"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
 
 func newTestCommand(a *app) *cobra.Command {
@@ -127,7 +126,7 @@ func (a *app) accept(folders []string) error {
 		folders = []string{a.config.Out}
 	}
 	for _, folder := range folders {
-		accepted, err := suite.Accept(folder)
+		accepted, err := e2e.Accept(folder)
 		for _, file := range accepted {
 			fmt.Fprintln(a.stdout, "Accepted", progress.Safe(file))
 		}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/e2e"
-	"github.com/pillion-dev/pillion/internal/suite/spec"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
 
 // Run runs each test file in dir against the app at url, as a subtest named after the file.

@@ -1,0 +1,146 @@
+// Package recording keeps what do steps did and brought about, in a file beside their test.
+package recording
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/jsonlayout"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+)
+
+const (
+	// Version is the format that is written, and the newest that is read.
+	Version      = 1
+	maxMegabytes = 16
+)
+
+// A Book is one file of recordings.
+type Book struct {
+	Version int     `json:"version"`
+	Steps   []Entry `json:"steps"`
+}
+
+// An Entry is the recording of one do or judge step, which is known by its words.
+type Entry struct {
+	Do    string `json:"do,omitempty"`
+	Judge string `json:"judge,omitempty"`
+	// Nth counts the earlier steps with the same words.
+	Nth int `json:"nth,omitempty"`
+	// With has the step's variables that its actions do not name. With other values, the recording is not this step's.
+	With    map[string]string `json:"with,omitempty"`
+	Actions []Action          `json:"actions,omitempty"`
+	// Route is the pattern of the page that was reached.
+	Route  string         `json:"route,omitempty"`
+	Writes []effect.Write `json:"writes,omitempty"`
+	// Screen is the fingerprint of what the model judged.
+	Screen string `json:"screen,omitempty"`
+}
+
+// For returns an empty entry for a step.
+func For(step *spec.Step) Entry {
+	if step.Verb == "judge" {
+		return Entry{Judge: step.Words(), Nth: step.Nth}
+	}
+	return Entry{Do: step.Words(), Nth: step.Nth}
+}
+
+func (e Entry) sameStep(other Entry) bool {
+	return e.Do == other.Do && e.Judge == other.Judge && e.Nth == other.Nth
+}
+
+// Find returns a step's recording.
+func (b Book) Find(step *spec.Step) (Entry, bool) {
+	i := slices.IndexFunc(b.Steps, For(step).sameStep)
+	if i < 0 {
+		return Entry{}, false
+	}
+	return b.Steps[i], true
+}
+
+// With returns a book of these steps, in their order, in which the fresh entries replace the old.
+func (b Book) With(fresh []Entry, steps []*spec.Step) Book {
+	all, next := Book{Steps: slices.Concat(fresh, b.Steps)}, Book{Version: Version, Steps: []Entry{}}
+	for _, step := range steps {
+		if entry, ok := all.Find(step); ok {
+			next.Steps = append(next.Steps, entry)
+		}
+	}
+	return next
+}
+
+// Load reads a book. A file that does not exist is an empty one.
+func Load(path string) (Book, error) {
+	data, err := files.ReadText(path, maxMegabytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Book{Version: Version, Steps: []Entry{}}, nil
+	} else if err != nil {
+		return Book{}, err
+	}
+	book, err := Parse(data)
+	if err != nil {
+		return book, fmt.Errorf("%s: %w", path, err)
+	}
+	return book, nil
+}
+
+// Parse reads a book's content.
+func Parse(data []byte) (book Book, err error) {
+	if version := gjson.GetBytes(data, "version").Int(); version > Version {
+		return book, fmt.Errorf("this recording has format %d, and this pillion reads up to %d: upgrade pillion", version, Version)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	switch err = decoder.Decode(&book); {
+	case err != nil && bytes.Contains(data, []byte("\n=======")):
+		err = errors.New("it has the markers of a merge conflict")
+	case err == nil && !gjson.ValidBytes(data):
+		err = errors.New("there is text after its end")
+	case err == nil:
+		err = book.check()
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n")), err)
+	}
+	if err != nil {
+		return Book{}, fmt.Errorf("this recording is broken (%w): restore it from version control, or delete it and record again", err)
+	}
+	return book, nil
+}
+
+func (b Book) check() error {
+	if b.Version < 1 {
+		return errors.New("it has no version")
+	}
+	for i, e := range b.Steps {
+		if (e.Do == "") == (e.Judge == "") || e.Do != "" && e.Route == "" || slices.ContainsFunc(b.Steps[:i], e.sameStep) {
+			return fmt.Errorf("step %d is incomplete, or there twice", i+1)
+		}
+		for _, action := range e.Actions {
+			if err := action.check(); err != nil {
+				return fmt.Errorf("step %d: %w", i+1, err)
+			}
+		}
+		if slices.ContainsFunc(e.Writes, func(w effect.Write) bool { return w.Method == "" || w.Path == "" || w.Outcome == "" }) {
+			return fmt.Errorf("step %d: a write lacks its method, path or outcome", i+1)
+		}
+	}
+	return nil
+}
+
+// Encode returns the file's content. Each action and each write has one line, so that a diff shows which changed.
+func (b Book) Encode() []byte {
+	const linesDownTo = 4 // book, steps, step, actions
+	return jsonlayout.Marshal(b, linesDownTo)
+}
+
+// Equal reports whether two books say the same, however their files are laid out.
+func (b Book) Equal(other Book) bool { return bytes.Equal(b.Encode(), other.Encode()) }

@@ -1,0 +1,70 @@
+package recording
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+)
+
+func sample(t testing.TB) string {
+	data, err := os.ReadFile("testdata/v1.recording.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
+	v1 := sample(t)
+	for content, want := range map[string]string{
+		"\ufeff" + strings.ReplaceAll(v1, "\n", "\r\n"): "<nil>",
+		"":             "broken",
+		v1[:200]:       "broken",
+		v1 + v1:        "after its end",
+		`{"steps":[]}`: "no version",
+		strings.Replace(v1, `"version": 1`, `"version": 2, "new": 1`, 1): "upgrade pillion",
+		strings.Replace(v1, `"writes"`, `"writs"`, 1):                    "writs",
+		strings.Replace(v1, `"click"`, `"clack"`, 1):                     "clack",
+		strings.Replace(v1, "\n", "\n<<<<<<< HEAD\n=======\n", 1):        "merge conflict",
+	} {
+		path := filepath.Join(t.TempDir(), "a.recording.json")
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if book, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && string(book.Encode()) != v1 {
+			t.Errorf("%.60q: got %v, want %s", content, err, want)
+		}
+	}
+}
+
+func TestBuildJoinsADragAndDropsTheHost(t *testing.T) {
+	on := func(kind actions.Kind, name string, x int) Deed {
+		return Deed{Action: actions.Action{Kind: kind}, Aim: Aim{Point: actions.Point{X: x}, Under: &Spot{Target: browser.Target{Name: name}, Unique: true}}}
+	}
+	built, err := Build([]Deed{
+		{Action: actions.Action{Kind: actions.Goto, URL: "http://app:3000/board?key=${KEY}"}}, {Action: actions.Action{Kind: actions.Wait}},
+		on(actions.Move, "Card", 1), on(actions.MouseDown, "Card", 1), on(actions.Move, "Doing", 50), on(actions.MouseUp, "Done", 90),
+	}, Aim{}, effect.App{Start: "http://app:3000"})
+	if got := fmt.Sprint(built, err); got != `[goto /board?key=${KEY} drag "Card" to "Done"] <nil>` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add([]byte(sample(f)))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		book, err := Parse(data)
+		if err != nil {
+			return
+		}
+		if again, err := Parse(book.Encode()); err != nil || !again.Equal(book) {
+			t.Errorf("%v does not survive being written: %v", book, err)
+		}
+	})
+}

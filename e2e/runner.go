@@ -1,0 +1,252 @@
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pillion-dev/pillion/e2e/internal/play"
+	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/trace"
+)
+
+// A Runner runs tests in a manager's sessions.
+type Runner struct {
+	sessions *session.Manager
+	link     func(id string) string
+	remote   play.Remote
+	board    atomic.Pointer[board]
+	linger   time.Duration
+}
+
+// recordingLinger is about what a model takes to say that it is done, so it seldom costs time.
+const recordingLinger = 2500 * time.Millisecond
+
+// NewRunner returns a runner. The link opens a session in the dashboard, and is empty if there is none.
+func NewRunner(sessions *session.Manager, link func(id string) string) *Runner {
+	return &Runner{sessions: sessions, link: link, linger: recordingLinger, remote: play.Remote{Sessions: sessions}}
+}
+
+// Verdicts answer a client's steps.
+type Verdicts = play.Verdicts
+
+// Steps runs steps, as a test file spells them, in a live session.
+func (r *Runner) Steps(ctx context.Context, s *session.Session, steps []json.RawMessage) (any, error) {
+	return r.remote.Run(ctx, s, steps)
+}
+
+// Step runs one step in a live session for a model, and says why if it fails.
+func (r *Runner) Step(ctx context.Context, s *session.Session, step json.RawMessage) error {
+	return r.remote.Do(ctx, s, step)
+}
+
+// Progress returns the state of the latest suite for the dashboard, or nil.
+func (r *Runner) Progress() any {
+	if b := r.board.Load(); b != nil {
+		return b.state()
+	}
+	return nil
+}
+
+// List checks the test files, and returns the tests that the options select.
+func (r *Runner) List(o Options) ([]Listing, error) {
+	_, p, err := r.plan(o)
+	if err != nil {
+		return nil, err
+	}
+	all := []Listing{}
+	for _, test := range p.tests {
+		all = append(all, Listing{Name: test.Name, File: test.File, Tags: test.Tags})
+	}
+	return all, nil
+}
+
+func (r *Runner) plan(o Options) (_ Options, p *plan, err error) {
+	if o, err = complete(o); err == nil {
+		p, err = newPlan(o, r.sessions.Config())
+	}
+	if err != nil {
+		return o, nil, invalid(err)
+	}
+	return o, p, nil
+}
+
+// Run runs a suite and writes its reports. Failed tests are no error. There is a report, even with an error, once every file has been found right.
+func (r *Runner) Run(ctx context.Context, o Options) (*Report, error) {
+	o, p, err := r.plan(o)
+	if err != nil {
+		return nil, err
+	}
+	config := r.sessions.Config()
+	var faults []error
+	for _, test := range p.tests {
+		faults = append(faults, ready(test, config))
+	}
+	if (o.ByHand || o.Hold) && r.link("") == "" {
+		faults = append(faults, errors.New("ByHand and Hold need the dashboard: call Watch first"))
+	}
+	if o.JUnit != "" {
+		faults = append(faults, writeThrough(o.JUnit, nil)) // better found now than after the run, and no old report is left
+	}
+	if err := joinFaults(faults); err != nil {
+		return nil, invalid(err)
+	}
+	s := &suiteRun{Runner: r, options: o, shelf: p.shelf, out: config.Store.Root(), meter: &play.Meter{Cap: o.MaxCost}, queue: newQueue(p.tests, o.Repeat)}
+	s.board = newBoard(s.queue.jobs, o.Progress)
+	r.board.Store(s.board)
+	suite := &report.Suite{Version: report.Version, Started: time.Now(), Mode: o.Mode, Shard: p.shard, HealedFails: inCI() && !o.AllowHealed}
+	err = s.run(ctx)
+	suite.Tests, suite.Stopped = s.results(err)
+	suite.Duration, suite.Model = trace.Since(suite.Started), s.meter.Spent()
+	result, unwritten := publish(suite, s.out, o)
+	return result, cmp.Or(ctx.Err(), unwritten, err)
+}
+
+// A suiteRun is one run of a plan.
+type suiteRun struct {
+	*Runner
+	options Options
+	shelf   *shelf
+	out     string
+	meter   *play.Meter
+	queue   *queue
+	board   *board
+}
+
+func (s *suiteRun) run(ctx context.Context) error {
+	defer s.board.close()
+	if !slices.ContainsFunc(s.queue.jobs, func(j *job) bool { return j.test.Skip == "" }) {
+		return nil
+	}
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { s.queue.stop("it was interrupted") })()
+	var workers sync.WaitGroup
+	for range min(s.options.Workers, len(s.queue.jobs)) {
+		workers.Go(func() {
+			signIns := play.SignIns{}
+			for j := s.queue.take(); j != nil; j = s.queue.take() {
+				j.result = s.runTest(ctx, j, signIns)
+				if j.result.Status.Bad() && s.options.FailFast {
+					s.queue.stop("a test failed under --fail-fast")
+				}
+				s.board.end(j)
+				s.queue.done(j)
+			}
+		})
+	}
+	workers.Wait()
+	return nil
+}
+
+// prepare starts the browser, and waits for the app.
+func (s *suiteRun) prepare(ctx context.Context) error {
+	if err := s.sessions.Warm(ctx); err != nil {
+		return err
+	}
+	return awaitApp(ctx, s.sessions, s.options.WaitFor, s.board)
+}
+
+// results lists every test, also those that the run never came to.
+func (s *suiteRun) results(cause error) (tests []report.Test, stopped string) {
+	tests = []report.Test{}
+	for _, j := range s.queue.jobs {
+		switch {
+		case j.result.Status != "":
+		case j.test.Skip != "":
+			j.result = j.skipped(j.test.Skip)
+		case cause != nil:
+			j.result = j.skipped(cause.Error())
+			j.result.Status = report.Errored
+		default:
+			stopped = s.queue.whyStopped()
+			j.result = j.skipped(stopped)
+		}
+		tests = append(tests, j.result)
+	}
+	return tests, stopped
+}
+
+func (j *job) skipped(reason string) report.Test {
+	return report.Test{Name: j.test.Name, File: j.test.File, Tags: j.test.Tags, Repeat: j.repeat, Status: report.Skipped, Reason: reason}
+}
+
+// runTest makes the attempts at a test, and saves what a good one has recorded.
+func (s *suiteRun) runTest(ctx context.Context, j *job, signIns play.SignIns) report.Test {
+	result, began := j.skipped(j.test.Skip), time.Now()
+	if j.test.Skip != "" {
+		return result
+	}
+	attempt := func(mode play.Mode, fresh map[string][]recording.Entry) play.Outcome {
+		outcome := s.attempt(ctx, j, mode, fresh, signIns)
+		outcome.Verifies = fresh != nil
+		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.Model), outcome.Status
+		return outcome
+	}
+	outcome := attempt(play.Mode(s.options.Mode), nil)
+	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && retries > 0 && ctx.Err() == nil; retries-- {
+		if outcome = attempt(play.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
+			result.Status = report.Flaky
+		}
+	}
+	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.Fresh) > 0 {
+		clear(signIns) // a recorded sign-in is to be replayed too
+		if !attempt(play.Replay, outcome.Fresh).Status.Bad() {
+			result.Status = status
+		}
+	}
+	if !result.Status.Bad() {
+		if err := s.keep(j.test, outcome, &result); err != nil {
+			last := &result.Attempts[len(result.Attempts)-1]
+			last.Steps = append(last.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
+			result.Status, last.Status = report.Errored, report.Errored
+		}
+	}
+	result.Duration = trace.Since(began)
+	return result
+}
+
+func (s *suiteRun) attempt(ctx context.Context, j *job, mode play.Mode, fresh map[string][]recording.Entry, signIns play.SignIns) play.Outcome {
+	o := s.options
+	secrets, _ := secretsOf(j.test, s.sessions.Config().Secrets) // ready has checked them
+	outcome := play.Run(ctx, play.Options{
+		Sessions: s.sessions, Mode: mode, StepTimeout: o.StepTimeout, Timeout: o.Timeout, Meter: s.meter, Linger: s.linger,
+		ByHand: o.ByHand && fresh == nil, Hold: o.Hold && fresh == nil, SkipUnchecked: o.SkipUnchecked, UpdateScreenshots: o.UpdateScreenshots,
+		Opened:  func(id string) { s.board.start(j, id) },
+		Waiting: func(id string, step report.Step) { s.board.ask(j, step, s.link(id), s.out) },
+	}, j.test, secrets, s.shelf.booksOf(j.test, fresh), signIns)
+	if outcome.NoApp && j.test.URL == "" && ctx.Err() == nil {
+		s.queue.stop("the app could not be reached") // every other test would wait for it in vain
+	}
+	if outcome.Status.Bad() {
+		clear(signIns) // one of them may be the cause, or hold a recording that was not saved
+	}
+	return outcome
+}
+
+// keep saves a good attempt's recordings and baselines. A healed one's recordings only wait to be accepted.
+func (s *suiteRun) keep(test *spec.Test, outcome play.Outcome, result *report.Test) (err error) {
+	if outcome.Status == report.Healed {
+		result.Offered, err = s.shelf.offer(test, outcome.Fresh, s.out)
+	} else {
+		result.Saved, err = s.shelf.save(test, outcome.Fresh)
+		withdraw(test, s.out)
+	}
+	for _, path := range slices.Sorted(maps.Keys(outcome.Baselines)) {
+		if err == nil {
+			result.Saved, err = append(result.Saved, path), files.Save(path, outcome.Baselines[path], 0o644)
+		}
+	}
+	return err
+}
