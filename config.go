@@ -2,10 +2,7 @@ package pillion
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -13,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/e2e"
+	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -20,7 +18,7 @@ import (
 const (
 	defaultOut     = "pillion-out"
 	defaultDisplay = "1280x800"
-	defaultAddr    = "127.0.0.1:7117"
+	gigabyte       = 1 << 30
 )
 
 // Config is everything that can be set. The yaml tags are the keys of pillion.yaml; docs/cli.md explains each.
@@ -55,6 +53,73 @@ type Config struct {
 	Notice string `yaml:"-"`
 
 	dir string // of the file that was loaded
+}
+
+// AgentConfig chooses the model, its tools, and the rules and budgets of a task. Its fields are the keys in
+// docs/models.md and docs/tools.md, and Adapter and Tools for a model and tools that are written in Go.
+type AgentConfig = vendors.Config
+
+// ByteSize is a number of bytes that is written as 500MB or 10GB.
+type ByteSize = yamlfile.ByteSize
+
+// BrowserConfig is the browser that each session gets.
+type BrowserConfig struct {
+	// Chrome is the browser's path. By default it is searched for.
+	Chrome string `yaml:"chrome"`
+	// CDPURL is the debugging address of a running Chrome or a grid, to use in place of starting one.
+	CDPURL string `yaml:"cdp_url"`
+	// MaxTabMemory is what a page may take before it is stopped. Zero is no limit.
+	MaxTabMemory ByteSize `yaml:"max_tab_memory"`
+	// MaxChromeMemory is the size, without its tabs, at which Chrome is replaced. Zero is no limit.
+	MaxChromeMemory ByteSize `yaml:"max_chrome_memory"`
+	// Display is the size of the screen, such as "1280x800".
+	Display string `yaml:"display"`
+	// Scale is the device pixel ratio that pages see.
+	Scale       float64  `yaml:"scale"`
+	Locale      string   `yaml:"locale"`
+	TimeZone    string   `yaml:"time_zone"`
+	ColorScheme string   `yaml:"color_scheme"`
+	UserAgent   string   `yaml:"user_agent"`
+	Permissions []string `yaml:"permissions"`
+	// Headers and HTTPCredentials are sent to one origin each: "app", a name under Origins, or an address.
+	Headers map[string]map[string]string `yaml:"headers"`
+	// HTTPCredentials are written "user:password".
+	HTTPCredentials map[string]string `yaml:"http_credentials"`
+	// StorageState is a file with a saved sign-in, in Playwright's format.
+	StorageState string `yaml:"storage_state"`
+	// SaveStorageState is where a completed run saves its sign-in.
+	SaveStorageState string `yaml:"save_storage_state"`
+	// CAFiles hold further certificate authorities, as PEM.
+	CAFiles          []string `yaml:"ca_files"`
+	IgnoreCertErrors bool     `yaml:"ignore_cert_errors"`
+	// Hosts map names to addresses, ahead of the hosts file and DNS.
+	Hosts map[string]string `yaml:"hosts"`
+	// KeepPlainHTTP keeps a plain-http service name from being a secure context.
+	KeepPlainHTTP bool `yaml:"keep_plain_http"`
+	// AllowHosts, if not empty, are the only hosts besides the app that the browser may reach.
+	AllowHosts []string `yaml:"allow_hosts"`
+	// Files is the folder whose files may be uploaded.
+	Files string `yaml:"files"`
+	// AppWait is how long to wait for an app that is not up yet.
+	AppWait time.Duration `yaml:"app_wait"`
+}
+
+// ServerConfig is where the API and the dashboard listen, and what they allow. A limit of zero is no limit.
+type ServerConfig struct {
+	// Addr is by default 127.0.0.1:7117. If that is taken, a server that only shows sessions picks a free port.
+	Addr string `yaml:"addr"`
+	// Token is by default made at the start.
+	Token string `yaml:"-" json:"-"`
+	// PublicURLs are the addresses under which a proxy or a service name leads to the server.
+	PublicURLs  []string      `yaml:"public_urls"`
+	MaxSessions int           `yaml:"max_sessions"`
+	IdleTimeout time.Duration `yaml:"idle_timeout"`
+	MaxLife     time.Duration `yaml:"max_life"`
+	// KeepFor and KeepSize bound the stored traces. Only [Pillion.Serve] ever removes one.
+	KeepFor  time.Duration `yaml:"keep_for"`
+	KeepSize ByteSize      `yaml:"keep_size"`
+	// Drain is how long [Pillion.Drain] waits for running tasks. Zero is not at all.
+	Drain time.Duration `yaml:"drain"`
 }
 
 // A Secret is a value that reaches only the page.
@@ -99,6 +164,16 @@ func (c *Config) Load(path string) error {
 	return nil
 }
 
+// resolveTestPaths starts the paths that a config file gives from its folder.
+func (c *Config) resolveTestPaths(inFile e2e.Options) {
+	for i, path := range inFile.Paths {
+		c.Test.Paths[i] = c.resolve(path)
+	}
+	if inFile.JUnit != "" {
+		c.Test.JUnit = c.resolve(inFile.JUnit)
+	}
+}
+
 func (c *Config) paths() []*string {
 	paths := []*string{&c.Out, &c.Files, &c.StorageState, &c.SaveStorageState}
 	for i := range c.CAFiles {
@@ -117,24 +192,4 @@ func (c *Config) resolve(path string) string {
 		return path
 	}
 	return filepath.Join(c.dir, path)
-}
-
-// checkOut makes the output folder, and proves that it can be written.
-func checkOut(dir string) error {
-	err := os.MkdirAll(dir, 0o755)
-	if err == nil {
-		var probe string
-		if probe, err = os.MkdirTemp(dir, ".probe"); err == nil {
-			return os.Remove(probe)
-		}
-	}
-	return invalid(fmt.Errorf("cannot write traces to %s (%w): give --out a folder that you can write to", dir, causeOf(err)))
-}
-
-// causeOf drops the operation and path from a file error, for a message that names them better.
-func causeOf(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

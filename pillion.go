@@ -13,9 +13,11 @@ import (
 	"sync"
 
 	"github.com/pillion-dev/pillion/e2e"
+	"github.com/pillion-dev/pillion/internal/doctor"
+	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
 )
@@ -70,31 +72,6 @@ func New(config Config) (*Pillion, error) {
 	return p, nil
 }
 
-func (p *Pillion) sessionConfig() (sc session.Config, err error) {
-	c := &p.config
-	sc = session.Config{
-		Store: trace.NewStore(c.Out), MaxChromeMemory: int64(c.MaxChromeMemory), Secrets: p.secrets, Agent: p.getAgent,
-		Approvals: session.Approvals(c.Approvals), Approver: c.Approver, Notice: c.Notice, Logger: p.log,
-	}
-	if sc.URL, err = c.startURL(); err != nil {
-		return sc, err
-	}
-	p.secrets.HideURLPassword(sc.URL)
-	if sc.Chrome, err = c.options(p.secrets); err != nil {
-		return sc, err
-	}
-	where, err := c.places(sc.URL)
-	if err != nil {
-		return sc, err
-	}
-	if err := c.addSecrets(p.secrets, where); err != nil {
-		return sc, err
-	}
-	sc.Origins = where.named
-	sc.Settings, err = c.settings(where, p.secrets)
-	return sc, cmp.Or(err, sc.Approvals.Validate(), sc.Chrome.Validate(sc.Settings))
-}
-
 // getAgent builds the agent when the first task needs it. A failure is tried again, since a tool server may come up.
 func (p *Pillion) getAgent(ctx context.Context) (loop.Agent, error) {
 	p.agentMu.Lock()
@@ -102,7 +79,7 @@ func (p *Pillion) getAgent(ctx context.Context) (loop.Agent, error) {
 	if p.agent != nil {
 		return *p.agent, nil
 	}
-	agent, closeAgent, err := p.config.newAgent(ctx, p.agentDeps())
+	agent, closeAgent, err := p.config.NewAgent(ctx, p.agentDeps())
 	if errors.Is(err, tools.ErrUnavailable) {
 		return agent, err
 	} else if err != nil {
@@ -110,6 +87,48 @@ func (p *Pillion) getAgent(ctx context.Context) (loop.Agent, error) {
 	}
 	p.agent, p.closeAgent = &agent, closeAgent
 	return agent, nil
+}
+
+// Test runs a suite of test files, and writes its reports to the output folder.
+//
+// Failed tests are no error: see the report's verdict. Once every file has been found right there is a report, even with an error.
+func (p *Pillion) Test(ctx context.Context, options e2e.Options) (*e2e.Report, error) {
+	if p.config.Simulate {
+		return nil, invalid(errors.New("tests cannot be simulated: leave out --simulate"))
+	}
+	if err := checkOut(p.config.Out); err != nil {
+		return nil, err
+	}
+	report, err := p.tests.Run(ctx, options)
+	return report, p.secrets.RedactError(err)
+}
+
+// ListTests checks the test files, and returns the tests that [Pillion.Test] would run.
+func (p *Pillion) ListTests(options e2e.Options) ([]e2e.Listing, error) { return p.tests.List(options) }
+
+// link opens a session in the dashboard. It is empty if there is none.
+func (p *Pillion) link(id string) string {
+	if servers := p.listening(); len(servers) > 0 {
+		return servers[0].Link(id)
+	}
+	return ""
+}
+
+// Doctor tries Chrome, its fonts, the tools, the model and the app, and reports each as it is done.
+// The model gets one short request, which is billed.
+func (p *Pillion) Doctor(ctx context.Context, report func(doctor.Check)) {
+	doctor.Run(ctx, doctor.Setup{Sessions: p.sessions.Config(), Agent: p.config.AgentConfig, Deps: p.agentDeps()}, report)
+}
+
+func (p *Pillion) agentDeps() vendors.Deps {
+	return vendors.Deps{Logger: p.log, Hide: p.secrets.Hide, Dir: cmp.Or(p.config.dir, ".")}
+}
+
+func checkOut(dir string) error {
+	if err := files.CheckWritable(dir); err != nil {
+		return invalid(fmt.Errorf("cannot write traces to %s (%w): give --out a folder that you can write to", dir, err))
+	}
+	return nil
 }
 
 func (p *Pillion) listening() []*Server {

@@ -82,6 +82,31 @@ func (p *Pillion) Start(ctx context.Context, task string) (*Task, error) {
 	return p.start(ctx, session.Options{Source: "run"}, session.Task{Text: task, Resumable: true})
 }
 
+// Resume goes on with the run whose trace is in dir, after it was cancelled,
+// killed or stopped by a limit. The browser gets its URL, cookies and storage
+// back, and no call that had begun is run again. A message, if not empty, is a
+// new task in the same conversation.
+//
+// The config should be that of the run; the model must be.
+func (p *Pillion) Resume(ctx context.Context, dir, message string) (*Task, error) {
+	from, err := session.ReadResume(dir)
+	if err == nil && message != "" {
+		err = session.CheckText("message", message)
+	}
+	if err != nil {
+		return nil, invalid(err)
+	}
+	agent, err := p.sessions.Agent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Tried first, so that a refusal leaves the trace as it was.
+	if _, err := loop.Restore(agent, loop.Env{}, from.Checkpoint); err != nil {
+		return nil, invalid(fmt.Errorf("%s: %w", dir, err))
+	}
+	return p.start(ctx, session.Options{Resume: from}, session.Task{Text: message, Resumable: true})
+}
+
 func (p *Pillion) start(ctx context.Context, options session.Options, task session.Task) (*Task, error) {
 	if _, err := p.sessions.Agent(ctx); err != nil {
 		return nil, err
@@ -146,6 +171,19 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 	}
 	result.ID, result.Trace = s.ID(), s.Dir()
 	return result, err
+}
+
+func saveStorageState(ctx context.Context, s *session.Session, path string) error {
+	return s.Inspect(ctx, func(window *browser.Window) error {
+		state, err := window.State(ctx)
+		if err == nil {
+			err = state.Save(path)
+		}
+		if err != nil {
+			return fmt.Errorf("--save-storage-state: %w", err)
+		}
+		return nil
+	})
 }
 
 // ID names the task's session and trace.

@@ -5,36 +5,22 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log/slog"
 	"time"
 
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/web"
 )
 
-const (
-	pruneInterval = 10 * time.Minute
-	// closeGrace lets requests finish, and viewers read a trace's end.
-	closeGrace = 2 * time.Second
-	shortToken = 16
-)
+const pruneInterval = 10 * time.Minute
 
-// ServerConfig is where the API and the dashboard listen, and what they allow. A limit of zero is no limit.
-type ServerConfig struct {
-	// Addr is by default 127.0.0.1:7117. If that is taken, a server that only shows sessions picks a free port.
-	Addr string `yaml:"addr"`
-	// Token is by default made at the start.
-	Token string `yaml:"-" json:"-"`
-	// PublicURLs are the addresses under which a proxy or a service name leads to the server.
-	PublicURLs  []string      `yaml:"public_urls"`
-	MaxSessions int           `yaml:"max_sessions"`
-	IdleTimeout time.Duration `yaml:"idle_timeout"`
-	MaxLife     time.Duration `yaml:"max_life"`
-	// KeepFor and KeepSize bound the stored traces. Only [Pillion.Serve] ever removes one.
-	KeepFor  time.Duration `yaml:"keep_for"`
-	KeepSize ByteSize      `yaml:"keep_size"`
-	// Drain is how long [Pillion.Drain] waits for running tasks. Zero is not at all.
-	Drain time.Duration `yaml:"drain"`
+// A Server is the API and the dashboard, listening. Its URL, Token and Link methods say how to reach it.
+type Server = web.Listener
+
+func (c ServerConfig) listenOptions() web.ListenOptions {
+	return web.ListenOptions{Addr: c.Addr, Token: c.Token, PublicURLs: c.PublicURLs}
 }
 
 func (c ServerConfig) limits() (session.Limits, error) {
@@ -67,6 +53,21 @@ func (p *Pillion) Serve(ctx context.Context) (*Server, error) {
 // Watch starts a dashboard in which people watch and steer this process's sessions. Call it before they start.
 func (p *Pillion) Watch() (*Server, error) { return p.listen(true, nil) }
 
+// View serves stored traces in the dashboard: one trace's folder, a folder of them, or a zip.
+// It needs no browser and changes nothing. If there is just one trace, id names it.
+func View(path string, config ServerConfig) (server *Server, id string, err error) {
+	store, id, cleanUp, err := trace.OpenStore(path)
+	if err != nil {
+		return nil, "", invalid(err)
+	}
+	server, err = web.Listen(web.Config{Store: store, ReadOnly: true, Version: Version(), Logger: slog.Default()}, config.listenOptions())
+	if err != nil {
+		return nil, "", errors.Join(err, cleanUp())
+	}
+	server.AfterClose(cleanUp)
+	return server, id, nil
+}
+
 // ServeMCP offers the browser to one MCP client on a pair of streams, until it leaves or ctx ends.
 func (p *Pillion) ServeMCP(ctx context.Context, in io.Reader, out io.Writer) error {
 	limits, err := p.config.limits()
@@ -91,11 +92,14 @@ func (p *Pillion) webConfig(readOnly bool) web.Config {
 	}
 }
 
-func (p *Pillion) listen(readOnly bool, chore func(context.Context)) (*Server, error) {
-	server, err := p.config.listen(p.webConfig(readOnly), chore, func(addr, token string) {
+func (p *Pillion) listen(readOnly bool, background func(context.Context)) (*Server, error) {
+	options := p.config.listenOptions()
+	options.Background = background
+	options.Bound = func(addr, token string) {
 		p.sessions.Serve(addr)
 		p.secrets.Hide("PILLION_TOKEN", token)
-	})
+	}
+	server, err := web.Listen(p.webConfig(readOnly), options)
 	if err != nil {
 		return nil, err
 	}

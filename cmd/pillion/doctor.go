@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pillion-dev/pillion"
+	"github.com/pillion-dev/pillion/internal/doctor"
 	"github.com/pillion-dev/pillion/internal/progress"
 )
 
@@ -18,10 +19,10 @@ func newDoctorCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPillion(func(p *pillion.Pillion) error {
-				var checks []pillion.Check
+				var checks []doctor.Check
 				code := exitOK
-				p.Doctor(cmd.Context(), func(check pillion.Check) {
-					if checks = append(checks, check); check.Verdict == pillion.CheckFailed {
+				p.Doctor(cmd.Context(), func(check doctor.Check) {
+					if checks = append(checks, check); check.Verdict == doctor.Failed {
 						code = exitCouldNotRun
 					}
 					if !a.json {
@@ -45,13 +46,13 @@ func newDoctorCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func (a *app) printCheck(check pillion.Check) {
+func (a *app) printCheck(check doctor.Check) {
 	style := progress.StyleOf(a.stdout)
-	mark := map[pillion.Verdict]string{
-		pillion.CheckPassed:  style.Good("✓"),
-		pillion.CheckWarned:  style.Warn("!"),
-		pillion.CheckFailed:  style.Bad("✗"),
-		pillion.CheckSkipped: style.Dim("-"),
+	mark := map[doctor.Verdict]string{
+		doctor.Passed:  style.Good("✓"),
+		doctor.Warned:  style.Warn("!"),
+		doctor.Failed:  style.Bad("✗"),
+		doctor.Skipped: style.Dim("-"),
 	}[check.Verdict]
 	fmt.Fprintln(a.stdout, mark, style.Bold(fmt.Sprintf("%-7s", check.Name)), progress.Safe(check.Detail))
 }

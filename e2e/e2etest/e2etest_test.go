@@ -20,15 +20,6 @@ func greet(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "<h1>%s, %s</h1>", cmp.Or(os.Getenv("GREETING"), "Hello"), html.EscapeString(r.FormValue("name")))
 }
 
-func ExampleRun() {
-	// This is the body of a test function.
-	_ = func(t *testing.T) {
-		server := httptest.NewServer(newApp())
-		defer server.Close()
-		e2etest.Run(t, server.URL, "testdata")
-	}
-}
-
 func TestBrowser(t *testing.T) {
 	server := httptest.NewServer(newApp())
 	defer server.Close()

@@ -1,18 +1,19 @@
-package pillion
+// Package doctor tries each thing that a run needs, and says how to mend what is missing.
+package doctor
 
 import (
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/loop"
 )
 
@@ -23,13 +24,13 @@ type Verdict string
 
 // The verdicts.
 const (
-	CheckPassed  Verdict = "passed"
-	CheckWarned  Verdict = "warning"
-	CheckFailed  Verdict = "failed"
-	CheckSkipped Verdict = "skipped"
+	Passed  Verdict = "passed"
+	Warned  Verdict = "warning"
+	Failed  Verdict = "failed"
+	Skipped Verdict = "skipped"
 )
 
-// A Check is one finding of [Pillion.Doctor].
+// A Check is one finding.
 type Check struct {
 	Name    string  `json:"name"`
 	Verdict Verdict `json:"verdict"`
@@ -37,10 +38,17 @@ type Check struct {
 	Detail string `json:"detail"`
 }
 
-// Doctor tries Chrome, its fonts, the tools, the model and the app, and
+// Setup is what is to be checked.
+type Setup struct {
+	Sessions session.Config
+	Agent    vendors.Config
+	Deps     vendors.Deps
+}
+
+// Run tries Chrome, its fonts, the tools, the model and the app, and
 // reports each as it is done. The model gets one short request, which is billed.
-func (p *Pillion) Doctor(ctx context.Context, report func(Check)) {
-	d := &doctor{Pillion: p}
+func Run(ctx context.Context, setup Setup, report func(Check)) {
+	d := &doctor{setup: setup}
 	defer d.close()
 	for _, check := range []struct {
 		name string
@@ -54,13 +62,13 @@ func (p *Pillion) Doctor(ctx context.Context, report func(Check)) {
 		if ctx.Err() != nil {
 			return
 		}
-		report(Check{Name: check.name, Verdict: verdict, Detail: p.secrets.Redact(detail)})
+		report(Check{Name: check.name, Verdict: verdict, Detail: setup.Sessions.Secrets.Redact(detail)})
 	}
 }
 
 // A doctor holds what one check leaves for the next.
 type doctor struct {
-	*Pillion
+	setup    Setup
 	browser  *browser.Browser
 	offered  []loop.Tool
 	closeMCP func() error
@@ -76,18 +84,18 @@ func (d *doctor) close() {
 }
 
 func (d *doctor) chrome(ctx context.Context) (Verdict, string) {
-	options, err := d.config.options(d.secrets)
-	if options.Logger = d.log; err == nil {
-		d.browser, err = browser.Launch(ctx, options)
-	}
+	options := d.setup.Sessions.Chrome
+	options.Logger = d.setup.Deps.Logger
+	launched, err := browser.Launch(ctx, options)
 	if err != nil {
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	}
+	d.browser = launched
 	if options.URL != "" {
-		return CheckPassed, d.browser.Version() + " through --cdp-url"
+		return Passed, d.browser.Version() + " through --cdp-url"
 	}
 	path, _ := browser.Find(options.Path) // Launch has found it
-	return CheckPassed, d.browser.Version() + " at " + path
+	return Passed, d.browser.Version() + " at " + path
 }
 
 func (d *doctor) visit(ctx context.Context, settings browser.Settings, address string) (browser.View, error) {
@@ -103,52 +111,49 @@ func (d *doctor) visit(ctx context.Context, settings browser.Settings, address s
 }
 
 func (d *doctor) tools(ctx context.Context) (Verdict, string) {
-	all, servers, err := d.config.newTools(ctx, d.agentDeps())
+	all, servers, err := d.setup.Agent.NewTools(ctx, d.setup.Deps)
 	if err != nil {
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	}
 	d.offered, d.closeMCP = all, servers.Close
 	names := []string{loop.ComputerTool}
 	for _, tool := range all {
 		names = append(names, tool.Name)
 	}
-	return CheckPassed, strings.Join(names, ", ")
+	return Passed, strings.Join(names, ", ")
 }
 
 // model makes a request as a run would, since a key can be good and yet lack the quota, the model or its tool.
 func (d *doctor) model(ctx context.Context) (Verdict, string) {
-	model, err := d.config.newModel(d.agentDeps())
-	hasKey := func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
-	if c := d.config; err != nil && c.Model+c.Vendor+c.APIKey+c.BaseURL == "" && !slices.ContainsFunc(keyVariables, hasKey) {
-		return CheckWarned, "no key is set. Replays and exact steps need none; for the rest, set OPENAI_API_KEY or ANTHROPIC_API_KEY"
+	model, err := d.setup.Agent.NewModel(d.setup.Deps)
+	if err != nil && d.setup.Agent.Unset() {
+		return Warned, "no key is set. Replays and exact steps need none; for the rest, set OPENAI_API_KEY or ANTHROPIC_API_KEY"
 	} else if err != nil {
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	}
-	agent, err := d.config.agentOf(model, d.offered)
+	agent, err := d.setup.Agent.Agent(model, d.offered)
 	if err != nil && d.closeMCP != nil { // else the tools are at fault, and have been reported
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	}
-	display, _ := actions.ParseSize(defaultDisplay)
+	display := d.setup.Sessions.Settings.Display
 	started := time.Now()
 	_, err = model.Respond(ctx, loop.Request{
 		Settings: agent.Settings, Screen: model.Screen(display), Tools: d.offered, Policy: loop.Policy{Choice: loop.ChoiceNone},
 		History: []loop.Item{{Parts: []loop.Part{loop.Text("Reply with the word OK.")}}},
 	}, func(loop.Delta) {})
 	if err != nil {
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	}
-	return CheckPassed, fmt.Sprintf("%s took the key and answered in %v", model.Name(), time.Since(started).Round(time.Millisecond))
+	return Passed, fmt.Sprintf("%s took the key and answered in %v", model.Name(), time.Since(started).Round(time.Millisecond))
 }
 
 func (d *doctor) app(ctx context.Context) (Verdict, string) {
-	config, err := d.sessionConfig()
+	config := d.setup.Sessions
 	switch {
-	case err != nil:
-		return CheckFailed, err.Error()
 	case config.URL == "":
-		return CheckSkipped, "give --url to check it"
+		return Skipped, "give --url to check it"
 	case d.browser == nil:
-		return CheckSkipped, "needs Chrome"
+		return Skipped, "needs Chrome"
 	}
 	var status atomic.Int64
 	config.Settings.AppWait, config.Settings.AllowHosts = 0, nil
@@ -157,13 +162,13 @@ func (d *doctor) app(ctx context.Context) (Verdict, string) {
 			status.CompareAndSwap(0, int64(r.Status))
 		}
 	}
-	address, _ := d.secrets.Fill(config.URL, url.QueryEscape)
+	address, _ := config.Secrets.Fill(config.URL, url.QueryEscape)
 	view, err := d.visit(ctx, config.Settings, address)
 	switch code := status.Load(); {
 	case err != nil:
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	case code != 0:
-		return CheckWarned, fmt.Sprintf("%s, or a frame in it, answers with status %d", view.URL, code)
+		return Warned, fmt.Sprintf("%s, or a frame in it, answers with status %d", view.URL, code)
 	}
-	return CheckPassed, fmt.Sprintf("%s shows %.80q", view.URL, d.secrets.Redact(view.Title))
+	return Passed, fmt.Sprintf("%s shows %.80q", view.URL, config.Secrets.Redact(view.Title))
 }

@@ -1,4 +1,4 @@
-package pillion
+package vendors
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
 )
@@ -18,8 +19,9 @@ import (
 // Other variables are not hidden: one that holds the app's URL would blank out every trace.
 var credentialName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth|dsn|database_url`)
 
-func (c AgentConfig) newTools(ctx context.Context, deps agentDeps) ([]loop.Tool, *tools.MCP, error) {
-	s := toolSettings{agentDeps: deps}
+// NewTools returns the configured tools, and the MCP servers that it has connected to for them.
+func (c Config) NewTools(ctx context.Context, deps Deps) ([]loop.Tool, *tools.MCP, error) {
+	s := toolSettings{Deps: deps}
 	all := slices.Concat(c.Tools, s.workspaceTools(c))
 	for _, name := range slices.Sorted(maps.Keys(c.Commands)) {
 		command := c.Commands[name]
@@ -47,11 +49,11 @@ func (c AgentConfig) newTools(ctx context.Context, deps agentDeps) ([]loop.Tool,
 
 // toolSettings resolves the folders and variables in tools' settings, and keeps the first error.
 type toolSettings struct {
-	agentDeps
+	Deps
 	err error
 }
 
-func (s *toolSettings) workspaceTools(c AgentConfig) (all []loop.Tool) {
+func (s *toolSettings) workspaceTools(c Config) (all []loop.Tool) {
 	if shell := c.Shell; shell != nil && (shell.Enabled == nil || *shell.Enabled) {
 		process := shell.Process
 		process.Dir = cmp.Or(process.Dir, c.Workspace)
@@ -95,12 +97,12 @@ func (s *toolSettings) expandAll(values map[string]string, credentials bool) map
 
 // expand fills in environment variables, and hides their values if they are credentials.
 func (s *toolSettings) expand(text string, credential bool) string {
-	expanded, _, err := expand(text, nil)
+	expanded, _, err := placeholder.ExpandEnv(text, nil)
 	if err != nil {
 		s.err = cmp.Or(s.err, fmt.Errorf("in a tool's settings: %w", err))
 	}
-	for _, match := range variable.FindAllStringSubmatch(text, -1) {
-		if name := match[1]; credential || credentialName.MatchString(name) {
+	for _, name := range placeholder.EnvNames(text) {
+		if credential || credentialName.MatchString(name) {
 			s.Hide(name, os.Getenv(name))
 		}
 	}

@@ -1,4 +1,4 @@
-package pillion
+package doctor
 
 import (
 	"bytes"
@@ -25,22 +25,22 @@ const letterCell = 64 // pixels
 
 func (d *doctor) fonts(ctx context.Context) (Verdict, string) {
 	if d.browser == nil {
-		return CheckSkipped, "needs Chrome"
+		return Skipped, "needs Chrome"
 	}
-	if d.config.CDPURL != "" {
-		return CheckSkipped, "a remote Chrome cannot reach the sample page"
+	if d.setup.Sessions.Chrome.URL != "" {
+		return Skipped, "a remote Chrome cannot reach the sample page"
 	}
 	missing, err := d.missingScripts(ctx)
 	const fix = "install fonts, such as Debian's fonts-noto-core, fonts-noto-cjk and fonts-noto-color-emoji"
 	switch {
 	case err != nil:
-		return CheckFailed, err.Error()
+		return Failed, err.Error()
 	case len(missing) == 0:
-		return CheckPassed, fmt.Sprintf("all %d scripts tried are drawn", len(scripts))
+		return Passed, fmt.Sprintf("all %d scripts tried are drawn", len(scripts))
 	case missing[0] == scripts[0][0]:
-		return CheckFailed, "not even Latin text is drawn: " + fix
+		return Failed, "not even Latin text is drawn: " + fix
 	}
-	return CheckWarned, fmt.Sprintf("the model would see boxes for %s: %s", strings.Join(missing, ", "), fix)
+	return Warned, fmt.Sprintf("the model would see boxes for %s: %s", strings.Join(missing, ", "), fix)
 }
 
 func (d *doctor) missingScripts(ctx context.Context) (missing []string, _ error) {

@@ -1,4 +1,5 @@
-package pillion
+// Package vendors makes an agent from settings: the vendor's model, the tools and the budgets.
+package vendors
 
 import (
 	"cmp"
@@ -7,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,10 +19,10 @@ import (
 	"github.com/pillion-dev/pillion/loop/tools"
 )
 
-// AgentConfig chooses the model, its tools, and the rules and budgets of a
+// Config chooses the model, its tools, and the rules and budgets of a
 // task. The zero value is OpenAI's default model with only the computer.
 // docs/models.md and docs/tools.md describe each setting.
-type AgentConfig struct {
+type Config struct {
 	Model string `yaml:"model"`
 	// Vendor is "openai", "azure" or "anthropic". It follows from Model if left out.
 	Vendor string `yaml:"vendor"`
@@ -83,12 +85,12 @@ type ShellConfig struct {
 }
 
 var (
-	vendors      = []string{"openai", "azure", "anthropic"}
+	names        = []string{"openai", "azure", "anthropic"}
 	keyVariables = []string{"OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
 )
 
-// agentDeps is what an agent needs from the rest of the process.
-type agentDeps struct {
+// Deps is what an agent needs from the rest of the process.
+type Deps struct {
 	Logger *slog.Logger
 	// Hide keeps a value out of all that leaves the process.
 	Hide func(name, value string)
@@ -96,28 +98,25 @@ type agentDeps struct {
 	Dir string
 }
 
-func (p *Pillion) agentDeps() agentDeps {
-	return agentDeps{Logger: p.log, Hide: p.secrets.Hide, Dir: cmp.Or(p.config.dir, ".")}
-}
-
-// newAgent returns the agent, and a function that stops its MCP servers.
-func (c AgentConfig) newAgent(ctx context.Context, deps agentDeps) (loop.Agent, func() error, error) {
-	model, err := c.newModel(deps)
+// NewAgent returns the agent, and a function that stops its MCP servers.
+func (c Config) NewAgent(ctx context.Context, deps Deps) (loop.Agent, func() error, error) {
+	model, err := c.NewModel(deps)
 	if err != nil {
 		return loop.Agent{}, nil, err
 	}
-	all, servers, err := c.newTools(ctx, deps)
+	all, servers, err := c.NewTools(ctx, deps)
 	if err != nil {
 		return loop.Agent{}, nil, err
 	}
-	agent, err := c.agentOf(model, all)
+	agent, err := c.Agent(model, all)
 	if err != nil {
 		return loop.Agent{}, nil, errors.Join(err, servers.Close())
 	}
 	return agent, servers.Close, nil
 }
 
-func (c AgentConfig) agentOf(model loop.Model, all []loop.Tool) (loop.Agent, error) {
+// Agent joins a model and tools with the configured rules and budgets.
+func (c Config) Agent(model loop.Model, all []loop.Tool) (loop.Agent, error) {
 	agent := loop.Agent{
 		Model: model, Tools: all, Instructions: c.Instructions, Policy: c.Policy, Prices: c.Prices, Simulate: c.Simulate,
 		Settings: loop.Settings{
@@ -133,7 +132,7 @@ func (c AgentConfig) agentOf(model loop.Model, all []loop.Tool) (loop.Agent, err
 	return agent, agent.Validate()
 }
 
-func (c AgentConfig) vendor() string {
+func (c Config) vendor() string {
 	switch {
 	case c.Vendor != "":
 		return strings.ToLower(c.Vendor)
@@ -145,7 +144,14 @@ func (c AgentConfig) vendor() string {
 	return "openai"
 }
 
-func (c AgentConfig) newModel(deps agentDeps) (loop.Model, error) {
+// Unset reports whether nothing names a model or a key, as on a machine that only replays.
+func (c Config) Unset() bool {
+	hasKey := func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
+	return c.Model+c.Vendor+c.APIKey+c.BaseURL == "" && !slices.ContainsFunc(keyVariables, hasKey)
+}
+
+// NewModel returns the vendor's adapter, and hides every key.
+func (c Config) NewModel(deps Deps) (loop.Model, error) {
 	deps.Hide("API_KEY", c.APIKey)
 	for _, name := range keyVariables {
 		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
@@ -170,5 +176,5 @@ func (c AgentConfig) newModel(deps agentDeps) (loop.Model, error) {
 		}
 		return model, err
 	}
-	return nil, fmt.Errorf("the vendor %q is unknown: %s", c.Vendor, yamlfile.Hint(c.Vendor, vendors))
+	return nil, fmt.Errorf("the vendor %q is unknown: %s", c.Vendor, yamlfile.Hint(c.Vendor, names))
 }

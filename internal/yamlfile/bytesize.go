@@ -1,4 +1,4 @@
-package pillion
+package yamlfile
 
 import (
 	"errors"
@@ -10,8 +10,6 @@ import (
 
 // ByteSize is a number of bytes that is written as 500MB or 10GB. A kilobyte is 1024 bytes.
 type ByteSize int64
-
-const gigabyte ByteSize = 1 << 30
 
 var (
 	byteUnits   = []string{"B", "KB", "MB", "GB", "TB"}

@@ -1,4 +1,4 @@
-package pillion
+package web
 
 import (
 	"cmp"
@@ -16,11 +16,29 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/web"
+	"github.com/pillion-dev/pillion/internal/session"
 )
 
-// A Server is the API and the dashboard, listening.
-type Server struct {
+const (
+	defaultAddr = "127.0.0.1:7117"
+	// closeGrace lets requests finish, and viewers read a trace's end.
+	closeGrace = 2 * time.Second
+	// shortToken is the length below which a token could be guessed.
+	shortToken = 16
+)
+
+// ListenOptions say where a server listens, and who may use it.
+type ListenOptions struct {
+	Addr, Token string
+	PublicURLs  []string
+	// Bound is called before the first request.
+	Bound func(addr, token string)
+	// Background runs for as long as the server does.
+	Background func(context.Context)
+}
+
+// A Listener is the API and the dashboard, listening.
+type Listener struct {
 	url       string
 	token     string
 	madeToken bool
@@ -28,12 +46,12 @@ type Server struct {
 	done      chan struct{}
 }
 
-// listen starts a server, and beside it a chore if there is one. It calls before ahead of the first request.
-func (c ServerConfig) listen(config web.Config, chore func(context.Context), before func(addr, token string)) (*Server, error) {
+// Listen starts a server.
+func Listen(config Config, c ListenOptions) (*Listener, error) {
 	for _, text := range c.PublicURLs {
 		public, err := actions.ParseURL(text)
 		if err != nil {
-			return nil, invalid(fmt.Errorf("--public-url: %w", err))
+			return nil, session.Mark(session.ErrInvalid, fmt.Errorf("--public-url: %w", err))
 		}
 		config.PublicURLs = append(config.PublicURLs, public)
 	}
@@ -48,19 +66,21 @@ func (c ServerConfig) listen(config web.Config, chore func(context.Context), bef
 	if len(config.Token) < shortToken {
 		config.Logger.Warn("PILLION_TOKEN is short enough to be guessed: use 16 characters or more")
 	}
-	before(addr.String(), config.Token)
-	s := &Server{url: reachAt(addr, config.PublicURLs), token: config.Token, madeToken: token == "", done: make(chan struct{})}
-	s.run(listener, web.New(config), config.Logger, chore)
+	if c.Bound != nil {
+		c.Bound(addr.String(), config.Token)
+	}
+	s := &Listener{url: reachAt(addr, config.PublicURLs), token: config.Token, madeToken: token == "", done: make(chan struct{})}
+	s.run(listener, New(config), config.Logger, c.Background)
 	return s, nil
 }
 
-func (c ServerConfig) bind(mayMove bool) (net.Listener, error) {
+func (c ListenOptions) bind(mayMove bool) (net.Listener, error) {
 	addr := cmp.Or(c.Addr, defaultAddr)
 	if _, err := strconv.Atoi(addr); err == nil {
 		addr = "127.0.0.1:" + addr
 	}
 	if _, err := net.ResolveTCPAddr("tcp", addr); err != nil {
-		return nil, invalid(fmt.Errorf("--addr %.100q is not an address: write HOST:PORT, such as %s", addr, defaultAddr))
+		return nil, session.Mark(session.ErrInvalid, fmt.Errorf("--addr %.100q is not an address: write HOST:PORT, such as %s", addr, defaultAddr))
 	}
 	listener, err := net.Listen("tcp", addr)
 	if err != nil && mayMove && c.Addr == "" {
@@ -82,7 +102,7 @@ func reachAt(addr *net.TCPAddr, public []*url.URL) string {
 	return "http://" + addr.String()
 }
 
-func (s *Server) run(listener net.Listener, handler *web.Server, log *slog.Logger, chore func(context.Context)) {
+func (s *Listener) run(listener net.Listener, handler *Server, log *slog.Logger, background func(context.Context)) {
 	server := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
@@ -96,8 +116,8 @@ func (s *Server) run(listener net.Listener, handler *web.Server, log *slog.Logge
 			failure = err
 		}
 	})
-	if chore != nil {
-		parts.Go(func() { chore(ctx) })
+	if background != nil {
+		parts.Go(func() { background(ctx) })
 	}
 	s.close = sync.OnceValue(func() error {
 		stop()
@@ -113,14 +133,14 @@ func (s *Server) run(listener net.Listener, handler *web.Server, log *slog.Logge
 }
 
 // URL is the server's address, without a slash at its end.
-func (s *Server) URL() string { return s.url }
+func (s *Listener) URL() string { return s.url }
 
 // Token is what clients send as a bearer token.
-func (s *Server) Token() string { return s.token }
+func (s *Listener) Token() string { return s.token }
 
 // Link opens the dashboard, at a session if id is not empty. It holds the token only if that
 // was made at the start: a configured one is a secret, and the dashboard asks for it.
-func (s *Server) Link(id string) string {
+func (s *Listener) Link(id string) string {
 	switch {
 	case s.madeToken && id != "":
 		return s.url + "/#token=" + s.token + "&session=" + url.QueryEscape(id)
@@ -133,7 +153,13 @@ func (s *Server) Link(id string) string {
 }
 
 // Done is closed when the server has stopped listening. Close then says why.
-func (s *Server) Done() <-chan struct{} { return s.done }
+func (s *Listener) Done() <-chan struct{} { return s.done }
 
-// Close stops the server. Sessions go on until their [Pillion] is closed.
-func (s *Server) Close() error { return s.close() }
+// AfterClose has cleanUp called once the server has stopped.
+func (s *Listener) AfterClose(cleanUp func() error) {
+	stop := s.close
+	s.close = func() error { return errors.Join(stop(), cleanUp()) }
+}
+
+// Close stops the server. Its sessions go on.
+func (s *Listener) Close() error { return s.close() }

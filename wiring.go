@@ -2,64 +2,125 @@ package pillion
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-// BrowserConfig is the browser that each session gets.
-type BrowserConfig struct {
-	// Chrome is the browser's path. By default it is searched for.
-	Chrome string `yaml:"chrome"`
-	// CDPURL is the debugging address of a running Chrome or a grid, to use in place of starting one.
-	CDPURL string `yaml:"cdp_url"`
-	// MaxTabMemory is what a page may take before it is stopped. Zero is no limit.
-	MaxTabMemory ByteSize `yaml:"max_tab_memory"`
-	// MaxChromeMemory is the size, without its tabs, at which Chrome is replaced. Zero is no limit.
-	MaxChromeMemory ByteSize `yaml:"max_chrome_memory"`
-	// Display is the size of the screen, such as "1280x800".
-	Display string `yaml:"display"`
-	// Scale is the device pixel ratio that pages see.
-	Scale       float64  `yaml:"scale"`
-	Locale      string   `yaml:"locale"`
-	TimeZone    string   `yaml:"time_zone"`
-	ColorScheme string   `yaml:"color_scheme"`
-	UserAgent   string   `yaml:"user_agent"`
-	Permissions []string `yaml:"permissions"`
-	// Headers and HTTPCredentials are sent to one origin each: "app", a name under Origins, or an address.
-	Headers map[string]map[string]string `yaml:"headers"`
-	// HTTPCredentials are written "user:password".
-	HTTPCredentials map[string]string `yaml:"http_credentials"`
-	// StorageState is a file with a saved sign-in, in Playwright's format.
-	StorageState string `yaml:"storage_state"`
-	// SaveStorageState is where a completed run saves its sign-in.
-	SaveStorageState string `yaml:"save_storage_state"`
-	// CAFiles hold further certificate authorities, as PEM.
-	CAFiles          []string `yaml:"ca_files"`
-	IgnoreCertErrors bool     `yaml:"ignore_cert_errors"`
-	// Hosts map names to addresses, ahead of the hosts file and DNS.
-	Hosts map[string]string `yaml:"hosts"`
-	// KeepPlainHTTP keeps a plain-http service name from being a secure context.
-	KeepPlainHTTP bool `yaml:"keep_plain_http"`
-	// AllowHosts, if not empty, are the only hosts besides the app that the browser may reach.
-	AllowHosts []string `yaml:"allow_hosts"`
-	// Files is the folder whose files may be uploaded.
-	Files string `yaml:"files"`
-	// AppWait is how long to wait for an app that is not up yet.
-	AppWait time.Duration `yaml:"app_wait"`
+func (p *Pillion) sessionConfig() (sc session.Config, err error) {
+	c := &p.config
+	sc = session.Config{
+		Store: trace.NewStore(c.Out), MaxChromeMemory: int64(c.MaxChromeMemory), Secrets: p.secrets, Agent: p.getAgent,
+		Approvals: session.Approvals(c.Approvals), Approver: c.Approver, Notice: c.Notice, Logger: p.log,
+	}
+	if sc.URL, err = c.startURL(); err != nil {
+		return sc, err
+	}
+	p.secrets.HideURLPassword(sc.URL)
+	if sc.Chrome, err = c.options(p.secrets); err != nil {
+		return sc, err
+	}
+	where, err := c.places(sc.URL)
+	if err != nil {
+		return sc, err
+	}
+	if err := c.addSecrets(p.secrets, where); err != nil {
+		return sc, err
+	}
+	sc.Origins = where.named
+	sc.Settings, err = c.settings(where, p.secrets)
+	return sc, cmp.Or(err, sc.Approvals.Validate(), sc.Chrome.Validate(sc.Settings))
+}
+
+// startURL returns the checked URL, in which secrets still stand by name.
+func (c *Config) startURL() (string, error) {
+	if c.URL == "" {
+		return "", nil
+	}
+	var secrets []string
+	for _, s := range c.Secrets {
+		secrets = append(secrets, s.Name)
+	}
+	text, _, err := placeholder.ExpandEnv(c.URL, secrets)
+	if err != nil {
+		return "", fmt.Errorf("--url: %w", err)
+	}
+	u, err := actions.ParseURL(text)
+	if err != nil {
+		return "", fmt.Errorf("--url: %w", err)
+	}
+	return u.String(), nil
+}
+
+// places resolves what the config calls an origin: "app", a name under origins, or an address.
+type places struct {
+	app   string
+	named map[string]string
+}
+
+func (c *Config) places(start string) (places, error) {
+	p := places{app: start, named: map[string]string{}}
+	for name, address := range c.Origins {
+		origin, err := places{}.origin(address)
+		if err != nil {
+			return p, fmt.Errorf("origins: %s: %w", name, err)
+		}
+		p.named[name] = origin
+	}
+	return p, nil
+}
+
+func (p places) origin(text string) (string, error) {
+	if origin, named := p.named[text]; named {
+		return origin, nil
+	}
+	if text == "app" && p.named != nil {
+		if text = p.app; text == "" {
+			return "", errors.New(`"app" stands for the origin of --url, which is not set`)
+		}
+	}
+	text, _, err := placeholder.ExpandEnv(text, nil)
+	if err != nil {
+		return "", err
+	}
+	if p.named != nil && !strings.ContainsAny(text, ".:") {
+		return "", fmt.Errorf("%q is neither app, a name under origins, nor an address such as https://example.com", text)
+	}
+	if origin := session.OriginOf(text); origin != "" {
+		return origin, nil
+	}
+	return "", fmt.Errorf("%.100q is not an http or https address", text)
+}
+
+func (c *Config) addSecrets(set *secret.Set, where places) error {
+	for _, s := range c.Secrets {
+		filled := secret.Secret{Name: s.Name, Value: cmp.Or(s.Value, os.Getenv(s.Name))}
+		for _, text := range s.Origins {
+			origin, err := where.origin(text)
+			if err != nil {
+				return fmt.Errorf("secrets: %s: %w", s.Name, err)
+			}
+			filled.Origins = append(filled.Origins, origin)
+		}
+		if err := set.Add(filled); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // options says which Chrome to use, and hides the credentials in a grid's address.
 func (c *BrowserConfig) options(secrets *secret.Set) (browser.Options, error) {
-	address, _, err := expand(strings.TrimSpace(c.CDPURL), nil)
+	address, _, err := placeholder.ExpandEnv(strings.TrimSpace(c.CDPURL), nil)
 	if err != nil {
 		return browser.Options{}, fmt.Errorf("--cdp-url: %w", err)
 	}
@@ -103,7 +164,7 @@ func (c *BrowserConfig) headers(where places, secrets *secret.Set) (map[string]m
 			all[origin] = map[string]string{}
 		}
 		for name, text := range headers {
-			value, hidden, err := expand(text, nil)
+			value, hidden, err := placeholder.ExpandEnv(text, nil)
 			if err != nil {
 				return nil, fmt.Errorf("header %.60q: %w", name, err)
 			}
@@ -123,7 +184,7 @@ func (c *BrowserConfig) credentials(where places, secrets *secret.Set) (map[stri
 	all := map[string]browser.Credentials{}
 	for place, text := range c.HTTPCredentials {
 		origin, originErr := where.origin(place)
-		text, _, err := expand(text, nil)
+		text, _, err := placeholder.ExpandEnv(text, nil)
 		user, password, found := strings.Cut(text, ":")
 		if err == nil && !found {
 			err = errors.New("write them as user:password")
@@ -135,17 +196,4 @@ func (c *BrowserConfig) credentials(where places, secrets *secret.Set) (map[stri
 		all[origin] = browser.Credentials{Username: user, Password: password}
 	}
 	return all, nil
-}
-
-func saveStorageState(ctx context.Context, s *session.Session, path string) error {
-	return s.Inspect(ctx, func(window *browser.Window) error {
-		state, err := window.State(ctx)
-		if err == nil {
-			err = state.Save(path)
-		}
-		if err != nil {
-			return fmt.Errorf("--save-storage-state: %w", err)
-		}
-		return nil
-	})
 }
