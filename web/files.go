@@ -3,32 +3,40 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"io"
-	"io/fs"
+	"log/slog"
 	"mime"
 	"net/http"
 	"os"
-	"path"
-	"strings"
 	"time"
 
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/screenshot"
-	"github.com/pillion-dev/pillion/web/ui"
 )
 
 // A trace from a zip may hold any picture; a thumbnail is made only of one that a display could give.
 const maxImageBytes, maxImagePixels = 64 << 20, 8192 * 8192
+
+const (
+	minThumbnail, maxThumbnail = 16, 640
+	// thumbnailsAtOnce leaves the cores to the sessions when a long list asks for all its pictures.
+	thumbnailsAtOnce = 2
+)
 
 var imageParameters = []parameter{
 	{"width", "integer", "Scale it down to this width (16 to 640), as a JPEG."},
 	{"key", "string", "The session's image_key, in place of the token."},
 }
 
-func (s *Server) openFile(r *http.Request, folder string) (*os.File, error) {
-	stored, err := s.stored(r.PathValue("id"))
+// traceFiles serves the files of traces.
+type traceFiles struct {
+	sessions *registry
+	scaling  chan struct{} // bounds the thumbnails that are made at once
+	log      *slog.Logger
+}
+
+func (f traceFiles) openFile(r *http.Request, folder string) (*os.File, error) {
+	stored, err := f.sessions.stored(r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -39,19 +47,19 @@ func (s *Server) openFile(r *http.Request, folder string) (*os.File, error) {
 	return file, nil
 }
 
-func (s *Server) image(w http.ResponseWriter, r *http.Request) error {
-	width, err := queryInt(r, "width", 0, 16, 640)
+func (f traceFiles) image(w http.ResponseWriter, r *http.Request) error {
+	width, err := queryInt(r, "width", 0, minThumbnail, maxThumbnail)
 	if err != nil {
 		return err
 	}
-	file, err := s.openFile(r, trace.ImagesDir)
+	file, err := f.openFile(r, trace.ImagesDir)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	content, media := io.ReadSeeker(file), "image/png"
 	if width > 0 {
-		jpeg, err := s.thumbnail(r, file, width)
+		jpeg, err := f.thumbnail(r, file, width)
 		if err != nil {
 			return err
 		}
@@ -63,10 +71,10 @@ func (s *Server) image(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) thumbnail(r *http.Request, file io.Reader, width int) ([]byte, error) {
+func (f traceFiles) thumbnail(r *http.Request, file io.Reader, width int) ([]byte, error) {
 	select {
-	case s.scaling <- struct{}{}:
-		defer func() { <-s.scaling }()
+	case f.scaling <- struct{}{}:
+		defer func() { <-f.scaling }()
 	case <-r.Context().Done():
 		return nil, r.Context().Err()
 	}
@@ -85,9 +93,9 @@ type downloadList struct {
 	Downloads []trace.Download `json:"downloads"`
 }
 
-func (s *Server) downloads(r *http.Request) (downloadList, error) {
+func (f traceFiles) downloads(r *http.Request) (downloadList, error) {
 	list := downloadList{Downloads: []trace.Download{}}
-	stored, err := s.stored(r.PathValue("id"))
+	stored, err := f.sessions.stored(r.PathValue("id"))
 	if err != nil {
 		return list, err
 	}
@@ -109,8 +117,8 @@ func asAttachment(h http.Header, media, name string) {
 	h.Set("Content-Security-Policy", contentPolicy+"; sandbox")
 }
 
-func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
-	file, err := s.openFile(r, trace.DownloadsDir)
+func (f traceFiles) download(w http.ResponseWriter, r *http.Request) error {
+	file, err := f.openFile(r, trace.DownloadsDir)
 	if err != nil {
 		return err
 	}
@@ -120,40 +128,15 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func (s *Server) zip(w http.ResponseWriter, r *http.Request) error {
-	stored, err := s.stored(r.PathValue("id"))
+func (f traceFiles) zip(w http.ResponseWriter, r *http.Request) error {
+	stored, err := f.sessions.stored(r.PathValue("id"))
 	if err != nil {
 		return err
 	}
 	asAttachment(w.Header(), "application/zip", stored.ID+".zip")
 	if err := stored.WriteZip(w); err != nil {
-		s.config.Logger.Warn("a zip was cut short", "id", stored.ID, "error", err)
+		f.log.Warn("a zip was cut short", "id", stored.ID, "error", err)
 		panic(http.ErrAbortHandler) // the status has been sent; only a broken connection can still tell the client
 	}
 	return nil
-}
-
-// fallback serves the dashboard's files, and explains every request that no route takes.
-func (s *Server) fallback(w http.ResponseWriter, r *http.Request) error {
-	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
-	if data, err := fs.ReadFile(ui.Files(), name); err == nil && (r.Method == http.MethodGet || r.Method == http.MethodHead) {
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", fmt.Sprintf(`"%.8x"`, sha256.Sum256(data)))
-		http.ServeContent(w, r, path.Base(name), time.Time{}, bytes.NewReader(data))
-		return nil
-	}
-	if err := s.admit(r, withToken); err != nil {
-		return err
-	}
-	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
-		if _, pattern := s.mux.Handler(&http.Request{Method: method, URL: r.URL, Host: r.Host}); pattern != "/" {
-			allowed = append(allowed, method)
-		}
-	}
-	if len(allowed) == 0 {
-		return problemf(http.StatusNotFound, "there is no route %.100q: /openapi.json lists them", r.URL.Path)
-	}
-	w.Header().Set("Allow", strings.Join(allowed, ", "))
-	return problemf(http.StatusMethodNotAllowed, "this route takes %s, not %.20s", strings.Join(allowed, " or "), r.Method)
 }

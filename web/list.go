@@ -35,7 +35,7 @@ type sessionList struct {
 	Total      int            `json:"total" jsonschema:"How many match, on all pages."`
 }
 
-func (s *Server) list(r *http.Request) (sessionList, error) {
+func (a sessionAPI) list(r *http.Request) (sessionList, error) {
 	query := r.URL.Query()
 	limit, limitErr := queryInt(r, "limit", defaultPage, 1, maxPage)
 	matches, filterErr := filterOf(query)
@@ -43,16 +43,17 @@ func (s *Server) list(r *http.Request) (sessionList, error) {
 	if err := cmp.Or(limitErr, filterErr, cursorErr); err != nil {
 		return sessionList{}, err
 	}
-	traces, err := s.config.Store.List()
+	traces, err := a.sessions.store.List()
 	page := sessionList{Sessions: []sessionState{}}
 	for _, t := range traces {
 		if !matches(&t.Summary) {
 			continue
 		}
-		switch page.Total++; {
+		page.Total++
+		switch {
 		case !isPast(&t.Summary):
 		case len(page.Sessions) < limit:
-			page.Sessions = append(page.Sessions, s.stateOf(t.Summary))
+			page.Sessions = append(page.Sessions, a.sessions.stateOf(t.Summary))
 		case page.NextCursor == "":
 			page.NextCursor = cursorAt(page.Sessions[limit-1].Summary)
 		}
@@ -113,8 +114,8 @@ type eventList struct {
 	More   bool        `json:"more" jsonschema:"Further events are there already: ask again with after."`
 }
 
-func (s *Server) events(r *http.Request) (eventList, error) {
-	stored, storedErr := s.stored(r.PathValue("id"))
+func (a sessionAPI) events(r *http.Request) (eventList, error) {
+	stored, storedErr := a.sessions.stored(r.PathValue("id"))
 	after, afterErr := queryInt(r, "after", 0, 0, math.MaxInt32)
 	limit, limitErr := queryInt(r, "limit", math.MaxInt32, 1, math.MaxInt32)
 	if err := cmp.Or(storedErr, afterErr, limitErr); err != nil {
@@ -125,7 +126,8 @@ func (s *Server) events(r *http.Request) (eventList, error) {
 		if err != nil && len(page.Events) == 0 {
 			return page, err
 		}
-		if page.More = err != nil || len(page.Events) == limit || size > maxEventBytes; page.More {
+		page.More = err != nil || len(page.Events) == limit || size > maxEventBytes
+		if page.More {
 			break
 		}
 		page.Events, size = append(page.Events, eventJSON{json.RawMessage(line)}), size+len(line)

@@ -13,11 +13,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-func (s *Server) metrics() handler {
+func metrics(manager *session.Manager) handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	if s.config.Sessions != nil {
-		measure(promauto.With(registry), s.config.Sessions)
+	if manager != nil {
+		measure(promauto.With(registry), manager)
 	}
 	serve := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	return func(w http.ResponseWriter, r *http.Request) error {

@@ -127,9 +127,9 @@ func newCatalog() *catalog {
 }
 
 // describe builds the OpenAPI document from the routes and the types of their handlers.
-func (s *Server) describe(*http.Request) (object, error) {
+func describe(routes []route, version string) (object, error) {
 	c, paths := newCatalog(), map[string]object{}
-	for _, r := range s.routes {
+	for _, r := range routes {
 		if r.name == "" {
 			continue
 		}
@@ -141,7 +141,7 @@ func (s *Server) describe(*http.Request) (object, error) {
 	}
 	return object{
 		"openapi":  "3.1.0",
-		"info":     object{"title": "Pillion", "version": s.config.Version, "description": "Browser sessions that a model or the caller drives. MCP is at /mcp."},
+		"info":     object{"title": "Pillion", "version": version, "description": "Browser sessions that a model or the caller drives. MCP is at /mcp."},
 		"servers":  []object{{"url": "."}},
 		"security": []object{{"token": []string{}}},
 		"paths":    paths,

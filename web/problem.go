@@ -58,7 +58,7 @@ func statusOf(err error) int {
 func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, err error) {
 	p, ok := errors.AsType[*problem](err)
 	if !ok {
-		p = problemf(statusOf(err), "%s", s.redact(err.Error()))
+		p = problemf(statusOf(err), "%s", s.sessions.redact(err.Error()))
 	}
 	switch p.Status {
 	case http.StatusUnauthorized:
@@ -67,21 +67,14 @@ func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, err error)
 		w.Header().Set("Retry-After", "5")
 	case http.StatusInternalServerError:
 		if r.Context().Err() == nil {
-			s.config.Logger.Error("request failed", "route", r.Pattern, "error", err)
+			s.log.Error("request failed", "route", r.Pattern, "error", err)
 		}
 	}
 	writeJSON(w, p.Status, "application/problem+json", p)
 }
 
-func (s *Server) redact(text string) string {
-	if s.config.Sessions == nil {
-		return text
-	}
-	return s.config.Sessions.Config().Secrets.Redact(text)
-}
-
 func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // not every ResponseWriter can
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(clientTimeout)) // not every ResponseWriter can
 	w.Header().Set("Content-Type", mediaType)
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // fails only when the client has gone

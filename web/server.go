@@ -4,12 +4,12 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"sync"
 
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -44,27 +44,24 @@ type Steps struct {
 	Answer any
 }
 
-// Server is an [http.Handler].
+// Server is an [http.Handler]. It checks each request and hands it to the part that answers it.
 type Server struct {
-	config  Config
-	mux     *http.ServeMux
-	routes  []route
-	scaling chan struct{} // bounds the thumbnails that are made at once
-
-	mu      sync.Mutex
-	viewers int
-	streams sync.WaitGroup
-	closing chan struct{}
+	mux      *http.ServeMux
+	guard    guard
+	sessions *registry
+	viewers  *viewers
+	mcp      mcpAPI
+	log      *slog.Logger
 }
 
 // New returns a server. Close it when it is no longer served.
 func New(config Config) *Server {
-	if config.Logger == nil {
-		config.Logger = slog.New(slog.DiscardHandler)
-	}
-	s := &Server{config: config, mux: http.NewServeMux(), scaling: make(chan struct{}, 2), closing: make(chan struct{})}
-	s.routes = s.table()
-	for _, r := range s.routes {
+	s := &Server{mux: http.NewServeMux(), log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler))}
+	s.guard = guard{token: config.Token, publicURLs: config.PublicURLs, anyHost: config.AnyHost}
+	s.sessions = &registry{store: config.Store, manager: config.Sessions, readOnly: config.ReadOnly, guard: s.guard}
+	s.viewers = &viewers{sessions: s.sessions, closing: make(chan struct{})}
+	s.mcp = mcpAPI{sessions: s.sessions, steps: config.Steps, version: config.Version}
+	for _, r := range s.routes(config) {
 		s.mux.Handle(r.pattern, s.serve(r.access, r.handle))
 	}
 	s.mux.Handle("/", s.serve(anyone, s.fallback))
@@ -74,31 +71,22 @@ func New(config Config) *Server {
 // ServeHTTP implements [http.Handler].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setSecurityHeaders(w.Header())
-	if s.underPrefix(w, r) {
-		return
+	if !s.guard.underPrefix(w, r, s.mux) {
+		s.mux.ServeHTTP(w, r)
 	}
-	s.mux.ServeHTTP(w, r)
 }
 
 // Close lets viewers read on until their traces end or ctx does, and then disconnects them.
-func (s *Server) Close(ctx context.Context) {
-	disconnect := sync.OnceFunc(func() { close(s.closing) })
-	defer context.AfterFunc(ctx, disconnect)()
-	s.mu.Lock()
-	s.viewers += maxViewers // no more are let in
-	s.mu.Unlock()
-	s.streams.Wait()
-	disconnect()
-}
+func (s *Server) Close(ctx context.Context) { s.viewers.close(ctx) }
 
 // A handler returns an error in place of writing one.
 type handler func(http.ResponseWriter, *http.Request) error
 
 func (s *Server) serve(who access, handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		err := s.admit(r, who)
+		err := s.guard.admit(r, who)
 		if id := r.PathValue("id"); err == nil && id != "" {
-			_, err = s.stored(id) // an unknown session is 404, whatever else is wrong
+			_, err = s.sessions.stored(id) // an unknown session is 404, whatever else is wrong
 		}
 		if err == nil {
 			err = handle(w, r)

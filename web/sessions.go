@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -20,44 +21,10 @@ const (
 	maxName = 200
 )
 
-type sessionState struct {
-	trace.Summary
-	Live     bool   `json:"live" jsonschema:"It has a browser in this process, and can be steered."`
-	ImageKey string `json:"image_key" jsonschema:"Opens this session's images in place of the token."`
-}
-
-func (s *Server) stateOf(summary trace.Summary) sessionState {
-	return sessionState{summary, !summary.Over() && s.liveSession(summary.ID) != nil, s.imageKey(summary.ID)}
-}
-
-func (s *Server) liveSession(id string) *session.Session {
-	if s.config.Sessions == nil {
-		return nil
-	}
-	return s.config.Sessions.Get(id)
-}
-
-func (s *Server) stored(id string) (*trace.Trace, error) {
-	found, ok := s.config.Store.Get(id)
-	if !ok {
-		return nil, problemf(http.StatusNotFound, "there is no session %.60q", id)
-	}
-	return found, nil
-}
-
-// live returns a session that can be acted on, or says why it cannot.
-func (s *Server) live(id string) (*session.Session, error) {
-	if found := s.liveSession(id); found != nil {
-		return found, nil
-	}
-	stored, err := s.stored(id)
-	switch {
-	case err != nil:
-		return nil, err
-	case stored.Over():
-		return nil, problemf(http.StatusConflict, "the session is over (%s): open a new one", cmp.Or(stored.Error, stored.Reason, string(stored.Status)))
-	}
-	return nil, problemf(http.StatusConflict, "another pillion runs this session: it can only be watched from here")
+// sessionAPI answers the routes that start, steer and list sessions.
+type sessionAPI struct {
+	sessions *registry
+	steps    Steps
 }
 
 type createRequest struct {
@@ -93,7 +60,7 @@ func (c createRequest) options(source, defaultURL string) (o session.Options, er
 	case start.Host == "":
 		return o, errors.New("the start URL must be http or https")
 	case len(c.Name) > maxName:
-		return o, errors.New("the name is longer than 200 bytes")
+		return o, fmt.Errorf("the name is longer than %d bytes", maxName)
 	case c.MaxTurns < 0:
 		return o, errors.New("max_turns cannot be negative")
 	case c.Task != "":
@@ -104,32 +71,6 @@ func (c createRequest) options(source, defaultURL string) (o session.Options, er
 	return o, nil
 }
 
-// open starts a session for a client, and its task if it has one.
-func (s *Server) open(ctx context.Context, source string, c createRequest) (*session.Session, error) {
-	manager := s.config.Sessions
-	if manager == nil || s.config.ReadOnly {
-		return nil, problemf(http.StatusForbidden, "this pillion only shows sessions: `pillion serve` starts them")
-	}
-	options, err := c.options(source, manager.Config().URL)
-	if err != nil {
-		return nil, problemf(http.StatusBadRequest, "%s", s.redact(err.Error()))
-	}
-	if c.Task != "" {
-		if _, err := manager.Agent(ctx); err != nil {
-			return nil, err
-		}
-	}
-	opened, err := manager.Open(ctx, options)
-	if err != nil || c.Task == "" {
-		return opened, err
-	}
-	task := session.Task{Text: c.Task, Paused: c.Paused, Resumable: true, Adjust: limitTurns(c.MaxTurns)}
-	if _, err := opened.Start(context.WithoutCancel(ctx), task); err != nil {
-		return nil, errors.Join(err, opened.Close(trace.SessionEnded{Error: err.Error()}))
-	}
-	return opened, nil
-}
-
 func limitTurns(turns int) func(*loop.Agent) {
 	return func(agent *loop.Agent) {
 		if turns > 0 {
@@ -138,64 +79,64 @@ func limitTurns(turns int) func(*loop.Agent) {
 	}
 }
 
-func (s *Server) create(r *http.Request, c createRequest) (sessionState, error) {
-	opened, err := s.open(r.Context(), "api", c)
+func (a sessionAPI) create(r *http.Request, c createRequest) (sessionState, error) {
+	opened, err := a.sessions.open(r.Context(), "api", c)
 	if err != nil {
 		return sessionState{}, err
 	}
-	return s.stateOf(opened.Trace().Summary()), nil
+	return a.sessions.stateOf(opened.Trace().Summary()), nil
 }
 
-func (s *Server) get(r *http.Request) (sessionState, error) {
+func (a sessionAPI) get(r *http.Request) (sessionState, error) {
 	id := r.PathValue("id")
 	if text := r.URL.Query().Get("wait"); text != "" {
 		wait, err := time.ParseDuration(text)
 		if err != nil || wait < 0 || wait > maxWait {
 			return sessionState{}, problemf(http.StatusBadRequest, "wait is %.40q: give a time with its unit, such as 30s, of at most 10m", text)
 		}
-		if live := s.liveSession(id); live != nil {
+		if live := a.sessions.liveSession(id); live != nil {
 			ctx, cancel := context.WithTimeout(r.Context(), wait)
 			defer cancel()
 			live.AwaitTask(ctx)
 		}
 	}
-	stored, err := s.stored(id)
+	stored, err := a.sessions.stored(id)
 	if err != nil {
 		return sessionState{}, err
 	}
-	return s.stateOf(stored.Summary), nil
+	return a.sessions.stateOf(stored.Summary), nil
 }
 
-func (s *Server) end(r *http.Request) (sessionState, error) {
+func (a sessionAPI) end(r *http.Request) (sessionState, error) {
 	id := r.PathValue("id")
-	if stored, err := s.stored(id); err == nil && stored.Over() && s.liveSession(id) == nil {
-		return s.stateOf(stored.Summary), nil
+	if stored, err := a.sessions.stored(id); err == nil && stored.Over() && a.sessions.liveSession(id) == nil {
+		return a.sessions.stateOf(stored.Summary), nil
 	}
-	return s.command(r, func(live *session.Session) error { return live.Close(trace.SessionEnded{Reason: "a client ended it"}) })
+	return a.command(r, func(live *session.Session) error { return live.Close(trace.SessionEnded{Reason: "a client ended it"}) })
 }
 
 // command does something to a live session, and returns its state after that.
-func (s *Server) command(r *http.Request, do func(*session.Session) error) (sessionState, error) {
-	live, err := s.live(r.PathValue("id"))
+func (a sessionAPI) command(r *http.Request, do func(*session.Session) error) (sessionState, error) {
+	live, err := a.sessions.live(r.PathValue("id"))
 	if err == nil {
 		err = do(live)
 	}
 	if err != nil {
 		return sessionState{}, err
 	}
-	return s.stateOf(live.Trace().Summary()), nil
+	return a.sessions.stateOf(live.Trace().Summary()), nil
 }
 
-func (s *Server) steer(do func(*session.Session) error) endpoint {
-	return plain(func(r *http.Request) (sessionState, error) { return s.command(r, do) })
+func (a sessionAPI) steer(do func(*session.Session) error) endpoint {
+	return plain(func(r *http.Request) (sessionState, error) { return a.command(r, do) })
 }
 
 type messageRequest struct {
 	Text string `json:"text"`
 }
 
-func (s *Server) send(r *http.Request, message messageRequest) (sessionState, error) {
-	return s.command(r, func(live *session.Session) error { return live.Send(context.WithoutCancel(r.Context()), message.Text) })
+func (a sessionAPI) send(r *http.Request, message messageRequest) (sessionState, error) {
+	return a.command(r, func(live *session.Session) error { return live.Send(context.WithoutCancel(r.Context()), message.Text) })
 }
 
 type answerRequest struct {
@@ -203,8 +144,8 @@ type answerRequest struct {
 	Reason  string `json:"reason,omitempty" jsonschema:"Passed on to the model with a denial."`
 }
 
-func (s *Server) answer(r *http.Request, answer answerRequest) (sessionState, error) {
-	return s.command(r, func(live *session.Session) error {
+func (a sessionAPI) answer(r *http.Request, answer answerRequest) (sessionState, error) {
+	return a.command(r, func(live *session.Session) error {
 		if answer.Approve == nil {
 			return problemf(http.StatusBadRequest, `say "approve": true or "approve": false`)
 		}
@@ -229,8 +170,8 @@ type actError struct {
 	Message string `json:"message"`
 }
 
-func (s *Server) act(r *http.Request, batch actRequest) (actResponse, error) {
-	live, err := s.live(r.PathValue("id"))
+func (a sessionAPI) act(r *http.Request, batch actRequest) (actResponse, error) {
+	live, err := a.sessions.live(r.PathValue("id"))
 	if err != nil {
 		return actResponse{}, err
 	}
@@ -252,10 +193,10 @@ type stepsRequest struct {
 	Steps []json.RawMessage `json:"steps" jsonschema:"Steps as a test file spells them."`
 }
 
-func (s *Server) steps(r *http.Request, request stepsRequest) (any, error) {
-	live, err := s.live(r.PathValue("id"))
+func (a sessionAPI) runSteps(r *http.Request, request stepsRequest) (any, error) {
+	live, err := a.sessions.live(r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
-	return s.config.Steps.Run(r.Context(), live, request.Steps)
+	return a.steps.Run(r.Context(), live, request.Steps)
 }

@@ -2,30 +2,39 @@ package web
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"time"
 )
 
 const readyTimeout = 20 * time.Second
 
+// statusAPI answers the routes that describe the server itself.
+type statusAPI struct {
+	sessions *registry
+	version  string
+	progress func() any
+	log      *slog.Logger
+}
+
 type health struct {
 	Status string `json:"status"`
 }
 
-func (s *Server) health(*http.Request) (health, error) { return health{"ok"}, nil }
+func (a statusAPI) health(*http.Request) (health, error) { return health{"ok"}, nil }
 
-func (s *Server) ready(r *http.Request) (health, error) {
-	if s.config.Sessions == nil {
-		return s.health(r)
+func (a statusAPI) ready(r *http.Request) (health, error) {
+	if a.sessions.manager == nil {
+		return a.health(r)
 	}
 	// A probe that gives up early must not abort a start that takes longer.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), readyTimeout)
 	defer cancel()
-	if err := s.config.Sessions.Ready(ctx); err != nil {
-		s.config.Logger.Warn("no browser answers", "error", err)
+	if err := a.sessions.manager.Ready(ctx); err != nil {
+		a.log.Warn("no browser answers", "error", err)
 		return health{}, problemf(http.StatusServiceUnavailable, "no browser answers: pillion's log says why")
 	}
-	return s.health(r)
+	return a.health(r)
 }
 
 type serverInfo struct {
@@ -40,14 +49,14 @@ type serverInfo struct {
 	MaxSessions int      `json:"max_sessions,omitempty"`
 }
 
-func (s *Server) info(r *http.Request) (serverInfo, error) {
-	manager := s.config.Sessions
-	info := serverInfo{Version: s.config.Version, ReadOnly: s.config.ReadOnly || manager == nil, Secrets: []string{}}
+func (a statusAPI) info(r *http.Request) (serverInfo, error) {
+	manager := a.sessions.manager
+	info := serverInfo{Version: a.version, ReadOnly: a.sessions.readOnly || manager == nil, Secrets: []string{}}
 	if manager == nil {
 		return info, nil
 	}
 	config := manager.Config()
-	info.Notice, info.URL, info.Display = config.Notice, s.redact(config.URL), config.Settings.Display.String()
+	info.Notice, info.URL, info.Display = config.Notice, a.sessions.redact(config.URL), config.Settings.Display.String()
 	info.Secrets, info.MaxSessions = append(info.Secrets, config.Secrets.Names()...), manager.Limits().Sessions
 	if agent, err := manager.Agent(r.Context()); err != nil {
 		info.TaskError = err.Error()
@@ -57,9 +66,9 @@ func (s *Server) info(r *http.Request) (serverInfo, error) {
 	return info, nil
 }
 
-func (s *Server) suite(*http.Request) (progress any, err error) {
-	if s.config.Suite != nil {
-		progress = s.config.Suite()
+func (a statusAPI) suite(*http.Request) (progress any, err error) {
+	if a.progress != nil {
+		progress = a.progress()
 	}
 	if progress == nil {
 		return nil, problemf(http.StatusNotFound, "no suite is running here")

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
 	"sync"
 	"time"
@@ -19,21 +18,15 @@ import (
 )
 
 const (
-	maxViewers   = 512
 	maxMessage   = 256 << 10
 	inputTimeout = 30 * time.Second
 	pingInterval = 20 * time.Second
 	// A viewer that reads nothing for this long is dropped. It reconnects, and has lost nothing.
-	patience = time.Minute
+	clientTimeout = time.Minute
 	// Each frame is followed by a ping. With this many unanswered the next one waits, so that
 	// on a slow line frames are skipped here instead of ageing in buffers.
 	framesInFlight = 2
 )
-
-var streamParameters = []parameter{
-	{"frames", "string", "full (the default), thumb or off."},
-	{"events", "string", "on (the default) or off."},
-}
 
 // qualityOf reads a choice of frames. Nil means none.
 func qualityOf(name string) (*session.Quality, error) {
@@ -52,57 +45,6 @@ type viewer struct {
 	quality chan *session.Quality
 	unacked chan struct{}
 	writing sync.Mutex
-}
-
-func (s *Server) stream(w http.ResponseWriter, r *http.Request) error {
-	stored, storedErr := s.stored(r.PathValue("id"))
-	after, afterErr := queryInt(r, "after", 0, 0, math.MaxInt32)
-	quality, qualityErr := qualityOf(r.URL.Query().Get("frames"))
-	if err := cmp.Or(storedErr, afterErr, qualityErr); err != nil {
-		return err
-	}
-	if r.URL.Query().Get("events") == "off" {
-		after = math.MaxInt
-	}
-	if !s.addViewer() {
-		return problemf(http.StatusTooManyRequests, "%d viewers are connected, which is the limit", maxViewers)
-	}
-	defer s.removeViewer()
-	var refused error
-	upgrader := websocket.Upgrader{
-		Subprotocols: []string{"pillion"}, CheckOrigin: s.sameOrigin, HandshakeTimeout: patience,
-		Error: func(_ http.ResponseWriter, _ *http.Request, status int, _ error) {
-			refused = problemf(status, "this route is a websocket: for plain HTTP use /events")
-		},
-	}
-	conn, err := upgrader.Upgrade(w, r, nil)
-	if err != nil {
-		return refused
-	}
-	v := &viewer{conn: conn, live: s.liveSession(stored.ID), quality: make(chan *session.Quality), unacked: make(chan struct{}, framesInFlight)}
-	if v.live != nil {
-		v.live.Viewed()
-	}
-	v.run(r.Context(), s.closing, stored, after, quality)
-	return nil
-}
-
-func (s *Server) addViewer() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.viewers >= maxViewers {
-		return false
-	}
-	s.viewers++
-	s.streams.Add(1)
-	return true
-}
-
-func (s *Server) removeViewer() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.viewers--
-	s.streams.Done()
 }
 
 func (v *viewer) run(ctx context.Context, closing <-chan struct{}, stored *trace.Trace, after int, quality *session.Quality) {
@@ -129,7 +71,7 @@ func (v *viewer) run(ctx context.Context, closing <-chan struct{}, stored *trace
 func (v *viewer) write(kind int, data []byte) bool {
 	v.writing.Lock()
 	defer v.writing.Unlock()
-	err := cmp.Or(v.conn.SetWriteDeadline(time.Now().Add(patience)), v.conn.WriteMessage(kind, data))
+	err := cmp.Or(v.conn.SetWriteDeadline(time.Now().Add(clientTimeout)), v.conn.WriteMessage(kind, data))
 	if err != nil && !errors.Is(err, websocket.ErrCloseSent) {
 		v.conn.Close()
 	}
@@ -137,16 +79,16 @@ func (v *viewer) write(kind int, data []byte) bool {
 }
 
 func (v *viewer) sendEvents(ctx context.Context, stored *trace.Trace, after int) {
-	farewell := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the trace is complete")
+	closing := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the trace is complete")
 	for line, err := range stored.Follow(ctx, after) {
 		if err != nil {
-			farewell = websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the rest of the trace cannot be read")
+			closing = websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the rest of the trace cannot be read")
 		} else if !v.write(websocket.TextMessage, line) {
 			return
 		}
 	}
 	if ctx.Err() == nil {
-		v.write(websocket.CloseMessage, farewell) // the viewer's answer ends listen
+		v.write(websocket.CloseMessage, closing) // the viewer's answer ends listen
 	}
 }
 
@@ -198,7 +140,7 @@ type command struct {
 
 func (v *viewer) listen(ctx context.Context) {
 	v.conn.SetReadLimit(maxMessage)
-	alive := func() error { return v.conn.SetReadDeadline(time.Now().Add(patience)) }
+	alive := func() error { return v.conn.SetReadDeadline(time.Now().Add(clientTimeout)) }
 	v.conn.SetPongHandler(func(string) error {
 		select {
 		case <-v.unacked:
@@ -211,7 +153,7 @@ func (v *viewer) listen(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		if err := v.obey(ctx, data); err != nil {
+		if err := v.handle(ctx, data); err != nil {
 			v.reply(object{"type": "error", "message": err.Error()})
 		}
 	}
@@ -222,7 +164,7 @@ func (v *viewer) reply(message object) {
 	v.write(websocket.TextMessage, data)
 }
 
-func (v *viewer) obey(ctx context.Context, data []byte) error {
+func (v *viewer) handle(ctx context.Context, data []byte) error {
 	var c command
 	if err := json.Unmarshal(data, &c); err != nil {
 		return errors.New(explain(err))

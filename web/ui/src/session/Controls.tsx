@@ -1,6 +1,6 @@
 import { Button } from "../common/Button.tsx";
 import { isBusy } from "../common/Status.tsx";
-import type { View } from "./SessionPage.tsx";
+import type { View } from "./view.ts";
 
 export function Controls(view: View) {
   const { feed, session } = view;

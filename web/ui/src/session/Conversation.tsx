@@ -7,7 +7,7 @@ import { isBusy } from "../common/Status.tsx";
 import { duration, pretty, words } from "../format.ts";
 import type { Approval, Note } from "../wire.ts";
 import type { Feed } from "./feed.ts";
-import type { View } from "./SessionPage.tsx";
+import type { View } from "./view.ts";
 
 export function Composer({ feed, session, cursor }: View) {
   const [text, setText] = useState("");

@@ -7,8 +7,8 @@ import type { Actor, Session, Target, TraceEvent, Usage } from "../wire.ts";
 import { describe, nameOf } from "./describe.ts";
 import { Fact } from "./Fact.tsx";
 import { Logs, RequestFacts, Requests } from "./Lists.tsx";
-import type { View } from "./SessionPage.tsx";
 import type { Row } from "./trace.ts";
+import type { View } from "./view.ts";
 
 const actors: Record<Actor, string> = {
   pillion: "Pillion",

@@ -5,9 +5,9 @@ import { useListener } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { number } from "../format.ts";
 import { describe } from "./describe.ts";
-import type { View } from "./SessionPage.tsx";
 import { shotOf } from "./Stage.tsx";
 import { rowAt } from "./trace.ts";
+import type { View } from "./view.ts";
 
 const pitch = 96; // a frame and its gap, in pixels
 

@@ -4,8 +4,8 @@ import { isBusy } from "../common/Status.tsx";
 import { number } from "../format.ts";
 import { Details, Overview } from "./Details.tsx";
 import { Filtered, Logs, Requests, Turns } from "./Lists.tsx";
-import type { View } from "./SessionPage.tsx";
 import { hasFailed, isError } from "./trace.ts";
+import type { View } from "./view.ts";
 
 const roomyHeight = 760;
 const names = ["Details", "Console", "Network", "Usage"] as const;

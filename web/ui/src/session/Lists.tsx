@@ -4,8 +4,8 @@ import { Windowed } from "../common/Windowed.tsx";
 import { between, cost, duration, number, pretty, withoutScheme } from "../format.ts";
 import type { TraceEvent } from "../wire.ts";
 import { Fact } from "./Fact.tsx";
-import type { View } from "./SessionPage.tsx";
 import { hasFailed, isError, type Log, type Request, type Turn } from "./trace.ts";
+import type { View } from "./view.ts";
 
 interface FilterProps<T> {
   items: T[];

@@ -7,20 +7,13 @@ import type { Route } from "../route.ts";
 import type { Info, Session } from "../wire.ts";
 import { Controls } from "./Controls.tsx";
 import { ApprovalCard, Composer, ErrandCard } from "./Conversation.tsx";
-import { type Cursor, useCursor } from "./cursor.ts";
+import { useCursor } from "./cursor.ts";
 import { Filmstrip } from "./Filmstrip.tsx";
 import { type Feed, useFeed } from "./feed.ts";
 import { Inspector } from "./Inspector.tsx";
 import { Shortcuts } from "./Shortcuts.tsx";
 import { Stage } from "./Stage.tsx";
 import { Timeline } from "./Timeline.tsx";
-
-/** What every part of the page is given. */
-export interface View {
-  feed: Feed;
-  session: Session;
-  cursor: Cursor;
-}
 
 export function SessionPage({ id, route, info }: { id: string; route: Route; info?: Info }) {
   const feed = useFeed(id);

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { Button } from "../common/Button.tsx";
 import { useShortcuts } from "../common/hooks.ts";
-import type { View } from "./SessionPage.tsx";
+import type { View } from "./view.ts";
 
 const help: [keys: string[], does: string][] = [
   [["↑", "↓"], "Previous or next line (also K and J)"],

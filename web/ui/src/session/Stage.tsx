@@ -6,9 +6,9 @@ import { useShortcuts } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { LiveCanvas } from "../common/LiveCanvas.tsx";
 import { Marks, Pointer } from "./Marks.tsx";
-import type { View } from "./SessionPage.tsx";
 import { TakeOver } from "./TakeOver.tsx";
 import type { Row, Shot } from "./trace.ts";
+import type { View } from "./view.ts";
 
 const moments = ["Action", "Before", "After"] as const;
 type Moment = (typeof moments)[number];

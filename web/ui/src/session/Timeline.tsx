@@ -4,8 +4,8 @@ import { Windowed } from "../common/Windowed.tsx";
 import { duration } from "../format.ts";
 import { href } from "../route.ts";
 import { describe } from "./describe.ts";
-import type { View } from "./SessionPage.tsx";
 import { type Row, rowAt } from "./trace.ts";
+import type { View } from "./view.ts";
 
 const longestText = 600; // more than a row can show; the inspector has all of it
 const margin = 48;
