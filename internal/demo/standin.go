@@ -57,12 +57,6 @@ func (s *StandIn) play(request *fakemodel.Request) fakemodel.Reply {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
 	defer cancel()
-	find := func(query browser.Query) (found []browser.Element, err error) {
-		err = s.session.Load().Inspect(ctx, func(window *browser.Window) error {
-			found, err = window.Find(ctx, query)
-			return err
-		})
-		return found, err
-	}
+	find := func(query browser.Query) ([]browser.Element, error) { return s.session.Load().Page().Find(ctx, query) }
 	return (&page{date: s.date, find: find}).reply()
 }

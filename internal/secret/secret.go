@@ -145,6 +145,16 @@ func (s *Set) Names() []string {
 	return s.collect(func(e entry) (string, bool) { return e.Name, !e.withheld })
 }
 
+// PlaceholderOf returns the placeholder that is filled in with this value, or "" if there is none.
+func (s *Set) PlaceholderOf(value string) string {
+	for _, name := range s.Names() {
+		if filled, _ := s.Fill(Placeholder(name), nil); filled == value {
+			return Placeholder(name)
+		}
+	}
+	return ""
+}
+
 // Values lists the values that pictures must not show.
 func (s *Set) Values() []string {
 	return s.collect(func(e entry) (string, bool) { return e.Value, true })

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -119,7 +120,7 @@ func (s *Session) runBatch(ctx context.Context, batch Batch) (*Failure, error) {
 			return &Failure{i, errors.New("it was planned before somebody else used the browser, and was not run")}, nil
 		}
 		until, rest := browser.Settled, batch.Actions[i+1:]
-		if batch.By == trace.ByPerson && (s.witness.Load() == nil || action.Kind == actions.Move) {
+		if batch.By == trace.ByPerson && (s.witness.Load() == nil && s.currentRecorder() == nil || action.Kind == actions.Move) {
 			until = browser.Delivered
 		} else if len(rest) > 0 && rest[0].Validate(s.Display()) == nil {
 			until = browser.Before(rest[0])
@@ -164,6 +165,14 @@ func (s *Session) perform(ctx context.Context, action actions.Action, by trace.A
 	if by == trace.ByPerson {
 		s.guardPassword(ctx, &started)
 	}
+	recorder := s.currentRecorder()
+	if err != nil {
+		recorder = nil
+	}
+	recorded := Action{Action: secret.RedactValue(s.secrets, started.Action), By: by, Hidden: started.Hidden}
+	if recorder != nil {
+		recorder.BeforeAction(ctx, Page{session: s, locked: true}, recorded)
+	}
 	seq, traceErr := s.record(started)
 	if traceErr != nil {
 		return traceErr
@@ -183,6 +192,12 @@ func (s *Session) perform(ctx context.Context, action actions.Action, by trace.A
 		ended.Error = err.Error()
 	}
 	s.Record(ended)
+	if recorder != nil {
+		if recorded.Hidden {
+			recorded.Secret = s.secrets.PlaceholderOf(string(s.password))
+		}
+		recorder.AfterAction(recorded, s.secrets.RedactError(err))
+	}
 	return err
 }
 

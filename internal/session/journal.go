@@ -52,7 +52,11 @@ func (j *journal) translate(event loop.Event) trace.Body {
 		}
 		return trace.CallStarted{Call: e.ID, Tool: e.Tool, Input: e.Input}
 	case loop.CallEnded:
-		return j.callEnded(e)
+		ended := j.callEnded(e)
+		if recorder := j.currentRecorder(); recorder != nil && e.Tool != loop.ComputerTool && !ended.Skipped {
+			recorder.AfterTool(e.Tool)
+		}
+		return ended
 	case loop.Warning:
 		return trace.Note{Kind: "warning", Text: e.Text}
 	}

@@ -38,6 +38,7 @@ type Session struct {
 	watchOnce sync.Once
 	watched   chan struct{}
 	witness   atomic.Pointer[Witness]
+	recorder  atomic.Pointer[Recorder]
 	feeds     feeds
 	resume    resumeFile
 

@@ -1,0 +1,129 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/trace"
+)
+
+// Page answers questions about a session's page, between actions. Its errors are redacted. Its
+// answers are not, so that they can be compared: redact them before they are shown or stored.
+type Page struct {
+	session *Session
+	locked  bool // the caller is a [Recorder], inside an action that already has the window
+}
+
+// Page returns the session's page.
+func (s *Session) Page() Page { return Page{session: s} }
+
+// query runs a call that leaves the page as it is. Use [Page.change] for any other.
+func query[T any](ctx context.Context, p Page, ask func(*browser.Window) (T, error)) (answer T, err error) {
+	if p.locked {
+		answer, err = ask(p.session.window)
+		return answer, p.session.secrets.RedactError(err)
+	}
+	err = p.session.Inspect(ctx, func(window *browser.Window) error {
+		answer, err = ask(window)
+		return err
+	})
+	return answer, err
+}
+
+// Find returns the elements that fit a query.
+func (p Page) Find(ctx context.Context, q browser.Query) ([]browser.Element, error) {
+	return query(ctx, p, func(w *browser.Window) ([]browser.Element, error) { return w.Find(ctx, q) })
+}
+
+// Locate returns the elements that fit a recorded target.
+func (p Page) Locate(ctx context.Context, target browser.Target) ([]browser.Element, error) {
+	return query(ctx, p, func(w *browser.Window) ([]browser.Element, error) { return w.Locate(ctx, target) })
+}
+
+// Describe returns the element at a point.
+func (p Page) Describe(ctx context.Context, at actions.Point) (browser.Element, error) {
+	return query(ctx, p, func(w *browser.Window) (browser.Element, error) { return w.Describe(ctx, at) })
+}
+
+// Focused returns the element that has the focus.
+func (p Page) Focused(ctx context.Context) (browser.Element, error) {
+	return query(ctx, p, func(w *browser.Window) (browser.Element, error) { return w.Focused(ctx) })
+}
+
+// Text returns the text that is drawn, in view or not.
+func (p Page) Text(ctx context.Context) (string, error) {
+	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Text(ctx) })
+}
+
+// Outline lists the page's text and controls.
+func (p Page) Outline(ctx context.Context) (string, error) {
+	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Outline(ctx) })
+}
+
+// Tabs lists the open tabs.
+func (p Page) Tabs(ctx context.Context) ([]browser.Tab, error) {
+	return query(ctx, p, func(w *browser.Window) ([]browser.Tab, error) { return w.Tabs(ctx) })
+}
+
+// State returns the cookies and storage.
+func (p Page) State(ctx context.Context) (*browser.StorageState, error) {
+	return query(ctx, p, func(w *browser.Window) (*browser.StorageState, error) { return w.State(ctx) })
+}
+
+// Transport sends requests under the session's network rules.
+func (p Page) Transport(ctx context.Context) (http.RoundTripper, error) {
+	return query(ctx, p, func(w *browser.Window) (http.RoundTripper, error) { return w.Transport(), nil })
+}
+
+// Reach scrolls an element to where a click would reach it, and returns it as it is then.
+// The trace gets a scroll action if the element moved.
+func (p Page) Reach(ctx context.Context, e browser.Element) (browser.Element, error) {
+	begin := time.Now()
+	return query(ctx, p, func(w *browser.Window) (browser.Element, error) {
+		reached, err := w.Reach(ctx, e)
+		if err == nil && reached.Box != e.Box {
+			p.session.recordScroll(reached, begin)
+		}
+		return reached, err
+	})
+}
+
+func (s *Session) recordScroll(to browser.Element, begin time.Time) {
+	label := "scroll into view"
+	if to.Name != "" {
+		label = fmt.Sprintf("scroll to %q", to.Name)
+	}
+	scroll := actions.Action{Kind: actions.Scroll, At: to.Point}
+	seq := s.Record(trace.ActionStarted{Action: scroll, Label: label, By: trace.ByTest, Target: targetOf(to)})
+	s.Record(trace.ActionEnded{Start: seq, Duration: trace.Since(begin)})
+	s.lookDue = true
+}
+
+// change runs a call that changes the page and is no [actions.Action], such as a test's script.
+// It waits out a pause, and the trace shows it under its label.
+func (p Page) change(ctx context.Context, label string, do func(*browser.Window) error) error {
+	s := p.session
+	if err := s.whenFree(ctx, func() {}); err != nil {
+		return err
+	}
+	return s.Inspect(ctx, func(window *browser.Window) error {
+		seq, err := s.record(trace.ActionStarted{Action: actions.Action{Kind: actions.Wait}, Label: label, By: trace.ByTest})
+		if err != nil {
+			return err
+		}
+		begin := time.Now()
+		err = do(window)
+		ended := trace.ActionEnded{Start: seq, Duration: trace.Since(begin)}
+		if err != nil {
+			ended.Error = err.Error()
+		}
+		s.Record(ended)
+		s.lookDue = true
+		s.chores.Reset(choreDelay)
+		return err
+	})
+}
