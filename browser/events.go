@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pillion-dev/pillion/browser/internal/pagelog"
 )
 
 const (
@@ -14,62 +16,6 @@ const (
 	maxNotes        = 20
 	flushTimeout    = 5 * time.Second
 )
-
-// An Event is something that happened in a window: a [Console], [Exception],
-// [Request], [CredentialSeen], [Navigation], [Download] or [Blocked].
-type Event interface{ event() }
-
-// Console is a message on a page's console.
-type Console struct {
-	// Level is "error", "warning", "info", "log" or "debug".
-	Level, Text, URL string
-}
-
-// Exception is an error or a rejected promise that the page did not catch.
-type Exception struct{ Text, URL string }
-
-// Request is an HTTP request that has been answered or has failed. Each hop of a redirect is one.
-type Request struct {
-	Method, URL string
-	// Type is Chrome's name for what was asked for: "Document", "Fetch", "XHR", "Image" and so on.
-	Type string
-	// Status is zero when no answer came, and Error then says why.
-	Status   int
-	Error    string
-	Started  time.Time
-	Duration time.Duration
-	// Background is true when the request descends from a poll, a clock or an earlier action.
-	Background bool
-	// Deferred is true when it is the action's, but was held back by a timer, as by a debounce.
-	Deferred bool
-	// RequestType is the Content-Type of RequestBody. Bodies are cut at 256 KiB.
-	RequestType, RequestBody string
-	// ResponseBody is kept for an error status, and for the JSON answer to a write.
-	ResponseBody string
-}
-
-// CredentialSeen is a cookie or Authorization value, reported once, so that it can be kept out of what is written.
-type CredentialSeen struct{ Name, Value string }
-
-// Navigation says that a tab has a new URL.
-type Navigation struct{ URL string }
-
-// Download is a file that has been saved.
-type Download struct {
-	Name, Path string
-	Size       int64
-}
-
-// Blocked is a connection that a network rule refused.
-type Blocked struct{ Address, Reason string }
-
-func (Console) event()        {}
-func (Exception) event()      {}
-func (Request) event()        {}
-func (CredentialSeen) event() {}
-func (Navigation) event()     {}
-func (Download) event()       {}
-func (Blocked) event()        {}
 
 // A Note tells a model what a screenshot cannot.
 type Note struct {
@@ -109,9 +55,16 @@ func newEventQueue() *eventQueue {
 	return &eventQueue{entries: make(chan func() Event, maxQueuedEvents), quit: make(chan struct{})}
 }
 
-func (q *eventQueue) start(observe func(Event)) {
+func (q *eventQueue) start(log *pagelog.Log, observe func(Event)) {
 	deliver := func(entry func() Event) {
-		if event := entry(); event != nil && observe != nil {
+		event := entry()
+		if r, ok := event.(Request); ok {
+			log.Update(r.ID, func(logged *Request) { *logged = r })
+			log.End(r.ID)
+		} else if event != nil {
+			log.Add(event)
+		}
+		if event != nil && observe != nil {
 			observe(event)
 		}
 	}

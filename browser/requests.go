@@ -50,6 +50,7 @@ type request struct {
 	loader    cdp.LoaderID
 	wantsBody bool
 	reported  bool
+	queued    bool
 }
 
 func (w *Window) trackRequests(h *host, handlers wire.Handlers) {
@@ -92,7 +93,7 @@ func (w *Window) requestSent(h *host, e network.EventRequestWillBeSent) {
 	for _, entry := range e.Request.PostDataEntries {
 		body = append(body, entry.Bytes...)
 	}
-	w.traffic.open[e.RequestID] = &request{
+	r := &request{
 		Request: Request{
 			Method: e.Request.Method, URL: cut(w.gate.Lower(e.Request.URL), maxText), Type: string(e.Type), Started: time.Now(),
 			Background: marked(e.Initiator, backgroundMarker), Deferred: marked(e.Initiator, deferredMarker),
@@ -100,6 +101,8 @@ func (w *Window) requestSent(h *host, e network.EventRequestWillBeSent) {
 		},
 		id: e.RequestID, chromeURL: e.Request.URL, host: h, frame: e.FrameID, loader: e.LoaderID,
 	}
+	r.ID = w.log.Begin(r.Request)
+	w.traffic.open[e.RequestID] = r
 }
 
 func marked(initiator *network.Initiator, marker string) bool {
@@ -164,9 +167,12 @@ func (w *Window) reportUnfinished() {
 
 func (w *Window) report(r *request) {
 	if r.reported {
+		if !r.queued {
+			w.log.Retract(r.ID)
+		}
 		return
 	}
-	r.reported = true
+	r.reported, r.queued = true, true
 	event := r.Request
 	event.URL = w.gate.Lower(event.URL) // the gate may have learnt since that it is plain http
 	if !r.wantsBody || r.host.gone {

@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/pagelog"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
@@ -20,6 +21,7 @@ type Window struct {
 	browser *Browser
 	id      cdp.BrowserContextID
 	gate    *gate.Gate
+	log     *pagelog.Log
 	events  *eventQueue
 	closed  chan struct{}
 	close   func() error
@@ -70,7 +72,7 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 		return nil, err
 	}
 	w := &Window{
-		browser: b, id: created.BrowserContextID, gate: g, events: newEventQueue(),
+		browser: b, id: created.BrowserContextID, gate: g, log: pagelog.New(), events: newEventQueue(),
 		closed: make(chan struct{}), turn: make(chan struct{}, 1), changed: make(chan struct{}),
 		settings: Settings{Display: defaultDisplay, Scale: 1},
 		hosts:    map[target.SessionID]*host{}, frames: map[cdp.FrameID]*frame{},
@@ -96,7 +98,7 @@ func (w *Window) configure(ctx context.Context, settings Settings, config gate.C
 	if err := w.gate.Start(config); err != nil {
 		return err
 	}
-	w.events.start(settings.Observe)
+	w.events.start(w.log, settings.Observe)
 	var first *tab
 	var replies []*wire.Reply
 	w.update(func() {

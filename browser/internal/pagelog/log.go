@@ -1,0 +1,217 @@
+// Package pagelog keeps what the pages of a window have done, within a bound in bytes.
+//
+// Each kind of event has room of its own, so that a flood of one kind cannot push out another.
+// Readers hold cursors and never hold up the writer. One that comes too late is told what it missed.
+package pagelog
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+)
+
+// A Cursor is a place in a log. The zero value is its start.
+type Cursor uint64
+
+// Events is what happened after a cursor. It is whole and not redacted, so that it can be checked.
+type Events struct {
+	// Requests are those that were sent after the cursor, in that order, with all that is known of them so far.
+	// Some may be pending: read from the same cursor again to see their answers.
+	Requests      []Request
+	SocketFrames  []SocketFrame
+	StorageWrites []StorageWrite
+	Console       []Console
+	Exceptions    []Exception
+	Navigations   []Navigation
+	Downloads     []Download
+	Missed        Missed
+	// Next is the place after the last of them.
+	Next Cursor
+}
+
+// A Log is a window's page log. Its methods may be called concurrently.
+type Log struct {
+	mu     sync.Mutex
+	now    Cursor
+	queues [kinds]queue
+	bodies [bodyKinds]bodyQueue
+	// open holds the requests of which more is to come, by ID.
+	open map[uint64]*entry
+	// grown is closed when an event is added. It is nil while nobody waits.
+	grown chan struct{}
+}
+
+// New returns an empty log.
+func New() *Log { return &Log{open: map[uint64]*entry{}} }
+
+// Add logs an event that is complete.
+func (l *Log) Add(event Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.finish(&entry{event: event, begun: l.now + 1})
+}
+
+// Begin logs a request that has been sent, and returns its ID. The caller must call End for it, and bounds how many are open.
+func (l *Log) Begin(r Request) uint64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.now++
+	r.ID = uint64(l.now)
+	e := &entry{event: r, begun: l.now}
+	l.open[r.ID] = e
+	l.weighBodies(e)
+	return r.ID
+}
+
+// Update changes an open request.
+func (l *Log) Update(id uint64, change func(*Request)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e := l.open[id]; e != nil {
+		r := e.event.(Request)
+		change(&r)
+		e.event = r
+		l.weighBodies(e)
+	}
+}
+
+// End says that no more will be known of a request.
+func (l *Log) End(id uint64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e := l.open[id]; e != nil {
+		delete(l.open, id)
+		l.finish(e)
+	}
+}
+
+// Retract takes back an open request that turned out to be none of the page's doing.
+func (l *Log) Retract(id uint64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e := l.open[id]; e != nil {
+		delete(l.open, id)
+		l.releaseBodies(e)
+	}
+}
+
+// Lose gives up an open request, which its readers have then missed.
+func (l *Log) Lose(id uint64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if e := l.open[id]; e != nil {
+		delete(l.open, id)
+		l.releaseBodies(e)
+		l.now++
+		e.ended = l.now
+		l.queues[e.event.kind()].lose(e)
+	}
+}
+
+func (l *Log) finish(e *entry) {
+	l.now++
+	e.ended = l.now
+	k := e.event.kind()
+	l.queues[k].push(e, room[k], l.releaseBodies)
+	if l.grown != nil {
+		close(l.grown)
+		l.grown = nil
+	}
+}
+
+// Now returns the place after all that has happened so far.
+func (l *Log) Now() Cursor {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.now
+}
+
+// Since returns what happened after a cursor.
+func (l *Log) Since(cursor Cursor) Events {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	events := Events{Next: l.now}
+	var entries []*entry
+	for k := range kinds {
+		*events.Missed.flag(k) = l.queues[k].lostBegun > cursor
+		entries = append(entries, l.queues[k].endedAfter(cursor)...)
+	}
+	for _, e := range l.open {
+		entries = append(entries, e)
+	}
+	entries = slices.DeleteFunc(entries, func(e *entry) bool { return e.begun <= cursor })
+	slices.SortFunc(entries, func(a, b *entry) int { return cmp.Compare(a.begun, b.begun) })
+	for _, e := range entries {
+		events.add(e.event)
+	}
+	return events
+}
+
+func (s *Events) add(event Event) {
+	switch e := event.(type) {
+	case Request:
+		s.Requests = append(s.Requests, e)
+	case SocketFrame:
+		s.SocketFrames = append(s.SocketFrames, e)
+	case StorageWrite:
+		s.StorageWrites = append(s.StorageWrites, e)
+	case Console:
+		s.Console = append(s.Console, e)
+	case Exception:
+		s.Exceptions = append(s.Exceptions, e)
+	case Navigation:
+		s.Navigations = append(s.Navigations, e)
+	case Download:
+		s.Downloads = append(s.Downloads, e)
+	}
+}
+
+// Next returns the first event that was completed after a cursor, and the place after it. It waits for one until ctx ends.
+// If the log has dropped events that would have come first, it returns a [Missed] before going on.
+func (l *Log) Next(ctx context.Context, from Position) (Event, Position, bool) {
+	for {
+		event, next, grown := l.next(from)
+		if event != nil {
+			return event, next, true
+		}
+		select {
+		case <-grown:
+		case <-ctx.Done():
+			event, next, _ = l.next(from)
+			return event, next, event != nil
+		}
+	}
+}
+
+// A Position is how far a reader has followed the log event by event. The zero value is its start.
+type Position struct {
+	// Read is the place after the last event that was returned.
+	Read Cursor
+	// told is the place up to which losses have been reported.
+	told Cursor
+}
+
+func (l *Log) next(from Position) (Event, Position, <-chan struct{}) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var first *entry
+	var missed Missed
+	for k := range kinds {
+		q := &l.queues[k]
+		*missed.flag(k) = q.lostEnded > max(from.Read, from.told)
+		if later := q.endedAfter(from.Read); len(later) > 0 && (first == nil || later[0].ended < first.ended) {
+			first = later[0]
+		}
+	}
+	switch {
+	case missed != Missed{}:
+		return missed, Position{from.Read, l.now}, nil
+	case first != nil:
+		return first.event, Position{first.ended, from.told}, nil
+	}
+	if l.grown == nil {
+		l.grown = make(chan struct{})
+	}
+	return nil, from, l.grown
+}
