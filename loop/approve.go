@@ -22,7 +22,7 @@ func (c *Conversation) approve(ctx context.Context, s *slot, tool Tool) error {
 	}
 	request := Approval{
 		Kind: kind, CallID: s.Call.ID, Tool: s.Call.Tool,
-		Input: c.redact(s.Call.words()), Reason: c.redact(strings.Join(warnings, " ")),
+		Input: c.sanitize.text(s.Call.words()), Reason: c.sanitize.text(strings.Join(warnings, " ")),
 	}
 	decision := c.decide(ctx, request)
 	switch {

@@ -10,18 +10,17 @@ const checkpointVersion = 1
 
 // A checkpoint is what is stored of a [Conversation], whose fields explain these.
 type checkpoint struct {
-	Version int     `json:"version"`
-	Model   string  `json:"model"`
-	Turn    int     `json:"turn"`
-	History []Item  `json:"history"`
-	Sent    int     `json:"sent"`
-	Cursor  string  `json:"cursor,omitempty"`
-	Open    []slot  `json:"open,omitempty"`
-	Outbox  []Item  `json:"outbox,omitempty"`
-	Obliged bool    `json:"obliged,omitempty"`
-	Spent   spent   `json:"spent"`
-	URL     string  `json:"url,omitempty"`
-	Done    *Result `json:"done,omitempty"`
+	Version  int     `json:"version"`
+	Model    string  `json:"model"`
+	Turn     int     `json:"turn"`
+	History  []Item  `json:"history"`
+	Sent     int     `json:"sent"`
+	Cursor   string  `json:"cursor,omitempty"`
+	Open     []slot  `json:"open,omitempty"`
+	Outbox   []Item  `json:"outbox,omitempty"`
+	MustCall bool    `json:"obliged,omitempty"`
+	Spent    spent   `json:"spent"`
+	Done     *Result `json:"done,omitempty"`
 }
 
 // Restore returns the conversation that saved a checkpoint. Its next Run tells
@@ -46,8 +45,9 @@ func Restore(agent Agent, env Env, data []byte) (*Conversation, error) {
 	case saved.Model != agent.Model.Name():
 		return nil, fmt.Errorf("the conversation was held with %s and cannot go on with %s", saved.Model, agent.Model.Name())
 	}
-	c.turns, c.history, c.sent, c.cursor, c.open, c.outbox = saved.Turn, saved.History, saved.Sent, saved.Cursor, saved.Open, saved.Outbox
-	c.obliged, c.spent, c.url, c.done, c.restored = saved.Obliged, saved.Spent, saved.URL, saved.Done, true
+	c.turns, c.open, c.outbox = saved.Turn, saved.Open, saved.Outbox
+	c.history.items, c.history.sent, c.history.cursor = saved.History, saved.Sent, saved.Cursor
+	c.mustCall, c.budget.spent, c.done, c.restored = saved.MustCall, saved.Spent, saved.Done, true
 	return c, nil
 }
 
@@ -65,7 +65,6 @@ func (c *Conversation) reopen() {
 		}
 	}
 	c.dropActions("Not executed: the run was interrupted, and the screen has changed since.")
-	c.url = ""
 	if c.env.Computer != nil {
 		c.note(resumed + " " + reopened)
 	} else {
@@ -77,19 +76,20 @@ func (c *Conversation) reopen() {
 // pictures and files from tools that the model has already seen.
 func (c *Conversation) save() error {
 	if c.env.Store == nil {
-		return c.fault
+		return c.journal.err
 	}
 	saved := checkpoint{
-		Version: checkpointVersion, Model: c.agent.Model.Name(), Turn: c.turns, History: slices.Clone(c.history), Sent: c.sent, Cursor: c.cursor,
-		Open: slices.Clone(c.open), Outbox: c.outbox, Obliged: c.obliged, Spent: c.spent, URL: c.url, Done: c.done,
+		Version: checkpointVersion, Model: c.agent.Model.Name(), Turn: c.turns,
+		History: slices.Clone(c.history.items), Sent: c.history.sent, Cursor: c.history.cursor,
+		Open: slices.Clone(c.open), Outbox: c.outbox, MustCall: c.mustCall, Spent: c.budget.spent, Done: c.done,
 	}
 	for i, item := range saved.History {
-		if i < c.sent || item.Call != nil && item.Call.Kind == Screen {
+		if i < saved.Sent || item.Call != nil && item.Call.Kind == Screen {
 			saved.History[i] = item.withoutMedia()
 		}
 	}
 	for i, s := range saved.Open {
-		saved.Open[i].Call = *c.redactCall(s.Call)
+		saved.Open[i].Call = *c.sanitize.call(s.Call)
 		if s.Call.Kind == Screen {
 			saved.Open[i].Result = s.Result.withoutMedia()
 		}
@@ -101,5 +101,5 @@ func (c *Conversation) save() error {
 	if err != nil {
 		return fmt.Errorf("saving the conversation: %w", err)
 	}
-	return c.fault
+	return c.journal.err
 }

@@ -14,35 +14,28 @@ import (
 // present task has used. Its methods must not be called concurrently; people
 // reach a running one through the [Inbox].
 type Conversation struct {
-	agent   Agent
-	env     Env
-	tools   []Tool
-	price   *Price
-	mapping screenshot.Mapping
+	agent Agent
+	env   Env
+	tools []Tool
+
+	history  history
+	budget   budget
+	repeats  repeats
+	screen   *screen // nil without a computer
+	journal  *journal
+	client   client
+	sanitize sanitizer
+
 	// turns counts those of all tasks.
-	turns   int
-	history []Item
-	// sent is how much of the history the model has seen, and cursor the service's name for that.
-	sent   int
-	cursor string
+	turns int
 	// open holds the calls of the present turn, and outbox the messages that will follow their results.
 	open   []slot
 	outbox []Item
-	// obliged is set until a permitted call of the present task has run.
-	obliged bool
-	spent   spent
-	// url is the last one that the model was told of.
-	url string
+	// mustCall is set until a permitted call of the present task has run.
+	mustCall bool
 	// done is the result of a task with which there is no going on.
-	done *Result
-
+	done     *Result
 	restored bool
-
-	repeats repeats
-	// stale is set when the screen may differ from the last one observed.
-	stale bool
-	// fault is the journal's first error. No call runs after it.
-	fault error
 }
 
 // New returns an empty conversation, or what is wrong with the agent.
@@ -51,22 +44,25 @@ func New(agent Agent, env Env) (*Conversation, error) {
 		return nil, err
 	}
 	agent.Limits = agent.Limits.withDefaults()
-	c := &Conversation{agent: agent, env: env, tools: slices.Clone(agent.Tools), price: agent.price()}
+	tools := slices.Clone(agent.Tools)
 	if agent.Simulate {
-		c.simulate()
+		env, tools = simulated(env, tools)
 	}
-	if c.env.Redactor == nil {
-		c.env.Redactor = noSecrets{}
-	}
-	if c.env.Computer != nil {
-		if err := c.env.Display.Validate(); err != nil {
+	c := &Conversation{agent: agent, env: env, tools: tools, sanitize: newSanitizer(env.Redactor)}
+	c.history.limits = historyLimitsOf(agent.Model)
+	c.budget = budget{limits: agent.Limits, price: agent.price()}
+	c.journal = &journal{to: env.Journal, sanitize: c.sanitize}
+	c.client = client{model: agent.Model, journal: c.journal}
+	if env.Computer != nil {
+		if err := env.Display.Validate(); err != nil {
 			return nil, err
 		}
-		c.mapping = screenshot.Mapping{Display: c.env.Display, Model: agent.Model.Screen(c.env.Display)}
+		mapping := screenshot.Mapping{Display: env.Display, Model: agent.Model.Screen(env.Display)}
+		c.screen = &screen{mapping: mapping}
 		c.tools = append(c.tools, giveUp())
 	}
 	for i := range c.tools {
-		c.tools[i].Description = c.redact(c.tools[i].Description)
+		c.tools[i].Description = c.sanitize.text(c.tools[i].Description)
 	}
 	return c, nil
 }
@@ -79,8 +75,8 @@ func (a Agent) Validate() error {
 	if a.Limits.Cost > 0 && a.price() == nil {
 		return fmt.Errorf("a cost limit needs the price of %s, which is unknown: add it under prices", a.Model.Name())
 	}
-	if picky, ok := a.Model.(interface{ Check(Settings, []Tool) error }); ok {
-		if err := picky.Check(a.Settings, a.Tools); err != nil {
+	if checker, ok := a.Model.(interface{ Check(Settings, []Tool) error }); ok {
+		if err := checker.Check(a.Settings, a.Tools); err != nil {
 			return err
 		}
 	}
@@ -117,14 +113,15 @@ type stop struct {
 func (s *stop) Error() string { return s.text }
 
 func (c *Conversation) begin(ctx context.Context, input []Part) error {
-	c.repeats, c.stale, c.fault, c.done = repeats{}, true, nil, nil
-	if len(input) == 0 && len(c.history)+len(c.outbox) == 0 {
+	c.repeats, c.journal.err, c.done = repeats{}, nil, nil
+	c.screen.markStale()
+	if len(input) == 0 && len(c.history.items)+len(c.outbox) == 0 {
 		return errors.New("there is no task")
 	}
 	c.reopen()
 	if len(input) > 0 {
-		c.spent, c.obliged = spent{}, true
-		c.post(Item{Parts: c.clean(input, maxMessage), FromUser: true})
+		c.budget.spent, c.mustCall = spent{}, true
+		c.post(Item{Parts: c.sanitize.parts(input, maxMessage), FromUser: true})
 	}
 	if err := c.save(); err != nil {
 		return err
@@ -134,7 +131,7 @@ func (c *Conversation) begin(ctx context.Context, input []Part) error {
 
 // turn asks the model once and deals with its reply.
 func (c *Conversation) turn(ctx context.Context) error {
-	if err := c.checkBudgets(); err != nil {
+	if err := c.budget.check(); err != nil {
 		return err
 	}
 	if _, err := c.readInbox(ctx); err != nil {
@@ -143,8 +140,9 @@ func (c *Conversation) turn(ctx context.Context) error {
 	if err := c.refresh(ctx); err != nil {
 		return err
 	}
-	c.history, c.outbox = append(c.history, c.outbox...), nil
-	c.compact(roomy)
+	c.history.add(c.outbox...)
+	c.outbox = nil
+	c.history.compact()
 
 	reply, err := c.ask(ctx)
 	if err != nil {
@@ -162,7 +160,11 @@ func (c *Conversation) turn(ctx context.Context) error {
 	if err := c.dispatch(ctx); err != nil {
 		return err
 	}
-	return c.checkRepeats()
+	advice, err := c.repeats.endTurn(c.agent.Limits.Repeats)
+	if advice != "" {
+		c.note(advice)
+	}
+	return err
 }
 
 // conclude ends the task with the model's answer, unless there is more to do.
@@ -217,9 +219,10 @@ func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
 }
 
 func (c *Conversation) result(why *stop) Result {
+	spent := c.budget.spent
 	result := Result{
-		StopReason: why.reason, Text: c.redact(why.text), Mode: Real,
-		Turns: c.spent.Turns, ToolCalls: c.spent.ToolCalls, Usage: c.spent.Usage, Cost: c.price.of(c.spent.Usage),
+		StopReason: why.reason, Text: c.sanitize.text(why.text), Mode: Real,
+		Turns: spent.Turns, ToolCalls: spent.ToolCalls, Usage: spent.Usage, Cost: c.budget.cost(),
 	}
 	if c.agent.Simulate {
 		result.Mode = Simulator
@@ -234,33 +237,24 @@ func (c *Conversation) readInbox(ctx context.Context) (bool, error) {
 	}
 	mail, err := c.env.Inbox.Take(ctx)
 	if mail.ScreenChanged {
-		c.stale = true
+		c.screen.markStale()
 		c.dropActions("Not executed: the screen changed after this was planned.")
 		c.note(tookOver)
 	}
 	for _, message := range mail.Messages {
 		c.repeats.counts = nil // a person may well ask for the same again
-		c.post(Item{Parts: c.clean([]Part{Text(message)}, maxMessage), FromUser: true})
+		c.post(Item{Parts: c.sanitize.parts([]Part{Text(message)}, maxMessage), FromUser: true})
 	}
 	return mail.ScreenChanged || len(mail.Messages) > 0, cmp.Or(err, ctx.Err())
 }
 
 // note tells the model something in the next request.
 func (c *Conversation) note(text string) {
-	c.post(Item{Parts: c.clean([]Part{Text(text)}, maxOutput)})
+	c.post(Item{Parts: c.sanitize.parts([]Part{Text(text)}, maxOutput)})
 }
 
 func (c *Conversation) post(message Item) {
 	message.Turn = c.turns
 	c.outbox = append(c.outbox, message)
-	c.record(Told{Text: Output{Parts: message.Parts}.Text(), FromUser: message.FromUser})
-}
-
-func (c *Conversation) record(event Event) {
-	if c.env.Journal == nil {
-		return
-	}
-	if err := c.env.Journal.Record(event); err != nil && c.fault == nil {
-		c.fault = fmt.Errorf("recording the run: %w", err)
-	}
+	c.journal.record(Told{Text: Output{Parts: message.Parts}.Text(), FromUser: message.FromUser})
 }

@@ -21,39 +21,40 @@ type slot struct {
 
 // accept adds a reply to the history and opens a slot for each of its calls.
 func (c *Conversation) accept(reply Reply) {
-	c.cursor = reply.Cursor
+	c.history.cursor = reply.Cursor
 	if reply.HostedCalls > 0 {
-		c.spent.ToolCalls += reply.HostedCalls
-		c.obliged = false
+		c.budget.spent.ToolCalls += reply.HostedCalls
+		c.mustCall = false
 	}
 	for _, item := range reply.Items {
 		if item.Call != nil {
-			if !c.fresh(item.Call.ID) {
+			if !c.isNewID(item.Call.ID) {
 				continue
 			}
 			call := *item.Call
 			if call.Kind == Screen {
-				call = c.plan(call)
+				call = c.screen.plan(call)
 			}
-			c.open, item.Call = append(c.open, slot{Call: call}), c.redactCall(*item.Call)
+			c.open = append(c.open, slot{Call: call})
+			item.Call = c.sanitize.call(*item.Call)
 		}
-		item.Turn, item.Said, item.Raw = c.turns, nil, c.redactRaw(item.Raw)
-		c.history = append(c.history, item)
+		item.Turn, item.Said, item.Raw = c.turns, nil, c.sanitize.raw(item.Raw)
+		c.history.add(item)
 	}
-	c.sent = len(c.history)
+	c.history.sent = len(c.history.items)
 	for _, note := range reply.Notes {
 		c.note(note)
 	}
 }
 
-// fresh reports whether a call's ID can tie a result to it. A call without
+// isNewID reports whether a call's ID can tie a result to it. A call without
 // such an ID is left out of the history, which the service must then be sent anew.
-func (c *Conversation) fresh(id string) bool {
-	if id != "" && !slices.ContainsFunc(c.history, func(item Item) bool { return item.link() == id }) {
+func (c *Conversation) isNewID(id string) bool {
+	if id != "" && !c.history.hasCall(id) {
 		return true
 	}
-	c.cursor = ""
-	c.warn(fmt.Sprintf("The model sent a call whose id %q is empty or was used before. It was not run.", id))
+	c.history.cursor = ""
+	c.journal.warn(fmt.Sprintf("The model sent a call whose id %q is empty or was used before. It was not run.", id))
 	c.note(fmt.Sprintf("A call was not run, because its id %q is empty or was used before.", id))
 	return false
 }
@@ -91,7 +92,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 		c.refuse(s, CallFailed, err.Error())
 		return nil
 	}
-	if limit := c.agent.Limits.ToolCalls; limit > 0 && c.spent.ToolCalls >= limit && !tool.Final {
+	if limit := c.agent.Limits.ToolCalls; limit > 0 && c.budget.spent.ToolCalls >= limit && !tool.Final {
 		return &stop{OverBudget, fmt.Sprintf("The limit of %d tool calls was reached.", limit)}
 	}
 	if err := c.approve(ctx, s, tool); err != nil || s.Result != nil {
@@ -107,7 +108,7 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 	case Screen:
 		err = c.act(ctx, s)
 	case Hosted:
-		c.obliged = false
+		c.mustCall = false
 		c.finish(s, CallOK, TextOutput("Approved."))
 	default:
 		err = c.run(ctx, s, tool)
@@ -145,9 +146,9 @@ func isObject(text string) bool {
 func (c *Conversation) start(s *slot, tool Tool) error {
 	s.Started, s.since = true, time.Now()
 	if !tool.Final {
-		c.spent.ToolCalls++
+		c.budget.spent.ToolCalls++
 	}
-	c.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.redact(s.Call.words())})
+	c.journal.record(CallStarted{ID: s.Call.ID, Tool: s.Call.Tool, Input: c.sanitize.text(s.Call.words())})
 	err := c.save()
 	s.Started = err == nil
 	return err
@@ -157,27 +158,33 @@ func (c *Conversation) start(s *slot, tool Tool) error {
 func (c *Conversation) refuse(s *slot, status CallStatus, reason string) {
 	c.finish(s, status, TextOutput(reason))
 	if s.Call.Kind == Screen && status != CallBlocked {
-		c.stale = true // its answer still needs a picture
+		c.screen.markStale() // its answer still needs a picture
 	}
 }
 
 func (c *Conversation) finish(s *slot, status CallStatus, output Output) {
 	if screens := output.Media(); s.Call.Kind == Screen && screens != nil {
 		// The limits on a tool's files would leave a model blind on a large display.
-		output = Output{Parts: append(c.clean([]Part{Text(output.Text())}, maxOutput), screens...)}
+		output = Output{Parts: append(c.sanitize.parts([]Part{Text(output.Text())}, maxOutput), screens...)}
 	} else {
-		output = c.cleanOutput(output)
+		output = c.sanitize.output(output)
 	}
 	s.Result = &CallResult{Status: status, Output: output}
+	if s.Call.Kind == Screen && status != CallBlocked && c.screen != nil {
+		s.Result.URL = c.screen.url
+	}
 	c.repeats.add(s)
-	event := CallEnded{ID: s.Call.ID, Tool: c.redact(s.Call.Tool), Input: c.redact(s.Call.words()), Status: status, Output: s.Result.Text()}
+	event := CallEnded{
+		ID: s.Call.ID, Tool: c.sanitize.text(s.Call.Tool), Input: c.sanitize.text(s.Call.words()),
+		Status: status, Output: s.Result.Text(),
+	}
 	if !s.since.IsZero() {
 		event.Duration = time.Since(s.since)
 	}
 	if s.Call.Kind != Screen {
 		event.Images = slices.DeleteFunc(s.Result.Media(), func(part Part) bool { return !part.IsImage() })
 	}
-	c.record(event)
+	c.journal.record(event)
 }
 
 // closeTurn moves the turn's results to the history, one for each call and in
@@ -193,19 +200,18 @@ func (c *Conversation) closeTurn(skipped string) {
 	open := c.open
 	c.open = nil
 	if slices.ContainsFunc(open, func(s slot) bool { return len(s.Call.Checks) > 0 && !s.Approved }) {
-		c.retell(open)
+		c.replaceTurn(open)
 		return
 	}
 	for _, s := range open {
-		c.history = append(c.history, Item{Turn: c.turns, Call: c.redactCall(s.Call), Result: s.Result})
+		c.history.add(Item{Turn: c.turns, Call: c.sanitize.call(s.Call), Result: s.Result})
 	}
 }
 
-// retell puts a report in the place of the last turn. A vendor takes no answer
+// replaceTurn puts a report in the place of the last turn. A vendor takes no answer
 // to a flagged call without an acknowledgement, and none may be given unasked.
-func (c *Conversation) retell(open []slot) {
-	c.history = slices.DeleteFunc(c.history, func(item Item) bool { return item.Turn == c.turns })
-	c.cursor, c.sent = "", len(c.history)
+func (c *Conversation) replaceTurn(open []slot) {
+	c.history.dropTurn(c.turns)
 	lines := []string{"Your last turn held a call whose safety check was not approved. This became of its calls:"}
 	for _, s := range open {
 		lines = append(lines, fmt.Sprintf("- %s %s: %s. %s", s.Call.Tool, s.Call.Input, s.Result.Status, s.Result.Text()))

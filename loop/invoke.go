@@ -17,7 +17,7 @@ func (c *Conversation) run(ctx context.Context, s *slot, tool Tool) error {
 	callCtx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	output, err := invoke(callCtx, tool, s.Call.Input)
-	c.obliged = c.obliged && errors.Is(err, ErrBadArguments)
+	c.mustCall = c.mustCall && errors.Is(err, ErrBadArguments)
 	switch {
 	case err == nil:
 		c.finish(s, CallOK, output)

@@ -1,6 +1,10 @@
 package loop
 
-import "time"
+import (
+	"fmt"
+	"slices"
+	"time"
+)
 
 // A Journal is told what happens, in order and from one goroutine.
 type Journal interface {
@@ -94,3 +98,66 @@ func (Answered) event()    {}
 func (CallStarted) event() {}
 func (CallEnded) event()   {}
 func (Warning) event()     {}
+
+// A journal passes events on to the [Journal], if there is one.
+type journal struct {
+	to       Journal
+	sanitize sanitizer
+	// err is the Journal's first error. No call runs after it.
+	err error
+	// lastWarnings are those of the model's last reply.
+	lastWarnings []string
+}
+
+func (j *journal) record(event Event) {
+	if j.to == nil {
+		return
+	}
+	if err := j.to.Record(event); err != nil && j.err == nil {
+		j.err = fmt.Errorf("recording the run: %w", err)
+	}
+}
+
+func (j *journal) warn(text string) { j.record(Warning{Text: j.sanitize.text(text)}) }
+
+// reply records a whole reply. A warning that holds for turn after turn is given once.
+func (j *journal) reply(reply Reply, answered Answered) {
+	for _, item := range reply.Items {
+		if item.Said != nil && item.Said.Text != "" {
+			j.record(Said{Kind: item.Said.Kind, Text: j.sanitize.text(item.Said.Text)})
+		}
+	}
+	j.record(answered)
+	for _, warning := range reply.Warnings {
+		if !slices.Contains(j.lastWarnings, warning) {
+			j.warn(warning)
+		}
+	}
+	j.lastWarnings = reply.Warnings
+}
+
+// liveText journals a reply as it arrives, without ever showing half a secret.
+type liveText struct {
+	journal *journal
+	kind    SpeechKind
+	held    string
+}
+
+func (l *liveText) add(delta Delta) {
+	if delta.Kind != l.kind {
+		l.flush()
+		l.kind = delta.Kind
+	}
+	safe, held := l.journal.sanitize.redactor.RedactPrefix(l.held + delta.Text)
+	l.held = held
+	if safe != "" {
+		l.journal.record(Delta{Kind: l.kind, Text: safe})
+	}
+}
+
+func (l *liveText) flush() {
+	if l.held != "" {
+		l.journal.record(Delta{Kind: l.kind, Text: l.journal.sanitize.text(l.held)})
+		l.held = ""
+	}
+}

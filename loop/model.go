@@ -14,13 +14,15 @@ import (
 // state and does not retry; it must be safe for concurrent use.
 //
 // It may also have a method Check(Settings, []Tool) error, with which
-// [Agent.Validate] refuses what the vendor has no place for.
+// [Agent.Validate] refuses what the vendor has no place for, and a method
+// HistoryLimits() [HistoryLimits].
 type Model interface {
 	Name() string
 	// Screen returns the size at which the model can take screenshots of a
 	// display. The loop scales them, and maps the model's coordinates back.
 	Screen(display actions.Size) actions.Size
 	// Respond makes one request, passing text to live as it arrives.
+	// Beside an error, only the reply's Usage counts.
 	Respond(ctx context.Context, request Request, live func(Delta)) (Reply, error)
 }
 
@@ -37,11 +39,23 @@ type TemporaryError struct {
 	Err error
 	// RetryAfter is how long the service asked to be left alone.
 	RetryAfter time.Duration
+	// RateLimited is set for a limit on requests or tokens, which may take a minute to lift.
+	RateLimited bool
 }
 
 func (e *TemporaryError) Error() string { return e.Err.Error() }
 
 func (e *TemporaryError) Unwrap() error { return e.Err }
+
+// A RejectedToolError says that the service refuses every request that offers a tool. The loop goes on without it.
+type RejectedToolError struct {
+	Tool string
+	Err  error
+}
+
+func (e *RejectedToolError) Error() string { return e.Err.Error() }
+
+func (e *RejectedToolError) Unwrap() error { return e.Err }
 
 // A Request asks a model for its next turn.
 type Request struct {
@@ -83,6 +97,9 @@ type Item struct {
 	Parts []Part `json:"parts,omitempty"`
 	// FromUser tells a person's message from the loop's notes.
 	FromUser bool `json:"from_user,omitempty"`
+	// FromPage marks a message that quotes the page. It belongs inside the result before it, where
+	// models distrust it, if the vendor's results take text.
+	FromPage bool `json:"from_page,omitempty"`
 
 	// Raw is a model's item as the vendor wants it back.
 	Raw  json.RawMessage `json:"raw,omitempty"`
@@ -157,5 +174,7 @@ const (
 // A CallResult answers a call. Unless it is [CallOK], its text says what went wrong.
 type CallResult struct {
 	Status CallStatus `json:"status"`
+	// URL is the page's address after a computer call.
+	URL string `json:"url,omitempty"`
 	Output
 }

@@ -26,7 +26,7 @@ func (c *Conversation) policy() Policy {
 	p := c.agent.Policy
 	switch {
 	case p.Choice == ChoiceNone:
-	case c.obliged && (p.Choice == ChoiceRequired || p.Tool != ""):
+	case c.mustCall && (p.Choice == ChoiceRequired || p.Tool != ""):
 		p.Choice = ChoiceRequired
 	default:
 		p.Choice, p.Tool = ChoiceAuto, ""

@@ -11,7 +11,7 @@ type noSecrets struct{}
 func (noSecrets) Redact(text string) string                    { return text }
 func (noSecrets) RedactPrefix(text string) (safe, held string) { return text, "" }
 
-func (c *Conversation) redact(text string) string { return c.env.Redactor.Redact(text) }
+func (s sanitizer) text(text string) string { return s.redactor.Redact(text) }
 
 // A redactedError hides its cause's text, in which a service may have repeated the key.
 type redactedError struct {
@@ -25,17 +25,17 @@ func (e *redactedError) Unwrap() error { return e.cause }
 // A model is never told a secret, but it can read one from a picture and repeat it.
 // These fields of the vendors' items hold its words. The others must go back as
 // they came: IDs, encrypted reasoning, and Claude's signed thinking.
-var spokenFields = []string{"text", "refusal", "arguments", "input", "commands", "diff"}
+var spokenFields = []string{"text", "refusal", "arguments", "args", "input", "commands", "diff"}
 
-// redactRaw returns a vendor's item byte for byte, unless the model's words in it hold a secret.
-func (c *Conversation) redactRaw(raw json.RawMessage) json.RawMessage {
+// raw returns a vendor's item byte for byte, unless the model's words in it hold a secret.
+func (s sanitizer) raw(raw json.RawMessage) json.RawMessage {
 	changed := false
 	var walk func(value any, spoken bool) any
 	walk = func(value any, spoken bool) any {
 		switch value := value.(type) {
 		case string:
 			if spoken {
-				hidden := c.redact(value)
+				hidden := s.text(value)
 				changed = changed || hidden != value
 				return hidden
 			}
@@ -62,8 +62,8 @@ func (c *Conversation) redactRaw(raw json.RawMessage) json.RawMessage {
 	return raw
 }
 
-// redactCall returns a call as it may be kept.
-func (c *Conversation) redactCall(call Call) *Call {
-	call.Input, call.Invalid = c.redact(call.Input), c.redact(call.Invalid)
+// call returns a call as it may be kept.
+func (s sanitizer) call(call Call) *Call {
+	call.Input, call.Invalid = s.text(call.Input), s.text(call.Invalid)
 	return &call
 }

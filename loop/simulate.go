@@ -13,17 +13,18 @@ import (
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
-// simulate swaps everything that could have an effect for a placeholder.
+// simulated swaps everything that could have an effect for a placeholder.
 // Hosted servers are withdrawn, since the vendor would really call them.
-func (c *Conversation) simulate() {
-	c.env.Display = cmp.Or(c.env.Display, actions.Size{Width: 1280, Height: 800})
-	c.env.Computer = &blankComputer{display: c.env.Display}
-	c.tools = slices.DeleteFunc(c.tools, func(tool Tool) bool { return tool.Kind == Hosted })
-	for i, tool := range c.tools {
-		c.tools[i].Run = func(_ context.Context, input string) (Output, error) {
+func simulated(env Env, tools []Tool) (Env, []Tool) {
+	env.Display = cmp.Or(env.Display, actions.Size{Width: 1280, Height: 800})
+	env.Computer = &blankComputer{display: env.Display}
+	tools = slices.DeleteFunc(tools, func(tool Tool) bool { return tool.Kind == Hosted })
+	for i, tool := range tools {
+		tools[i].Run = func(_ context.Context, input string) (Output, error) {
 			return TextOutput(fmt.Sprintf("[simulator] %s was called with %s and did nothing.", tool.Name, input)), nil
 		}
 	}
+	return env, tools
 }
 
 // A blankComputer checks actions as a real one does, and always shows a grey screen.

@@ -1,14 +1,8 @@
 package loop
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"image"
-	_ "image/gif" // for viewable
-	_ "image/jpeg"
-	_ "image/png"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,47 +15,56 @@ const (
 	maxMessage    = 256 << 10 // bytes of text in a user's message
 	maxMedia      = 8         // pictures and files in one result
 	maxMediaBytes = 5 << 20   // in one picture or file
-	maxImageSide  = 8000      // pixels, past which Anthropic refuses the request
 )
 
 // Every vendor takes these, and refuses the whole request for a file that is not what it claims to be.
 var mediaTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf"}
 
-func (c *Conversation) cleanOutput(output Output) Output {
-	cleaned := Output{Parts: c.clean(output.Parts, maxOutput)}
+// A sanitizer makes text and files fit to leave the process: without secrets, and within the vendors' limits.
+type sanitizer struct{ redactor Redactor }
+
+func newSanitizer(redactor Redactor) sanitizer {
+	if redactor == nil {
+		redactor = noSecrets{}
+	}
+	return sanitizer{redactor}
+}
+
+func (s sanitizer) output(output Output) Output {
+	cleaned := Output{Parts: s.parts(output.Parts, maxOutput)}
 	for _, command := range output.Commands {
 		share := maxOutput / len(output.Commands)
-		command.Stderr = clip(c.redact(command.Stderr), share/2)
-		command.Stdout = clip(c.redact(command.Stdout), max(share/2, share-len(command.Stderr)))
+		command.Stderr = clip(s.text(command.Stderr), share/2)
+		command.Stdout = clip(s.text(command.Stdout), max(share/2, share-len(command.Stderr)))
 		cleaned.Commands = append(cleaned.Commands, command)
 	}
 	return cleaned
 }
 
-// clean makes parts fit for a model: one text, redacted before it is cut so
+// parts makes parts fit for a model: one text, redacted before it is cut so
 // that no half of a secret is left, and then the media that vendors take.
-func (c *Conversation) clean(parts []Part, limit int) []Part {
+func (s sanitizer) parts(parts []Part, limit int) []Part {
 	var text Output
 	var media []Part
 	for _, part := range parts {
 		if part.MediaType != "" {
-			part = vet(part, len(media))
+			part = checkFile(part, len(media))
 		}
 		if part.MediaType == "" {
 			text.Parts = append(text.Parts, part)
 		} else {
-			part.Name = c.redact(part.Name)
+			part.Name = s.text(part.Name)
 			media = append(media, part)
 		}
 	}
 	if all := text.Text(); all != "" || len(media) == 0 {
-		return append([]Part{Text(clip(c.redact(all), limit))}, media...)
+		return append([]Part{Text(clip(s.text(all), limit))}, media...)
 	}
 	return media
 }
 
-// vet returns a file with its true type, as text if it is text, or else a word on why it is left out.
-func vet(part Part, before int) Part {
+// checkFile returns a file with its true type, as text if it is text, or else a word on why it is left out.
+func checkFile(part Part, before int) Part {
 	name := cmp.Or(part.Name, "A file")
 	found := http.DetectContentType(part.Data)
 	switch known := slices.Contains(mediaTypes, found); {
@@ -73,16 +76,14 @@ func vet(part Part, before int) Part {
 		return Text(fmt.Sprintf("[%s (%s) is left out: the limit is %d files of %d MB.]", name, found, maxMedia, maxMediaBytes>>20))
 	}
 	part.MediaType = found
-	if part.IsImage() && !viewable(part.Data) {
-		return Text(fmt.Sprintf("[%s (%s) is left out: it is damaged, or over %d pixels a side.]", name, found, maxImageSide))
+	if !part.IsImage() {
+		return part
 	}
-	return part
-}
-
-// viewable gives a format without a decoder the benefit of the doubt.
-func viewable(picture []byte) bool {
-	size, _, err := image.DecodeConfig(bytes.NewReader(picture))
-	return errors.Is(err, image.ErrFormat) || err == nil && max(size.Width, size.Height) <= maxImageSide
+	fitted, err := fitPicture(part)
+	if err != nil {
+		return Text(fmt.Sprintf("[%s (%s) is left out: %v.]", name, found, err))
+	}
+	return fitted
 }
 
 // clip keeps the two ends of a long text, since errors tend to come last.
