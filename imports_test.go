@@ -41,14 +41,14 @@ var layers = [][]string{
 	{"e2e/e2etest", "internal/demo", "internal/sessiontest"},
 	{"."},
 	{"e2e", "web", "internal/doctor"},
-	{"internal/steps"},
+	{"internal/steps", "internal/app"},
 	{"internal/session", "internal/browsertest", "internal/progress", "internal/vendors"},
 	{"internal/chromepool"},
 	{"loop", "browser"},
 	{"internal/trace", "internal/fakemodel"},
-	{"screenshot", "internal/origin"},
+	{"screenshot", "internal/envfile", "internal/origin"},
 	{"actions", "internal/secret"},
-	{"examples", "internal/files", "internal/jsonlayout", "internal/placeholder", "internal/shop", "internal/yamlfile"},
+	{"examples", "internal/files", "internal/jsonlayout", "internal/placeholder", "internal/process", "internal/shop", "internal/yamlfile"},
 }
 
 // confined names the only package that may import each of these libraries.

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/pillion-dev/pillion/internal/files"
 )
 
 const (
@@ -133,7 +135,7 @@ func (w *Writer) Follow(ctx context.Context, after int) iter.Seq2[Line, error] {
 // followStored is Follow for a trace that has no writer in this process.
 func followStored(ctx context.Context, dir string, after int) iter.Seq2[Line, error] {
 	return follow(ctx, dir, after, func() <-chan struct{} {
-		if !claimed(filepath.Join(dir, EventsFile)) {
+		if !files.Locked(filepath.Join(dir, EventsFile)) {
 			return nil
 		}
 		wake := make(chan struct{})

@@ -60,7 +60,7 @@ func folderSize(dir string) (size int64) {
 // Load reads the state of the trace in dir. A damaged line ends the trace there, and is reported in its Error.
 func Load(dir string) (*Trace, error) {
 	path := filepath.Join(dir, EventsFile)
-	written := claimed(path) // first: a writer that ends meanwhile must not look interrupted
+	written := files.Locked(path) // first: a writer that ends meanwhile must not look interrupted
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func Load(dir string) (*Trace, error) {
 func (t *Trace) stale() bool {
 	path := filepath.Join(t.Dir, EventsFile)
 	info, err := os.Stat(path)
-	return err != nil || info.Size() != t.eventsSize || !t.Over() && !claimed(path)
+	return err != nil || info.Size() != t.eventsSize || !t.Over() && !files.Locked(path)
 }
 
 // Follow yields the events after seq, stored and then live, until no more can come or ctx ends.

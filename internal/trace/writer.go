@@ -91,7 +91,7 @@ func openWriter(dir string, flags int, secrets *secret.Set) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !claim(file) {
+	if !files.Lock(file) {
 		return nil, errors.Join(ErrInUse, file.Close())
 	}
 	return &Writer{dir: dir, secrets: secrets, file: file, changed: make(chan struct{})}, nil

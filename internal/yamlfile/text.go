@@ -26,6 +26,15 @@ func readFile(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, MaxSize+1))
 }
 
+// ReadText reads any file that people type, as UTF-8 with plain line ends.
+func ReadText(path string) (string, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return "", err
+	}
+	return cleanText(path, data)
+}
+
 // cleanText turns a file as editors save it into UTF-8 with plain line ends.
 func cleanText(name string, data []byte) (string, error) {
 	if len(data) > MaxSize {

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/pillion-dev/pillion/internal/process"
 	"github.com/pillion-dev/pillion/loop"
 )
 
@@ -110,7 +111,7 @@ type childTransport struct {
 func (t *childTransport) Connect(ctx context.Context) (mcp.Connection, error) {
 	conn, err := t.CommandTransport.Connect(ctx)
 	if err == nil {
-		t.end = tether(t.Command)
+		t.end = process.Tether(t.Command)
 	}
 	return conn, err
 }

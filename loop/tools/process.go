@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/process"
 	"github.com/pillion-dev/pillion/loop"
 )
 
@@ -20,8 +21,6 @@ const (
 	// keptOutput bytes are kept of each end of a stream. The loop redacts and
 	// then keeps less, so a secret that is cut in two here goes no further.
 	keptOutput = 128 << 10
-	// pipeGrace is how long a command's children may hold its output open.
-	pipeGrace = 500 * time.Millisecond
 	// timeoutMargin lets a command's own time limit come before the loop's.
 	timeoutMargin = 2 * time.Second
 )
@@ -42,9 +41,9 @@ type Process struct {
 
 func (p Process) timeout() time.Duration { return cmp.Or(p.Timeout, loop.DefaultToolTimeout) }
 
-// prepare puts a command in a process group of its own, so that it can be ended with all its children.
+// prepare gives a command its folder, its environment and a process group.
 func (p Process) prepare(cmd *exec.Cmd) {
-	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, []string{}, pipeGrace
+	cmd.Dir, cmd.Env = p.Dir, []string{}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
@@ -53,24 +52,19 @@ func (p Process) prepare(cmd *exec.Cmd) {
 	for name, value := range p.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	process.Isolate(cmd)
 }
 
 // run runs a command line until it ends or the limit does, and leaves none of its children behind.
 func (p Process) run(ctx context.Context, limit time.Duration, line, stdin string, env ...string) (loop.CommandOutput, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	shell, err := exec.LookPath("bash")
-	if err != nil {
-		shell = "/bin/sh"
-	}
 	var stdout, stderr ends
-	cmd := exec.CommandContext(limited, "/bin/sh", "-c", awaitTether, shell, "-c", line)
+	cmd := process.Shell(limited, line)
 	p.prepare(cmd)
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	cmd.Cancel = func() error { killGroup(cmd); return nil }
-	err = runTethered(cmd)
+	err := process.Run(cmd)
 
 	output := loop.CommandOutput{Stdout: stdout.String(), Stderr: stderr.String()}
 	exit, exited := errors.AsType[*exec.ExitError](err)
