@@ -10,6 +10,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
@@ -95,8 +96,8 @@ func (p places) origin(text string) (string, error) {
 	if p.named != nil && !strings.ContainsAny(text, ".:") {
 		return "", fmt.Errorf("%q is neither app, a name under origins, nor an address such as https://example.com", text)
 	}
-	if origin := session.OriginOf(text); origin != "" {
-		return origin, nil
+	if found := origin.Of(text); found != "" {
+		return found, nil
 	}
 	return "", fmt.Errorf("%.100q is not an http or https address", text)
 }

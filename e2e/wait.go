@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
@@ -44,7 +45,7 @@ func awaitApp(ctx context.Context, sessions *session.Manager, extra []string, b 
 	deadline := time.Now().Add(config.Settings.AppWait)
 	for i, address := range slices.Concat(own, extra) {
 		if strings.HasPrefix(address, "/") {
-			address = session.OriginOf(config.URL) + address
+			address = origin.Of(config.URL) + address
 		} else if !strings.Contains(address, "://") {
 			address = "http://" + address
 		}

@@ -1,4 +1,3 @@
-// Package placeholder reads the ${NAME} in settings, actions and test files.
 package placeholder
 
 import (
@@ -10,30 +9,37 @@ import (
 	"strings"
 )
 
-var variable = regexp.MustCompile(`\$\{([A-Za-z_]\w*)(:-[^}]*)?\}`)
+var envName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// ExpandEnv fills in environment variables, except those in keep, and returns the values that it used.
+// IsEnvName reports whether an environment variable, and so a secret, can have this name.
+func IsEnvName(name string) bool { return envName.MatchString(name) }
+
+// ExpandEnv fills in ${NAME} and ${NAME:-default} from the environment, except the names in keep.
+// It also returns the values that came from the environment.
 func ExpandEnv(text string, keep []string) (expanded string, values []string, err error) {
-	expanded = variable.ReplaceAllStringFunc(text, func(found string) string {
-		match := variable.FindStringSubmatch(found)
-		value := os.Getenv(match[1])
-		switch {
-		case slices.Contains(keep, match[1]):
-			return found
-		case value != "":
-			values = append(values, value)
-		case match[2] == "":
-			err = fmt.Errorf("the environment variable %s is not set", match[1])
+	expanded = Fill(text, func(inside string) (string, bool) {
+		name, fallback, hasFallback := strings.Cut(inside, ":-")
+		if !IsEnvName(name) || slices.Contains(keep, name) {
+			return "", false
 		}
-		return cmp.Or(value, strings.TrimPrefix(match[2], ":-"))
+		value := os.Getenv(name)
+		if value != "" {
+			values = append(values, value)
+		} else if !hasFallback {
+			err = fmt.Errorf("the environment variable %s is not set", name)
+		}
+		return cmp.Or(value, fallback), true
 	})
 	return expanded, values, err
 }
 
 // EnvNames lists the environment variables that a text names.
 func EnvNames(text string) (names []string) {
-	for _, match := range variable.FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
-	}
+	Fill(text, func(inside string) (string, bool) {
+		if name, _, _ := strings.Cut(inside, ":-"); IsEnvName(name) {
+			names = append(names, name)
+		}
+		return "", false
+	})
 	return names
 }

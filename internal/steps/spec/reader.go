@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/steps/vars"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -72,7 +73,7 @@ func (r *reader) pairs(n *yamlfile.Node) []yamlfile.Pair {
 }
 
 func (r *reader) checkNames(text string) (string, error) {
-	return vars.Expand(text, func(name string) (string, error) {
+	return placeholder.Expand(text, func(name string) (string, error) {
 		if r.remote && strings.HasPrefix(name, "env:") {
 			return "", errors.New("only a test file can read the environment")
 		}
@@ -198,7 +199,7 @@ func (r *reader) use(step *Step, use Use) ([]*Step, error) {
 		return nil, err
 	}
 	list, err := mapTexts(file.Steps, func(text string) (string, error) {
-		text, err := vars.Substitute(text, values)
+		text, err := placeholder.Substitute(text, values)
 		if r.bytes += len(text) + 16; r.bytes > maxBytes {
 			return "", fmt.Errorf("with its shared steps written out, the test is larger than %d MB", maxBytes>>20)
 		}

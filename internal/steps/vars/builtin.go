@@ -2,18 +2,8 @@ package vars
 
 import (
 	"cmp"
-	"crypto/hmac"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
-	"encoding/base32"
-	"encoding/binary"
-	"errors"
 	"fmt"
-	"hash"
-	"math"
 	"math/rand/v2"
-	"net/url"
 	"os"
 	"regexp"
 	"strconv"
@@ -97,32 +87,4 @@ func fromEnvironment(text string) (string, error) {
 		return cmp.Or(value, fallback), nil
 	}
 	return "", fmt.Errorf("the environment variable %.60s is not set: set it, or give a default as ${env:%.60[1]s:-value}", name)
-}
-
-// TOTP returns the one-time code of RFC 6238 for a base32 key or an otpauth:// address.
-func TOTP(key string, at time.Time) (string, error) {
-	digits, period, algorithm := 6, 30, sha1.New
-	if u, err := url.Parse(key); err == nil && u.Scheme == "otpauth" {
-		query := u.Query()
-		key = query.Get("secret")
-		if n, err := strconv.Atoi(query.Get("digits")); err == nil && n >= 6 && n <= 9 {
-			digits = n
-		}
-		if n, err := strconv.Atoi(query.Get("period")); err == nil && n > 0 {
-			period = n
-		}
-		if other, ok := map[string]func() hash.Hash{"SHA256": sha256.New, "SHA512": sha512.New}[strings.ToUpper(query.Get("algorithm"))]; ok {
-			algorithm = other
-		}
-	}
-	key = strings.NewReplacer(" ", "", "-", "", "=", "").Replace(strings.ToUpper(strings.TrimSpace(key)))
-	raw, err := base32.StdEncoding.WithPadding(base32.NoPadding).DecodeString(key)
-	if err != nil || len(raw) == 0 {
-		return "", errors.New("the secret is neither a base32 key nor an otpauth:// address")
-	}
-	mac := hmac.New(algorithm, raw)
-	mac.Write(binary.BigEndian.AppendUint64(nil, uint64(at.Unix())/uint64(period)))
-	sum := mac.Sum(nil)
-	code := binary.BigEndian.Uint32(sum[sum[len(sum)-1]&0xf:]) & math.MaxInt32
-	return fmt.Sprintf("%0*d", digits, code%uint32(math.Pow10(digits))), nil
 }

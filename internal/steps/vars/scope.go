@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -62,7 +63,7 @@ func NewScope(now time.Time, secrets *secret.Set) *Scope {
 // Define gives a name the value of a template.
 func (s *Scope) Define(name, template string) (err error) {
 	s.values[name], err = s.Expand(template)
-	s.fresh[name] = slices.ContainsFunc(Names(template), s.Fresh)
+	s.fresh[name] = slices.ContainsFunc(placeholder.Names(template), s.Fresh)
 	return err
 }
 
@@ -79,7 +80,7 @@ func (s *Scope) Fresh(name string) bool { return s.fresh[name] || strings.HasPre
 func (s *Scope) Known() []string { return slices.Sorted(maps.Keys(s.values)) }
 
 // Expand fills in all but secrets.
-func (s *Scope) Expand(template string) (string, error) { return Expand(template, s.value) }
+func (s *Scope) Expand(template string) (string, error) { return placeholder.Expand(template, s.value) }
 
 // Reveal fills in the secrets of an expanded text, for comparing it with what a page holds.
 func (s *Scope) Reveal(text string) string {
@@ -106,12 +107,12 @@ func (s *Scope) value(name string) (value string, err error) {
 	case "env":
 		return fromEnvironment(rest)
 	case "totp":
-		if value, err = TOTP(s.Reveal(secret.Placeholder(rest)), time.Now()); err != nil {
+		if value, err = TOTP(s.Reveal(placeholder.Of(rest)), time.Now()); err != nil {
 			return "", fmt.Errorf("${%s}: %w", name, err)
 		}
 		return value, nil
 	}
-	return secret.Placeholder(name), nil
+	return placeholder.Of(name), nil
 }
 
 // Namer names the values that a step's text uses, and those that differ from run to run.
@@ -122,7 +123,7 @@ func (s *Scope) Namer(template string) Namer {
 			n.Values[name] = value
 		}
 	}
-	for _, name := range Names(template) {
+	for _, name := range placeholder.Names(template) {
 		maps.DeleteFunc(n.Values, func(_, value string) bool { return value == s.used[name] })
 		n.Values[name] = s.used[name]
 	}

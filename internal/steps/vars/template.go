@@ -3,17 +3,14 @@ package vars
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
-
-// MaxText is the longest that a text may become, in bytes.
-const MaxText = 1 << 20
 
 var validName = regexp.MustCompile(`^[\p{L}_][\p{L}\p{N}_-]*$`)
 
@@ -28,56 +25,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-// Expand replaces each ${NAME} with what value gives for it, and $${ with ${.
-func Expand(text string, value func(name string) (string, error)) (string, error) {
-	return rewrite(text, "${", value)
-}
-
-// Substitute replaces only the given names. What it returns is still a template.
-func Substitute(text string, values map[string]string) (string, error) {
-	return rewrite(text, "$${", func(name string) (string, error) {
-		if value, ok := values[name]; ok {
-			return value, nil
-		}
-		return "${" + name + "}", nil
-	})
-}
-
 // Names lists the names that a template uses, up to its first fault.
-func Names(text string) (names []string) {
-	_, _ = Expand(text, func(name string) (string, error) { // faults are reported when the file is read
-		names = append(names, name)
-		return "", nil
-	})
-	return names
-}
-
-func rewrite(text, escaped string, value func(string) (string, error)) (string, error) {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, "${")
-		if !found {
-			return out.String() + text, nil
-		}
-		if literal, ok := strings.CutSuffix(before, "$"); ok {
-			out.WriteString(literal + escaped)
-			text = rest
-			continue
-		}
-		name, after, closed := strings.Cut(rest, "}")
-		if !closed {
-			return "", errors.New("a ${ is never closed: add the }, or write $${ for the two characters themselves")
-		}
-		filled, err := value(strings.TrimSpace(name))
-		if err != nil {
-			return "", err
-		}
-		if out.WriteString(before + filled); out.Len() > MaxText {
-			return "", fmt.Errorf("with its values filled in, the text is longer than %d MB", MaxText>>20)
-		}
-		text = after
-	}
-}
+func Names(text string) []string { return placeholder.Names(text) }
 
 // A Namer turns text into a template.
 type Namer struct {
@@ -105,7 +54,7 @@ func (n Namer) name(text string, same func(a, b string) bool) string {
 		})
 		switch {
 		case i >= 0 && !strings.HasSuffix(text[:at], "$"): // after a dollar sign, a name would read as an escape
-			out.WriteString("${" + candidates[i].name + "}")
+			out.WriteString(placeholder.Of(candidates[i].name))
 			at += len(candidates[i].value)
 		case strings.HasPrefix(text[at:], "${"):
 			out.WriteString("$${")
@@ -127,7 +76,7 @@ type candidate struct {
 // candidates puts the longest value first, so that one which holds another wins.
 func (n Namer) candidates() (all []candidate) {
 	for _, name := range n.Secrets {
-		all = append(all, candidate{name, "${" + name + "}", true})
+		all = append(all, candidate{name, placeholder.Of(name), true})
 	}
 	for name, value := range n.Values {
 		if value != "" && !slices.Contains(n.Secrets, name) {

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 )
 
@@ -50,7 +51,7 @@ func TestOnlyWholeValuesAreNamed(t *testing.T) {
 }
 
 func roundTrip(text, value string) (string, error) {
-	return Expand(Namer{Values: map[string]string{"v": value}}.Name(text), func(string) (string, error) { return value, nil })
+	return placeholder.Expand(Namer{Values: map[string]string{"v": value}}.Name(text), func(string) (string, error) { return value, nil })
 }
 
 func TestNamingLosesNothing(t *testing.T) {
