@@ -43,7 +43,7 @@ var layers = [][]string{
 	{"e2e", "web", "internal/doctor"},
 	{"internal/steps", "internal/app"},
 	{"internal/session", "internal/browsertest", "internal/progress", "internal/vendors"},
-	{"internal/chromepool"},
+	{"internal/chromepool", "internal/traffic"},
 	{"loop", "browser"},
 	{"internal/trace", "internal/fakemodel"},
 	{"screenshot", "internal/envfile", "internal/origin"},
