@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/e2e"
+	"github.com/pillion-dev/pillion/internal/app"
 	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 	"github.com/pillion-dev/pillion/loop"
@@ -32,6 +33,10 @@ type Config struct {
 	Origins map[string]string `yaml:"origins"`
 	// Secrets are what the model may type as ${NAME} and never sees.
 	Secrets []Secret `yaml:"secrets"`
+	// EnvFile is a .env file, whose variables [New] adds to this process's environment where that lacks them.
+	EnvFile string `yaml:"env_file"`
+	// App has the commands that start the app, and set it up for tests.
+	App AppCommands `yaml:"app"`
 	// Out is the folder for traces and downloads.
 	Out string `yaml:"out"`
 	// Approvals is "ask", "deny" or "allow". By default it is ask if there is an Approver or a server, and else deny.
@@ -58,6 +63,9 @@ type Config struct {
 // AgentConfig chooses the model, its tools, and the rules and budgets of a task. Its fields are the keys in
 // docs/models.md and docs/tools.md, and Adapter and Tools for a model and tools that are written in Go.
 type AgentConfig = vendors.Config
+
+// AppCommands are the lines of shell Start, Setup and Teardown, which run in the config file's folder.
+type AppCommands = app.Commands
 
 // ByteSize is a number of bytes that is written as 500MB or 10GB.
 type ByteSize = yamlfile.ByteSize
@@ -175,7 +183,7 @@ func (c *Config) resolveTestPaths(inFile e2e.Options) {
 }
 
 func (c *Config) paths() []*string {
-	paths := []*string{&c.Out, &c.Files, &c.StorageState, &c.SaveStorageState}
+	paths := []*string{&c.Out, &c.EnvFile, &c.Files, &c.StorageState, &c.SaveStorageState}
 	for i := range c.CAFiles {
 		paths = append(paths, &c.CAFiles[i])
 	}

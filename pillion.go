@@ -13,8 +13,11 @@ import (
 	"sync"
 
 	"github.com/pillion-dev/pillion/e2e"
+	"github.com/pillion-dev/pillion/internal/app"
 	"github.com/pillion-dev/pillion/internal/doctor"
+	"github.com/pillion-dev/pillion/internal/envfile"
 	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/vendors"
@@ -24,6 +27,9 @@ import (
 
 // ErrInvalid matches every error that is mended by changing the config, the task or the environment's variables.
 var ErrInvalid = session.ErrInvalid
+
+// ErrTeardown matches the error of [Pillion.Close] when the app's teardown command has failed.
+var ErrTeardown = app.ErrTeardown
 
 func invalid(err error) error { return session.Mark(ErrInvalid, err) }
 
@@ -48,6 +54,7 @@ type Pillion struct {
 	log      *slog.Logger
 	secrets  *secret.Set
 	sessions *session.Manager
+	app      *app.App
 	tests    *e2e.Runner
 
 	agentMu    sync.Mutex
@@ -63,12 +70,16 @@ func New(config Config) (*Pillion, error) {
 	config.Out = cmp.Or(config.Out, defaultOut)
 	p := &Pillion{config: config, secrets: new(secret.Set)}
 	p.log = slog.New(p.secrets.Handler(cmp.Or(config.Logger, slog.New(slog.DiscardHandler)).Handler()))
+	if err := envfile.Load(config.EnvFile); err != nil {
+		return nil, invalid(err)
+	}
 	sessions, err := p.sessionConfig()
 	if err != nil {
 		return nil, invalid(p.secrets.RedactError(err))
 	}
 	p.sessions = session.NewManager(sessions)
-	p.tests = e2e.NewRunner(p.sessions, p.link)
+	p.app = app.New(config.App, config.dir, p.sessions)
+	p.tests = e2e.NewRunner(p.sessions, p.app, p.link)
 	return p, nil
 }
 
@@ -101,6 +112,16 @@ func (p *Pillion) Test(ctx context.Context, options e2e.Options) (*e2e.Report, e
 	}
 	report, err := p.tests.Run(ctx, options)
 	return report, p.secrets.RedactError(err)
+}
+
+// StartApp runs the configured start command unless the app answers already, and waits until it does.
+// Runs and tests call it themselves. Close stops the app.
+func (p *Pillion) StartApp(ctx context.Context) error {
+	return p.secrets.RedactError(p.app.Start(ctx, func(line string) {
+		if p.config.Progress != nil {
+			fmt.Fprintln(p.config.Progress, progress.Safe(line))
+		}
+	}))
 }
 
 // ListTests checks the test files, and returns the tests that [Pillion.Test] would run.
@@ -137,9 +158,10 @@ func (p *Pillion) listening() []*Server {
 	return p.servers
 }
 
-// Close ends every session and completes its trace, then stops the servers, the tools and Chrome.
+// Close ends every session and completes its trace, runs the app's teardown, and stops all that was started.
 func (p *Pillion) Close() error {
 	err := p.sessions.Close()
+	err = errors.Join(err, p.secrets.RedactError(p.app.Close()))
 	for _, server := range p.listening() {
 		err = errors.Join(err, server.Close())
 	}

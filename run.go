@@ -117,6 +117,11 @@ func (p *Pillion) start(ctx context.Context, options session.Options, task sessi
 		}
 	}
 	options.NoBrowser = p.config.Simulate
+	if !options.NoBrowser {
+		if err := p.StartApp(ctx); err != nil {
+			return nil, err
+		}
+	}
 	s, err := p.sessions.Create(ctx, options)
 	if err != nil {
 		return nil, err
@@ -174,16 +179,14 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 }
 
 func saveStorageState(ctx context.Context, s *session.Session, path string) error {
-	return s.Inspect(ctx, func(window *browser.Window) error {
-		state, err := window.State(ctx)
-		if err == nil {
-			err = state.Save(path)
-		}
-		if err != nil {
-			return fmt.Errorf("--save-storage-state: %w", err)
-		}
-		return nil
-	})
+	state, err := s.Page().State(ctx)
+	if err == nil {
+		err = state.Save(path)
+	}
+	if err != nil {
+		return fmt.Errorf("--save-storage-state: %w", err)
+	}
+	return nil
 }
 
 // ID names the task's session and trace.

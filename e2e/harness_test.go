@@ -22,6 +22,7 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/app"
 	"github.com/pillion-dev/pillion/internal/browsertest"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
@@ -63,7 +64,7 @@ func newRig(t testing.TB, adjust ...func(*session.Config)) *rig {
 		change(&config)
 	}
 	r.out, r.sessions = config.Store.Root(), st.Manager(t, config)
-	r.runner = e2e.NewRunner(r.sessions, func(id string) string { return "http://dashboard/" + id })
+	r.runner = e2e.NewRunner(r.sessions, app.New(app.Commands{}, "", r.sessions), func(id string) string { return "http://dashboard/" + id })
 	r.runner.SetLinger(0)
 	return r
 }

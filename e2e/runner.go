@@ -14,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/e2e/internal/play"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/app"
 	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -23,6 +24,7 @@ import (
 // A Runner runs tests in a manager's sessions.
 type Runner struct {
 	sessions *session.Manager
+	app      *app.App
 	link     func(id string) string
 	remote   play.Remote
 	board    atomic.Pointer[board]
@@ -33,8 +35,8 @@ type Runner struct {
 const recordingLinger = 2500 * time.Millisecond
 
 // NewRunner returns a runner. The link opens a session in the dashboard, and is empty if there is none.
-func NewRunner(sessions *session.Manager, link func(id string) string) *Runner {
-	return &Runner{sessions: sessions, link: link, linger: recordingLinger, remote: play.Remote{Sessions: sessions}}
+func NewRunner(sessions *session.Manager, tested *app.App, link func(id string) string) *Runner {
+	return &Runner{sessions: sessions, app: tested, link: link, linger: recordingLinger, remote: play.Remote{Sessions: sessions}}
 }
 
 // Verdicts answer a client's steps.
@@ -155,7 +157,7 @@ func (s *suiteRun) prepare(ctx context.Context) error {
 	if err := s.sessions.Warm(ctx); err != nil {
 		return err
 	}
-	return awaitApp(ctx, s.sessions, s.options.WaitFor, s.board)
+	return s.app.Prepare(ctx, s.options.WaitFor, s.board.say)
 }
 
 // results lists every test, also those that the run never came to.

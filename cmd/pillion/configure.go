@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/pillion-dev/pillion/internal/envfile"
 	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -49,6 +50,9 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 		if err := a.loadConfigFile(); err != nil {
 			return err
 		}
+		if err := a.loadEnvFile(cmd.Flags()); err != nil {
+			return err
+		}
 	}
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { err = cmp.Or(err, apply(f)) })
 	if err != nil {
@@ -68,6 +72,17 @@ func (a *app) loadConfigFile() error {
 		a.config.Out = filepath.Join(filepath.Dir(a.configFile), a.config.Out)
 	}
 	return a.config.Load(a.configFile)
+}
+
+// loadEnvFile comes before the other flags, since the file may have their variables.
+func (a *app) loadEnvFile(flags *pflag.FlagSet) error {
+	if err := apply(flags.Lookup("env-file")); err != nil {
+		return err
+	}
+	if err := envfile.Load(a.config.EnvFile); err != nil {
+		return usagef("%w", err)
+	}
+	return nil
 }
 
 // nearestConfig looks in the working folder, and above it only within its git repository, since a config can run commands.

@@ -18,6 +18,7 @@ import (
 func (a *app) addSharedFlags(cmd *cobra.Command) {
 	flags, c := cmd.Flags(), &a.config
 	flags.StringVar(&c.URL, "url", "", "the app's `URL`; http is assumed")
+	flags.StringVar(&c.App.Start, "start", "", "the `COMMAND` that starts the app, if it does not answer already")
 	flags.Func("secret", "a secret `NAME` that may be typed as ${NAME}; its value is in that environment variable (repeatable)", a.secretFlag())
 	flags.StringVar(&c.Approvals, "approvals", "", "`ask|deny|allow` calls that need consent (default ask where a person can answer, else deny)")
 	inGroup(flags, "Model", func(flags *pflag.FlagSet) { addAgentFlags(flags, &c.AgentConfig) })
@@ -28,6 +29,7 @@ func (a *app) addSharedFlags(cmd *cobra.Command) {
 func (a *app) addConfigFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.config.Out, "out", a.config.Out, "the `DIR` for traces, downloads and reports")
 	flags.StringVar(&a.configFile, "config", "", "the config `FILE` (default pillion.yaml, if there is one)")
+	flags.StringVar(&a.config.EnvFile, "env-file", "", "a .env `FILE`, for the variables that the environment lacks")
 	flags.StringVar(&a.logLevel, "log-level", "", "log from this `LEVEL` up: debug, info, warn or error")
 	flags.StringVar(&a.logFormat, "log-format", "", "log as `text|json`")
 }

@@ -22,7 +22,7 @@ import (
 var (
 	forgottenFlags  = []string{"config", "out", "json", "watch", "addr", "public-url", "log-level", "log-format"}
 	credentialFlags = []string{"header", "http-credentials", "cdp-url"}
-	pathFlags       = []string{"files", "ca-file", "storage-state", "save-storage-state"}
+	pathFlags       = []string{"env-file", "files", "ca-file", "storage-state", "save-storage-state"}
 )
 
 // remembered is how a run was started.

@@ -38,14 +38,19 @@ func newRunCommand(a *app) *cobra.Command {
 }
 
 // withPillion runs a function with the configured pillion, and shuts that down afterwards.
-func (a *app) withPillion(use func(*pillion.Pillion) error) error {
+func (a *app) withPillion(use func(*pillion.Pillion) error) (err error) {
 	p, err := pillion.New(a.config)
 	if err != nil {
 		return err
 	}
 	defer func() {
-		if err := p.Close(); err != nil {
-			a.complain(err) // the work's own outcome decides the exit code
+		closeErr := p.Close()
+		if closeErr != nil {
+			a.complain(closeErr)
+		}
+		// Otherwise the work's own outcome decides the exit code.
+		if errors.Is(closeErr, pillion.ErrTeardown) && (err == nil || errors.Is(err, exitOK)) {
+			err = exitCouldNotRun
 		}
 	}()
 	return use(p)

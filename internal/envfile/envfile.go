@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/subosito/gotenv"
@@ -30,32 +31,33 @@ func mask(text string) string {
 	})
 }
 
-// Load sets the file's variables that the environment lacks or has empty, and returns them.
-// ${NAME} in a value stands for an earlier variable.
-func Load(path string) (map[string]string, error) {
+// Load sets the file's variables that the environment lacks or has empty. ${NAME} in a value stands for an
+// earlier variable. An empty path names no file.
+func Load(path string) error {
+	if path == "" {
+		return nil
+	}
 	text, err := yamlfile.ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf(`there is no env file %s: create it, or give --env-file "" to do without`, path)
+		return fmt.Errorf(`there is no env file %s: create it, or give --env-file "" to do without`, path)
 	} else if err != nil {
-		return nil, err
+		return err
 	}
 	entries, err := parse(path, text)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	set := map[string]string{}
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return os.Getenv(e.name) != "" })
 	for _, e := range entries {
-		if _, earlier := set[e.name]; !earlier && os.Getenv(e.name) != "" {
-			continue
-		}
-		if set[e.name], _, err = placeholder.ExpandEnv(e.value, nil); err == nil {
-			err = os.Setenv(e.name, set[e.name])
+		value, _, err := placeholder.ExpandEnv(e.value, nil)
+		if err == nil {
+			err = os.Setenv(e.name, value)
 		}
 		if err != nil {
-			return nil, e.Errorf("%s: %v", e.name, err)
+			return e.Errorf("%s: %v", e.name, err)
 		}
 	}
-	return set, nil
+	return nil
 }
 
 type entry struct {

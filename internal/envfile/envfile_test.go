@@ -21,8 +21,7 @@ func load(t *testing.T, text string) error {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, err := envfile.Load(path)
-	return err
+	return envfile.Load(path)
 }
 
 func TestValues(t *testing.T) {

@@ -8,16 +8,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
 )
-
-// Other variables are not hidden: one that holds the app's URL would blank out every trace.
-var credentialName = regexp.MustCompile(`(?i)key|token|secret|passw|credential|auth|dsn|database_url`)
 
 // NewTools returns the configured tools, and the MCP servers that it has connected to for them.
 func (c Config) NewTools(ctx context.Context, deps Deps) ([]loop.Tool, *tools.MCP, error) {
@@ -90,7 +87,7 @@ func (s *toolSettings) folder(dir string) string {
 func (s *toolSettings) expandAll(values map[string]string, credentials bool) map[string]string {
 	expanded := map[string]string{}
 	for key, value := range values {
-		expanded[key] = s.expand(value, credentials || credentialName.MatchString(key))
+		expanded[key] = s.expand(value, credentials || secret.IsCredentialVariable(key))
 	}
 	return expanded
 }
@@ -102,7 +99,7 @@ func (s *toolSettings) expand(text string, credential bool) string {
 		s.err = cmp.Or(s.err, fmt.Errorf("in a tool's settings: %w", err))
 	}
 	for _, name := range placeholder.EnvNames(text) {
-		if credential || credentialName.MatchString(name) {
+		if credential || secret.IsCredentialVariable(name) {
 			s.Hide(name, os.Getenv(name))
 		}
 	}
