@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/web"
@@ -88,7 +87,7 @@ func (p *Pillion) Drain(ctx context.Context) {
 func (p *Pillion) webConfig(readOnly bool) web.Config {
 	return web.Config{
 		Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log,
-		Steps: web.Steps{Run: p.tests.Steps, Do: p.tests.Step, Answer: e2e.Verdicts{}}, Suite: p.tests.Progress,
+		Suite: p.tests.Progress,
 	}
 }
 

@@ -6,14 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -27,6 +22,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/steps/steptest"
 )
 
 func TestMain(m *testing.M) {
@@ -38,27 +34,22 @@ func TestMain(m *testing.M) {
 type rig struct {
 	t        testing.TB
 	dir, out string
+	app      *steptest.App
 	url      string
 	sessions *session.Manager
 	runner   *e2e.Runner
 
-	mu     sync.Mutex
-	pages  map[string]string
-	said   []string
-	writes []string
-	moves  []move
-	asked  []*fakemodel.Request
+	mu    sync.Mutex
+	moves []move
+	asked []*fakemodel.Request
 }
 
 // A move is one turn of the model.
 type move func(*rig) fakemodel.Reply
 
-// newRig serves pages, which are in testdata/app unless show replaces them. Any request is answered with its ?status= and ?answer=.
 func newRig(t testing.TB, adjust ...func(*session.Config)) *rig {
-	r := &rig{t: t, dir: filepath.Join(t.TempDir(), "my tests"), pages: map[string]string{}}
-	server := httptest.NewServer(r)
-	t.Cleanup(server.Close)
-	r.url = server.URL
+	r := &rig{t: t, dir: filepath.Join(t.TempDir(), "my tests"), app: steptest.NewApp(t)}
+	r.url = r.app.URL
 	config := st.Config(t, &st.App{URL: r.url}, r.play)
 	for _, change := range adjust {
 		change(&config)
@@ -71,46 +62,9 @@ func newRig(t testing.TB, adjust ...func(*session.Config)) *rig {
 
 func withoutModel(c *session.Config) { c.Agent = nil }
 
-func (r *rig) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	body := string(st.Must(io.ReadAll(req.Body)))
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	page, shown := r.pages[req.URL.Path]
-	file, err := os.ReadFile("testdata/app" + req.URL.Path + ".html")
-	switch query := req.URL.Query(); {
-	case req.URL.Path == "/say":
-		r.said = append(r.said, st.Must(url.PathUnescape(req.URL.RawQuery)))
-	case req.URL.Path == "/export":
-		w.Header().Set("Content-Disposition", `attachment; filename="orders.csv"`)
-		fmt.Fprint(w, "id,total\n7,22")
-	case req.Method != http.MethodGet || strings.HasPrefix(req.URL.Path, "/api/"):
-		if req.Method != http.MethodGet {
-			r.writes = append(r.writes, req.URL.Path+" "+body)
-		}
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(st.Must(strconv.Atoi(cmp.Or(query.Get("status"), "201"))))
-		fmt.Fprint(w, cmp.Or(query.Get("answer"), page, "{}"))
-	case shown || err == nil || req.URL.Path == "/":
-		fmt.Fprint(w, string(st.Must(os.ReadFile("testdata/app/head.html"))))
-		fmt.Fprint(w, cmp.Or(page, string(file)))
-	default:
-		http.NotFound(w, req)
-	}
-}
+func (r *rig) show(path, html string) { r.app.Show(path, html) }
 
-func (r *rig) show(path, html string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.pages[path] = html
-}
-
-// take returns what the page has said and written since the last call.
-func (r *rig) take() (said, writes []string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	said, writes, r.said, r.writes = r.said, r.writes, nil, nil
-	return said, writes
-}
+func (r *rig) take() (said, writes []string) { return r.app.Take() }
 
 func (r *rig) wantWrites(want ...string) {
 	r.t.Helper()

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pillion-dev/pillion/e2e/internal/play"
+	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
@@ -31,9 +31,9 @@ func inCI() bool {
 // complete checks the options, and fills in their defaults.
 func complete(o Options) (Options, error) {
 	if o.Mode = strings.ToLower(o.Mode); o.Mode == "" && inCI() && !o.ByHand {
-		o.Mode = string(play.Replay)
+		o.Mode = string(replay.Replay)
 	}
-	o.Mode, o.Repeat = cmp.Or(o.Mode, string(play.Auto)), cmp.Or(o.Repeat, 1)
+	o.Mode, o.Repeat = cmp.Or(o.Mode, string(replay.Auto)), cmp.Or(o.Repeat, 1)
 	if o.Workers == 0 && (o.ByHand || o.Hold) {
 		o.Workers = 1 // a person attends to one test at a time
 	}
@@ -41,10 +41,10 @@ func complete(o Options) (Options, error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard
 	}
-	switch modes := []string{string(play.Auto), string(play.Replay), string(play.Record)}; {
+	switch modes := []string{string(replay.Auto), string(replay.Replay), string(replay.Record)}; {
 	case !slices.Contains(modes, o.Mode):
 		return o, fmt.Errorf("--mode %.40q: %s", o.Mode, yamlfile.Hint(o.Mode, modes))
-	case o.ByHand && o.Mode == string(play.Replay):
+	case o.ByHand && o.Mode == string(replay.Replay):
 		return o, errors.New("--by-hand records, which --mode replay never does: use --mode record")
 	case o.Workers < 1 || o.Workers > maxWorkers:
 		return o, fmt.Errorf("--workers must be from 1 to %d", maxWorkers)

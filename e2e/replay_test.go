@@ -16,6 +16,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/steps/steptest"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
@@ -127,7 +128,7 @@ func TestEveryKindOfWidgetReplays(t *testing.T) {
 	// Elsewhere, lower down, and with the options the other way round.
 	other := newRig(t, withoutModel, func(c *session.Config) { c.Settings.Files = r.sessions.Config().Settings.Files })
 	other.dir = r.dir
-	other.show("/widgets", `<h1 style="height: 700px">Sale</h1>`+strings.Replace(string(st.Must(os.ReadFile("testdata/app/widgets.html"))),
+	other.show("/widgets", `<h1 style="height: 700px">Sale</h1>`+strings.Replace(steptest.Page("widgets"),
 		`<option value="s">Small<option value="l">Large`, `<option value="l">Large<option value="s" selected>Small`, 1))
 	other.run(replay, report.Passed)
 	replayed, _ := other.take()

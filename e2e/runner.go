@@ -3,7 +3,6 @@ package e2e
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -11,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pillion-dev/pillion/e2e/internal/play"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/app"
 	"github.com/pillion-dev/pillion/internal/files"
@@ -26,7 +25,6 @@ type Runner struct {
 	sessions *session.Manager
 	app      *app.App
 	link     func(id string) string
-	remote   play.Remote
 	board    atomic.Pointer[board]
 	linger   time.Duration
 }
@@ -36,20 +34,7 @@ const recordingLinger = 2500 * time.Millisecond
 
 // NewRunner returns a runner. The link opens a session in the dashboard, and is empty if there is none.
 func NewRunner(sessions *session.Manager, tested *app.App, link func(id string) string) *Runner {
-	return &Runner{sessions: sessions, app: tested, link: link, linger: recordingLinger, remote: play.Remote{Sessions: sessions}}
-}
-
-// Verdicts answer a client's steps.
-type Verdicts = play.Verdicts
-
-// Steps runs steps, as a test file spells them, in a live session.
-func (r *Runner) Steps(ctx context.Context, s *session.Session, steps []json.RawMessage) (any, error) {
-	return r.remote.Run(ctx, s, steps)
-}
-
-// Step runs one step in a live session for a model, and says why if it fails.
-func (r *Runner) Step(ctx context.Context, s *session.Session, step json.RawMessage) error {
-	return r.remote.Do(ctx, s, step)
+	return &Runner{sessions: sessions, app: tested, link: link, linger: recordingLinger}
 }
 
 // Progress returns the state of the latest suite for the dashboard, or nil.
@@ -103,13 +88,13 @@ func (r *Runner) Run(ctx context.Context, o Options) (*Report, error) {
 	if err := joinFaults(faults); err != nil {
 		return nil, invalid(err)
 	}
-	s := &suiteRun{Runner: r, options: o, shelf: p.shelf, out: config.Store.Root(), meter: &play.Meter{Cap: o.MaxCost}, queue: newQueue(p.tests, o.Repeat)}
+	s := &suiteRun{Runner: r, options: o, shelf: p.shelf, out: config.Store.Root(), meter: &meter{limit: o.MaxCost}, queue: newQueue(p.tests, o.Repeat)}
 	s.board = newBoard(s.queue.jobs, o.Progress)
 	r.board.Store(s.board)
 	suite := &report.Suite{Version: report.Version, Started: time.Now(), Mode: o.Mode, Shard: p.shard, HealedFails: inCI() && !o.AllowHealed}
 	err = s.run(ctx)
 	suite.Tests, suite.Stopped = s.results(err)
-	suite.Duration, suite.Model = trace.Since(suite.Started), s.meter.Spent()
+	suite.Duration, suite.Model = trace.Since(suite.Started), s.meter.spent()
 	result, unwritten := publish(suite, s.out, o)
 	return result, cmp.Or(ctx.Err(), unwritten, err)
 }
@@ -120,7 +105,7 @@ type suiteRun struct {
 	options Options
 	shelf   *shelf
 	out     string
-	meter   *play.Meter
+	meter   *meter
 	queue   *queue
 	board   *board
 }
@@ -137,7 +122,7 @@ func (s *suiteRun) run(ctx context.Context) error {
 	var workers sync.WaitGroup
 	for range min(s.options.Workers, len(s.queue.jobs)) {
 		workers.Go(func() {
-			signIns := play.SignIns{}
+			signIns := signIns{}
 			for j := s.queue.take(); j != nil; j = s.queue.take() {
 				j.result = s.runTest(ctx, j, signIns)
 				if j.result.Status.Bad() && s.options.FailFast {
@@ -185,26 +170,26 @@ func (j *job) skipped(reason string) report.Test {
 }
 
 // runTest makes the attempts at a test, and saves what a good one has recorded.
-func (s *suiteRun) runTest(ctx context.Context, j *job, signIns play.SignIns) report.Test {
+func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.Test {
 	result, began := j.skipped(j.test.Skip), time.Now()
 	if j.test.Skip != "" {
 		return result
 	}
-	attempt := func(mode play.Mode, fresh map[string][]recording.Entry) play.Outcome {
+	attempt := func(mode replay.Mode, fresh map[string][]recording.Entry) outcome {
 		outcome := s.attempt(ctx, j, mode, fresh, signIns)
 		outcome.Verifies = fresh != nil
-		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.Model), outcome.Status
+		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.model), outcome.Status
 		return outcome
 	}
-	outcome := attempt(play.Mode(s.options.Mode), nil)
+	outcome := attempt(replay.Mode(s.options.Mode), nil)
 	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && retries > 0 && ctx.Err() == nil; retries-- {
-		if outcome = attempt(play.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
+		if outcome = attempt(replay.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
 			result.Status = report.Flaky
 		}
 	}
-	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.Fresh) > 0 {
+	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
 		clear(signIns) // a recorded sign-in is to be replayed too
-		if !attempt(play.Replay, outcome.Fresh).Status.Bad() {
+		if !attempt(replay.Replay, outcome.fresh).Status.Bad() {
 			result.Status = status
 		}
 	}
@@ -219,16 +204,9 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns play.SignIns) re
 	return result
 }
 
-func (s *suiteRun) attempt(ctx context.Context, j *job, mode play.Mode, fresh map[string][]recording.Entry, signIns play.SignIns) play.Outcome {
-	o := s.options
-	secrets, _ := secretsOf(j.test, s.sessions.Config().Secrets) // ready has checked them
-	outcome := play.Run(ctx, play.Options{
-		Sessions: s.sessions, Mode: mode, StepTimeout: o.StepTimeout, Timeout: o.Timeout, Meter: s.meter, Linger: s.linger,
-		ByHand: o.ByHand && fresh == nil, Hold: o.Hold && fresh == nil, SkipUnchecked: o.SkipUnchecked, UpdateScreenshots: o.UpdateScreenshots,
-		Opened:  func(id string) { s.board.start(j, id) },
-		Waiting: func(id string, step report.Step) { s.board.ask(j, step, s.link(id), s.out) },
-	}, j.test, secrets, s.shelf.booksOf(j.test, fresh), signIns)
-	if outcome.NoApp && j.test.URL == "" && ctx.Err() == nil {
+func (s *suiteRun) attempt(ctx context.Context, j *job, mode replay.Mode, fresh map[string][]recording.Entry, signIns signIns) outcome {
+	outcome := s.newAttempt(j, mode, fresh, signIns).run(ctx)
+	if outcome.noApp && j.test.URL == "" && ctx.Err() == nil {
 		s.queue.stop("the app could not be reached") // every other test would wait for it in vain
 	}
 	if outcome.Status.Bad() {
@@ -238,16 +216,16 @@ func (s *suiteRun) attempt(ctx context.Context, j *job, mode play.Mode, fresh ma
 }
 
 // keep saves a good attempt's recordings and baselines. A healed one's recordings only wait to be accepted.
-func (s *suiteRun) keep(test *spec.Test, outcome play.Outcome, result *report.Test) (err error) {
+func (s *suiteRun) keep(test *spec.Test, outcome outcome, result *report.Test) (err error) {
 	if outcome.Status == report.Healed {
-		result.Offered, err = s.shelf.offer(test, outcome.Fresh, s.out)
+		result.Offered, err = s.shelf.offer(test, outcome.fresh, s.out)
 	} else {
-		result.Saved, err = s.shelf.save(test, outcome.Fresh)
+		result.Saved, err = s.shelf.save(test, outcome.fresh)
 		withdraw(test, s.out)
 	}
-	for _, path := range slices.Sorted(maps.Keys(outcome.Baselines)) {
+	for _, path := range slices.Sorted(maps.Keys(outcome.baselines)) {
 		if err == nil {
-			result.Saved, err = append(result.Saved, path), files.Save(path, outcome.Baselines[path], 0o644)
+			result.Saved, err = append(result.Saved, path), files.Save(path, outcome.baselines[path], 0o644)
 		}
 	}
 	return err

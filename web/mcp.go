@@ -3,15 +3,14 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"reflect"
-	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -19,6 +18,8 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -30,7 +31,7 @@ const mcpInstructions = `A real browser. Call open first, and pass the session i
 // mcpAPI offers the browser over MCP.
 type mcpAPI struct {
 	sessions *registry
-	steps    Steps
+	steps    *steps.Remote
 	version  string
 }
 
@@ -59,7 +60,7 @@ func (m mcpAPI) handler() handler {
 // mcpTools are the tools of one MCP server.
 type mcpTools struct {
 	sessions *registry
-	steps    Steps
+	steps    *steps.Remote
 	// alone is set when there is one client, which may then leave out the session's id.
 	alone bool
 
@@ -197,7 +198,7 @@ func (t *mcpTools) screenshot(ctx context.Context, in inSession) (*mcp.CallToolR
 }
 
 func (t *mcpTools) click(ctx context.Context, in elementArguments) (*mcp.CallToolResult, error) {
-	return t.step(ctx, in.Session, func(text func(string) string) object { return object{"click": in.target(text)} })
+	return t.step(ctx, in.Session, "click", in.target().String(), spec.Click{Target: in.target()})
 }
 
 func (t *mcpTools) fill(ctx context.Context, in fillArguments) (*mcp.CallToolResult, error) {
@@ -205,32 +206,25 @@ func (t *mcpTools) fill(ctx context.Context, in fillArguments) (*mcp.CallToolRes
 	if in.Enter {
 		then = append(then, actions.Action{Kind: actions.Keypress, Keys: []string{"Enter"}})
 	}
-	return t.step(ctx, in.Session, func(text func(string) string) object { return object{"fill": text(in.Value), "into": in.target(text)} }, then...)
+	return t.step(ctx, in.Session, "fill", in.target().String()+": "+in.Value, spec.FillOne(in.target(), in.Value), then...)
 }
 
-func (in elementArguments) target(text func(string) string) object {
-	return object{"text": text(in.Text), "role": in.Role, "in": text(in.In)}
+func (in elementArguments) target() spec.Target {
+	return spec.Target{Text: in.Text, Role: in.Role, In: in.In}
 }
 
-var placeholder = regexp.MustCompile(`\$\{(\w*\}?)`)
-
-// step runs a step as a test file would, so that words mean the same element in both. In the texts of a model, only secrets have names.
-func (t *mcpTools) step(ctx context.Context, id string, spell func(text func(string) string) object, then ...actions.Action) (*mcp.CallToolResult, error) {
+// step runs a step as a test file would, so that words mean the same element in both.
+func (t *mcpTools) step(ctx context.Context, id, verb, text string, args spec.Args, then ...actions.Action) (*mcp.CallToolResult, error) {
 	live, err := t.find(id)
 	if err != nil {
 		return nil, err
 	}
-	step := spell(func(text string) string {
-		return placeholder.ReplaceAllStringFunc(text, func(found string) string {
-			if _, named := live.Secrets().Fill(found, nil); len(named) > 0 {
-				return found
-			}
-			return "$" + found
-		})
-	})
-	step["timeout"] = "1s"        // the model has seen the settled page
-	data, _ := json.Marshal(step) // strings always encode
-	if err := t.steps.Do(ctx, live, data); err != nil {
+	step, err := spec.NewStep(verb, text, args)
+	if err != nil {
+		return nil, err
+	}
+	step.Timeout = time.Second // the model has seen the settled page
+	if err := t.steps.Do(ctx, live, step); err != nil {
 		return nil, err
 	}
 	return show(ctx, live, then...)

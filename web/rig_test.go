@@ -19,7 +19,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/browsertest"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
@@ -46,8 +45,6 @@ func newRig(t testing.TB, script fakemodel.Script, adjust ...func(*web.Config)) 
 	r := &rig{t: t, app: st.NewApp(t)}
 	r.manager = st.Manager(t, st.Config(t, r.app, script))
 	config := web.Config{Store: r.manager.Config().Store, Sessions: r.manager, Token: token, Version: "test"}
-	runner := e2e.NewRunner(r.manager, nil, nil)
-	config.Steps = web.Steps{Run: runner.Steps, Do: runner.Step, Answer: e2e.Verdicts{}}
 	for _, change := range adjust {
 		change(&config)
 	}

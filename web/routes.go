@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"reflect"
 	"slices"
 
 	"github.com/pillion-dev/pillion/internal/session"
@@ -19,7 +18,7 @@ var (
 // routes lists every route, each with the part that answers it.
 func (s *Server) routes(config Config) (all []route) {
 	status := statusAPI{sessions: s.sessions, version: config.Version, progress: config.Suite, log: s.log}
-	sessions := sessionAPI{sessions: s.sessions, steps: config.Steps}
+	sessions := sessionAPI{sessions: s.sessions, steps: s.steps}
 	files := traceFiles{sessions: s.sessions, scaling: make(chan struct{}, thumbnailsAtOnce), log: s.log}
 	description := plain(func(*http.Request) (object, error) { return describe(all, config.Version) })
 	stream := endpoint{handle: s.viewers.serve, status: http.StatusSwitchingProtocols}
@@ -59,11 +58,7 @@ func (a sessionAPI) routes() []route {
 		on("POST "+oneSession+"/approvals/{approval}", "answerApproval", withBody(http.StatusOK, a.answer),
 			"Approves or denies a call that waits for consent."),
 		on("GET "+oneSession+"/events", "listEvents", plain(a.events), "The trace. seq counts from 1 without gaps.", afterParameter, limitParameter),
-	}
-	if a.steps.Run != nil {
-		steps := withBody(http.StatusOK, a.runSteps)
-		steps.response = reflect.TypeOf(a.steps.Answer)
-		routes = append(routes, on("POST "+oneSession+"/steps", "runSteps", steps, "Runs steps as a test file spells them, and gives each one's verdict."))
+		on("POST "+oneSession+"/steps", "runSteps", withBody(http.StatusOK, a.runSteps), "Runs steps as a test file spells them, and gives each one's verdict."),
 	}
 	return routes
 }

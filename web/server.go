@@ -6,12 +6,12 @@ package web
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"log/slog"
 	"net/http"
 	"net/url"
 
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -27,21 +27,10 @@ type Config struct {
 	PublicURLs []*url.URL
 	// AnyHost accepts every Host header, for a server that is reached by names it cannot know.
 	AnyHost bool
-	Steps   Steps
 	// Suite, if set, returns the progress of the tests that are running, or nil.
 	Suite   func() any
 	Version string
 	Logger  *slog.Logger
-}
-
-// Steps runs the steps of a test file in a session.
-type Steps struct {
-	// Run returns the body of the answer. A step that cannot be read is an error that matches session.ErrInvalid.
-	Run func(ctx context.Context, s *session.Session, steps []json.RawMessage) (any, error)
-	// Do runs one step, and says why if it fails.
-	Do func(ctx context.Context, s *session.Session, step json.RawMessage) error
-	// Answer is a value of the type that Run returns, for the API's description.
-	Answer any
 }
 
 // Server is an [http.Handler]. It checks each request and hands it to the part that answers it.
@@ -50,6 +39,7 @@ type Server struct {
 	guard    guard
 	sessions *registry
 	viewers  *viewers
+	steps    *steps.Remote
 	mcp      mcpAPI
 	log      *slog.Logger
 }
@@ -60,7 +50,8 @@ func New(config Config) *Server {
 	s.guard = guard{token: config.Token, publicURLs: config.PublicURLs, anyHost: config.AnyHost}
 	s.sessions = &registry{store: config.Store, manager: config.Sessions, readOnly: config.ReadOnly, guard: s.guard}
 	s.viewers = &viewers{sessions: s.sessions, closing: make(chan struct{})}
-	s.mcp = mcpAPI{sessions: s.sessions, steps: config.Steps, version: config.Version}
+	s.steps = &steps.Remote{Sessions: config.Sessions}
+	s.mcp = mcpAPI{sessions: s.sessions, steps: s.steps, version: config.Version}
 	for _, r := range s.routes(config) {
 		s.mux.Handle(r.pattern, s.serve(r.access, r.handle))
 	}

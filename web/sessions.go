@@ -12,6 +12,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -24,7 +25,7 @@ const (
 // sessionAPI answers the routes that start, steer and list sessions.
 type sessionAPI struct {
 	sessions *registry
-	steps    Steps
+	steps    *steps.Remote
 }
 
 type createRequest struct {
@@ -193,10 +194,14 @@ type stepsRequest struct {
 	Steps []json.RawMessage `json:"steps" jsonschema:"Steps as a test file spells them."`
 }
 
-func (a sessionAPI) runSteps(r *http.Request, request stepsRequest) (any, error) {
+func (a sessionAPI) runSteps(r *http.Request, request stepsRequest) (steps.Verdicts, error) {
 	live, err := a.sessions.live(r.PathValue("id"))
 	if err != nil {
-		return nil, err
+		return steps.Verdicts{}, err
 	}
-	return a.steps.Run(r.Context(), live, request.Steps)
+	parsed, err := a.steps.Parse(live, request.Steps)
+	if err != nil {
+		return steps.Verdicts{}, err
+	}
+	return a.steps.Run(r.Context(), live, parsed)
 }

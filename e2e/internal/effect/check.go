@@ -2,41 +2,31 @@ package effect
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
-// A Verdict says how a write compares with its recording.
-type Verdict string
+type (
+	// A Verdict says how a write compares with its recording.
+	Verdict = verdict.Comparison
+	// A Line puts a recorded write beside the one that was seen.
+	Line = verdict.Effect
+)
 
 // The verdicts. All but the first three are wrong effects.
 const (
-	Recorded  Verdict = "recorded"
-	Same      Verdict = "same"
-	New       Verdict = "new"
-	Missing   Verdict = "missing"
-	Doubled   Verdict = "doubled"
-	Refused   Verdict = "refused"
-	Changed   Verdict = "answered otherwise"
-	LostValue Verdict = "lost a value"
+	Recorded  = verdict.Recorded
+	Same      = verdict.Same
+	New       = verdict.New
+	Missing   = verdict.Missing
+	Doubled   = verdict.Doubled
+	Refused   = verdict.Refused
+	Changed   = verdict.AnsweredOtherwise
+	LostValue = verdict.LostValue
 )
-
-// A Line puts a recorded write beside the one that was seen. Either may be empty.
-type Line struct {
-	Recorded string  `json:"recorded,omitempty"`
-	Seen     string  `json:"seen,omitempty"`
-	Verdict  Verdict `json:"verdict"`
-	// Lost names the fields that do not hold their values.
-	Lost []string `json:"lost,omitempty"`
-	// Open is true while a request that is yet to come could put it right.
-	Open bool `json:"-"`
-}
-
-// Wrong reports whether the line fails its step.
-func (l Line) Wrong() bool { return l.Verdict != Same && l.Verdict != New && l.Verdict != Recorded }
 
 // Routes reports whether a request goes where the write went.
 func (w Write) Routes(s Sent) bool {
@@ -176,21 +166,4 @@ func pair(recorded []Write, seen []Sent) []int {
 		}
 	}
 	return partner
-}
-
-// Explain says in a sentence what is wrong with a write.
-func (l Line) Explain() string {
-	route, _, _ := strings.Cut(cmp.Or(l.Recorded, l.Seen), " →")
-	if l.Verdict == LostValue {
-		return fmt.Sprintf("%s lost a value that was typed or chosen: %s", route, strings.Join(l.Lost, ", "))
-	}
-	return fmt.Sprintf(map[Verdict]string{
-		Recorded: "%s was recorded",
-		Same:     "%s was sent as recorded",
-		New:      "%s is a write that the recording does not have",
-		Missing:  "%s was never sent",
-		Doubled:  "%s was sent more often than recorded",
-		Refused:  "the app refused %s",
-		Changed:  "the app answered %s otherwise than recorded",
-	}[l.Verdict], route)
 }

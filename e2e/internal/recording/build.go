@@ -13,6 +13,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	"github.com/pillion-dev/pillion/internal/steps/page"
 )
 
 // Build turns deeds into actions that can be replayed, or says why they cannot. Looks, waits and
@@ -38,11 +39,11 @@ func Build(deeds []Deed, end Aim, app effect.App) ([]Action, error) {
 func Inputs(deeds []Deed, end Aim) (inputs []effect.Input) {
 	for _, d := range append(tidy(deeds, end), Deed{Aim: end}) {
 		if r := d.Last; r != nil {
-			inputs = append(inputs, effect.Input{Text: r.Value, Names: NamesOf(r.Target)}, effect.Input{Text: r.Sends, Names: NamesOf(r.Target)})
+			inputs = append(inputs, effect.Input{Text: r.Value, Names: page.NamesOf(r.Target)}, effect.Input{Text: r.Sends, Names: page.NamesOf(r.Target)})
 		}
 		var names []string
 		if d.Under != nil {
-			names = NamesOf(d.Under.Target)
+			names = page.NamesOf(d.Under.Target)
 		}
 		for part := range strings.FieldsFuncSeq(d.Text, func(r rune) bool { return r == '\t' || r == '\n' }) {
 			inputs = append(inputs, effect.Input{Text: part, Names: names})
@@ -59,7 +60,7 @@ func Inputs(deeds []Deed, end Aim) (inputs []effect.Input) {
 
 // Chosen lists what pressing an element may put into a write.
 func Chosen(t browser.Target, sends string, toggles bool) []effect.Input {
-	inputs := []effect.Input{{Text: sends, Names: NamesOf(t), Label: true}, {Toggle: toggles, Names: NamesOf(t)}, {Text: t.Text, Label: true}}
+	inputs := []effect.Input{{Text: sends, Names: page.NamesOf(t), Label: true}, {Toggle: toggles, Names: page.NamesOf(t)}, {Text: t.Text, Label: true}}
 	for _, line := range t.Row {
 		inputs = append(inputs, effect.Input{Text: line, Label: true})
 	}
@@ -68,12 +69,6 @@ func Chosen(t browser.Target, sends string, toggles bool) []effect.Input {
 		inputs = append(inputs, effect.Input{Text: t.Name, Label: true})
 	}
 	return inputs
-}
-
-// NamesOf lists what a request may call a control.
-func NamesOf(t browser.Target) []string {
-	_, attribute, _ := strings.Cut(t.Hint, " ")
-	return []string{attribute, t.Name, t.Label, t.TestID}
 }
 
 // tidy joins the halves of drags and the keystrokes of typing, and drops what changed nothing.

@@ -1,17 +1,13 @@
 package recording
 
 import (
-	"encoding/json"
 	"image"
-	"slices"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/trace"
-	"github.com/pillion-dev/pillion/loop"
 )
 
-// An Aim is what the trace keeps of the page as an action began, for the sake of a recording.
+// An Aim is what the page was like as an action began.
 type Aim struct {
 	Tab int `json:"tab,omitempty"`
 	// Under is what was at the action's point or, for keys, had the focus. Drop is at the end of a drag.
@@ -51,42 +47,11 @@ type Reading struct {
 	Sends  string         `json:"sends,omitempty"`
 }
 
-// A Deed is an action of the trace that was carried out.
+// A Deed is an action that was carried out.
 type Deed struct {
 	actions.Action
 	Aim
 	ByPerson bool
 	// Hidden marks typing into a password field, whose text the trace does not have.
 	Hidden bool
-}
-
-// ReadDeeds returns what was done after an event of the trace in dir, and the tools that were used besides the computer.
-func ReadDeeds(dir string, after int) (deeds []Deed, tools []string, err error) {
-	started := map[int]trace.ActionStarted{}
-	for event, err := range trace.Events(trace.Lines(dir, after)) {
-		if err != nil {
-			return nil, nil, err
-		}
-		switch e := event.Body.(type) {
-		case trace.ActionStarted:
-			started[event.Seq] = e
-		case trace.ActionEnded:
-			start, ok := started[e.Start]
-			if !ok || e.Error != "" {
-				continue
-			}
-			deed := Deed{Action: start.Action, ByPerson: start.By == trace.ByPerson, Hidden: start.Hidden}
-			if len(start.Aim) > 0 {
-				if err := json.Unmarshal(start.Aim, &deed.Aim); err != nil {
-					return nil, nil, err
-				}
-			}
-			deeds = append(deeds, deed)
-		case trace.CallEnded:
-			if e.Tool != trace.ComputerTool && e.Tool != loop.GiveUpTool && !e.Skipped && !slices.Contains(tools, e.Tool) {
-				tools = append(tools, e.Tool)
-			}
-		}
-	}
-	return deeds, tools, nil
 }

@@ -91,16 +91,6 @@ func (t *Test) Rebase(change func(string) string) {
 	}
 }
 
-// Rebase changes the step's paths to its trace and its pictures.
-func (s *Step) Rebase(change func(string) string) {
-	if s.Trace != "" {
-		s.Trace = change(s.Trace)
-	}
-	for i, picture := range s.Pictures {
-		s.Pictures[i].Path = change(picture.Path)
-	}
-}
-
 // Merge joins the shards of one suite. If any is missing, the result says so and does not pass.
 func Merge(shards []*Suite) (*Suite, error) {
 	first := shards[0]

@@ -4,34 +4,37 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
 // Version is the format of report.json that is written, and the newest that is read.
 const Version = 1
 
-// A Status says how a test or a step went.
-type Status string
+// The results of steps are the step language's own.
+type (
+	// A Status says how a test or a step went.
+	Status = verdict.Status
+	// A Step is one step's result.
+	Step = verdict.Step
+	// A Failure says what went wrong in a step.
+	Failure = verdict.Failure
+)
 
 // The statuses, worst first.
 const (
-	Errored Status = "error" // the browser, the model or the app was not there to be used
-	Failed  Status = "failed"
-	Healed  Status = "healed" // the model found its way where the recording did not
-	Flaky   Status = "flaky"  // it passed on a retry
-	Passed  Status = "passed"
-	Skipped Status = "skipped"
+	Errored = verdict.Errored
+	Failed  = verdict.Failed
+	Healed  = verdict.Healed
+	Flaky   = verdict.Flaky
+	Passed  = verdict.Passed
+	Skipped = verdict.Skipped
 )
 
 var statuses = []Status{Errored, Failed, Healed, Flaky, Passed, Skipped}
-
-// Bad reports whether the status is a failure or an error.
-func (s Status) Bad() bool { return s == Failed || s == Errored }
 
 // A Suite is the result of one run, or of several shards together.
 type Suite struct {
@@ -116,69 +119,6 @@ type Attempt struct {
 	// Traces are folders, one for each user. Like every path to a picture, they start from the report's folder.
 	Traces []string `json:"traces,omitempty"`
 	Steps  []Step   `json:"steps"`
-}
-
-// A Step is one step's verdict.
-type Step struct {
-	Verb     string       `json:"verb"`
-	Text     string       `json:"text"`
-	File     string       `json:"file,omitempty"`
-	Line     int          `json:"line,omitempty"`
-	Status   Status       `json:"status"`
-	Duration trace.Millis `json:"duration_ms"`
-	// Note says how it was done, or why it was not.
-	Note     string   `json:"note,omitempty"`
-	Failure  *Failure `json:"failure,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	// Effects are a do step's writes. Unchecked marks one that has none.
-	Effects   []effect.Line `json:"effects,omitempty"`
-	Unchecked bool          `json:"unchecked,omitempty"`
-	Pictures  []Picture     `json:"pictures,omitempty"`
-	Trace     string        `json:"trace,omitempty"`
-}
-
-// A Failure says what went wrong in a step.
-type Failure struct {
-	Message  string `json:"message"`
-	Expected string `json:"expected,omitempty"`
-	Seen     string `json:"seen,omitempty"`
-	Nearest  string `json:"nearest,omitempty"`
-	// Candidates are the elements that an ambiguous target could mean.
-	Candidates []string `json:"candidates,omitempty"`
-	// Hint says what to do about it.
-	Hint string `json:"hint,omitempty"`
-	// URL is where the page was, and Clues are its failed requests and errors.
-	URL   string   `json:"url,omitempty"`
-	Clues []string `json:"clues,omitempty"`
-}
-
-func (f *Failure) Error() string { return f.Message }
-
-// A Picture is a PNG that tells about a step.
-type Picture struct {
-	Label string `json:"label"`
-	Path  string `json:"path"`
-}
-
-// A Fact is a labelled line of a failure.
-type Fact struct{ Label, Text string }
-
-// Facts lists what is known of a failure, in the order in which to read it.
-func (f *Failure) Facts() []Fact {
-	facts := []Fact{{"Expected", f.Expected}, {"Seen", f.Seen}, {"Nearest", f.Nearest}}
-	facts = append(facts, Fact{"Candidates", strings.Join(f.Candidates, "\n")}, Fact{"Page", f.URL}, Fact{"Meanwhile", strings.Join(f.Clues, "\n")}, Fact{"Hint", f.Hint})
-	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Text == "" })
-}
-
-// Title is the step as it was written.
-func (s Step) Title() string { return strings.TrimSuffix(s.Verb+": "+s.Text, ": ") }
-
-// Where is its file and line.
-func (s Step) Where() string {
-	if s.Line == 0 {
-		return s.File
-	}
-	return fmt.Sprintf("%s:%d", s.File, s.Line)
 }
 
 // Title is the test's name, with the number of its repeat.

@@ -10,23 +10,6 @@ import (
 	"github.com/pillion-dev/pillion/internal/progress"
 )
 
-var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Healed: "↻", Flaky: "~", Skipped: "-"}
-
-// Mark is the sign of a status.
-func (s Status) Mark() string { return marks[s] }
-
-func paint(style progress.Style, status Status, text string) string {
-	switch {
-	case status.Bad():
-		return style.Bad(text)
-	case status == Passed:
-		return style.Good(text)
-	case status == Skipped:
-		return style.Dim(text)
-	}
-	return style.Warn(text)
-}
-
 // Line is a finished test on one line.
 func (t Test) Line(style progress.Style) string {
 	detail := []string{t.File, progress.Duration(time.Duration(t.Duration))}
@@ -40,34 +23,7 @@ func (t Test) Line(style progress.Style) string {
 	if t.Model.Turns > 0 {
 		detail = append(detail, t.Model.String())
 	}
-	return fmt.Sprintf("%s %s  %s", paint(style, t.Status, t.Status.Mark()), progress.Line(t.Title(), 120), style.Dim(progress.Line(strings.Join(detail, " · "), 300)))
-}
-
-// Explain says in full what a step came to. Its paths start from dir.
-func (s Step) Explain(style progress.Style, dir string) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "%s  %s\n", progress.Safe(s.Where()), style.Bold(progress.Line(s.Title(), 200)))
-	var facts []Fact
-	if s.Failure != nil {
-		fmt.Fprintf(&out, "%s\n", paint(style, s.Status, progress.Safe(s.Failure.Message)))
-		facts = s.Failure.Facts()
-	}
-	if len(s.Effects) > 1 || s.Failure == nil {
-		for _, line := range s.Effects {
-			facts = append(facts, Fact{"Write", line.Explain()})
-		}
-	}
-	for _, picture := range s.Pictures {
-		facts = append(facts, Fact{picture.Label, filepath.Join(dir, picture.Path)})
-	}
-	if s.Trace != "" {
-		facts = append(facts, Fact{"Trace", "pillion view " + progress.Quote(filepath.Join(dir, s.Trace))})
-	}
-	for _, fact := range facts {
-		text := strings.ReplaceAll(progress.Safe(fact.Text), "\n", "\n"+strings.Repeat(" ", 14))
-		fmt.Fprintf(&out, "  %s %s\n", style.Dim(fmt.Sprintf("%-11s", fact.Label)), text)
-	}
-	return out.String()
+	return fmt.Sprintf("%s %s  %s", t.Status.Paint(style, t.Status.Mark()), progress.Line(t.Title(), 120), style.Dim(progress.Line(strings.Join(detail, " · "), 300)))
 }
 
 // Explain says why a test did not simply pass.
@@ -91,7 +47,7 @@ func (s *Suite) Print(w io.Writer, dir string) {
 		saved, offered = append(saved, test.Saved...), append(offered, test.Offered...)
 		if text := test.Explain(style, dir); text != "" {
 			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + map[Status]string{Flaky: " passed on a retry, after this", Healed: " was healed"}[test.Status]
-			fmt.Fprintf(w, "\n%s\n%s", paint(style, test.Status, heading), indent(text))
+			fmt.Fprintf(w, "\n%s\n%s", test.Status.Paint(style, heading), indent(text))
 		}
 	}
 	printRemarks(w, style.Warn("Warnings"), s.Remarks())
@@ -105,7 +61,7 @@ func (s *Suite) Print(w io.Writer, dir string) {
 
 	var tallies []string
 	for _, tally := range s.Tallies() {
-		tallies = append(tallies, paint(style, tally.Status, tally.String()))
+		tallies = append(tallies, tally.Status.Paint(style, tally.String()))
 	}
 	if len(tallies) == 0 {
 		tallies = []string{"This shard has no tests"}

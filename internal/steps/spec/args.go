@@ -95,6 +95,11 @@ type Fill struct {
 	In     string         `yaml:"in" doc:"Some text of the row, card or dialog that holds the fields."`
 }
 
+// FillOne gives one field a value.
+func FillOne(field Target, value string) Fill {
+	return Fill{Into: &field, Values: &yamlfile.Node{Kind: yamlfile.Scalar, Text: value}}
+}
+
 // An Entry is a field and what to put in it. Only a select of several options takes more than one value.
 type Entry struct {
 	Field  Target

@@ -58,7 +58,18 @@ type Step struct {
 	Book string
 	Nth  int
 
-	body *yamlfile.Node // a map of all its keys
+	body *yamlfile.Node // a map of all its keys; nil in a step that a program made
+}
+
+// NewStep returns a step that a program has made. Its texts stand as they are: only secrets go by name in them.
+func NewStep(verb, text string, args Args) (*Step, error) {
+	if verbs[verb].args != reflect.TypeOf(args) {
+		return nil, fmt.Errorf("%s does not take a %T", verb, args)
+	}
+	if err := args.check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", verb, err)
+	}
+	return &Step{Verb: verb, Text: text, Args: args}, nil
 }
 
 // Acts reports whether the step does something to the page.
@@ -83,6 +94,9 @@ func (s *Step) Words() string {
 
 // Bind returns the arguments with every text passed through expand.
 func (s *Step) Bind(expand func(string) (string, error)) (Args, error) {
+	if s.body == nil {
+		return s.Args, nil
+	}
 	body, err := mapTexts(s.body, expand)
 	if err != nil {
 		return nil, err

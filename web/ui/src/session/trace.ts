@@ -165,6 +165,7 @@ export class Trace {
         break;
       }
       case "step_started":
+        this.depth = 0; // an earlier step may still be open, waiting for its last check
         this.open.set(event.seq, this.push(event));
         this.depth++;
         break;
@@ -172,7 +173,7 @@ export class Trace {
         this.errand = undefined;
         const row = this.finish(event.start, event);
         if (!row) break;
-        [row.after, this.depth] = [this.shot, row.depth];
+        [row.after, this.depth] = [this.shot, 0];
         // The picture of a step's last action may be taken after the step has ended.
         if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
         break;

@@ -1,4 +1,4 @@
-package play
+package steps
 
 import (
 	"cmp"
@@ -18,106 +18,70 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/origin"
+	"github.com/pillion-dev/pillion/internal/steps/expect"
+	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
+
+// maxRead is the longest answer that an http step reads.
+const maxRead = 16 << 20
 
 // leastAnswerTime lets an http step with a short timeout have one whole try, as every other step has.
 const leastAnswerTime = 5 * time.Second
 
 const maxRedirects = 10
 
-func (t *turn) save(ctx context.Context, args spec.Save) error {
-	return t.retry(ctx, func() error {
-		text, err := t.source(ctx, args)
-		if err != nil {
-			return err
-		}
-		value, err := t.pick(text, args.Pattern)
-		if err == nil {
-			t.scope.Save(args.Name, value)
-		}
-		return err
-	})
-}
-
-func (t *turn) source(ctx context.Context, args spec.Save) (string, error) {
-	switch {
-	case args.From != nil:
-		e, err := t.search(*args.From, false).one(ctx)
-		return cmp.Or(e.Value, e.Text), err
-	case args.FromURL:
-		tab, err := t.front(ctx)
-		return tab.URL, err
-	}
-	return t.text(ctx)
-}
-
-// pick returns a pattern's first group, or else its whole match. Without a pattern it returns the text.
-func (t *turn) pick(text, pattern string) (string, error) {
-	value := strings.TrimSpace(text)
-	if pattern != "" {
-		match := regexp.MustCompile(pattern).FindStringSubmatch(text) // binding the step has checked it
-		if match == nil {
-			return "", missf("nothing fits the pattern").versus(pattern, excerpt(t.Secrets().Redact(text)))
-		}
-		value = match[min(1, len(match)-1)]
-	}
-	if value == "" {
-		return "", missf("the value to save is empty")
-	}
-	return value, nil
-}
-
 // send makes a request of the test's own, with the present user's cookies. Only a GET is safe to repeat.
-func (t *turn) send(ctx context.Context, args spec.HTTP) error {
+func (r *Run) send(ctx context.Context, args spec.HTTP) error {
 	method, address := spec.SplitRoute(args.Request)
 	if hasBody := args.JSON != nil || args.Form != nil || args.Body != ""; method == "" && hasBody {
 		method = http.MethodPost
 	}
 	method = cmp.Or(method, http.MethodGet)
-	address, err := t.resolve(address)
+	address, err := page.Resolve(r.Page.App.Start, address)
 	if err != nil {
 		return err
 	}
-	client, err := t.client(ctx)
+	client, err := r.client(ctx)
 	if err != nil {
 		return err
 	}
 	try := func() error {
-		status, body, err := t.exchange(ctx, client, method, address, args)
+		status, body, err := r.exchange(ctx, client, method, address, args)
 		if err != nil {
 			return err
 		}
-		return t.inspect(args, status, body)
+		return r.inspect(args, status, body)
 	}
 	if method == http.MethodGet || method == http.MethodHead {
-		return t.retry(ctx, try)
+		return r.Driver.Retry(ctx, try)
 	}
 	return try()
 }
 
-func (t *turn) client(ctx context.Context) (*http.Client, error) {
+func (r *Run) client(ctx context.Context) (*http.Client, error) {
 	jar, _ := cookiejar.New(nil) // it fails only on bad options
-	client := &http.Client{Jar: jar, Timeout: max(t.patience, leastAnswerTime), CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if len(via) >= maxRedirects || session.OriginOf(next.URL.String()) != session.OriginOf(via[0].URL.String()) {
+	client := &http.Client{Jar: jar, Timeout: max(r.Driver.Timeout, leastAnswerTime), CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) >= maxRedirects || origin.Of(next.URL.String()) != origin.Of(via[0].URL.String()) {
 			return http.ErrUseLastResponse // the request may hold secrets that only its own origin may have
 		}
 		return nil
 	}}
-	state, err := ask(ctx, t.page, func(w *browser.Window) (*browser.StorageState, error) {
-		client.Transport = w.Transport()
-		return w.State(ctx)
-	})
+	var err error
+	if client.Transport, err = r.Page.Transport(ctx); err != nil {
+		return nil, err
+	}
+	state, err := r.Page.State(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, c := range state.Cookies {
 		host, wide := strings.CutPrefix(c.Domain, ".")
-		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && strings.HasPrefix(t.app.Start, "https:")}
+		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && strings.HasPrefix(r.Page.App.Start, "https:")}
 		if cookie.Value, cookie.Quoted = strings.Trim(c.Value, `"`), strings.HasPrefix(c.Value, `"`); wide {
 			cookie.Domain = host
 		}
@@ -126,18 +90,18 @@ func (t *turn) client(ctx context.Context) (*http.Client, error) {
 	return client, nil
 }
 
-func (t *turn) newRequest(ctx context.Context, method, address string, args spec.HTTP) (*http.Request, error) {
+func (r *Run) newRequest(ctx context.Context, method, address string, args spec.HTTP) (*http.Request, error) {
 	var refused error
-	origin := session.OriginOf(t.scope.Reveal(address))
+	destination := origin.Of(r.Scope.Reveal(address))
 	fill := func(text string, escape func(string) string) string {
-		filled, err := t.FillFor(origin, text, escape)
+		filled, err := r.Page.Session.FillFor(destination, text, escape)
 		refused = cmp.Or(refused, err)
 		return filled
 	}
 	body, kind := fill(args.Body, nil), ""
 	switch {
 	case args.JSON != nil:
-		kind, body = "application/json", fill(spellJSON(args.JSON), func(value string) string {
+		kind, body = "application/json", fill(expect.SpellJSON(args.JSON), func(value string) string {
 			quoted := gjson.AppendJSONString(nil, value)
 			return string(quoted[1 : len(quoted)-1])
 		})
@@ -161,8 +125,8 @@ func (t *turn) newRequest(ctx context.Context, method, address string, args spec
 	return request, refused
 }
 
-func (t *turn) exchange(ctx context.Context, client *http.Client, method, address string, args spec.HTTP) (status int, body string, err error) {
-	request, err := t.newRequest(ctx, method, address, args)
+func (r *Run) exchange(ctx context.Context, client *http.Client, method, address string, args spec.HTTP) (status int, body string, err error) {
+	request, err := r.newRequest(ctx, method, address, args)
 	if err != nil {
 		return 0, "", err
 	}
@@ -171,11 +135,11 @@ func (t *turn) exchange(ctx context.Context, client *http.Client, method, addres
 		if event.Status, event.Duration = status, trace.Since(event.Started); err != nil {
 			event.Error = err.Error()
 		}
-		t.Record(event)
+		r.Page.Session.Record(event)
 	}()
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return 0, "", missf("%s %s got no answer: %v", method, address, failure.Err)
+		return 0, "", verdict.Errorf("%s %s got no answer: %v", method, address, failure.Err)
 	} else if err != nil {
 		return 0, "", err
 	}
@@ -190,16 +154,16 @@ func (t *turn) exchange(ctx context.Context, client *http.Client, method, addres
 var jsonIndex = regexp.MustCompile(`\[(\d+)\]`)
 
 // inspect checks an answer, and saves its values once all is as it should be.
-func (t *turn) inspect(args spec.HTTP, status int, body string) error {
-	seen := excerpt(t.Secrets().Redact(body))
+func (r *Run) inspect(args spec.HTTP, status int, body string) error {
+	seen := r.Page.Excerpt(body)
 	if !args.Status.Fits(status) {
-		return missf("the answer has status %d", status).versus(args.Status.String(), seen)
+		return verdict.Errorf("the answer has status %d", status).Versus(args.Status.String(), seen)
 	}
-	if !words.Contains(body, t.scope.Reveal(args.Contains)) {
-		return missf("the answer does not hold that text").versus(strconv.Quote(args.Contains), seen)
+	if !words.Contains(body, r.Scope.Reveal(args.Contains)) {
+		return verdict.Errorf("the answer does not hold that text").Versus(strconv.Quote(args.Contains), seen)
 	}
-	if why := t.differs(args.Matches, gjson.Parse(body), ""); why != "" {
-		return missf("the answer holds something else: %s", why).versus(spellJSON(args.Matches), seen)
+	if why := r.Checker.Differs(args.Matches, gjson.Parse(body), ""); why != "" {
+		return verdict.Errorf("the answer holds something else: %s", why).Versus(expect.SpellJSON(args.Matches), seen)
 	}
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(args.Save)) {
@@ -207,16 +171,16 @@ func (t *turn) inspect(args spec.HTTP, status int, body string) error {
 		if extract.Path != "" {
 			found := gjson.Get(body, strings.TrimPrefix(jsonIndex.ReplaceAllString(strings.TrimPrefix(extract.Path, "$"), ".$1"), "."))
 			if text = found.String(); !found.Exists() {
-				return missf("the answer has nothing at %s", extract.Path).versus(extract.Path, seen)
+				return verdict.Errorf("the answer has nothing at %s", extract.Path).Versus(extract.Path, seen)
 			}
 		}
 		var err error
-		if values[name], err = t.pick(text, extract.Pattern); err != nil {
+		if values[name], err = r.pick(text, extract.Pattern); err != nil {
 			return err
 		}
 	}
 	for name, value := range values {
-		t.scope.Save(name, value)
+		r.Scope.Save(name, value)
 	}
 	return nil
 }

@@ -1,23 +1,21 @@
-package play
+package e2e
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/loop"
 )
 
-var errOverBudget = errors.New("the suite has reached its cost cap (--max-suite-cost)")
-
-// A Meter adds up what a suite's sessions spend, and holds them to a cap. It is safe for concurrent use.
-type Meter struct {
-	// Cap is in US dollars. Zero is none.
-	Cap float64
+// A meter adds up what a suite's sessions spend, and holds them to a cap. It is safe for concurrent use.
+type meter struct {
+	// limit is in US dollars. Zero is none.
+	limit float64
 
 	mu     sync.Mutex
 	closed report.Spent
@@ -29,13 +27,13 @@ func spentBy(s *session.Session) report.Spent {
 	return report.Spent{Turns: summary.Turns, InputTokens: summary.Usage.InputTokens, OutputTokens: summary.Usage.OutputTokens, CostUSD: summary.CostUSD}
 }
 
-func (m *Meter) open(s *session.Session) {
+func (m *meter) open(s *session.Session) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.live = append(m.live, s)
 }
 
-func (m *Meter) close(s *session.Session) report.Spent {
+func (m *meter) close(s *session.Session) report.Spent {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	spent := spentBy(s)
@@ -43,8 +41,8 @@ func (m *Meter) close(s *session.Session) report.Spent {
 	return spent
 }
 
-// Spent is the sum so far.
-func (m *Meter) Spent() report.Spent {
+// spent is the sum so far.
+func (m *meter) spent() report.Spent {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	sum := m.closed
@@ -55,21 +53,21 @@ func (m *Meter) Spent() report.Spent {
 }
 
 // guard keeps an agent from asking its model once the cap is reached.
-func (m *Meter) guard(agent *loop.Agent) {
-	if m.Cap > 0 {
+func (m *meter) guard(agent *loop.Agent) {
+	if m.limit > 0 {
 		// A limit of its own also has the loop refuse a model whose price is unknown.
-		agent.Model, agent.Limits.Cost = meteredModel{agent.Model, m}, cmp.Or(agent.Limits.Cost, m.Cap)
+		agent.Model, agent.Limits.Cost = meteredModel{agent.Model, m}, cmp.Or(agent.Limits.Cost, m.limit)
 	}
 }
 
 type meteredModel struct {
 	loop.Model
-	meter *Meter
+	meter *meter
 }
 
 func (m meteredModel) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	if m.meter.Spent().Dollars() >= m.meter.Cap {
-		return loop.Reply{}, errOverBudget
+	if m.meter.spent().Dollars() >= m.meter.limit {
+		return loop.Reply{}, steps.ErrOverBudget
 	}
 	return m.Model.Respond(ctx, request, live)
 }

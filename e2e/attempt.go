@@ -1,0 +1,238 @@
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/e2e/internal/replay"
+	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/secret"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/expect"
+	"github.com/pillion-dev/pillion/internal/steps/page"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+const (
+	defaultTimeout = 10 * time.Minute
+	afterTimeout   = 2 * time.Minute
+	// afterInterrupt is what is left for cleaning up once the run has been interrupted.
+	afterInterrupt = 10 * time.Second
+	// personTimeout is how long a step or a held test waits for a person.
+	personTimeout = time.Hour
+)
+
+// An outcome is what came of one attempt at a test.
+type outcome struct {
+	report.Attempt
+	model report.Spent
+	// noApp is true if the start URL could not be opened.
+	noApp bool
+	// fresh has the new recordings, and baselines the new pictures, by the files that they belong in.
+	fresh     map[string][]recording.Entry
+	baselines map[string][]byte
+}
+
+// An attempt is one run of a test's steps.
+type attempt struct {
+	suite   *suiteRun
+	job     *job
+	test    *spec.Test
+	secrets *secret.Set
+	app     traffic.App
+	runner  *steps.Runner
+	doer    *replay.Doer
+	users   *users
+	limit   *timeLimit
+	results []verdict.Step
+}
+
+// newAttempt prepares an attempt. Given fresh recordings, it is the one that verifies them.
+func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recording.Entry, signIns signIns) *attempt {
+	o, config := s.options, s.sessions.Config()
+	secrets, _ := secretsOf(j.test, config.Secrets) // ready has checked them
+	a := &attempt{suite: s, job: j, test: j.test, secrets: secrets, app: traffic.App{Start: config.URL, Origins: config.Origins}}
+	a.users = &users{attempt: a, signIns: signIns, pages: map[string]*page.Page{}}
+	a.doer = &replay.Doer{
+		Mode:          mode,
+		ByHand:        o.ByHand && fresh == nil,
+		Hold:          o.Hold && fresh == nil,
+		SkipUnchecked: o.SkipUnchecked,
+		Linger:        s.linger,
+		Rules:         j.test.Writes,
+		Model:         steps.Model{Sessions: s.sessions, Adjust: s.meter.guard},
+		AwaitPerson:   a.awaitPerson,
+		Books:         s.shelf.booksOf(j.test, fresh),
+		Fresh:         map[string][]recording.Entry{},
+	}
+	a.runner = &steps.Runner{
+		Scope:           steps.NewScope(config, secrets),
+		Delegate:        a.doer,
+		Timeout:         cmp.Or(j.test.StepTimeout, o.StepTimeout),
+		AllowExceptions: j.test.AllowExceptions,
+		Baselines:       &expect.Baselines{Dir: spec.Stem(j.test.File) + ".screenshots", Update: o.UpdateScreenshots, Taken: map[string][]byte{}},
+		SwitchUser:      a.users.switchTo,
+	}
+	return a
+}
+
+func (a *attempt) run(ctx context.Context) outcome {
+	limited, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	limit := cmp.Or(a.test.Timeout, a.suite.options.Timeout, defaultTimeout)
+	a.limit = startTimeLimit(limit, func() { cancel(verdict.TimeUp{Limit: limit}) })
+	defer a.limit.stop()
+
+	err := a.start(limited)
+	a.runSteps(limited, slices.Concat(a.test.Before, a.test.Steps))
+	a.hold(ctx)
+	a.runAfter(ctx)
+	result := a.finish(context.WithoutCancel(ctx))
+	result.noApp = errors.Is(err, session.ErrNoApp)
+	return result
+}
+
+func (a *attempt) failed() bool { return verdict.Of(a.results).Bad() }
+
+// start gives the variables their values and opens the first user's browser. Only a failure shows as a step.
+func (a *attempt) start(ctx context.Context) error {
+	err := a.define()
+	if err == nil {
+		a.results, err = a.users.switchTo(ctx, a.test.As)
+	}
+	if err != nil && !a.failed() {
+		result := verdict.Step{Verb: "open", Text: a.secrets.Redact(a.app.Start), File: a.test.File}
+		steps.Fail(ctx, &result, a.runner.Page, a.secrets.RedactError(err))
+		a.results = append(a.results, result)
+	}
+	return err
+}
+
+func (a *attempt) define() error {
+	scope := a.runner.Scope
+	for _, v := range a.test.Vars {
+		if err := scope.Define(v.Name, v.Template); err != nil {
+			return fmt.Errorf("vars: %s: %w", v.Name, err)
+		}
+	}
+	address, err := scope.Expand(a.test.URL)
+	if err == nil && address != "" {
+		a.app.Start, err = page.Resolve(a.app.Start, address)
+	}
+	return err
+}
+
+func (a *attempt) runSteps(ctx context.Context, all []*spec.Step) {
+	if !a.failed() {
+		a.results = append(a.results, a.runner.RunAll(ctx, all)...)
+		return
+	}
+	for _, step := range all {
+		a.results = append(a.results, steps.NotRun(step))
+	}
+}
+
+// hold keeps the browser of a failed test open for a person.
+func (a *attempt) hold(ctx context.Context) {
+	i := slices.IndexFunc(a.results, func(s verdict.Step) bool { return s.Status == verdict.Failed })
+	if a.doer.Hold && i >= 0 && a.runner.Page != nil && ctx.Err() == nil {
+		_ = a.awaitPerson(ctx, "held", a.results[i].Failure.Message, a.results[i]) // the test has failed either way
+	}
+}
+
+// awaitPerson pauses the present user's session until somebody hands it back or resumes it in the dashboard.
+func (a *attempt) awaitPerson(ctx context.Context, kind, text string, step verdict.Step) error {
+	defer a.limit.pause()()
+	p := a.runner.Page
+	if err := p.Session.Pause(); err != nil {
+		return err
+	}
+	p.Session.Record(trace.Note{Kind: kind, Text: text})
+	a.suite.board.ask(a.job, step, a.suite.link(p.Session.ID()), a.suite.out)
+	waiting, cancel := context.WithTimeout(ctx, personTimeout)
+	defer cancel()
+	err := p.AwaitGo(waiting)
+	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
+		err = errors.Join(fmt.Errorf("nobody came within %v", personTimeout), p.Session.Continue())
+	}
+	return err
+}
+
+// runAfter runs every after step, whatever became of the test and of the other after steps.
+func (a *attempt) runAfter(ctx context.Context) {
+	if len(a.users.opened) == 0 {
+		return
+	}
+	limit := afterTimeout
+	if ctx.Err() != nil {
+		limit = afterInterrupt
+	}
+	after, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), limit, verdict.TimeUp{Limit: limit})
+	defer cancel()
+	if ctx.Err() == nil {
+		defer context.AfterFunc(ctx, cancel)()
+	}
+	a.runner.Page, a.doer.Hold = a.users.opened[0], false
+	for _, step := range a.test.After {
+		if _, err := step.Bind(a.runner.Scope.Expand); err != nil && a.failed() {
+			result := steps.NotRun(step)
+			result.Note = "it needs a value that the test did not get to save"
+			a.results = append(a.results, result)
+			continue
+		}
+		a.results = append(a.results, a.runner.RunAll(after, []*spec.Step{step})...)
+	}
+}
+
+// finish closes the sessions, and sums the attempt up.
+func (a *attempt) finish(ctx context.Context) outcome {
+	for _, p := range a.users.opened {
+		if !a.failed() {
+			a.runner.Page = p
+			a.results = append(a.results, a.runner.Finish(ctx, a.results[len(a.results)-1])...)
+		}
+	}
+	o := outcome{fresh: a.doer.Fresh, baselines: a.runner.Baselines.Taken}
+	for _, p := range a.users.opened {
+		err := p.Session.Close(trace.SessionEnded{Outcome: string(verdict.Of(a.results))})
+		if err != nil && !a.failed() {
+			a.results = append(a.results, verdict.Step{Verb: "close", File: a.test.File, Status: verdict.Errored, Failure: &verdict.Failure{Message: err.Error()}})
+		}
+		o.Traces = append(o.Traces, p.TraceName())
+		o.model = o.model.Add(a.suite.meter.close(p.Session))
+	}
+	o.Status, o.Steps = verdict.Of(a.results), a.results
+	return o
+}
+
+// A timeLimit stands still while a person is waited for.
+type timeLimit struct {
+	timer *time.Timer
+	due   time.Time
+}
+
+func startTimeLimit(limit time.Duration, expire func()) *timeLimit {
+	return &timeLimit{time.AfterFunc(limit, expire), time.Now().Add(limit)}
+}
+
+func (l *timeLimit) stop() { l.timer.Stop() }
+
+func (l *timeLimit) pause() (resume func()) {
+	if !l.timer.Stop() {
+		return func() {}
+	}
+	left := time.Until(l.due)
+	return func() {
+		l.due = time.Now().Add(left)
+		l.timer.Reset(left)
+	}
+}

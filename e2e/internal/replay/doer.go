@@ -1,0 +1,88 @@
+// Package replay carries out do and judge steps: it replays their recordings, has a model or a person
+// do what has none, records that, and heals a recording that has lost its way.
+package replay
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/internal/placeholder"
+	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+// A Mode says who does a do step.
+type Mode string
+
+// The modes.
+const (
+	Auto   Mode = "auto"   // its recording, and the model where that is missing or lost
+	Replay Mode = "replay" // its recording alone
+	Record Mode = "record" // the model
+)
+
+// A Doer is the [steps.Delegate] of one attempt at a test.
+type Doer struct {
+	Mode Mode
+	// ByHand has a person in the place of the model.
+	ByHand bool
+	// Hold lets a person finish a step that has lost its way. It is cleared if they do not.
+	Hold bool
+	// SkipUnchecked skips a judge step that no model can check.
+	SkipUnchecked bool
+	// Linger is how long after a step's last action its recording still listens for writes. No sign says that a debounced one is to come.
+	Linger time.Duration
+	// Rules say which writes the whole test treats less strictly.
+	Rules spec.Writes
+	Model steps.Model
+	// AwaitPerson pauses the present session until somebody hands it back.
+	AwaitPerson func(ctx context.Context, kind, text string, step verdict.Step) error
+
+	// Books has the recordings, and Fresh gets the new ones, by the files that they belong in.
+	Books map[string]recording.Book
+	Fresh map[string][]recording.Entry
+}
+
+// Do carries out a do step.
+func (d *Doer) Do(ctx context.Context, run *steps.Run, args spec.Do) error {
+	writes := &writeChecker{run: run, rules: d.Rules.With(args.Writes)}
+	s := &doStep{
+		doer: d, run: run, goal: args.Goal, writes: writes,
+		replayer: replayer{page: run.Page, driver: run.Driver},
+		recorder: &recorder{doer: d, run: run, writes: writes, goal: run.Scope.Reveal(args.Goal)},
+	}
+	err := s.perform(ctx)
+	if e, ok := errors.AsType[*verdict.Error](err); ok && d.Hold && e.NoTarget && ctx.Err() == nil {
+		return s.repair(ctx, e)
+	}
+	return err
+}
+
+// AwaitWrites waits for the answers to what the last acting step wrote, and returns those writes.
+func (d *Doer) AwaitWrites(ctx context.Context, run *steps.Run) ([]effect.Write, error) {
+	seen, err := (&writeChecker{run: run, rules: d.Rules}).await(ctx)
+	writes, _ := seen.Record(nil, nil)
+	return writes, err
+}
+
+func (d *Doer) keep(step *spec.Step, entry recording.Entry) {
+	d.Fresh[step.Book] = append(d.Fresh[step.Book], entry)
+}
+
+// unnamed returns the values of a step's steady variables that a recording does not hold by name.
+func unnamed(run *steps.Run, recorded string) map[string]string {
+	values := map[string]string{}
+	for _, name := range placeholder.Names(run.Step.Words()) {
+		named := "${" + name + "}"
+		value, err := run.Scope.Expand(named)
+		if err == nil && value != named && !run.Scope.Fresh(name) && !strings.Contains(recorded, named) {
+			values[name] = run.Page.Redact(value)
+		}
+	}
+	return values
+}

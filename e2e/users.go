@@ -1,0 +1,186 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	"github.com/pillion-dev/pillion/internal/origin"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/page"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// signIns are the sign-ins that one worker has done.
+type signIns map[signInKey]*signIn
+
+type signInKey struct{ user, file, origin, steps string }
+
+type signIn struct {
+	state *browser.StorageState
+	// loginRoute is the page on which the credentials were entered. Whoever is sent there has been signed out.
+	loginRoute string
+	// landing is where each start URL leads somebody who is signed in.
+	landing map[string]string
+}
+
+// stillHolds reports whether a start URL has led to a route that a signed-in user gets.
+func (s *signIn) stillHolds(start, route string) bool {
+	if s.state == nil {
+		return false
+	}
+	if landing, known := s.landing[start]; known {
+		return landing == route
+	}
+	return route != s.loginRoute
+}
+
+// users are the browsers of one attempt, one for each user.
+type users struct {
+	attempt *attempt
+	signIns signIns
+	pages   map[string]*page.Page
+	opened  []*page.Page // in that order
+}
+
+// switchTo makes a user's browser the present one, and opens it if need be. It returns the steps of a sign-in, if it took one.
+func (u *users) switchTo(ctx context.Context, name string) ([]verdict.Step, error) {
+	a := u.attempt
+	if name == spec.Guest {
+		name = ""
+	}
+	if p := u.pages[name]; p != nil {
+		a.runner.Page = p
+		return nil, nil
+	}
+	user := a.test.Users[name]
+	if user == nil {
+		return nil, u.open(ctx, name, nil)
+	}
+	key := u.keyOf(user)
+	saved := u.signIns[key]
+	if saved == nil {
+		saved = &signIn{landing: map[string]string{}}
+	}
+	if err := u.open(ctx, name, saved.state); err != nil {
+		return nil, err
+	}
+	if saved.stillHolds(a.app.Start, routeOf(ctx, a.runner.Page)) {
+		return nil, nil
+	}
+	delete(u.signIns, key)
+	results, err := u.signIn(ctx, user, saved)
+	if err == nil {
+		u.signIns[key] = saved
+	}
+	return results, err
+}
+
+// keyOf tells sign-ins apart by the values in their steps too, since tests may give a shared one different variables.
+func (u *users) keyOf(user *spec.User) signInKey {
+	var texts []string
+	for _, step := range user.Steps {
+		text, err := u.attempt.runner.Scope.Expand(step.Text)
+		if err == nil && !strings.Contains(step.Text, "${totp:") {
+			texts = append(texts, text)
+		}
+	}
+	return signInKey{user.Name, user.File, origin.Of(u.attempt.app.Start), strings.Join(texts, "\n")}
+}
+
+func routeOf(ctx context.Context, p *page.Page) string {
+	tab, _ := p.Front(ctx) // a page that cannot say is on no known route
+	return effect.Pattern(traffic.RouteOf(tab.URL), nil)
+}
+
+func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (results []verdict.Step, err error) {
+	runner := u.attempt.runner
+	p := runner.Page
+	into.loginRoute = ""
+	unchecked := !slices.ContainsFunc(user.Steps, (*spec.Step).Checks)
+	for i, step := range user.Steps {
+		if into.loginRoute == "" && (step.Verb == "fill" || step.Verb == "do") {
+			into.loginRoute = routeOf(ctx, p)
+		}
+		run := runner.Start(ctx, step)
+		if run.Result.Note == "" {
+			run.Result.Note = "signing in as " + user.Name
+		}
+		if unchecked && i == len(user.Steps)-1 {
+			run.CheckLast(func(ctx context.Context) error { return u.checkAdmitted(ctx, run) })
+		}
+		results = append(results, run.End(ctx))
+		if results[i].Status.Bad() {
+			return results, fmt.Errorf("%s could not sign in", user.Name)
+		}
+	}
+	if into.state, err = p.State(ctx); err != nil {
+		return results, err
+	}
+	// The test begins on the same page whether or not the sign-in was reused.
+	p.Inputs = nil
+	p.BeginStep()
+	err = p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()})
+	into.landing[p.App.Start] = routeOf(ctx, p)
+	return results, err
+}
+
+// checkAdmitted looks for signs of a refusal after sign-in steps that check nothing themselves.
+func (u *users) checkAdmitted(ctx context.Context, run *steps.Run) error {
+	const advice = "end the sign-in with an expect of something that only this user sees"
+	writes, err := u.attempt.doer.AwaitWrites(ctx, run)
+	if err != nil {
+		return err
+	}
+	accepted := func(w effect.Write) bool { return !w.Refused() }
+	if len(writes) > 0 && !slices.ContainsFunc(writes, accepted) {
+		return verdict.Errorf("the app refused the sign-in").Versus("", writes[0].String()).
+			WithHint("check the credentials; if they are right, " + advice)
+	}
+	if fields, _ := run.Page.Find(ctx, browser.Query{CSS: "input[type=password]"}); len(fields) > 0 {
+		run.Warn("a password field is still shown, so the sign-in may have failed: %s", advice)
+	}
+	return nil
+}
+
+func (u *users) open(ctx context.Context, user string, state *browser.StorageState) error {
+	a := u.attempt
+	options := session.Options{Name: a.test.Name, Source: "test", URL: a.app.Start, Display: a.test.Display, State: state}
+	if user != "" && len(u.opened) > 0 {
+		options.Name += " (" + user + ")"
+	}
+	if slices.ContainsFunc(a.test.AllSteps(), func(s *spec.Step) bool { return s.Verb == "upload" }) {
+		options.Files = filepath.Dir(a.test.File)
+	}
+	s, err := a.suite.sessions.Create(ctx, options)
+	if err != nil {
+		return verdict.Unavailable(err)
+	}
+	s.Occupy() // until it ends
+	p := page.New(s, a.app)
+	a.runner.Page, u.pages[user] = p, p
+	u.opened = append(u.opened, p)
+	a.suite.meter.open(s)
+	a.suite.board.start(a.job, s.ID())
+	for _, name := range a.secrets.Names() {
+		if _, own := a.secrets.Fill("${"+name+"}", nil); !slices.Contains(s.Secrets().Names(), name) {
+			err = errors.Join(err, s.Secrets().Add(own[0]))
+		}
+	}
+	if err == nil {
+		err = s.OpenApp(ctx)
+	}
+	if err != nil {
+		return verdict.Unavailable(err)
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package drive
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/page"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+const maxCandidates = 8
+
+// A Search looks for the elements that a step could mean.
+type Search struct {
+	// Name and Words are what is looked for, in full and as it would stand on the page.
+	Name, Words string
+	Look        func(context.Context) ([]browser.Element, error)
+	// AnyState admits a disabled element.
+	AnyState bool
+	// Meanwhile, if set, runs after each look that found nothing to use.
+	Meanwhile func(context.Context) error
+	// Narrow says how to mend an ambiguity.
+	Narrow string
+}
+
+// Search is for a target of a test file.
+func (d Driver) Search(target spec.Target) Search { return d.search(target, false) }
+
+// SearchField admits only what takes a value.
+func (d Driver) SearchField(target spec.Target) Search { return d.search(target, true) }
+
+func (d Driver) search(target spec.Target, field bool) Search {
+	q := browser.Query{
+		Text: d.Scope.Reveal(target.Text), In: d.Scope.Reveal(target.In), Role: target.Role, TestID: target.TestID, CSS: target.CSS,
+		Field: field && target.CSS == "" && target.TestID == "",
+	}
+	s := Search{Name: target.String(), Words: q.Text, Narrow: "narrow it with in:, role: or test_id:"}
+	if q.Field {
+		s.Name = "the field " + s.Name
+	}
+	s.Look = func(ctx context.Context) ([]browser.Element, error) {
+		found, err := d.Page.Find(ctx, q)
+		if len(found) > 0 && found[0].Partial && (target.Partial == nil || !*target.Partial) {
+			m := verdict.Errorf("%s is not on the page", s.Name).WithHint("write its words in full, or add partial: true")
+			m.Nearest, m.NoTarget, m.Similar = found[0].String(), true, target.Partial == nil
+			return nil, m
+		}
+		return found, err
+	}
+	return s
+}
+
+// All returns every match. One that is merely similar is none.
+func (s Search) All(ctx context.Context) ([]browser.Element, error) {
+	found, err := s.Look(ctx)
+	if verdict.IsNoTarget(err) {
+		return nil, nil
+	}
+	return found, err
+}
+
+// Count is for an expectation. Something similar keeps it from finding none, unless the target says whether that counts.
+func (s Search) Count(ctx context.Context) (int, error) {
+	found, err := s.Look(ctx)
+	if m, ok := errors.AsType[*verdict.Error](err); ok && m.Similar {
+		return 0, verdict.Errorf("%s is on the page only with more words: %s", s.Name, m.Nearest).
+			WithHint("add partial: true to the element if that counts, or partial: false if it does not")
+	} else if ok && m.NoTarget {
+		return 0, nil
+	}
+	return len(found), err
+}
+
+// One returns the single match, or a miss that says why there is none.
+func (s Search) One(ctx context.Context) (browser.Element, error) {
+	found, err := s.Look(ctx)
+	switch {
+	case err != nil:
+		return browser.Element{}, err
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) == 0:
+		return browser.Element{}, verdict.NoTargetf("%s is not on the page", s.Name).Near(s.Words)
+	}
+	m := verdict.NoTargetf("%s fits %d elements", s.Name, len(found)).WithHint(s.Narrow).ButPresent()
+	for _, e := range found[:min(len(found), maxCandidates)] {
+		m.Candidates = append(m.Candidates, fmt.Sprintf("%s at (%d, %d)", e, e.Box.Min.X, e.Box.Min.Y))
+	}
+	return browser.Element{}, m
+}
+
+// Reach scrolls to an element, unless a click would reach it already.
+func (d Driver) Reach(ctx context.Context, e browser.Element) (browser.Element, error) {
+	if e.Point != nil && e.CoveredBy == "" {
+		return e, nil
+	}
+	return d.Page.Reach(ctx, e)
+}
+
+// Await waits until there is one match that a click would reach, and scrolls to it.
+func (d Driver) Await(ctx context.Context, s Search) (e browser.Element, err error) {
+	var tries, covered int
+	var last image.Rectangle
+	try := func() error {
+		if e, err = s.One(ctx); err != nil {
+			return err
+		}
+		if e, err = d.Reach(ctx, e); err != nil {
+			return err
+		}
+		// What turns up while the step waits was not part of any settling, and may still be sliding in.
+		moving := tries > 1 && e.Box != last
+		switch last = e.Box; {
+		case !e.Visible || e.Point == nil:
+			return verdict.NoTargetf("%s cannot be scrolled into view", e)
+		case e.CoveredBy != "":
+			if covered++; covered == 3 && !e.Popup && !d.Page.Hovering { // it may be a menu that the resting pointer holds open
+				err = d.Page.Park(ctx)
+			}
+			return cmp.Or(err, error(verdict.NoTargetf("%s is covered by %s", e, e.CoveredBy).ButPresent()))
+		case !e.Enabled && !s.AnyState:
+			return verdict.NoTargetf("%s is disabled", e).ButPresent()
+		case moving:
+			return verdict.Errorf("%s keeps moving", e)
+		}
+		return nil
+	}
+	failure := d.Retry(ctx, func() error {
+		if err := d.Page.AwaitGo(ctx); err != nil {
+			return err
+		}
+		tries++
+		err := try()
+		if verdict.IsNoTarget(err) && s.Meanwhile != nil {
+			return cmp.Or(s.Meanwhile(ctx), err)
+		}
+		return err
+	})
+	return e, failure
+}
+
+// inPopup keeps a search to the parts of the browser's own dialogs and pickers.
+func (s Search) inPopup() Search {
+	return s.Where(func(e browser.Element) bool { return e.Popup })
+}
+
+// Where leaves out the matches that keep refuses.
+func (s Search) Where(keep func(browser.Element) bool) Search {
+	look := s.Look
+	s.Look = func(ctx context.Context) ([]browser.Element, error) {
+		found, err := look(ctx)
+		return slices.DeleteFunc(found, func(e browser.Element) bool { return !keep(e) }), err
+	}
+	return s
+}
+
+// clickOn waits for a match and clicks it.
+func (d Driver) clickOn(ctx context.Context, s Search) error {
+	e, err := d.Await(ctx, s)
+	if err != nil {
+		return err
+	}
+	return d.Page.Act(ctx, page.Click(*e.Point))
+}
+
+// SameElement reports whether two descriptions, taken at one time, are of one element.
+func SameElement(a, b browser.Element) bool {
+	return a.Box == b.Box && a.Tag == b.Tag && a.Name == b.Name && a.Popup == b.Popup
+}

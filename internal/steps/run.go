@@ -1,0 +1,155 @@
+package steps
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps/drive"
+	"github.com/pillion-dev/pillion/internal/steps/expect"
+	"github.com/pillion-dev/pillion/internal/steps/page"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/vars"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/trace"
+)
+
+// A Run is one step, from its start to its end.
+type Run struct {
+	Step *spec.Step
+	// Result may be added to until the step ends.
+	Result  verdict.Step
+	Page    *page.Page
+	Scope   *vars.Scope
+	Driver  drive.Driver
+	Checker expect.Checker
+
+	runner *Runner
+	// session has the step's start as event seq. After a change of user, Page is another's.
+	session    *session.Session
+	seq        int
+	err        error
+	lastChecks []func(context.Context) error
+	signIn     []verdict.Step
+}
+
+// Warn adds a warning to the result.
+func (r *Run) Warn(format string, args ...any) {
+	r.Result.Warn(r.Page.Shown(fmt.Sprintf(format, args...)))
+}
+
+// CheckLast adds a check for the step's end, which is as late as can be: just before the page is touched again.
+// It is for writes, which may come until then.
+func (r *Run) CheckLast(check func(context.Context) error) {
+	r.lastChecks = append(r.lastChecks, check)
+}
+
+func (r *Run) perform(ctx context.Context) error {
+	if r.Step.Acts() {
+		r.Page.BeginStep()
+	}
+	err := r.dispatch(ctx)
+	if err == nil && r.Step.Acts() {
+		err = r.Page.TakePicture(ctx)
+	}
+	if r.Step.Optional && verdict.IsAbsent(err) && ctx.Err() == nil {
+		r.Result.Status, r.Result.Note = verdict.Skipped, "optional, and its target did not turn up"
+		err = nil
+	}
+	return cmp.Or(r.runner.uncaught(ctx, r.Page), err)
+}
+
+func (r *Run) dispatch(ctx context.Context) error {
+	args, err := r.Step.Bind(r.Scope.Expand)
+	if err != nil {
+		return err
+	}
+	switch args := args.(type) {
+	case spec.As:
+		r.signIn, err = r.runner.SwitchUser(ctx, args.User)
+		r.Page = r.runner.Page
+		return err
+	case spec.Do:
+		return r.runner.Delegate.Do(ctx, r, args)
+	case spec.Judge:
+		return r.runner.Delegate.Judge(ctx, r, args)
+	case spec.Expect:
+		return r.Checker.Expect(ctx, args)
+	case spec.Save:
+		return r.save(ctx, args)
+	case spec.HTTP:
+		return r.send(ctx, args)
+	default:
+		return r.Driver.Perform(ctx, r.Step.Verb, args)
+	}
+}
+
+// uncaught reports the page's first new exception that is not allowed.
+func (r *Runner) uncaught(ctx context.Context, p *page.Page) error {
+	for _, e := range p.Log.TakeExceptions(ctx) {
+		allows := func(text string) bool { return text == "true" || text != "false" && words.Contains(e.Text, text) }
+		if !r.IgnorePageFaults && !slices.ContainsFunc(r.AllowExceptions, allows) {
+			return verdict.Errorf("the page threw an error that it did not catch").Versus("", e.Text).
+				WithHint("if it is harmless, put some of its text under allow_exceptions")
+		}
+	}
+	return nil
+}
+
+// End makes the step's last checks, closes it in the trace, and returns its result.
+func (r *Run) End(ctx context.Context) verdict.Step {
+	for _, check := range r.lastChecks {
+		if r.err == nil {
+			r.err = check(ctx)
+		}
+	}
+	result := r.Result
+	result.Status = cmp.Or(result.Status, verdict.Passed)
+	if r.err != nil {
+		Fail(ctx, &result, r.Page, r.err)
+	}
+	ended := trace.StepEnded{Start: r.seq, Outcome: string(result.Status), Duration: result.Duration, Warnings: result.Warnings}
+	if f := result.Failure; f != nil {
+		ended.Error, ended.Expected, ended.Seen = f.Message, f.Expected, f.Seen
+	}
+	r.session.Record(ended)
+	return result
+}
+
+// Fail gives a result the status that an error calls for, and all that helps to mend it. The page may be nil.
+func Fail(ctx context.Context, result *verdict.Step, p *page.Page, err error) {
+	status, e := classify(ctx, err)
+	result.Status, result.Failure = status, &e.Failure
+	if p == nil {
+		return
+	}
+	result.Trace, result.Failure = p.TraceName(), p.Explain(ctx, e)
+	if picture, ok := p.Snapshot(ctx, "Screenshot"); ok && len(result.Pictures) == 0 {
+		result.Pictures = []verdict.Picture{picture}
+	}
+}
+
+// classify tells the app's failures from those of the browser, the model or whoever runs the test.
+func classify(ctx context.Context, err error) (verdict.Status, *verdict.Error) {
+	e, isApps := errors.AsType[*verdict.Error](err)
+	if !isApps {
+		e = verdict.Errorf("%v", err)
+	}
+	timeUp, timedOut := errors.AsType[verdict.TimeUp](context.Cause(ctx))
+	switch {
+	case timedOut && isApps:
+		e.Message = timeUp.Error() + ", while " + e.Message
+	case timedOut:
+		e.Message = timeUp.Error()
+	case ctx.Err() != nil:
+		return verdict.Errored, verdict.Errorf("interrupted")
+	case errors.Is(err, verdict.ErrUnavailable), errors.Is(err, session.ErrEnded), errors.Is(err, browser.ErrUnreachable):
+		return verdict.Errored, e
+	}
+	return verdict.Failed, e
+}
