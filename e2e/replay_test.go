@@ -55,7 +55,7 @@ func recordOrder(t *testing.T, adjust ...func(*session.Config)) *rig {
 func TestAReplayPressesNothingWrongAndChecksItsWrites(t *testing.T) {
 	t.Parallel()
 	r := recordOrder(t)
-	if got, want := r.read(book), string(st.Must(os.ReadFile("recording/testdata/v1.recording.json"))); got != want {
+	if got, want := r.read(book), string(st.Must(os.ReadFile("internal/recording/testdata/v1.recording.json"))); got != want {
 		t.Errorf("the recording is\n%s", got)
 	}
 	const send = `await post("/orders", { name, note: note.value });`
