@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
@@ -71,7 +73,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 		Rules:         j.test.Writes,
 		Model:         steps.Model{Sessions: s.sessions, Adjust: s.meter.guard},
 		AwaitPerson:   a.awaitPerson,
-		Books:         s.shelf.booksOf(j.test, fresh),
+		Books:         s.store.recordingsOf(j.test, fresh),
 		Fresh:         map[string][]recording.Entry{},
 	}
 	a.runner = &steps.Runner{
@@ -167,20 +169,13 @@ func (a *attempt) awaitPerson(ctx context.Context, kind, text string, step verdi
 	return err
 }
 
-// runAfter runs every after step, whatever became of the test and of the other after steps.
+// runAfter runs every after step, whatever became of the test, of its browser and of the other after steps.
 func (a *attempt) runAfter(ctx context.Context) {
 	if len(a.users.opened) == 0 {
 		return
 	}
-	limit := afterTimeout
-	if ctx.Err() != nil {
-		limit = afterInterrupt
-	}
-	after, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), limit, verdict.TimeUp{Limit: limit})
+	after, cancel := outlast(ctx)
 	defer cancel()
-	if ctx.Err() == nil {
-		defer context.AfterFunc(ctx, cancel)()
-	}
 	a.runner.Page, a.doer.Hold = a.users.opened[0], false
 	for _, step := range a.test.After {
 		if _, err := step.Bind(a.runner.Scope.Expand); err != nil && a.failed() {
@@ -189,7 +184,18 @@ func (a *attempt) runAfter(ctx context.Context) {
 			a.results = append(a.results, result)
 			continue
 		}
+		a.results = append(a.results, a.users.reopenIfEnded(after)...)
 		a.results = append(a.results, a.runner.RunAll(after, []*spec.Step{step})...)
+	}
+}
+
+// outlast returns the context for after steps, which goes on for a while once ctx has ended.
+func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	after, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), afterTimeout, verdict.TimeUp{Limit: afterTimeout})
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(afterInterrupt, cancel) })
+	return after, func() {
+		stop()
+		cancel()
 	}
 }
 
@@ -210,8 +216,24 @@ func (a *attempt) finish(ctx context.Context) outcome {
 		o.Traces = append(o.Traces, p.TraceName())
 		o.model = o.model.Add(a.suite.meter.close(p.Session))
 	}
+	a.explainFailure()
 	o.Status, o.Steps = verdict.Of(a.results), a.results
 	return o
+}
+
+// explainFailure leaves the first failure's page in its trace's folder.
+func (a *attempt) explainFailure() {
+	i := slices.IndexFunc(a.results, func(s verdict.Step) bool { return s.Status.Bad() && s.Trace != "" })
+	if i < 0 {
+		return
+	}
+	failed := &a.results[i]
+	path := filepath.Join(failed.Trace, report.FailureFile)
+	if err := files.Save(filepath.Join(a.suite.out, path), report.FailurePage(a.test.Name, a.results, i, a.suite.out), 0o644); err != nil {
+		failed.Warn(fmt.Sprintf("%s could not be written: %v", report.FailureFile, err))
+		return
+	}
+	failed.Details = path
 }
 
 // A timeLimit stands still while a person is waited for.

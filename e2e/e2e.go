@@ -21,6 +21,12 @@ type Options struct {
 	SkipTags []string `yaml:"skip_tags"`
 	// Shard, such as "2/8", keeps one part of the tests.
 	Shard string `yaml:"-"`
+	// Durations is an earlier run's report.json, by which shards are balanced and the longest tests are started first.
+	Durations string `yaml:"-"`
+	// LastFailed keeps the tests that failed in the last run in the output folder.
+	LastFailed bool `yaml:"-"`
+	// OnChange goes on after the run, and runs a test again whenever one of its files is saved.
+	OnChange bool `yaml:"-"`
 
 	// Mode is "auto", "replay" or "record". By default it is replay when the variable CI is set, and else auto.
 	Mode string `yaml:"mode"`
@@ -86,6 +92,8 @@ type Report struct {
 	Verdict Status
 	// Results are in the order of their files.
 	Results []Result
+
+	saved []string // the files that the run wrote beside the tests
 }
 
 // A Result is one test's.

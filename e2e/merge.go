@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -30,10 +29,11 @@ func Merge(folders []string, out string, o Options) (*Report, error) {
 		}
 	}
 	merged, _ := report.Merge(shards) // as above, with the new paths
-	return publish(merged, out, o)
+	return publish(merged, report.Output{Dir: out}, o)
 }
 
 func readShards(folders []string) (shards []*report.Suite, homes []string, err error) {
+	seen := map[string]bool{}
 	for _, folder := range folders {
 		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			switch {
@@ -43,9 +43,10 @@ func readShards(folders []string) (shards []*report.Suite, homes []string, err e
 				return err
 			case entry.IsDir() && entry.Name() == trace.DownloadsDir && path != folder:
 				return filepath.SkipDir
-			case entry.IsDir() || entry.Name() != report.JSONFile && path != folder || slices.Contains(homes, filepath.Dir(path)):
+			case entry.IsDir() || !report.IsJSON(entry.Name()) && path != folder || seen[path]:
 				return nil
 			}
+			seen[path] = true
 			suite, err := report.Read(path)
 			if err == nil && suite.Shard != nil { // what is not a shard is an earlier merge
 				shards, homes = append(shards, suite), append(homes, filepath.Dir(path))
@@ -57,7 +58,7 @@ func readShards(folders []string) (shards []*report.Suite, homes []string, err e
 		}
 	}
 	if len(shards) == 0 {
-		return nil, nil, fmt.Errorf("there is no %s of a shard there: name the output folders of runs with --shard", report.JSONFile)
+		return nil, nil, errors.New("there is no report.json of a shard there: name the output folders of runs with --shard")
 	}
 	return shards, homes, nil
 }

@@ -2,50 +2,49 @@ package e2e
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/words"
-	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
-const (
-	maxShards    = 10_000
-	maxBadShown  = 50
-	defaultFiles = "."
-)
+const maxBadShown = 50
+
+// errNoneSelected marks filters that leave no test.
+var errNoneSelected = errors.New("no test is selected")
 
 // A plan is the tests to run, all checked.
 type plan struct {
-	tests []*spec.Test
-	shard *report.Shard
-	shelf *shelf
+	tests     []*spec.Test
+	shard     *report.Shard
+	durations durations
+	store     *store
+}
+
+func newLoader(config session.Config) *spec.Loader {
+	return &spec.Loader{World: spec.World{Names: slices.Collect(maps.Keys(config.Origins)), Secrets: config.Secrets.Names()}}
 }
 
 func newPlan(o Options, config session.Config) (*plan, error) {
-	files, err := discover(o.Paths, config.Store.Root())
+	out := config.Store.Root()
+	paths, err := discover(o.Paths, out)
 	if err != nil {
 		return nil, err
 	}
-	loader := spec.Loader{World: spec.World{Names: slices.Collect(maps.Keys(config.Origins)), Secrets: config.Secrets.Names()}}
-	p := &plan{shelf: &shelf{books: map[string]recording.Book{}}}
+	loader, p := newLoader(config), &plan{store: newStore(out)}
 	var faults []error
-	for _, file := range files {
-		test, err := loader.Load(file)
+	for _, path := range paths {
+		test, err := loader.Load(path)
 		if faults = append(faults, err); err == nil {
 			p.tests = append(p.tests, test)
 		}
@@ -53,13 +52,50 @@ func newPlan(o Options, config session.Config) (*plan, error) {
 	if err := joinFaults(faults); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(p.filter(o), p.takeShard(o.Shard)); err != nil {
+	if err := p.choose(o, out); err != nil {
 		return nil, err
 	}
 	for _, test := range p.tests {
-		faults = append(faults, p.shelf.load(test))
+		faults = append(faults, p.store.load(test))
 	}
 	return p, joinFaults(faults)
+}
+
+// choose keeps the tests that the options select.
+func (p *plan) choose(o Options, out string) (err error) {
+	if o.LastFailed {
+		if p.tests, err = keepLastFailed(p.tests, out); err != nil {
+			return err
+		}
+	}
+	if err := p.filter(o); err != nil {
+		return err
+	}
+	if p.durations, err = readDurations(o.Durations); err != nil {
+		return fmt.Errorf("--durations needs the report.json of an earlier run: %w", err)
+	}
+	if o.Shard != "" {
+		if p.shard, err = parseShard(o.Shard); err != nil {
+			return err
+		}
+		p.tests = takeShard(p.tests, p.shard, p.durations)
+	}
+	if o.Durations == "" {
+		// Only now, since each shard has another last run. Without one, the order is that of the files.
+		p.durations, _ = readDurations(report.Output{Dir: out}.JSON())
+	}
+	return nil
+}
+
+// check finds what would keep the tests from running to their end.
+func (p *plan) check(o Options, config session.Config) error {
+	var faults []error
+	for _, test := range p.tests {
+		if test.Skip == "" {
+			faults = append(faults, ready(test, config), p.store.checkWritable(test, replay.Mode(o.Mode)))
+		}
+	}
+	return joinFaults(faults)
 }
 
 // joinFaults lists each fault once, since tests that share a file share its faults.
@@ -84,72 +120,6 @@ func joinFaults(faults []error) error {
 	return fmt.Errorf("nothing was run, because of these faults:\n%s", strings.Join(lines, "\n"))
 }
 
-var testFile = regexp.MustCompile(`(?i)^[^.].*\.test\.ya?ml$`)
-
-// discover lists the test files, each once, in the order of their paths.
-func discover(paths []string, out string) (files []string, err error) {
-	if len(paths) == 0 {
-		paths = []string{defaultFiles}
-	}
-	seen := map[string]bool{}
-	add := func(path string) {
-		if whole, err := filepath.Abs(path); err != nil || !seen[whole] {
-			seen[whole], files = true, append(files, filepath.Clean(path))
-		}
-	}
-	for _, root := range paths {
-		info, err := os.Stat(root)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, noSuchPath(root)
-		case err != nil:
-			return nil, err
-		case !info.IsDir():
-			add(root)
-		default:
-			if err := walk(root, out, add); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("there is no *.test.yaml in %s: `pillion init` writes a first one", strings.Join(paths, ", "))
-	}
-	slices.Sort(files)
-	return files, nil
-}
-
-func walk(root, out string, add func(string)) error {
-	outInfo, _ := os.Stat(out) // it need not exist yet
-	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || filepath.Clean(path) == filepath.Clean(root) {
-			return err
-		}
-		if !entry.IsDir() {
-			if testFile.MatchString(entry.Name()) {
-				add(path)
-			}
-			return nil
-		}
-		if info, err := entry.Info(); strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules" || err == nil && os.SameFile(info, outInfo) {
-			return filepath.SkipDir
-		}
-		return nil
-	})
-}
-
-func noSuchPath(path string) error {
-	entries, _ := os.ReadDir(filepath.Dir(path)) // only for the hint
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	if nearest := yamlfile.Nearest(filepath.Base(path), names); nearest != "" {
-		return fmt.Errorf("there is no file or folder %s (the nearest is %s)", path, filepath.Join(filepath.Dir(path), nearest))
-	}
-	return fmt.Errorf("there is no file or folder %s", path)
-}
-
 func (p *plan) filter(o Options) error {
 	all := p.tests
 	tagged := func(t *spec.Test, tags []string) bool {
@@ -169,58 +139,8 @@ func (p *plan) filter(o Options) error {
 		tags = append(tags, test.Tags...)
 	}
 	slices.Sort(tags)
-	return fmt.Errorf("the filters select none of the %d tests (their tags: %s): --list shows them", len(all), cmp.Or(strings.Join(slices.Compact(tags), ", "), "none"))
-}
-
-// takeShard deals the tests out in turn. Those that a lock ties together stay together, since a lock holds within one process.
-func (p *plan) takeShard(text string) error {
-	if text == "" {
-		return nil
-	}
-	shard := new(report.Shard)
-	index, count, _ := strings.Cut(strings.ReplaceAll(text, " ", ""), "/")
-	shard.Index, _ = strconv.Atoi(index) // what is not a number stays 0, and is refused
-	shard.Count, _ = strconv.Atoi(count)
-	if shard.Index < 1 || shard.Index > shard.Count || shard.Count > maxShards {
-		return fmt.Errorf("--shard %.40q: write which part of how many, counting from 1, such as 2/8", text)
-	}
-	sum, sizes := sha256.New(), make([]int, shard.Count)
-	var kept []*spec.Test
-	for _, group := range lockGroups(p.tests) {
-		smallest := slices.Index(sizes, slices.Min(sizes))
-		if sizes[smallest] += len(group); smallest == shard.Index-1 {
-			kept = append(kept, group...)
-		}
-		for _, test := range group {
-			fmt.Fprintln(sum, filepath.Base(test.File), test.Name, smallest)
-		}
-	}
-	slices.SortFunc(kept, func(a, b *spec.Test) int { return strings.Compare(a.File, b.File) })
-	shard.Of = fmt.Sprintf("%x", sum.Sum(nil)[:8])
-	p.tests, p.shard = kept, shard
-	return nil
-}
-
-func lockGroups(tests []*spec.Test) (groups [][]*spec.Test) {
-	for _, test := range tests {
-		group := []*spec.Test{test}
-		if len(test.Locks) > 0 {
-			groups = slices.DeleteFunc(groups, func(other []*spec.Test) bool {
-				tied := slices.ContainsFunc(other, func(t *spec.Test) bool { return shareLock(t.Locks, test.Locks) })
-				if tied {
-					group = append(group, other...)
-				}
-				return tied
-			})
-		}
-		groups = append(groups, group)
-	}
-	slices.SortStableFunc(groups, func(a, b []*spec.Test) int { return len(b) - len(a) })
-	return groups
-}
-
-func shareLock(a, b []string) bool {
-	return slices.ContainsFunc(a, func(lock string) bool { return slices.Contains(b, lock) })
+	known := cmp.Or(strings.Join(slices.Compact(tags), ", "), "none")
+	return session.Mark(errNoneSelected, fmt.Errorf("the filters select none of the %d tests (their tags: %s): --list shows them", len(all), known))
 }
 
 // secretsOf returns the operator's secrets, and those that a test names.
@@ -238,9 +158,6 @@ func secretsOf(test *spec.Test, operator *secret.Set) (*secret.Set, error) {
 
 // ready reports what a test that is to run lacks.
 func ready(test *spec.Test, config session.Config) error {
-	if test.Skip != "" {
-		return nil
-	}
 	if config.URL == "" && !strings.Contains(test.URL, "://") && !strings.HasPrefix(test.URL, "${") {
 		return errors.New("where is the app? Give --url, such as --url http://localhost:3000, or put url in pillion.yaml")
 	}

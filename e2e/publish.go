@@ -8,14 +8,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/progress"
 )
 
-// publish writes a suite's reports into dir, and to wherever else the options name.
-func publish(suite *report.Suite, dir string, o Options) (*Report, error) {
-	err := suite.Write(dir)
+// publish writes a suite's reports into the output folder, and to wherever else the options name.
+func publish(suite *report.Suite, output report.Output, o Options) (*Report, error) {
+	dir := output.Dir
+	err := errors.Join(suite.Write(output), saveLastFailed(suite, dir))
 	if o.JUnit != "" {
 		data, xmlErr := suite.JUnit(dir)
 		err = errors.Join(err, xmlErr, writeThrough(o.JUnit, data))
@@ -24,7 +26,7 @@ func publish(suite *report.Suite, dir string, o Options) (*Report, error) {
 		err = errors.Join(err, json.NewEncoder(o.JSON).Encode(suite))
 	}
 	if o.Summary != nil {
-		suite.Print(o.Summary, dir)
+		suite.Print(o.Summary, output)
 		if o.GitHub {
 			tellGitHub(suite, dir, o.Summary)
 		}
@@ -35,13 +37,28 @@ func publish(suite *report.Suite, dir string, o Options) (*Report, error) {
 	return reportOf(suite, dir), err
 }
 
+// Abort keeps an earlier run's green reports from standing for a run that could not begin.
+// The JUnit file, if one is named, gets the cause as an error.
+func Abort(out, junit string, cause error) error {
+	err := report.RemoveIfPassed(out)
+	if junit == "" {
+		return err
+	}
+	suite := report.Suite{Started: time.Now(), Tests: []report.Test{{Name: "the suite", Status: Errored, Reason: progress.Safe(cause.Error())}}}
+	if data, xmlErr := suite.JUnit(out); xmlErr == nil {
+		_ = writeThrough(junit, data) // if it cannot be written, that is the cause or the next run's
+	}
+	return err
+}
+
 func reportOf(suite *report.Suite, dir string) *Report {
 	r := &Report{Verdict: suite.Verdict()}
 	for _, t := range suite.Tests {
 		r.Results = append(r.Results, Result{
 			Name: t.Title(), File: t.File, Status: t.Status, Detail: cmp.Or(t.Explain(progress.Style{}, dir), t.Reason),
-			OK: !t.Status.Bad() && (t.Status != report.Healed || !suite.HealedFails),
+			OK: !suite.Fails(t),
 		})
+		r.saved = append(r.saved, t.Saved...)
 	}
 	return r
 }

@@ -43,6 +43,11 @@ func newQueue(tests []*spec.Test, repeats int) *queue {
 	return q
 }
 
+// putLongestFirst keeps one worker from starting a long test when the others are about to finish.
+func (q *queue) putLongestFirst(d durations) {
+	slices.SortStableFunc(q.waiting, func(a, b *job) int { return cmp.Or(a.repeat-b.repeat, cmp.Compare(d.of(b.test), d.of(a.test))) })
+}
+
 // take waits for a job whose locks are free. It returns nil when no more will come.
 func (q *queue) take() *job {
 	q.mu.Lock()

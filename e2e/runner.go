@@ -4,19 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"slices"
-	"sync"
+	"fmt"
 	"sync/atomic"
 	"time"
 
-	"github.com/pillion-dev/pillion/e2e/internal/recording"
-	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/app"
-	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -48,10 +42,12 @@ func (r *Runner) Progress() any {
 // List checks the test files, and returns the tests that the options select.
 func (r *Runner) List(o Options) ([]Listing, error) {
 	_, p, err := r.plan(o)
-	if err != nil {
+	all := []Listing{}
+	if errors.Is(err, errNoneFailed) {
+		return all, nil
+	} else if err != nil {
 		return nil, err
 	}
-	all := []Listing{}
 	for _, test := range p.tests {
 		all = append(all, Listing{Name: test.Name, File: test.File, Tags: test.Tags})
 	}
@@ -68,165 +64,59 @@ func (r *Runner) plan(o Options) (_ Options, p *plan, err error) {
 	return o, p, nil
 }
 
-// Run runs a suite and writes its reports. Failed tests are no error. There is a report, even with an error, once every file has been found right.
+// Run runs a suite and writes its reports. Failed tests are no error.
+// There is a report, even with an error, once every file has been found right.
 func (r *Runner) Run(ctx context.Context, o Options) (*Report, error) {
+	if o.OnChange {
+		return r.runOnChange(ctx, o)
+	}
+	return r.runOnce(ctx, o)
+}
+
+func (r *Runner) runOnce(ctx context.Context, o Options) (*Report, error) {
+	config := r.sessions.Config()
 	o, p, err := r.plan(o)
+	if errors.Is(err, errNoneFailed) {
+		fmt.Fprintln(o.Progress, "No test failed in the last run, so there is none to run again.")
+		return &Report{Verdict: Passed}, nil
+	}
+	if err == nil {
+		err = r.check(p, o)
+	}
+	if err != nil {
+		return nil, errors.Join(err, Abort(config.Store.Root(), o.JUnit, config.Secrets.RedactError(err)))
+	}
+	output, err := report.Claim(config.Store.Root())
 	if err != nil {
 		return nil, err
 	}
-	config := r.sessions.Config()
-	var faults []error
-	for _, test := range p.tests {
-		faults = append(faults, ready(test, config))
+	defer output.Release()
+
+	s := &suiteRun{Runner: r, options: o, store: p.store, out: output.Dir, meter: &meter{limit: o.MaxCost}, queue: newQueue(p.tests, o.Repeat)}
+	if o.Workers > 1 {
+		s.queue.putLongestFirst(p.durations)
 	}
+	s.board = newBoard(s.queue.jobs, o.Progress)
+	r.board.Store(s.board)
+	suite := &report.Suite{Version: report.Version, Started: time.Now(), Mode: o.Mode, Shard: p.shard, HealedFails: inCI() && !o.AllowHealed}
+	err = config.Secrets.RedactError(s.run(ctx))
+	suite.Tests, suite.Stopped = s.results(err)
+	suite.Duration, suite.Model = trace.Since(suite.Started), s.meter.spent()
+	result, unwritten := publish(suite, output, o)
+	return result, cmp.Or(ctx.Err(), unwritten, err)
+}
+
+// check finds, before anything runs, what would waste the run.
+func (r *Runner) check(p *plan, o Options) error {
+	faults := []error{p.check(o, r.sessions.Config())}
 	if (o.ByHand || o.Hold) && r.link("") == "" {
 		faults = append(faults, errors.New("ByHand and Hold need the dashboard: call Watch first"))
 	}
 	if o.JUnit != "" {
-		faults = append(faults, writeThrough(o.JUnit, nil)) // better found now than after the run, and no old report is left
+		faults = append(faults, writeThrough(o.JUnit, nil)) // a kill then leaves no old report either
 	}
-	if err := joinFaults(faults); err != nil {
-		return nil, invalid(err)
+	if err := errors.Join(faults...); err != nil {
+		return invalid(err)
 	}
-	s := &suiteRun{Runner: r, options: o, shelf: p.shelf, out: config.Store.Root(), meter: &meter{limit: o.MaxCost}, queue: newQueue(p.tests, o.Repeat)}
-	s.board = newBoard(s.queue.jobs, o.Progress)
-	r.board.Store(s.board)
-	suite := &report.Suite{Version: report.Version, Started: time.Now(), Mode: o.Mode, Shard: p.shard, HealedFails: inCI() && !o.AllowHealed}
-	err = s.run(ctx)
-	suite.Tests, suite.Stopped = s.results(err)
-	suite.Duration, suite.Model = trace.Since(suite.Started), s.meter.spent()
-	result, unwritten := publish(suite, s.out, o)
-	return result, cmp.Or(ctx.Err(), unwritten, err)
-}
-
-// A suiteRun is one run of a plan.
-type suiteRun struct {
-	*Runner
-	options Options
-	shelf   *shelf
-	out     string
-	meter   *meter
-	queue   *queue
-	board   *board
-}
-
-func (s *suiteRun) run(ctx context.Context) error {
-	defer s.board.close()
-	if !slices.ContainsFunc(s.queue.jobs, func(j *job) bool { return j.test.Skip == "" }) {
-		return nil
-	}
-	if err := s.prepare(ctx); err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() { s.queue.stop("it was interrupted") })()
-	var workers sync.WaitGroup
-	for range min(s.options.Workers, len(s.queue.jobs)) {
-		workers.Go(func() {
-			signIns := signIns{}
-			for j := s.queue.take(); j != nil; j = s.queue.take() {
-				j.result = s.runTest(ctx, j, signIns)
-				if j.result.Status.Bad() && s.options.FailFast {
-					s.queue.stop("a test failed under --fail-fast")
-				}
-				s.board.end(j)
-				s.queue.done(j)
-			}
-		})
-	}
-	workers.Wait()
 	return nil
-}
-
-// prepare starts the browser, and waits for the app.
-func (s *suiteRun) prepare(ctx context.Context) error {
-	if err := s.sessions.Warm(ctx); err != nil {
-		return err
-	}
-	return s.app.Prepare(ctx, s.options.WaitFor, s.board.say)
-}
-
-// results lists every test, also those that the run never came to.
-func (s *suiteRun) results(cause error) (tests []report.Test, stopped string) {
-	tests = []report.Test{}
-	for _, j := range s.queue.jobs {
-		switch {
-		case j.result.Status != "":
-		case j.test.Skip != "":
-			j.result = j.skipped(j.test.Skip)
-		case cause != nil:
-			j.result = j.skipped(cause.Error())
-			j.result.Status = report.Errored
-		default:
-			stopped = s.queue.whyStopped()
-			j.result = j.skipped(stopped)
-		}
-		tests = append(tests, j.result)
-	}
-	return tests, stopped
-}
-
-func (j *job) skipped(reason string) report.Test {
-	return report.Test{Name: j.test.Name, File: j.test.File, Tags: j.test.Tags, Repeat: j.repeat, Status: report.Skipped, Reason: reason}
-}
-
-// runTest makes the attempts at a test, and saves what a good one has recorded.
-func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.Test {
-	result, began := j.skipped(j.test.Skip), time.Now()
-	if j.test.Skip != "" {
-		return result
-	}
-	attempt := func(mode replay.Mode, fresh map[string][]recording.Entry) outcome {
-		outcome := s.attempt(ctx, j, mode, fresh, signIns)
-		outcome.Verifies = fresh != nil
-		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.model), outcome.Status
-		return outcome
-	}
-	outcome := attempt(replay.Mode(s.options.Mode), nil)
-	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && retries > 0 && ctx.Err() == nil; retries-- {
-		if outcome = attempt(replay.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
-			result.Status = report.Flaky
-		}
-	}
-	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
-		clear(signIns) // a recorded sign-in is to be replayed too
-		if !attempt(replay.Replay, outcome.fresh).Status.Bad() {
-			result.Status = status
-		}
-	}
-	if !result.Status.Bad() {
-		if err := s.keep(j.test, outcome, &result); err != nil {
-			last := &result.Attempts[len(result.Attempts)-1]
-			last.Steps = append(last.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
-			result.Status, last.Status = report.Errored, report.Errored
-		}
-	}
-	result.Duration = trace.Since(began)
-	return result
-}
-
-func (s *suiteRun) attempt(ctx context.Context, j *job, mode replay.Mode, fresh map[string][]recording.Entry, signIns signIns) outcome {
-	outcome := s.newAttempt(j, mode, fresh, signIns).run(ctx)
-	if outcome.noApp && j.test.URL == "" && ctx.Err() == nil {
-		s.queue.stop("the app could not be reached") // every other test would wait for it in vain
-	}
-	if outcome.Status.Bad() {
-		clear(signIns) // one of them may be the cause, or hold a recording that was not saved
-	}
-	return outcome
-}
-
-// keep saves a good attempt's recordings and baselines. A healed one's recordings only wait to be accepted.
-func (s *suiteRun) keep(test *spec.Test, outcome outcome, result *report.Test) (err error) {
-	if outcome.Status == report.Healed {
-		result.Offered, err = s.shelf.offer(test, outcome.fresh, s.out)
-	} else {
-		result.Saved, err = s.shelf.save(test, outcome.fresh)
-		withdraw(test, s.out)
-	}
-	for _, path := range slices.Sorted(maps.Keys(outcome.baselines)) {
-		if err == nil {
-			result.Saved, err = append(result.Saved, path), files.Save(path, outcome.baselines[path], 0o644)
-		}
-	}
-	return err
 }

@@ -85,6 +85,24 @@ func (u *users) switchTo(ctx context.Context, name string) ([]verdict.Step, erro
 	return results, err
 }
 
+// reopenIfEnded gives the present user a new browser if theirs has ended, as when Chrome has died.
+// It returns the steps of a sign-in, if it took one. If it fails, so will the step that needs the browser.
+func (u *users) reopenIfEnded(ctx context.Context) []verdict.Step {
+	present := u.attempt.runner.Page
+	if _, err := present.Tabs(ctx); !errors.Is(err, session.ErrEnded) {
+		return nil
+	}
+	name := ""
+	for user, p := range u.pages {
+		if p == present {
+			name = user
+		}
+	}
+	delete(u.pages, name)
+	results, _ := u.switchTo(ctx, name)
+	return results
+}
+
 // keyOf tells sign-ins apart by the values in their steps too, since tests may give a shared one different variables.
 func (u *users) keyOf(user *spec.User) signInKey {
 	var texts []string

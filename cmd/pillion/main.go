@@ -59,6 +59,7 @@ type app struct {
 	json, watch         bool
 	logLevel, logFormat string
 	began               bool // the command line has been accepted
+	reported            bool // tests have run, and their reports are written
 }
 
 func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) exitCode {
@@ -76,6 +77,11 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return exitInterrupted
 	}
 	a.complain(err)
+	if cmd.Name() == "test" && !a.reported {
+		if err := a.abortTests(args, err); err != nil {
+			a.complain(err)
+		}
+	}
 	if !a.began {
 		fmt.Fprintf(stderr, "See '%s --help'.\n", cmd.CommandPath())
 	}

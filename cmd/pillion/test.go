@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,6 +62,9 @@ func addTestFlags(flags *pflag.FlagSet, o *e2e.Options) {
 	flags.StringSliceVar(&o.Tags, "tag", nil, "run the tests that have this `TAG` (repeatable)")
 	flags.StringSliceVar(&o.SkipTags, "skip-tag", nil, "leave out the tests that have this `TAG` (repeatable)")
 	flags.StringVar(&o.Shard, "shard", "", "run one `PART` of the tests, such as 2/8")
+	flags.StringVar(&o.Durations, "durations", "", "balance the shards by the times in this earlier `REPORT`.json")
+	flags.BoolVar(&o.LastFailed, "last-failed", false, "run the tests that failed in the last run under --out")
+	flags.BoolVar(&o.OnChange, "on-change", false, "stay, and run a test again whenever one of its files is saved")
 	flags.IntVar(&o.Workers, "workers", 0, "run `N` tests at once (default the number of cores, at most 8)")
 	flags.IntVar(&o.Retries, "retries", 0, "try a failed test up to `N` more times; if it then passes, it is flaky")
 	flags.IntVar(&o.Repeat, "repeat", 0, "run each test `N` times")
@@ -115,10 +119,29 @@ func (a *app) runTests(ctx context.Context, p *pillion.Pillion) error {
 	if report == nil {
 		return err
 	}
+	a.reported = true
 	if a.watch && a.interactive() {
 		a.linger(ctx)
 	}
 	return cmp.Or[error](err, codeOf(report))
+}
+
+// abortTests is for a test command that has run no test. It reads the little that it needs anew,
+// since the command line or the config may be what is wrong.
+func (a *app) abortTests(args []string, cause error) error {
+	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	out := flags.String("out", cmp.Or(os.Getenv(variableOf("out")), a.config.Out), "")
+	junit := flags.String("junit", cmp.Or(os.Getenv(variableOf("junit")), a.config.Test.JUnit), "")
+	runsNothing := new(bool)
+	for _, name := range []string{"list", "accept", "schema"} {
+		flags.BoolVar(runsNothing, name, false, "")
+	}
+	_ = flags.Parse(args) // the cause has said what is wrong with them
+	if *runsNothing {
+		return nil
+	}
+	return e2e.Abort(*out, *junit, cause)
 }
 
 func (a *app) accept(folders []string) error {

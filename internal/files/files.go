@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,7 +31,11 @@ func ReadText(path string, limit int) ([]byte, error) {
 
 // Replace makes a file appear complete or not at all.
 func Replace(path string, data []byte, mode fs.FileMode) error {
-	partial := path + "." + rand.Text()[:6] + ".part"
+	return replaceVia(filepath.Dir(path), path, data, mode)
+}
+
+func replaceVia(dir, path string, data []byte, mode fs.FileMode) error {
+	partial := filepath.Join(dir, filepath.Base(path)+"."+rand.Text()[:6]+".part")
 	err := os.WriteFile(partial, data, mode)
 	if err == nil {
 		err = os.Rename(partial, path)
@@ -42,8 +48,32 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 
 // Save is Replace after making the folder, which those may enter who may read the file.
 func Save(path string, data []byte, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), mode|mode&0o444>>2); err != nil {
+	return SaveVia(filepath.Dir(path), path, data, mode)
+}
+
+// SaveVia is Save for a folder that a person keeps tidy: a kill leaves the partial file in scratch, if that is on the same disk.
+func SaveVia(scratch, path string, data []byte, mode fs.FileMode) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, mode|mode&0o444>>2); err != nil {
 		return err
 	}
+	if scratch != dir && replaceVia(scratch, path, data, mode) == nil {
+		return nil
+	}
 	return Replace(path, data, mode)
+}
+
+var partialName = regexp.MustCompile(`\.[A-Z2-7]{6}\.part$`)
+
+// abandonedAfter is far longer than writing a file takes.
+const abandonedAfter = 5 * time.Second
+
+// RemoveIfAbandoned removes a file if it is the partial one of a process that was killed.
+func RemoveIfAbandoned(path string) {
+	if !partialName.MatchString(path) {
+		return
+	}
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+		_ = os.Remove(path) // the folder may be read-only
+	}
 }

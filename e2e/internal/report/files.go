@@ -19,12 +19,6 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-// The report's files in the output folder.
-const (
-	JSONFile = "report.json"
-	HTMLFile = "report.html"
-)
-
 var (
 	//go:embed report.html.tmpl
 	pageSource string
@@ -32,14 +26,14 @@ var (
 	styles string
 )
 
-// Write puts the JSON and the HTML report into dir.
-func (s *Suite) Write(dir string) error {
+// Write puts the JSON and the HTML report.
+func (s *Suite) Write(o Output) error {
 	data, err := json.MarshalIndent(s, "", "  ")
 	if err != nil {
 		return err
 	}
-	page, err := s.html(dir)
-	return cmp.Or(err, files.Save(filepath.Join(dir, JSONFile), append(data, '\n'), 0o644), files.Save(filepath.Join(dir, HTMLFile), page, 0o644))
+	page, err := s.html(o.Dir)
+	return cmp.Or(err, files.Save(o.JSON(), append(data, '\n'), 0o644), files.Save(o.HTML(), page, 0o644))
 }
 
 func (s *Suite) html(dir string) ([]byte, error) {

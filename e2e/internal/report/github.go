@@ -33,7 +33,7 @@ func (s *Suite) Annotate(w io.Writer, dir, root string) {
 	}
 	for _, test := range s.Tests {
 		level := "warning"
-		if test.Status.Bad() || test.Status == Healed && s.HealedFails {
+		if s.Fails(test) {
 			level = "error"
 		}
 		for _, step := range test.Notable() {

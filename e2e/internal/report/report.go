@@ -220,6 +220,9 @@ func (s *Suite) Tallies() (all []Tally) {
 	return all
 }
 
+// Fails reports whether a test counts against the suite.
+func (s *Suite) Fails(t Test) bool { return t.Status.Bad() || t.Status == Healed && s.HealedFails }
+
 // Verdict is Passed, Failed or Errored. A real failure outweighs a test that could not run.
 func (s *Suite) Verdict() Status {
 	switch {

@@ -17,7 +17,7 @@ func sample(t *testing.T) *Suite {
 func TestTextStaysTextInEveryReport(t *testing.T) {
 	suite := sample(t)
 	var terminal, annotations strings.Builder
-	suite.Print(&terminal, "out")
+	suite.Print(&terminal, Output{Dir: "out"})
 	suite.Annotate(&annotations, "out", "")
 	page, err := suite.html("out")
 	if err != nil {

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -39,9 +38,9 @@ func indent(text string) string {
 	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ") + "\n"
 }
 
-// Print writes what a person needs once the suite is over. The report's files are in dir.
-func (s *Suite) Print(w io.Writer, dir string) {
-	style := progress.StyleOf(w)
+// Print writes what a person needs once the suite is over.
+func (s *Suite) Print(w io.Writer, o Output) {
+	style, dir := progress.StyleOf(w), o.Dir
 	var saved, offered []string
 	for _, test := range s.Tests {
 		saved, offered = append(saved, test.Saved...), append(offered, test.Offered...)
@@ -70,7 +69,7 @@ func (s *Suite) Print(w io.Writer, dir string) {
 	if why := s.Why(); why != "" {
 		fmt.Fprintln(w, style.Bad(why))
 	}
-	fmt.Fprintln(w, style.Dim("Report:"), filepath.Join(dir, HTMLFile))
+	fmt.Fprintln(w, style.Dim("Report:"), o.HTML())
 }
 
 // Why explains a failed verdict that no failed test explains.

@@ -38,6 +38,7 @@ func (p *Page) Explain(ctx context.Context, e *verdict.Error) *verdict.Failure {
 	}
 	f.Candidates = p.lines(f.Candidates)
 	f.Clues = p.lines(p.clues(ctx))
+	f.Evidence = p.evidence(ctx)
 	return &f
 }
 

@@ -106,7 +106,9 @@ type World struct {
 // A Loader reads tests. It reads each shared file once.
 type Loader struct {
 	World World
-	files map[string]*yamlfile.Node
+	// Opened, if set, is told of each file before it is read, whether or not that works.
+	Opened func(path string)
+	files  map[string]*yamlfile.Node
 }
 
 var testName = regexp.MustCompile(`(?i)(\.test)?\.ya?ml$`)
@@ -116,11 +118,18 @@ func Stem(file string) string { return testName.ReplaceAllString(file, "") }
 
 // Load reads and checks a test. The error joins every fault that was found.
 func (l *Loader) Load(path string) (*Test, error) {
+	l.opened(path)
 	node, err := readComposed(path)
 	if err != nil {
 		return nil, err
 	}
 	return l.build(path, node)
+}
+
+func (l *Loader) opened(path string) {
+	if l.Opened != nil {
+		l.Opened(path)
+	}
 }
 
 // readComposed reads a file with its accents as a keyboard types them, whichever way they were saved.
@@ -201,6 +210,7 @@ func (l *Loader) read(path string) (node *yamlfile.Node, err error) {
 	if node = l.files[path]; node != nil {
 		return node, nil
 	}
+	l.opened(path)
 	if node, err = readComposed(path); err == nil {
 		if l.files == nil {
 			l.files = map[string]*yamlfile.Node{}

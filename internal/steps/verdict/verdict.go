@@ -76,6 +76,8 @@ type Step struct {
 	Unchecked bool      `json:"unchecked,omitempty"`
 	Pictures  []Picture `json:"pictures,omitempty"`
 	Trace     string    `json:"trace,omitempty"`
+	// Details is the failure.md that a test's first failure leaves.
+	Details string `json:"details,omitempty"`
 }
 
 // A Failure says what went wrong in a step.
@@ -91,6 +93,14 @@ type Failure struct {
 	// URL is where the page was, and Clues are its failed requests and errors.
 	URL   string   `json:"url,omitempty"`
 	Clues []string `json:"clues,omitempty"`
+	// Evidence is too long for a report.
+	Evidence Evidence `json:"-"`
+}
+
+// Evidence is the page as a failure left it, and what it had done since the last step that acted. It is redacted.
+type Evidence struct {
+	Outline           string
+	Requests, Console []string
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -141,6 +151,9 @@ func (s *Step) Rebase(change func(string) string) {
 	if s.Trace != "" {
 		s.Trace = change(s.Trace)
 	}
+	if s.Details != "" {
+		s.Details = change(s.Details)
+	}
 	for i, picture := range s.Pictures {
 		s.Pictures[i].Path = change(picture.Path)
 	}
@@ -162,6 +175,9 @@ func (s Step) Explain(style progress.Style, dir string) string {
 	}
 	for _, picture := range s.Pictures {
 		facts = append(facts, Fact{picture.Label, filepath.Join(dir, picture.Path)})
+	}
+	if s.Details != "" {
+		facts = append(facts, Fact{"Details", filepath.Join(dir, s.Details)})
 	}
 	if s.Trace != "" {
 		facts = append(facts, Fact{"Trace", "pillion view " + progress.Quote(filepath.Join(dir, s.Trace))})

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
@@ -23,58 +23,6 @@ const (
 	healedDir    = "healed"
 	offerVersion = 1
 )
-
-// A shelf holds the recordings of a run. It is safe for concurrent use.
-type shelf struct {
-	mu    sync.Mutex
-	books map[string]recording.Book
-}
-
-// stepsByBook lists a test's recorded steps by their files.
-func stepsByBook(test *spec.Test) map[string][]*spec.Step {
-	steps := map[string][]*spec.Step{}
-	for _, step := range test.AllSteps() {
-		if step.Book != "" {
-			steps[step.Book] = append(steps[step.Book], step)
-		}
-	}
-	return steps
-}
-
-func (s *shelf) load(test *spec.Test) (err error) {
-	for path := range stepsByBook(test) {
-		book, loadErr := recording.Load(path)
-		s.books[path], err = book, errors.Join(err, loadErr)
-	}
-	return err
-}
-
-// booksOf returns a test's books, with the fresh entries in the place of the old.
-func (s *shelf) booksOf(test *spec.Test, fresh map[string][]recording.Entry) map[string]recording.Book {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	books := map[string]recording.Book{}
-	for path, steps := range stepsByBook(test) {
-		books[path] = s.books[path].With(fresh[path], steps)
-	}
-	return books
-}
-
-// save writes the books that a passed test has changed, and returns their paths.
-func (s *shelf) save(test *spec.Test, fresh map[string][]recording.Entry) (saved []string, err error) {
-	books := s.booksOf(test, fresh)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, path := range slices.Sorted(maps.Keys(fresh)) {
-		if book := books[path]; !book.Equal(s.books[path]) {
-			if err := files.Save(path, book.Encode(), 0o644); err != nil {
-				return saved, fmt.Errorf("save the recording: %w", err)
-			}
-			s.books[path], saved = book, append(saved, path)
-		}
-	}
-	return saved, nil
-}
 
 // An offer is a healed recording that waits to be accepted.
 type offer struct {
@@ -100,32 +48,51 @@ func portable(path string) string {
 	return filepath.ToSlash(path)
 }
 
-func offerPath(out, book string) string {
-	return filepath.Join(out, healedDir, fingerprint([]byte(portable(book)))+"-"+filepath.Base(book))
+func offerPath(out, path string) string {
+	return filepath.Join(out, healedDir, fingerprint([]byte(portable(path)))+"-"+filepath.Base(path))
 }
 
-// offer puts a healed test's books under the output folder, and returns the paths that they are meant for.
-func (s *shelf) offer(test *spec.Test, fresh map[string][]recording.Entry, out string) (offered []string, err error) {
-	books := s.booksOf(test, fresh)
+// offer puts a healed test's recordings under the output folder, and returns the paths that they are meant for.
+func (s *store) offer(test *spec.Test, fresh map[string][]recording.Entry) (offered []string, err error) {
+	all := s.recordingsOf(test, fresh)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, path := range slices.Sorted(maps.Keys(fresh)) {
-		data, err := json.MarshalIndent(offer{offerVersion, portable(path), fingerprint(s.books[path].Encode()), books[path].Encode()}, "", "  ")
-		if err == nil {
-			err = files.Save(offerPath(out, path), data, 0o644)
-		}
-		if err != nil {
-			return offered, fmt.Errorf("keep the healed recording: %w", err)
+		if err := s.writeOffer(path, s.loaded[path], all[path]); err != nil {
+			return offered, err
 		}
 		offered = append(offered, path)
 	}
 	return offered, nil
 }
 
-// withdraw removes the offers of an earlier run, once the test has passed without them.
-func withdraw(test *spec.Test, out string) {
-	for path := range stepsByBook(test) {
-		_ = os.Remove(offerPath(out, path)) // mostly there is none
+// writeOffer is called with the lock held.
+func (s *store) writeOffer(path string, old, next recording.Book) error {
+	data, err := json.MarshalIndent(offer{offerVersion, portable(path), fingerprint(old.Encode()), next.Encode()}, "", "  ")
+	if err == nil {
+		err = files.Save(offerPath(s.out, path), data, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("keep the new recording: %w", err)
+	}
+	s.offered[path] = true
+	return nil
+}
+
+// withdraw removes an earlier run's offers for the recordings whose steps have all just passed without them.
+// A sign-in that was reused has not been tried, so its offer stays.
+func (s *store) withdraw(test *spec.Test, results []report.Step) {
+	untried := func(step *spec.Step) bool {
+		return !slices.ContainsFunc(results, func(r report.Step) bool {
+			return r.File == step.File && r.Line == step.Line && r.Status == Passed
+		})
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for path, steps := range recordedSteps(test) {
+		if !s.offered[path] && !slices.ContainsFunc(steps, untried) {
+			_ = os.Remove(offerPath(s.out, path)) // mostly there is none
+		}
 	}
 }
 
@@ -178,7 +145,7 @@ func accept(path string) (string, error) {
 	case fingerprint(old.Encode()) != o.Replaces:
 		return "", fmt.Errorf("%s has changed since it was healed, and was left as it is: run its test again", file)
 	default:
-		if err := files.Save(file, healed.Encode(), 0o644); err != nil {
+		if err := files.SaveVia(filepath.Dir(path), file, healed.Encode(), 0o644); err != nil {
 			return "", err
 		}
 	}
