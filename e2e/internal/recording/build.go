@@ -13,68 +13,31 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
-	"github.com/pillion-dev/pillion/internal/steps/page"
 )
 
-// Build turns deeds into actions that can be replayed, or says why they cannot. Looks, waits and
-// idle moves are dropped. The end is the page as the last deed left it.
-func Build(deeds []Deed, end Aim, app effect.App) ([]Action, error) {
+// Build turns events into actions that can be replayed, or says why they cannot. Looks, waits and
+// idle moves are dropped. The end is the page as the last event left it.
+func Build(events []Event, end Context, app effect.App) ([]Action, error) {
 	var built []Action
-	deeds = tidy(deeds, end)
-	for len(deeds) > 0 {
-		if action, used := setWidget(deeds, end); used > 0 {
-			built, deeds = append(built, action), deeds[used:]
+	events = tidy(events, end)
+	for len(events) > 0 {
+		if action, used := setWidget(events, end); used > 0 {
+			built, events = append(built, action), events[used:]
 			continue
 		}
-		action, err := deeds[0].action(app)
+		action, err := events[0].action(app)
 		if err != nil {
 			return nil, err
 		}
-		built, deeds = append(built, action), deeds[1:]
+		built, events = append(built, action), events[1:]
 	}
 	return built, nil
 }
 
-// Inputs lists what the deeds typed and chose.
-func Inputs(deeds []Deed, end Aim) (inputs []effect.Input) {
-	for _, d := range append(tidy(deeds, end), Deed{Aim: end}) {
-		if r := d.Last; r != nil {
-			inputs = append(inputs, effect.Input{Text: r.Value, Names: page.NamesOf(r.Target)}, effect.Input{Text: r.Sends, Names: page.NamesOf(r.Target)})
-		}
-		var names []string
-		if d.Under != nil {
-			names = page.NamesOf(d.Under.Target)
-		}
-		for part := range strings.FieldsFuncSeq(d.Text, func(r rune) bool { return r == '\t' || r == '\n' }) {
-			inputs = append(inputs, effect.Input{Text: part, Names: names})
-		}
-		if d.Under != nil && (Clicks(d.Kind) || d.Kind == actions.Drag || d.Kind == actions.Keypress && !d.Under.Widget) {
-			inputs = append(inputs, Chosen(d.Under.Target, d.Under.Sends, d.Under.Checked != nil)...)
-		}
-		if d.Drop != nil {
-			inputs = append(inputs, Chosen(d.Drop.Target, "", false)...)
-		}
-	}
-	return inputs
-}
-
-// Chosen lists what pressing an element may put into a write.
-func Chosen(t browser.Target, sends string, toggles bool) []effect.Input {
-	inputs := []effect.Input{{Text: sends, Names: page.NamesOf(t), Label: true}, {Toggle: toggles, Names: page.NamesOf(t)}, {Text: t.Text, Label: true}}
-	for _, line := range t.Row {
-		inputs = append(inputs, effect.Input{Text: line, Label: true})
-	}
-	// A button's one word may be a choice, such as a size. More words say what it does.
-	if t.Role != "textbox" && t.Role != "combobox" && (t.Role != "button" || !strings.Contains(t.Name, " ")) {
-		inputs = append(inputs, effect.Input{Text: t.Name, Label: true})
-	}
-	return inputs
-}
-
 // tidy joins the halves of drags and the keystrokes of typing, and drops what changed nothing.
-func tidy(deeds []Deed, end Aim) (kept []Deed) {
-	for i := 0; i < len(deeds); i++ {
-		d, last := deeds[i], &Deed{}
+func tidy(events []Event, end Context) (kept []Event) {
+	for i := 0; i < len(events); i++ {
+		d, last := events[i], &Event{}
 		if len(kept) > 0 {
 			last = &kept[len(kept)-1]
 		}
@@ -83,9 +46,9 @@ func tidy(deeds []Deed, end Aim) (kept []Deed) {
 		}
 		switch {
 		case d.Kind == actions.Wait || d.Kind == actions.Screenshot:
-		case d.Kind == actions.Move && !matters(deeds[i:], end):
+		case d.Kind == actions.Move && !matters(events[i:], end):
 		case d.Kind == actions.MouseDown:
-			joined, used := joinDrag(deeds[i:])
+			joined, used := joinDrag(events[i:])
 			kept, i = append(kept, joined), i+used-1
 		case d.Hidden && last.Hidden:
 			last.Text = d.Text
@@ -104,16 +67,16 @@ func tidy(deeds []Deed, end Aim) (kept []Deed) {
 	return kept
 }
 
-func (d Deed) is(key actions.Key) bool {
+func (d Event) is(key actions.Key) bool {
 	keys, err := actions.ParseKeys(d.Keys)
 	return d.Kind == actions.Keypress && err == nil && slices.Equal(keys, []actions.Key{key})
 }
 
-// matters reports whether the move that deeds begin with may have shown something.
-func matters(deeds []Deed, end Aim) bool {
-	move, next := deeds[0], Deed{Aim: end}
-	if len(deeds) > 1 {
-		next = deeds[1]
+// matters reports whether the move that events begin with may have shown something.
+func matters(events []Event, end Context) bool {
+	move, next := events[0], Event{Context: end}
+	if len(events) > 1 {
+		next = events[1]
 	}
 	switch {
 	case move.Under == nil || !move.Under.Unique || move.Under.Backdrop || move.Under.Popup:
@@ -124,15 +87,15 @@ func matters(deeds []Deed, end Aim) bool {
 	return next.Kind.Keyed() || !sameTarget(move.Under, next.Under)
 }
 
-func sameTarget(a, b *Spot) bool {
+func sameTarget(a, b *Element) bool {
 	return a != nil && b != nil && reflect.DeepEqual(a.Target, b.Target)
 }
 
-// joinDrag makes one deed of a press, the moves after it and its release. A press that is never released stays as it is.
-func joinDrag(deeds []Deed) (joined Deed, used int) {
-	joined = deeds[0]
+// joinDrag makes one event of a press, the moves after it and its release. A press that is never released stays as it is.
+func joinDrag(events []Event) (joined Event, used int) {
+	joined = events[0]
 	path := []actions.Point{joined.Point}
-	for i, d := range deeds[1:] {
+	for i, d := range events[1:] {
 		if d.Kind != actions.Move && d.Kind != actions.MouseUp && d.Kind != actions.Wait {
 			break
 		}
@@ -149,15 +112,15 @@ func joinDrag(deeds []Deed) (joined Deed, used int) {
 	return joined, 1
 }
 
-// setWidget makes one action of the deeds that work a select or a picker, since the same
+// setWidget makes one action of the events that work a select or a picker, since the same
 // keys and clicks would give another value in a reordered list, or next month.
-func setWidget(deeds []Deed, end Aim) (action Action, used int) {
-	widget := deeds[0].Under
+func setWidget(events []Event, end Context) (action Action, used int) {
+	widget := events[0].Under
 	if widget == nil || !widget.Widget || !widget.Unique {
 		return action, 0
 	}
 	var option string
-	for _, d := range deeds {
+	for _, d := range events {
 		inPicker := d.Under != nil && d.Under.Popup && d.Under.Dialog == ""
 		onWidget := sameTarget(widget, d.Under) && (Clicks(d.Kind) || d.Kind.Keyed()) && !d.is("Enter") && !strings.ContainsAny(d.Text, "\n\t")
 		if !inPicker && !onWidget {
@@ -168,8 +131,8 @@ func setWidget(deeds []Deed, end Aim) (action Action, used int) {
 		}
 	}
 	after := end.Last
-	if used < len(deeds) {
-		after = deeds[used].Last
+	if used < len(events) {
+		after = events[used].Last
 	}
 	if option == "" && after != nil && reflect.DeepEqual(after.Target, widget.Target) {
 		option = after.Value
@@ -177,17 +140,17 @@ func setWidget(deeds []Deed, end Aim) (action Action, used int) {
 	if option == "" {
 		return action, 0
 	}
-	return Action{Do: Set, Place: Place{Target: &widget.Target}, Tab: deeds[0].tab(), Text: option}, used
+	return Action{Do: Set, Place: Place{Target: &widget.Target}, Tab: events[0].tab(), Text: option}, used
 }
 
-func (d Deed) tab() int {
+func (d Event) tab() int {
 	if d.Tab == 1 {
 		return 0
 	}
 	return d.Tab
 }
 
-func (d Deed) action(app effect.App) (a Action, err error) {
+func (d Event) action(app effect.App) (a Action, err error) {
 	a = Action{Do: d.Kind, Tab: d.tab(), Keys: d.Keys, Text: d.Text}
 	if d.Button != actions.Left {
 		a.Button = d.Button
@@ -218,7 +181,7 @@ func (d Deed) action(app effect.App) (a Action, err error) {
 	return a, err
 }
 
-func (d Deed) drag(a *Action) (err error) {
+func (d Event) drag(a *Action) (err error) {
 	if a.Place, err = d.Under.place(d.Path[0]); err != nil {
 		return err
 	}
@@ -238,7 +201,7 @@ func (d Deed) drag(a *Action) (err error) {
 	return nil
 }
 
-func (s *Spot) place(at actions.Point) (Place, error) {
+func (s *Element) place(at actions.Point) (Place, error) {
 	switch {
 	case s == nil:
 		return Place{}, fmt.Errorf("what was at %s could not be read", at)

@@ -44,13 +44,13 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 }
 
 func TestBuildJoinsADragAndDropsTheHost(t *testing.T) {
-	on := func(kind actions.Kind, name string, x int) Deed {
-		return Deed{Action: actions.Action{Kind: kind}, Aim: Aim{Point: actions.Point{X: x}, Under: &Spot{Target: browser.Target{Name: name}, Unique: true}}}
+	on := func(kind actions.Kind, name string, x int) Event {
+		return Event{Action: actions.Action{Kind: kind}, Context: Context{Point: actions.Point{X: x}, Under: &Element{Target: browser.Target{Name: name}, Unique: true}}}
 	}
-	built, err := Build([]Deed{
+	built, err := Build([]Event{
 		{Action: actions.Action{Kind: actions.Goto, URL: "http://app:3000/board?key=${KEY}"}}, {Action: actions.Action{Kind: actions.Wait}},
 		on(actions.Move, "Card", 1), on(actions.MouseDown, "Card", 1), on(actions.Move, "Doing", 50), on(actions.MouseUp, "Done", 90),
-	}, Aim{}, effect.App{Start: "http://app:3000"})
+	}, Context{}, effect.App{Start: "http://app:3000"})
 	if got := fmt.Sprint(built, err); got != `[goto /board?key=${KEY} drag "Card" to "Done"] <nil>` {
 		t.Errorf("got %s", got)
 	}

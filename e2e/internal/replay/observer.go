@@ -39,7 +39,7 @@ type observer struct {
 
 	mu      sync.Mutex
 	did     attempt
-	aim     recording.Aim // of the action that is under way
+	aim     recording.Context // of the action that is under way
 	pointer actions.Point
 	// field is the one that was worked last.
 	field *browser.Target
@@ -77,7 +77,7 @@ func (o *observer) AfterAction(a session.Action, err error) {
 	defer o.mu.Unlock()
 	if err == nil {
 		o.aim.Secret = a.Secret
-		o.did.actions = append(o.did.actions, recording.Deed{Action: a.Action, Aim: o.aim, ByPerson: a.By == trace.ByPerson, Hidden: a.Hidden})
+		o.did.actions = append(o.did.actions, recording.Event{Action: a.Action, Context: o.aim, ByPerson: a.By == trace.ByPerson, Hidden: a.Hidden})
 	}
 }
 
@@ -97,7 +97,7 @@ func (o *observer) take() attempt {
 }
 
 // survey notes what is the same for every kind of action.
-func (o *observer) survey(ctx context.Context, p session.Page, byPerson bool) (aim recording.Aim) {
+func (o *observer) survey(ctx context.Context, p session.Page, byPerson bool) (aim recording.Context) {
 	if tabs, err := p.Tabs(ctx); err == nil {
 		aim.Tab = page.FrontOf(tabs) + 1
 	}
@@ -113,7 +113,7 @@ func (o *observer) survey(ctx context.Context, p session.Page, byPerson bool) (a
 	return aim
 }
 
-func (o *observer) spotAt(ctx context.Context, p session.Page, at actions.Point, works bool) *recording.Spot {
+func (o *observer) spotAt(ctx context.Context, p session.Page, at actions.Point, works bool) *recording.Element {
 	e, err := p.Describe(ctx, at)
 	if err != nil {
 		return nil
@@ -124,14 +124,14 @@ func (o *observer) spotAt(ctx context.Context, p session.Page, at actions.Point,
 var digits = regexp.MustCompile(`\d+([.,:]\d+)*`)
 
 // spot describes an element, and proves that its target finds it again. Works is false if it is only passed over.
-func (o *observer) spot(ctx context.Context, p session.Page, e browser.Element, works bool) *recording.Spot {
+func (o *observer) spot(ctx context.Context, p session.Page, e browser.Element, works bool) *recording.Element {
 	finds := func(target browser.Target) bool {
 		found, err := p.Locate(ctx, target)
 		found = slices.DeleteFunc(found, func(other browser.Element) bool { return other.Popup != e.Popup })
 		return err == nil && len(found) == 1 && drive.SameElement(found[0], e)
 	}
 	target := o.sharpen(e, finds)
-	s := &recording.Spot{Box: e.Box, Popup: e.Popup, Unique: finds(target), Widget: drive.IsWidget(e)}
+	s := &recording.Element{Box: e.Box, Popup: e.Popup, Unique: finds(target), Widget: drive.IsWidget(e)}
 	s.Whole = slices.Contains(wholeRoles, e.Role) || e.Tag == "label"
 	display := o.page.Session.Display()
 	large := e.Box.Dx()*e.Box.Dy()*backdropShare >= display.Width*display.Height

@@ -32,8 +32,8 @@ type recorder struct {
 
 // An attempt is what a model or a person did.
 type attempt struct {
-	actions []recording.Deed
-	end     recording.Aim
+	actions []recording.Event
+	end     recording.Context
 	// tools are those that the model used besides the computer.
 	tools []string
 	// fresh is false if all its actions are those of an earlier attempt.

@@ -7,12 +7,12 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 )
 
-// An Aim is what the page was like as an action began.
-type Aim struct {
+// A Context is what the page was like as an action began.
+type Context struct {
 	Tab int `json:"tab,omitempty"`
 	// Under is what was at the action's point or, for keys, had the focus. Drop is at the end of a drag.
-	Under *Spot         `json:"under,omitempty"`
-	Drop  *Spot         `json:"drop,omitempty"`
+	Under *Element      `json:"under,omitempty"`
+	Drop  *Element      `json:"drop,omitempty"`
 	Point actions.Point `json:"point,omitzero"`
 	// Last is what the field that was worked last held by then.
 	Last *Reading `json:"last,omitempty"`
@@ -22,8 +22,8 @@ type Aim struct {
 	Secret string `json:"secret,omitempty"`
 }
 
-// A Spot is an element as it was when an action began.
-type Spot struct {
+// An Element is an element as it was when an action began.
+type Element struct {
 	Target browser.Target  `json:"target"`
 	Box    image.Rectangle `json:"box"`
 	Popup  bool            `json:"popup,omitempty"`
@@ -47,10 +47,10 @@ type Reading struct {
 	Sends  string         `json:"sends,omitempty"`
 }
 
-// A Deed is an action that was carried out.
-type Deed struct {
+// An Event is an action that was carried out.
+type Event struct {
 	actions.Action
-	Aim
+	Context
 	ByPerson bool
 	// Hidden marks typing into a password field, whose text the trace does not have.
 	Hidden bool
