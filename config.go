@@ -2,6 +2,8 @@ package pillion
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"io"
 	"log/slog"
 	"os"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/app"
+	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 	"github.com/pillion-dev/pillion/loop"
@@ -56,6 +59,10 @@ type Config struct {
 	Logger *slog.Logger `yaml:"-"`
 	// Notice is kept in each trace and shown in the dashboard.
 	Notice string `yaml:"-"`
+	// Remember and BeforeTask are for the pillion command. The first is kept for a resume of the run.
+	// The second is called once a run has opened the app, and its task waits for it.
+	Remember   json.RawMessage                         `yaml:"-"`
+	BeforeTask func(context.Context, *session.Session) `yaml:"-" json:"-"`
 
 	dir string // of the file that was loaded
 }
@@ -76,9 +83,9 @@ type BrowserConfig struct {
 	Chrome string `yaml:"chrome"`
 	// CDPURL is the debugging address of a running Chrome or a grid, to use in place of starting one.
 	CDPURL string `yaml:"cdp_url"`
-	// MaxTabMemory is what a page may take before it is stopped. Zero is no limit.
+	// MaxTabMemory is what a page may take before it is stopped.
 	MaxTabMemory ByteSize `yaml:"max_tab_memory"`
-	// MaxChromeMemory is the size, without its tabs, at which Chrome is replaced. Zero is no limit.
+	// MaxChromeMemory is the size, without its tabs, at which Chrome is replaced.
 	MaxChromeMemory ByteSize `yaml:"max_chrome_memory"`
 	// Display is the size of the screen, such as "1280x800".
 	Display string `yaml:"display"`
@@ -110,9 +117,11 @@ type BrowserConfig struct {
 	Files string `yaml:"files"`
 	// AppWait is how long to wait for an app that is not up yet.
 	AppWait time.Duration `yaml:"app_wait"`
+
+	defaulted bool // so a zero was chosen
 }
 
-// ServerConfig is where the API and the dashboard listen, and what they allow. A limit of zero is no limit.
+// ServerConfig is where the API and the dashboard listen, and what they allow. See [DefaultConfig] for a limit of zero.
 type ServerConfig struct {
 	// Addr is by default 127.0.0.1:7117. If that is taken, a server that only shows sessions picks a free port.
 	Addr string `yaml:"addr"`
@@ -126,8 +135,10 @@ type ServerConfig struct {
 	// KeepFor and KeepSize bound the stored traces. Only [Pillion.Serve] ever removes one.
 	KeepFor  time.Duration `yaml:"keep_for"`
 	KeepSize ByteSize      `yaml:"keep_size"`
-	// Drain is how long [Pillion.Drain] waits for running tasks. Zero is not at all.
+	// Drain is how long [Pillion.Drain] waits for running tasks.
 	Drain time.Duration `yaml:"drain"`
+
+	defaulted bool // so a zero was chosen
 }
 
 // A Secret is a value that reaches only the page.
@@ -139,15 +150,30 @@ type Secret struct {
 	Value string `yaml:"-" json:"-"`
 }
 
-// DefaultConfig returns what the command line starts from. A zero Config works too, but has no limits and does not wait for the app.
+// DefaultConfig returns what the command line starts from. A zero Config gets the same limits and waits.
+// To turn one off, start from this and set it to zero.
 func DefaultConfig() Config {
-	return Config{
-		Out:           defaultOut,
-		BrowserConfig: BrowserConfig{Display: defaultDisplay, AppWait: 10 * time.Second, MaxTabMemory: 2 * gigabyte, MaxChromeMemory: gigabyte},
-		ServerConfig: ServerConfig{
-			MaxSessions: 20, IdleTimeout: 10 * time.Minute, MaxLife: 4 * time.Hour,
-			KeepFor: 30 * 24 * time.Hour, KeepSize: 10 * gigabyte, Drain: 20 * time.Second,
-		},
+	c := Config{Out: defaultOut, BrowserConfig: BrowserConfig{Display: defaultDisplay}}
+	c.fillDefaults()
+	return c
+}
+
+// fillDefaults gives the limits that are zero their defaults, once.
+func (c *Config) fillDefaults() {
+	if b := &c.BrowserConfig; !b.defaulted {
+		b.defaulted = true
+		b.AppWait = cmp.Or(b.AppWait, 10*time.Second)
+		b.MaxTabMemory = cmp.Or(b.MaxTabMemory, 2*gigabyte)
+		b.MaxChromeMemory = cmp.Or(b.MaxChromeMemory, gigabyte)
+	}
+	if s := &c.ServerConfig; !s.defaulted {
+		s.defaulted = true
+		s.MaxSessions = cmp.Or(s.MaxSessions, 20)
+		s.IdleTimeout = cmp.Or(s.IdleTimeout, 10*time.Minute)
+		s.MaxLife = cmp.Or(s.MaxLife, 4*time.Hour)
+		s.KeepFor = cmp.Or(s.KeepFor, 30*24*time.Hour)
+		s.KeepSize = cmp.Or(s.KeepSize, 10*gigabyte)
+		s.Drain = cmp.Or(s.Drain, 20*time.Second)
 	}
 }
 
@@ -157,6 +183,7 @@ func (c *Config) Load(path string) error {
 	if err != nil {
 		return invalid(err)
 	}
+	c.fillDefaults() // first, so that a 0 in the file turns its limit off
 	var own Config
 	if err := cmp.Or(node.Decode(&own), node.Decode(c)); err != nil {
 		return invalid(err)

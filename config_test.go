@@ -74,3 +74,21 @@ func TestAConfiguredTokenStaysOutOfTheLink(t *testing.T) {
 		t.Errorf("the link is %s", server.Link("x"))
 	}
 }
+
+func TestAZeroConfigHasLimitsAndAChosenZeroHasNone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pillion.yaml")
+	st.Check(t, os.WriteFile(path, []byte("max_sessions: 0"), 0o644))
+	var zero, loaded Config
+	st.Check(t, loaded.Load(path))
+	chosen := DefaultConfig()
+	chosen.MaxSessions = 0
+	for want, configs := range map[int][]Config{20: {zero}, 0: {loaded, chosen}} {
+		for _, config := range configs {
+			p := st.Must(New(config))
+			if c := p.config; c.MaxSessions != want || c.MaxLife == 0 || c.MaxTabMemory == 0 {
+				t.Errorf("want %d sessions, got %+v", want, c)
+			}
+			st.Check(t, p.Close())
+		}
+	}
+}

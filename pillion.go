@@ -68,6 +68,7 @@ type Pillion struct {
 // New checks the config. Chrome and the model are not needed until something runs.
 func New(config Config) (*Pillion, error) {
 	config.Out = cmp.Or(config.Out, defaultOut)
+	config.fillDefaults()
 	p := &Pillion{config: config, secrets: new(secret.Set)}
 	p.log = slog.New(p.secrets.Handler(cmp.Or(config.Logger, slog.New(slog.DiscardHandler)).Handler()))
 	if err := envfile.Load(config.EnvFile); err != nil {

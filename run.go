@@ -116,7 +116,7 @@ func (p *Pillion) start(ctx context.Context, options session.Options, task sessi
 			return nil, err
 		}
 	}
-	options.NoBrowser = p.config.Simulate
+	options.NoBrowser, options.Remember = p.config.Simulate, p.config.Remember
 	if !options.NoBrowser {
 		if err := p.StartApp(ctx); err != nil {
 			return nil, err
@@ -150,8 +150,8 @@ func (p *Pillion) printLinks(out io.Writer, id string) {
 
 func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Task) (result Result, err error) {
 	if err = s.OpenApp(ctx); err == nil {
-		if prelude := session.ExtrasOf(ctx).Prelude; prelude != nil {
-			prelude(ctx, s)
+		if p.config.BeforeTask != nil {
+			p.config.BeforeTask(ctx, s)
 		}
 		result.Result, err = s.Run(ctx, task)
 	}

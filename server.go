@@ -114,8 +114,11 @@ func (p *Pillion) prune(ctx context.Context) {
 		if err != nil {
 			p.log.Warn("pruning traces", "error", err)
 		}
-		if removed > 0 {
-			p.log.Info("pruned traces", "removed", removed, "keep_for", p.config.KeepFor.String(), "keep_size", p.config.KeepSize)
+		for _, id := range removed {
+			session.ForgetResume(id)
+		}
+		if len(removed) > 0 {
+			p.log.Info("pruned traces", "removed", len(removed), "keep_for", p.config.KeepFor.String(), "keep_size", p.config.KeepSize)
 		}
 		select {
 		case <-time.After(pruneInterval):

@@ -39,6 +39,8 @@ type outcome struct {
 	model report.Spent
 	// noApp is true if the start URL could not be opened.
 	noApp bool
+	// stopped is true if a person stopped it. It is then not tried again.
+	stopped bool
 	// fresh has the new recordings, and baselines the new pictures, by the files that they belong in.
 	fresh     map[string][]recording.Entry
 	baselines map[string][]byte
@@ -55,6 +57,7 @@ type attempt struct {
 	doer    *replay.Doer
 	users   *users
 	limit   *timeLimit
+	stop    context.CancelCauseFunc // ends the steps and any wait for a person, but not the after steps
 	results []verdict.Step
 }
 
@@ -88,7 +91,10 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 }
 
 func (a *attempt) run(ctx context.Context) outcome {
-	limited, cancel := context.WithCancelCause(ctx)
+	stoppable, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	a.stop = stop
+	limited, cancel := context.WithCancelCause(stoppable)
 	defer cancel(nil)
 	limit := cmp.Or(a.test.Timeout, a.suite.options.Timeout, defaultTimeout)
 	a.limit = startTimeLimit(limit, func() { cancel(verdict.TimeUp{Limit: limit}) })
@@ -96,10 +102,11 @@ func (a *attempt) run(ctx context.Context) outcome {
 
 	err := a.start(limited)
 	a.runSteps(limited, slices.Concat(a.test.Before, a.test.Steps))
-	a.hold(ctx)
+	a.hold(stoppable)
 	a.runAfter(ctx)
 	result := a.finish(context.WithoutCancel(ctx))
 	result.noApp = errors.Is(err, session.ErrNoApp)
+	result.stopped = errors.Is(context.Cause(stoppable), session.ErrStopped)
 	return result
 }
 
@@ -154,17 +161,13 @@ func (a *attempt) hold(ctx context.Context) {
 // awaitPerson pauses the present user's session until somebody hands it back or resumes it in the dashboard.
 func (a *attempt) awaitPerson(ctx context.Context, kind, text string, step verdict.Step) error {
 	defer a.limit.pause()()
-	p := a.runner.Page
-	if err := p.Session.Pause(); err != nil {
-		return err
-	}
-	p.Session.Record(trace.Note{Kind: kind, Text: text})
-	a.suite.board.ask(a.job, step, a.suite.link(p.Session.ID()), a.suite.out)
+	s := a.runner.Page.Session
 	waiting, cancel := context.WithTimeout(ctx, personTimeout)
 	defer cancel()
-	err := p.AwaitGo(waiting)
+	announce := func() { a.suite.board.ask(a.job, step, a.suite.link(s.ID()), a.suite.out) }
+	err := s.AwaitPerson(waiting, trace.Note{Kind: kind, Text: text}, announce)
 	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
-		err = errors.Join(fmt.Errorf("nobody came within %v", personTimeout), p.Session.Continue())
+		return fmt.Errorf("nobody came within %v", personTimeout)
 	}
 	return err
 }

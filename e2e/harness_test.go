@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -155,14 +154,13 @@ var done = reply(fakemodel.Say("Done."))
 // find stands in for the model's eyes.
 func (r *rig) find(q browser.Query) (found browser.Element) {
 	ctx := context.WithoutCancel(r.t.Context())
-	err := r.sessions.Live()[0].Inspect(ctx, func(w *browser.Window) error {
-		all, err := w.Find(ctx, q)
-		if len(all) != 1 {
-			return cmp.Or(err, fmt.Errorf("%d elements fit", len(all)))
-		}
-		found, err = w.Reach(ctx, all[0])
-		return err
-	})
+	page := r.sessions.Live()[0].Page()
+	all, err := page.Find(ctx, q)
+	if len(all) == 1 {
+		found, err = page.Reach(ctx, all[0])
+	} else if err == nil {
+		err = fmt.Errorf("%d elements fit", len(all))
+	}
 	if err != nil {
 		r.t.Errorf("%+v: %v", q, err)
 		found.Point = new(actions.Point)

@@ -308,7 +308,7 @@ func byHand(r *rig, o e2e.Options, kind string, work func(do func(actions.Action
 	st.Eventually(r.t, func() bool { return len(r.sessions.Live()) == 1 })
 	s := r.sessions.Live()[0]
 	st.Await(r.t, s.Dir(), func(n trace.Note) bool { return n.Kind == kind })
-	control := st.Must(s.TakeOver())
+	control := st.Must(s.TakeOver(""))
 	work(func(a actions.Action) { st.Check(r.t, control.Do(r.t.Context(), a)) })
 	control.HandBack()
 	return <-result

@@ -99,7 +99,7 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 		return outcome
 	}
 	outcome := attempt(replay.Mode(s.options.Mode), nil)
-	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && retries > 0 && ctx.Err() == nil; retries-- {
+	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && !outcome.stopped && retries > 0 && ctx.Err() == nil; retries-- {
 		if outcome = attempt(replay.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
 			result.Status = report.Flaky
 		}

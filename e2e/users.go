@@ -12,6 +12,7 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	"github.com/pillion-dev/pillion/internal/origin"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/page"
@@ -183,14 +184,14 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 	if err != nil {
 		return verdict.Unavailable(err)
 	}
-	s.Occupy() // until it ends
+	_, err = s.Occupy(func() { a.stop(session.ErrStopped) }) // until it ends
 	p := page.New(s, a.app)
 	a.runner.Page, u.pages[user] = p, p
 	u.opened = append(u.opened, p)
 	a.suite.meter.open(s)
 	a.suite.board.start(a.job, s.ID())
 	for _, name := range a.secrets.Names() {
-		if _, own := a.secrets.Fill("${"+name+"}", nil); !slices.Contains(s.Secrets().Names(), name) {
+		if _, own := a.secrets.Fill(placeholder.Of(name), nil); !slices.Contains(s.Secrets().Names(), name) {
 			err = errors.Join(err, s.Secrets().Add(own[0]))
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -235,11 +234,7 @@ func (t *mcpTools) outline(ctx context.Context, in inSession) (*mcp.CallToolResu
 	if err != nil {
 		return nil, err
 	}
-	var outline string
-	err = live.Inspect(ctx, func(window *browser.Window) error {
-		outline, err = window.Outline(ctx)
-		return err
-	})
+	outline, err := live.Page().Outline(ctx)
 	return say(live.Secrets().Redact(outline)), err
 }
 

@@ -197,7 +197,7 @@ func (v *viewer) hold(held bool) error {
 	case held && v.live == nil:
 		return errors.New("this session is not live here")
 	case held && v.control == nil:
-		control, err := v.live.TakeOver()
+		control, err := v.live.TakeOver("")
 		if err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 		standIn.Configure(&a.config)
 		join = standIn.Join
 	}
-	prelude := func(ctx context.Context, s *session.Session) {
+	a.config.BeforeTask = func(ctx context.Context, s *session.Session) {
 		join(s)
 		select {
 		case <-s.Watched():
@@ -91,7 +91,7 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 			return err
 		}
 		began := time.Now()
-		task, err := p.Start(session.WithExtras(ctx, session.Extras{Prelude: prelude}), d.Task())
+		task, err := p.Start(ctx, d.Task())
 		if err != nil {
 			return err
 		}

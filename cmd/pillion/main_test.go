@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 // inScratch moves the test to an empty folder, with none of the developer's keys and settings.
 func inScratch(t testing.TB) {
 	t.Chdir(t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
 		if regexp.MustCompile(`^(PILLION|OPENAI|AZURE_OPENAI|ANTHROPIC)_`).MatchString(name) && name != "PILLION_CHROME" {

@@ -54,7 +54,8 @@ It keeps the run's config file and flags; flags given now win. A message is a ne
 			return a.configure(cmd)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runTask(a.remember(cmd), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
+			a.config.Remember = a.remember(cmd)
+			return a.runTask(cmd.Context(), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
 				return p.Resume(ctx, args[0], append(args, "")[1])
 			})
 		},
@@ -65,8 +66,8 @@ It keeps the run's config file and flags; flags given now win. A message is a ne
 	return cmd
 }
 
-// remember returns a context that has the run keep its config file's place and the flags that were set.
-func (a *app) remember(cmd *cobra.Command) context.Context {
+// remember returns what a run keeps for its resume: its config file's place, and the flags that were set.
+func (a *app) remember(cmd *cobra.Command) json.RawMessage {
 	r := remembered{Flags: map[string][]string{}}
 	if a.configFile != "" {
 		r.Config = absolute(a.configFile)
@@ -77,7 +78,7 @@ func (a *app) remember(cmd *cobra.Command) context.Context {
 		}
 	})
 	data, _ := json.Marshal(r) // strings always encode
-	return session.WithExtras(cmd.Context(), session.Extras{Remember: data})
+	return data
 }
 
 func (a *app) valuesOf(f *pflag.Flag) (values []string) {

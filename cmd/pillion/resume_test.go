@@ -33,10 +33,11 @@ func TestResumeAfterAKill(t *testing.T) {
 	writeConfig(t, "pillion.yaml", "tools:\n  note: echo note >> log\n  slow: echo $$ > pid; echo slow >> log; exec sleep 600")
 	run := spawn(t, "run", "--url", app.URL, "--secret", "PASSWORD", "--display", "640x480", "--header", "X-Key: never-stored", "Sign in")
 	st.Eventually(t, func() bool { return fileHolds("log", "slow") })
-	dir := filepath.Dir(st.Must(filepath.Glob(filepath.Join(home, "pillion-out/*/resume.json")))[0])
+	dir := filepath.Dir(st.Must(filepath.Glob(filepath.Join(home, "pillion-out/*/events.jsonl")))[0])
 	_, stderr := call(t, exitUsage, "resume", dir)
 	holdsAll(t, stderr, dir)
-	st.Eventually(t, func() bool { return fileHolds(filepath.Join(dir, "resume.json"), `"cookies":[{`) })
+	kept := filepath.Join(os.Getenv("XDG_STATE_HOME"), "pillion", "resume", filepath.Base(dir)+".json")
+	st.Eventually(t, func() bool { return fileHolds(kept, `"cookies":[{`) })
 	_ = run.stop(os.Kill)
 	slow := st.Must(strconv.Atoi(strings.TrimSpace(string(st.Must(os.ReadFile("pid"))))))
 	st.Eventually(t, func() bool {

@@ -26,7 +26,8 @@ func newRunCommand(a *app) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.runTask(a.remember(cmd), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
+			a.config.Remember = a.remember(cmd)
+			return a.runTask(cmd.Context(), func(ctx context.Context, p *pillion.Pillion) (*pillion.Task, error) {
 				return p.Start(ctx, args[0])
 			})
 		},

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/session"
 )
 
@@ -90,7 +91,7 @@ func (a *App) start(ctx context.Context, say func(string)) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.close()) }()
-	target := p.target(session.OriginOf(address))
+	target := p.target(origin.Of(address))
 	if p.probe(ctx, target) == nil {
 		return nil
 	}

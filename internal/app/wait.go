@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
@@ -87,7 +88,7 @@ func (p *prober) close() error {
 func (p *prober) target(address string) target {
 	switch {
 	case strings.HasPrefix(address, "/"):
-		address = session.OriginOf(p.session.URL()) + address
+		address = origin.Of(p.session.URL()) + address
 	case !strings.Contains(address, "://"):
 		address = "http://" + address
 	}

@@ -2,6 +2,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -20,6 +21,11 @@ var shared struct {
 // Main runs the tests and then closes the shared Chrome. Call it from TestMain.
 // Each check runs after that, and fails the run by returning an error.
 func Main(m *testing.M, checks ...func() error) {
+	state, err := os.MkdirTemp("", "state") // what tests keep for a resume does not belong among the user's files
+	if err := cmp.Or(err, os.Setenv("XDG_STATE_HOME", state)); err != nil {
+		panic(err)
+	}
+	checks = append(checks, func() error { return os.RemoveAll(state) })
 	code := m.Run()
 	if shared.browser != nil {
 		checks = append([]func() error{shared.browser.Close}, checks...)

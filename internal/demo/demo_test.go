@@ -52,13 +52,13 @@ func TestStandInOrdersOnAnotherScreen(t *testing.T) {
 	defer standIn.Close()
 	d.Configure(&config)
 	standIn.Configure(&config)
+	config.BeforeTask = func(_ context.Context, s *session.Session) { standIn.Join(s) }
 	p, err := pillion.New(config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer p.Close()
-	join := func(_ context.Context, s *session.Session) { standIn.Join(s) }
-	task, err := p.Start(session.WithExtras(t.Context(), session.Extras{Prelude: join}), d.Task())
+	task, err := p.Start(t.Context(), d.Task())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,6 +49,12 @@ func parse(address string) *url.URL {
 	return u
 }
 
+// Among reports whether an origin is that of one of the addresses.
+func Among(origin string, addresses []string) bool {
+	same := func(address string) bool { return Of(address) == Of(origin) }
+	return strings.Contains(origin, "://") && Of(origin) != "" && slices.ContainsFunc(addresses, same)
+}
+
 // An App is the start URL's host on any port, and the named origins.
 type App struct {
 	Start   string

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/pillion-dev/pillion/internal/placeholder"
 )
 
 // minEncodedLength keeps a short piece of base64 from matching ordinary words.
@@ -20,7 +22,7 @@ type pattern struct {
 }
 
 func compile(name, value string) []pattern {
-	replacement := Placeholder(name)
+	replacement := placeholder.Of(name)
 	// The placeholder matches itself, so that redacting twice changes nothing.
 	values := []string{replacement, value}
 	if trimmed := strings.TrimSpace(value); len(trimmed) >= minLength {

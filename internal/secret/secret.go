@@ -4,12 +4,13 @@ package secret
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/pillion-dev/pillion/internal/placeholder"
 )
 
 const (
@@ -19,20 +20,12 @@ const (
 	maxHidden       = 256
 )
 
-var (
-	validName   = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	placeholder = regexp.MustCompile(`\$\{[A-Za-z_][A-Za-z0-9_]*\}`)
-)
-
 // Secret is a value that is typed as ${Name}.
 type Secret struct {
 	Name    string
 	Value   string
 	Origins []string // where it may be typed, besides the app
 }
-
-// Placeholder is how the secret of that name is written.
-func Placeholder(name string) string { return "${" + name + "}" }
 
 // Set is a collection of secrets, safe for concurrent use. The zero value is empty, and a nil Set redacts nothing.
 type Set struct {
@@ -53,7 +46,7 @@ func newEntry(s Secret) entry { return entry{Secret: s, patterns: compile(s.Name
 // Add makes a secret available to Fill. A second value for a name replaces the first, which stays redacted.
 func (s *Set) Add(secret Secret) error {
 	switch {
-	case !validName.MatchString(secret.Name):
+	case !placeholder.IsEnvName(secret.Name):
 		return fmt.Errorf("%q cannot name a secret: give the name of an environment variable (letters, digits and _), not its value", nameOnly(secret.Name))
 	case secret.Value == "":
 		return fmt.Errorf("secret %s has no value: set the environment variable %[1]s", secret.Name)
@@ -100,7 +93,7 @@ func (s *Set) Hide(name, value string) {
 // HideURLPassword hides the password in an address such as http://ada:sesame@app, unless that is a secret's name.
 func (s *Set) HideURLPassword(address string) {
 	if u, err := url.Parse(address); err == nil {
-		if password, _ := u.User.Password(); !strings.Contains(password, "${") {
+		if password, _ := u.User.Password(); !placeholder.In(password) {
 			s.Hide("HTTP_PASSWORD", password)
 		}
 	}
@@ -148,8 +141,8 @@ func (s *Set) Names() []string {
 // PlaceholderOf returns the placeholder that is filled in with this value, or "" if there is none.
 func (s *Set) PlaceholderOf(value string) string {
 	for _, name := range s.Names() {
-		if filled, _ := s.Fill(Placeholder(name), nil); filled == value {
-			return Placeholder(name)
+		if filled, _ := s.Fill(placeholder.Of(name), nil); filled == value {
+			return placeholder.Of(name)
 		}
 	}
 	return ""
@@ -181,18 +174,18 @@ func (s *Set) collect(field func(entry) (string, bool)) []string {
 func (s *Set) Fill(text string, escape func(string) string) (filled string, used []Secret) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	filled = placeholder.ReplaceAllStringFunc(text, func(found string) string {
+	filled = placeholder.Fill(text, func(name string) (string, bool) {
 		for _, e := range slices.Backward(s.named) {
-			if Placeholder(e.Name) != found || e.withheld {
+			if e.Name != name || e.withheld {
 				continue
 			}
 			used = append(used, e.Secret)
 			if escape != nil {
-				return escape(e.Value)
+				return escape(e.Value), true
 			}
-			return e.Value
+			return e.Value, true
 		}
-		return found
+		return "", false
 	})
 	return filled, used
 }
@@ -213,10 +206,13 @@ func (s *Set) RedactError(err error) error {
 		return nil
 	}
 	if clean := s.Redact(err.Error()); clean != err.Error() {
-		return redactedError{clean, err}
+		return WithMessage(err, clean)
 	}
 	return err
 }
+
+// WithMessage returns an error that matches what err matches, and says only the message.
+func WithMessage(err error, message string) error { return redactedError{message, err} }
 
 type redactedError struct {
 	message string

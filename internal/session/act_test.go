@@ -101,6 +101,16 @@ func TestAllowedHostsIncludeTheAppButNotAClientsURL(t *testing.T) {
 	}
 }
 
+func TestWithoutAConfiguredOriginNoSecretIsFilledIn(t *testing.T) {
+	app := st.NewApp(t)
+	config := st.Config(t, app, nil)
+	config.URL = ""
+	s := st.Must(st.Manager(t, config).Open(t.Context(), session.Options{Remote: true, URL: app.URL}))
+	if f := act(t, s, st.ClickName, fakemodel.Type("${PASSWORD}")).Failure; f == nil || !strings.Contains(f.Err.Error(), "--url") {
+		t.Errorf("typing it gave %+v", f)
+	}
+}
+
 func TestAClientCannotWidenTheApp(t *testing.T) {
 	app := st.NewApp(t)
 	manager := st.Manager(t, st.Config(t, app, nil))
@@ -140,7 +150,7 @@ func TestATokenAndAPasswordInAURLAreHidden(t *testing.T) {
 
 func TestAnOnlookerLeavesTheNotesAndCannotAct(t *testing.T) {
 	s, _ := open(t, nil, session.Options{})
-	defer s.Occupy()()
+	defer st.Must(s.Occupy(func() {}))()
 	st.Must(s.Act(t.Context(), session.Batch{By: trace.ByTest, Actions: []actions.Action{st.ClickExport}, Blind: true}))
 	act(t, s)
 	if _, err := s.Act(t.Context(), session.Batch{By: trace.ByCaller, Actions: []actions.Action{st.ClickAdd}}); !errors.Is(err, session.ErrConflict) {

@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
+
+const approvalIDLength = 10
 
 // Approvals says who answers a call that needs consent.
 type Approvals string
@@ -38,77 +41,97 @@ func (a Approvals) permits(o Options) error {
 	return o.Approvals.Validate()
 }
 
-// approver is a session as [loop.Approver].
-type approver struct{ *Session }
+// approvals is a session's [loop.Approver].
+type approvals struct {
+	mode    Approvals
+	other   loop.Approver // asked beside the API; may be nil
+	control *controller
+	trace   *tracer
+	pending map[string]chan loop.Decision // changed only within a change of the control's state
+}
 
-func (s approver) Approve(ctx context.Context, request loop.Approval) (decision loop.Decision, err error) {
+func newApprovals(mode Approvals, other loop.Approver, c *controller, t *tracer) *approvals {
+	return &approvals{mode: mode, other: other, control: c, trace: t, pending: map[string]chan loop.Decision{}}
+}
+
+func (a *approvals) Approve(ctx context.Context, request loop.Approval) (loop.Decision, error) {
 	question := trace.ApprovalRequested{
-		Approval: strings.ToLower(rand.Text()[:10]), Kind: string(request.Kind), Call: request.CallID,
+		Approval: strings.ToLower(rand.Text()[:approvalIDLength]), Kind: string(request.Kind), Call: request.CallID,
 		Summary: cmp.Or(request.Reason, "The model wants to call "+request.Tool+"."), Detail: request.Input,
 	}
-	if s.approvals != Ask {
-		decision = loop.Decision{Approved: s.approvals == Allow, Reason: "pillion runs with --approvals " + string(s.approvals)}
-		s.Record(question)
-		return decision, s.recordAnswer(question.Approval, decision)
+	if a.mode != Ask {
+		decision := loop.Decision{Approved: a.mode == Allow, Reason: "pillion runs with --approvals " + string(a.mode)}
+		a.trace.add(question)
+		return decision, a.recordAnswer(question.Approval, decision)
 	}
 	question.Expires, _ = ctx.Deadline()
 	answer := make(chan loop.Decision, 1)
-	s.set(func() {
-		s.questions[question.Approval] = answer
-		s.Record(question)
+	a.control.set(func(state *control.State) {
+		a.pending[question.Approval] = answer
+		state.SetApprovals(len(a.pending))
+		a.trace.add(question)
 	})
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	if other := s.manager.config.Approver; other != nil {
+	if a.other != nil {
 		// Not waited for: a callback that ignores its context must not hold up the run.
-		go s.askOther(ctx, other, question.Approval, request)
+		go a.askOther(ctx, question.Approval, request)
 	}
 	select {
-	case decision = <-answer:
+	case decision := <-answer:
+		return decision, nil
 	case <-ctx.Done():
-		reason := "nobody answered in time"
-		if errors.Is(ctx.Err(), context.Canceled) {
-			reason = "the task was stopped"
-		}
-		_ = s.Answer(question.Approval, loop.Decision{Reason: reason}) // unless somebody just has
-		decision = <-answer
 	}
-	return decision, nil
+	reason := "nobody answered in time"
+	if errors.Is(ctx.Err(), context.Canceled) {
+		reason = "the task was stopped"
+	}
+	a.answer(question.Approval, loop.Decision{Reason: reason}) // unless somebody just has
+	return <-answer, nil
 }
 
-func (s approver) askOther(ctx context.Context, other loop.Approver, id string, request loop.Approval) {
+func (a *approvals) askOther(ctx context.Context, id string, request loop.Approval) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			_ = s.Answer(id, loop.Decision{Reason: fmt.Sprint("the approver panicked: ", fault)})
+			a.answer(id, loop.Decision{Reason: fmt.Sprint("the approver panicked: ", fault)})
 		}
 	}()
-	decision, err := other.Approve(ctx, request)
+	decision, err := a.other.Approve(ctx, request)
 	if ctx.Err() != nil {
 		return
 	}
 	if err != nil {
 		decision = loop.Decision{Reason: err.Error()}
 	}
-	_ = s.Answer(id, decision) // the dashboard may have been quicker
+	a.answer(id, decision) // the dashboard may have been quicker
 }
 
-func (s *Session) recordAnswer(id string, decision loop.Decision) error {
-	_, err := s.record(trace.ApprovalAnswered{Approval: id, Approved: decision.Approved, Reason: decision.Reason})
+func (a *approvals) recordAnswer(id string, decision loop.Decision) error {
+	_, err := a.trace.record(trace.ApprovalAnswered{Approval: id, Approved: decision.Approved, Reason: decision.Reason})
 	return err
+}
+
+func (a *approvals) answer(id string, decision loop.Decision) (wasPending bool) {
+	a.control.set(func(state *control.State) {
+		answer := a.pending[id]
+		if answer == nil {
+			return
+		}
+		wasPending = true
+		delete(a.pending, id)
+		state.SetApprovals(len(a.pending))
+		if a.recordAnswer(id, decision) != nil {
+			decision = loop.Decision{Reason: "the answer could not be recorded"}
+		}
+		answer <- decision
+	})
+	return wasPending
 }
 
 // Answer settles a pending approval. The first answer counts.
 func (s *Session) Answer(id string, decision loop.Decision) error {
-	return s.update(func() error {
-		answer, pending := s.questions[id]
-		if !pending {
-			return refuse(ErrNotFound, "no approval %.40q is pending: it has been answered or has run out", id)
-		}
-		delete(s.questions, id)
-		if s.recordAnswer(id, decision) != nil {
-			decision = loop.Decision{Reason: "the answer could not be recorded"}
-		}
-		answer <- decision
-		return nil
-	})
+	if !s.approvals.answer(id, decision) {
+		return refuse(ErrNotFound, "no approval %.40q is pending: it has been answered or has run out", id)
+	}
+	return nil
 }

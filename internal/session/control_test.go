@@ -2,14 +2,14 @@ package session_test
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
@@ -27,7 +27,7 @@ func TestTheTraceStaysWholeWhenEverybodySteersAtOnce(t *testing.T) {
 			return err
 		},
 		func() error {
-			control, err := s.TakeOver()
+			control, err := s.TakeOver("")
 			if err != nil {
 				return err
 			}
@@ -72,20 +72,113 @@ func TestTheTraceStaysWholeWhenEverybodySteersAtOnce(t *testing.T) {
 	}
 }
 
-func TestAPausedBatchStopsWhileSomebodyElseHasTheWindow(t *testing.T) {
-	app := st.NewApp(t)
-	manager := st.Manager(t, st.Config(t, app, fakemodel.Turns(fakemodel.Act(st.ClickAdd, st.ClickRemove))))
-	s := st.Must(manager.Open(t.Context(), session.Options{}))
-	s.Witness(func(context.Context, *browser.Window, actions.Action, trace.Actor) json.RawMessage {
-		_ = s.Pause() // so that the batch is held after its first action
-		return nil
-	})
+// A pauser pauses its session during the first action, so that the batch is held after that.
+type pauser struct{ session *session.Session }
+
+func (p pauser) BeforeAction(context.Context, session.Page, session.Action)     { _ = p.session.Pause() }
+func (pauser) AfterAction(context.Context, session.Page, session.Action, error) {}
+func (pauser) AfterTool(string)                                                 {}
+
+func TestAPausedBatchLeavesTheWindowToOthersAndCanBeStopped(t *testing.T) {
+	s, app := open(t, fakemodel.Turns(fakemodel.Act(st.ClickAdd, st.ClickRemove)), session.Options{})
+	s.SetRecorder(pauser{s})
 	running := st.Must(s.Start(t.Context(), session.Task{Text: "Add and remove"}))
 	app.Expect(t, "add")
-	st.Check(t, s.Inspect(t.Context(), func(*browser.Window) error { return s.Stop() }))
-	if result, _ := running.Wait(); result.StopReason != loop.Cancelled {
-		t.Errorf("got %+v", result)
-	}
 	act(t, s, st.ClickAdd)
+	st.Check(t, s.Stop())
+	expectStop(t, running, loop.Cancelled)
 	app.Expect(t, "add", "add")
+}
+
+func TestAHolderReturnsOnANewConnection(t *testing.T) {
+	s, app := open(t, nil, session.Options{})
+	old := st.Must(s.TakeOver("ada"))
+	st.Check(t, old.Do(t.Context(), actions.Action{Kind: actions.KeyDown, Keys: []string{"Shift"}}))
+	fresh := st.Must(s.TakeOver("ada"))
+	<-old.Lost()
+	old.Abandon()
+	if err := old.Do(t.Context(), st.ClickRemove); !errors.Is(err, session.ErrConflict) {
+		t.Errorf("the old connection acted: %v", err)
+	}
+	if got := s.Trace().Summary(); got.Holder != "ada" {
+		t.Errorf("the holder is %q", got.Holder)
+	}
+	if started := st.Bodies[trace.ActionStarted](s.Dir()); started[len(started)-1].Action.Kind != actions.KeyUp {
+		t.Error("the key stayed down")
+	}
+	st.Check(t, fresh.Do(t.Context(), st.ClickAdd))
+	app.Expect(t, "add")
+}
+
+func TestTheTraceShowsThePageThatAPersonWentTo(t *testing.T) {
+	s, app := open(t, nil, session.Options{})
+	control := st.Must(s.TakeOver(""))
+	st.Check(t, control.Do(t.Context(), goTo(app.URL+"/next")))
+	control.HandBack()
+	if got := s.Trace().Summary().URL; got != app.URL+"/next" {
+		t.Errorf("the last picture is of %s", got)
+	}
+}
+
+func TestATakeOverBetweenTasksIsToldToTheModel(t *testing.T) {
+	s, _ := open(t, repeater(fakemodel.Say("First.")), session.Options{})
+	st.Must(s.Run(t.Context(), session.Task{Text: "Begin"}))
+	st.Must(s.TakeOver("")).HandBack()
+	st.Check(t, s.Send(t.Context(), "Go on"))
+	s.AwaitTask(t.Context())
+	got := s.Trace().Summary()
+	if !strings.Contains(got.Result.Text, "took over") || got.Task != "Go on" || !slices.Equal(got.EarlierTasks, []string{"Begin"}) {
+		t.Errorf("after %q, the task %q gave %q", got.EarlierTasks, got.Task, got.Result.Text)
+	}
+}
+
+func TestStepsWaitForAPersonRefuseMessagesAndStop(t *testing.T) {
+	s, _ := open(t, fakemodel.Turns(), session.Options{})
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	release := st.Must(s.Occupy(stop))
+	if err := s.Send(t.Context(), "Order a mug"); !errors.Is(err, session.ErrConflict) {
+		t.Errorf("a message during steps: %v", err)
+	}
+	var first trace.Waiting
+	st.Check(t, s.AwaitPerson(ctx, trace.Note{Kind: "by_hand", Text: "Sign in"}, func() {
+		first = s.Trace().Summary().Waiting
+		st.Must(s.TakeOver("ada"))
+		st.Check(t, s.FinishWait(first.Seq))
+	}))
+	err := s.AwaitPerson(ctx, trace.Note{Kind: "by_hand", Text: "Pay"}, func() {
+		if err := s.FinishWait(first.Seq); !errors.Is(err, session.ErrConflict) {
+			t.Errorf("the second press: %v", err)
+		}
+		st.Check(t, s.Stop())
+	})
+	release()
+	if got := s.Trace().Summary(); first.Text != "Sign in" || !errors.Is(err, context.Canceled) || got.Status != trace.Idle || got.Waiting.Seq != 0 {
+		t.Errorf("it waited for %+v, ended with %v, and is now %+v", first, err, got)
+	}
+}
+
+func TestAMessageOutlivesTheTaskThatDidNotReadIt(t *testing.T) {
+	for _, resumed := range []bool{false, true} {
+		manager := st.Manager(t, st.Config(t, st.NewApp(t), func(r *fakemodel.Request) fakemodel.Reply {
+			if !strings.Contains(r.Told(), "Go on") {
+				<-r.Done
+			}
+			return fakemodel.Say(r.Told())
+		}))
+		s := st.Must(manager.Open(t.Context(), session.Options{}))
+		st.Check(t, s.Send(t.Context(), "Order a mug"))
+		st.Await(t, s.Dir(), func(trace.ModelStarted) bool { return true })
+		st.Check(t, s.Send(t.Context(), "The teal one"))
+		st.Check(t, s.Stop())
+		if resumed {
+			st.Check(t, s.Close(trace.SessionEnded{}))
+			s = st.Must(manager.Open(t.Context(), session.Options{Resume: st.Must(session.ReadResume(s.Dir()))}))
+		}
+		st.Check(t, s.Send(t.Context(), "Go on"))
+		s.AwaitTask(t.Context())
+		if told := s.Trace().Summary().Result.Text; !strings.Contains(told, "The teal one\n\nGo on") {
+			t.Errorf("resumed %v: the model was told %q", resumed, told)
+		}
+	}
 }

@@ -17,6 +17,9 @@ var (
 	ErrEnded    = fmt.Errorf("the session has ended%.0w", ErrConflict)
 )
 
+// ErrStopped is the cause with which steps are cancelled by [Session.Stop].
+var ErrStopped = errors.New("a person stopped it")
+
 // Mark makes err match kind, without changing its message.
 func Mark(kind, err error) error { return fmt.Errorf("%w%.0w", err, kind) }
 

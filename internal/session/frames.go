@@ -16,12 +16,18 @@ var (
 	Thumbnail = Quality{MaxWidth: 480, FPS: 2}
 )
 
+// feeds are a session's live pictures.
 type feeds struct {
+	viewOnce sync.Once
+	viewed   chan struct{}
+
 	mu      sync.Mutex
 	running map[Quality]*feed
 	closed  bool
 	owners  sync.WaitGroup
 }
+
+func newFeeds() *feeds { return &feeds{viewed: make(chan struct{}), running: map[Quality]*feed{}} }
 
 type feed struct {
 	viewers map[chan []byte]bool
@@ -32,7 +38,7 @@ type feed struct {
 // Frames delivers the live picture as JPEGs until stop is called. A frame that has not been
 // taken is replaced by the next. Frames are made only while somebody watches.
 func (s *Session) Frames(quality Quality) (frames <-chan []byte, stop func()) {
-	all, viewer := &s.feeds, make(chan []byte, 1)
+	all, viewer := s.feeds, make(chan []byte, 1)
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.closed || s.window == nil {
@@ -42,13 +48,15 @@ func (s *Session) Frames(quality Quality) (frames <-chan []byte, stop func()) {
 	if f == nil {
 		f = s.startFeed(quality)
 	}
-	if f.viewers[viewer] = true; f.last != nil {
+	f.viewers[viewer] = true
+	if f.last != nil {
 		viewer <- f.last
 	}
 	return viewer, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		if delete(f.viewers, viewer); len(f.viewers) == 0 && all.running[quality] == f {
+		delete(f.viewers, viewer)
+		if len(f.viewers) == 0 && all.running[quality] == f {
 			delete(all.running, quality)
 			f.stop()
 		}
@@ -56,12 +64,9 @@ func (s *Session) Frames(quality Quality) (frames <-chan []byte, stop func()) {
 }
 
 func (s *Session) startFeed(quality Quality) *feed {
-	all := &s.feeds
+	all := s.feeds
 	ctx, stop := context.WithCancel(context.Background())
 	f := &feed{viewers: map[chan []byte]bool{}, stop: stop}
-	if all.running == nil {
-		all.running = map[Quality]*feed{}
-	}
 	all.running[quality] = f
 	all.owners.Go(func() {
 		err := s.window.Watch(ctx, quality, func(jpeg []byte) {
@@ -69,7 +74,7 @@ func (s *Session) startFeed(quality Quality) *feed {
 			defer all.mu.Unlock()
 			f.publish(jpeg)
 		})
-		if err != nil && ctx.Err() == nil && s.ended() == nil {
+		if err != nil && ctx.Err() == nil && s.life.err() == nil {
 			s.manager.config.Logger.Warn("the live picture has stopped", "id", s.ID(), "error", err)
 		}
 	})
@@ -98,7 +103,7 @@ func (all *feeds) close() {
 }
 
 // Viewed notes that somebody has opened the session's stream.
-func (s *Session) Viewed() { s.watchOnce.Do(func() { close(s.watched) }) }
+func (s *Session) Viewed() { s.feeds.viewOnce.Do(func() { close(s.feeds.viewed) }) }
 
 // Watched is closed once somebody has.
-func (s *Session) Watched() <-chan struct{} { return s.watched }
+func (s *Session) Watched() <-chan struct{} { return s.feeds.viewed }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -13,7 +14,7 @@ const deltaInterval = 100 * time.Millisecond
 
 // journal is a session as [loop.Journal].
 type journal struct {
-	*Session
+	session *Session
 	turn    int
 	pending trace.ModelDelta
 	written time.Time
@@ -24,7 +25,7 @@ func (j *journal) Record(event loop.Event) error {
 	if body == nil {
 		return nil
 	}
-	_, err := j.record(body)
+	_, err := j.session.trace.record(body)
 	return err
 }
 
@@ -48,12 +49,12 @@ func (j *journal) translate(event loop.Event) trace.Body {
 		return trace.ModelEnded{Turn: e.Turn, Duration: trace.Millis(e.Latency), Usage: trace.Usage(e.Usage), CostUSD: e.Cost}
 	case loop.CallStarted:
 		if e.Tool != loop.ComputerTool {
-			j.set(func() { j.stepping = false })
+			j.session.control.set((*control.State).UseStep)
 		}
 		return trace.CallStarted{Call: e.ID, Tool: e.Tool, Input: e.Input}
 	case loop.CallEnded:
 		ended := j.callEnded(e)
-		if recorder := j.currentRecorder(); recorder != nil && e.Tool != loop.ComputerTool && !ended.Skipped {
+		if recorder := j.session.actor.currentRecorder(); recorder != nil && e.Tool != loop.ComputerTool && !ended.Skipped {
 			recorder.AfterTool(e.Tool)
 		}
 		return ended
@@ -88,9 +89,7 @@ func (j *journal) callEnded(e loop.CallEnded) trace.CallEnded {
 		if image.MediaType != "image/png" || e.Tool == loop.ComputerTool { // screenshots have their own events
 			continue
 		}
-		if name, err := j.trace.AddImage(image.Data); err != nil {
-			j.fail(err)
-		} else {
+		if name, err := j.session.trace.addImage(image.Data); err == nil {
 			ended.Images = append(ended.Images, name)
 		}
 	}
@@ -99,7 +98,8 @@ func (j *journal) callEnded(e loop.CallEnded) trace.CallEnded {
 		return ended
 	}
 	ended.Error = cmp.Or(e.Output, string(e.Status))
-	if ended.Skipped = e.Status != loop.CallFailed && e.Status != loop.CallUnknown; ended.Skipped {
+	ended.Skipped = e.Status != loop.CallFailed && e.Status != loop.CallUnknown
+	if ended.Skipped {
 		ended.Input = e.Input
 	}
 	return ended

@@ -2,142 +2,133 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-const (
-	// choreDelay is how long the page must be left alone before it is captured or saved unasked.
-	choreDelay   = 150 * time.Millisecond
-	choreTimeout = 3 * time.Second
-)
+// A lifetime says whether a session has ended, and why.
+type lifetime struct {
+	secrets *secret.Set
 
-func (s *Session) fail(err error) { s.end(trace.SessionEnded{Error: s.secrets.Redact(err.Error())}) }
+	once      sync.Once
+	endReason trace.SessionEnded // set before ending is closed
+	ending    chan struct{}
+	closeErr  error // set before done is closed
+	done      chan struct{}
+}
+
+func newLifetime(secrets *secret.Set) *lifetime {
+	return &lifetime{secrets: secrets, ending: make(chan struct{}), done: make(chan struct{})}
+}
 
 // end decides that the session ends, without waiting for it. The first reason stands.
-func (s *Session) end(how trace.SessionEnded) {
-	s.endOnce.Do(func() {
-		s.farewell = how
-		close(s.ending)
+func (l *lifetime) end(reason trace.SessionEnded) {
+	l.once.Do(func() {
+		l.endReason = reason
+		close(l.ending)
 	})
 }
 
-// ended returns why nothing more can be done, or nil.
-func (s *Session) ended() error {
-	if !isClosed(s.ending) {
+func (l *lifetime) fail(err error) { l.end(trace.SessionEnded{Error: l.secrets.Redact(err.Error())}) }
+
+// err returns why nothing more can be done, or nil.
+func (l *lifetime) err() error {
+	select {
+	case <-l.ending:
+	default:
 		return nil
 	}
-	if why := cmp.Or(s.farewell.Error, s.farewell.Reason); why != "" {
+	if why := cmp.Or(l.endReason.Error, l.endReason.Reason); why != "" {
 		return fmt.Errorf("%w: %s", ErrEnded, why)
 	}
 	return ErrEnded
 }
 
 // Close stops the task, closes the window and completes the trace. Closing again does nothing.
-func (s *Session) Close(how trace.SessionEnded) error {
-	s.end(how)
-	<-s.done
-	return s.closeErr
+func (s *Session) Close(reason trace.SessionEnded) error {
+	s.life.end(reason)
+	<-s.life.done
+	return s.life.closeErr
 }
+
+// Done is closed when the session has ended and its trace is complete.
+func (s *Session) Done() <-chan struct{} { return s.life.done }
 
 // supervise owns the session from its start to its end.
 func (s *Session) supervise() {
-	var life, idle <-chan time.Time
-	if s.limits.Life > 0 {
-		life = time.After(s.limits.Life)
+	var chromeExited <-chan struct{}
+	if s.window != nil {
+		chromeExited = s.chrome.Done()
 	}
-	if s.limits.Idle > 0 {
-		idle = time.After(s.limits.Idle)
-	}
+	maxLife, idle := after(s.limits.Life), after(s.limits.Idle)
 	for {
 		select {
-		case <-s.ending:
+		case <-s.life.ending:
 			s.finish()
 			return
-		case <-s.lost:
-			s.fail(errors.New("the browser exited unexpectedly"))
-		case <-life:
-			s.end(trace.SessionEnded{Reason: fmt.Sprintf("it reached its longest life of %v (--max-life)", s.limits.Life)})
+		case <-chromeExited:
+			s.life.fail(errors.New("the browser exited unexpectedly"))
+		case <-maxLife:
+			s.life.end(trace.SessionEnded{Reason: fmt.Sprintf("it reached its longest life of %v (--max-life)", s.limits.Life)})
 		case <-idle:
 			left := s.limits.Idle - s.idleFor()
-			if idle = time.After(left); left <= 0 {
-				s.end(trace.SessionEnded{Reason: fmt.Sprintf("it was idle for %v (--idle-timeout)", s.limits.Idle)})
+			if left <= 0 {
+				s.life.end(trace.SessionEnded{Reason: fmt.Sprintf("it was idle for %v (--idle-timeout)", s.limits.Idle)})
 			}
-		case <-s.chores.C:
-			s.doChores()
+			idle = after(left)
+		case <-s.actor.quiet.C:
+			s.actor.catchUp()
 		}
 	}
+}
+
+// after is [time.After] for a limit of which zero is none.
+func after(limit time.Duration) <-chan time.Time {
+	if limit <= 0 {
+		return nil
+	}
+	return time.After(limit)
 }
 
 func (s *Session) idleFor() time.Duration {
-	if !s.acting.tryTake() {
+	since, idle := s.control.idleSince()
+	if !idle || s.actor.busy() {
 		return 0
 	}
-	s.acting.release()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.task != nil || s.occupied > 0 {
-		return 0
-	}
-	return time.Since(s.used)
-}
-
-func (s *Session) lingering() (since time.Time, ok bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.used, s.lingers && s.task == nil && s.holder == nil && s.occupied == 0
-}
-
-func (s *Session) touch() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.used, s.lingers = time.Now(), false
-}
-
-// doChores does what nobody waits for: a screenshot after blind actions, and saving the state for a resume.
-func (s *Session) doChores() {
-	if !s.acting.tryTake() {
-		s.chores.Reset(choreDelay)
-		return
-	}
-	defer s.acting.release()
-	ctx, cancel := context.WithTimeout(context.Background(), choreTimeout)
-	defer cancel()
-	if s.lookDue {
-		_ = s.glance(ctx) // a browser that is gone ends the session by itself
-	}
-	if s.saveDue {
-		s.saveState(ctx)
-	}
+	return time.Since(since)
 }
 
 func (s *Session) finish() {
-	s.stopTask()
+	log, reason := s.manager.config.Logger.With("id", s.ID()), s.life.endReason
+	s.tasks.stop()
 	if s.window != nil {
-		if s.farewell.Error == "" {
-			s.doChores()
+		if reason.Error == "" {
+			s.actor.catchUp()
 		}
-		if err := s.window.Close(); err != nil && s.farewell.Error == "" {
-			s.manager.config.Logger.Debug("closing a window", "id", s.ID(), "error", err)
+		if err := s.window.Close(); err != nil && reason.Error == "" {
+			log.Debug("closing a window", "error", err)
 		}
 	}
-	s.chores.Stop()
 	s.feeds.close()
-	s.acting <- struct{}{} // an action that was under way has now recorded its end
-	s.mu.Lock()
-	_, err := s.trace.Append(s.farewell)
-	s.closeErr = errors.Join(err, s.trace.Close())
-	s.mu.Unlock()
-	s.acting.release()
-	if s.closeErr != nil {
-		s.manager.config.Logger.Error("the trace is incomplete", "id", s.ID(), "error", s.closeErr)
+	s.actor.close()
+	_, err := s.trace.Append(reason)
+	s.life.closeErr = errors.Join(err, s.trace.Close())
+	if s.life.closeErr != nil {
+		log.Error("the trace is incomplete", "error", s.life.closeErr)
 	}
-	s.manager.config.Logger.Info("session ended", "id", s.ID(), "why", cmp.Or(s.farewell.Error, s.farewell.Reason))
+	log.Info("session ended", "why", cmp.Or(reason.Error, reason.Reason))
 	s.releaseChrome()
 	s.manager.leave(s.ID())
-	close(s.done)
+	close(s.life.done)
+}
+
+func (s *Session) releaseChrome() {
+	if s.chrome.Release != nil {
+		s.chrome.Release()
+	}
 }

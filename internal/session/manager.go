@@ -6,6 +6,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"log/slog"
 	"maps"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/chromepool"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
@@ -62,13 +64,16 @@ type Options struct {
 	// NoBrowser is for a simulated task.
 	NoBrowser bool
 	Resume    *Resume
+	// Remember is kept for a resume, and comes back as [Resume.Remembered].
+	Remember json.RawMessage
 }
 
 // Manager keeps the live sessions. It is safe for concurrent use.
 type Manager struct {
-	config Config
-	chrome *keeper
-	tap    atomic.Pointer[func(trace.Body)]
+	config     Config
+	chrome     *chromepool.Pool
+	expireOnce sync.Once // old resume files are removed when the first new one is written
+	tap        atomic.Pointer[func(trace.Body)]
 
 	mu     sync.Mutex
 	limits Limits
@@ -83,7 +88,8 @@ type Manager struct {
 func NewManager(config Config) *Manager {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.Secrets = cmp.Or(config.Secrets, new(secret.Set))
-	return &Manager{config: config, chrome: newKeeper(config), live: map[string]*Session{}}
+	chrome := chromepool.New(chromepool.Config{Options: config.Chrome, MaxMemory: config.MaxChromeMemory, Borrowed: config.Borrowed, Logger: config.Logger})
+	return &Manager{config: config, chrome: chrome, live: map[string]*Session{}}
 }
 
 // Config returns the operator's choices, for reading.
@@ -107,7 +113,10 @@ func (m *Manager) Limits() Limits {
 func (m *Manager) Tap(tell func(trace.Body)) { m.tap.Store(&tell) }
 
 // Restarts counts how often Chrome has died and been started again.
-func (m *Manager) Restarts() int { return int(m.chrome.restarts.Load()) }
+func (m *Manager) Restarts() int { return m.chrome.Restarts() }
+
+// Replacements counts how often Chrome has been replaced for its size.
+func (m *Manager) Replacements() int { return m.chrome.Replacements() }
 
 // Serve says that pillion's own server listens at an address. The sessions that are opened
 // from now on cannot reach it, and have somebody to ask for approvals.
@@ -146,23 +155,29 @@ func (m *Manager) Ready(ctx context.Context) error {
 	if closed {
 		return errShuttingDown
 	}
-	chrome, err := m.chrome.get(ctx)
+	chrome, err := m.leaseChrome(ctx)
 	if err != nil {
 		return err
 	}
-	defer chrome.release()
+	defer chrome.Release()
 	return chrome.Ping(ctx)
 }
 
 // Warm starts Chrome, and from now on keeps a blank window ready for the next session.
 func (m *Manager) Warm(ctx context.Context) error {
-	chrome, err := m.chrome.get(ctx)
-	if m.chrome.warm.Store(true); err != nil {
-		return err
+	return noChrome(m.chrome.Warm(ctx))
+}
+
+func (m *Manager) leaseChrome(ctx context.Context) (chromepool.Lease, error) {
+	lease, err := m.chrome.Get(ctx)
+	return lease, noChrome(err)
+}
+
+func noChrome(err error) error {
+	if err == nil {
+		return nil
 	}
-	defer chrome.release()
-	chrome.Prepare()
-	return nil
+	return Mark(ErrNoChrome, err)
 }
 
 // Agent returns the operator's agent, or why there is none.
@@ -207,7 +222,7 @@ func (m *Manager) Create(ctx context.Context, o Options) (*Session, error) {
 	m.mu.Lock()
 	m.live[s.ID()] = s
 	if m.closed {
-		s.end(trace.SessionEnded{Reason: shutDown})
+		s.life.end(trace.SessionEnded{Reason: shutDown})
 	}
 	m.mu.Unlock()
 	m.config.Logger.Info("session started", "id", s.ID(), "source", o.Source, "url", s.url)
@@ -220,7 +235,7 @@ func (m *Manager) Create(ctx context.Context, o Options) (*Session, error) {
 
 const shutDown = "pillion shut down"
 
-var errShuttingDown = refuse(ErrNoChrome, "pillion is shutting down")
+var errShuttingDown = noChrome(chromepool.ErrClosed)
 
 // takePlace reserves room for a session, if need be by ending one that only lingers after its task.
 func (m *Manager) takePlace() error {
@@ -249,7 +264,7 @@ func (m *Manager) takePlace() error {
 func (m *Manager) longestLingering() (spare *Session) {
 	var oldest time.Time
 	for _, s := range m.Live() {
-		if since, ok := s.lingering(); ok && (spare == nil || since.Before(oldest)) {
+		if since, ok := s.control.lingeringSince(); ok && (spare == nil || since.Before(oldest)) {
 			spare, oldest = s, since
 		}
 	}
@@ -293,8 +308,8 @@ func (m *Manager) Close() error {
 	m.closed = true
 	m.mu.Unlock()
 	for _, s := range m.Live() {
-		s.end(trace.SessionEnded{Reason: shutDown})
+		s.life.end(trace.SessionEnded{Reason: shutDown})
 	}
 	m.owners.Wait()
-	return m.chrome.close()
+	return m.chrome.Close()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -27,7 +28,7 @@ func query[T any](ctx context.Context, p Page, ask func(*browser.Window) (T, err
 		answer, err = ask(p.session.window)
 		return answer, p.session.secrets.RedactError(err)
 	}
-	err = p.session.Inspect(ctx, func(window *browser.Window) error {
+	err = p.session.actor.withWindow(ctx, func(window *browser.Window) error {
 		answer, err = ask(window)
 		return err
 	})
@@ -82,48 +83,47 @@ func (p Page) Transport(ctx context.Context) (http.RoundTripper, error) {
 // Reach scrolls an element to where a click would reach it, and returns it as it is then.
 // The trace gets a scroll action if the element moved.
 func (p Page) Reach(ctx context.Context, e browser.Element) (browser.Element, error) {
+	if !p.locked {
+		if err := p.session.AwaitTurn(ctx); err != nil {
+			return browser.Element{}, err
+		}
+	}
 	begin := time.Now()
 	return query(ctx, p, func(w *browser.Window) (browser.Element, error) {
 		reached, err := w.Reach(ctx, e)
 		if err == nil && reached.Box != e.Box {
-			p.session.recordScroll(reached, begin)
+			p.session.actor.recordScroll(reached, begin)
 		}
 		return reached, err
 	})
 }
 
-func (s *Session) recordScroll(to browser.Element, begin time.Time) {
+func (a *actor) recordScroll(to browser.Element, begin time.Time) {
 	label := "scroll into view"
 	if to.Name != "" {
 		label = fmt.Sprintf("scroll to %q", to.Name)
 	}
 	scroll := actions.Action{Kind: actions.Scroll, At: to.Point}
-	seq := s.Record(trace.ActionStarted{Action: scroll, Label: label, By: trace.ByTest, Target: targetOf(to)})
-	s.Record(trace.ActionEnded{Start: seq, Duration: trace.Since(begin)})
-	s.lookDue = true
+	seq := a.session.Record(trace.ActionStarted{Action: scroll, Label: label, By: trace.ByTest})
+	a.session.Record(trace.ActionEnded{Start: seq, Duration: trace.Since(begin)})
+	a.scrolled = true
+	a.wantPicture()
 }
 
 // change runs a call that changes the page and is no [actions.Action], such as a test's script.
 // It waits out a pause, and the trace shows it under its label.
 func (p Page) change(ctx context.Context, label string, do func(*browser.Window) error) error {
-	s := p.session
-	if err := s.whenFree(ctx, func() {}); err != nil {
+	a := p.session.actor
+	err := p.session.control.await(ctx, func(state *control.State) bool { return state.Next(trace.ByTest) == control.Go })
+	if err != nil {
 		return err
 	}
-	return s.Inspect(ctx, func(window *browser.Window) error {
-		seq, err := s.record(trace.ActionStarted{Action: actions.Action{Kind: actions.Wait}, Label: label, By: trace.ByTest})
-		if err != nil {
-			return err
-		}
-		begin := time.Now()
-		err = do(window)
-		ended := trace.ActionEnded{Start: seq, Duration: trace.Since(begin)}
-		if err != nil {
-			ended.Error = err.Error()
-		}
-		s.Record(ended)
-		s.lookDue = true
-		s.chores.Reset(choreDelay)
-		return err
+	return a.withWindow(ctx, func(window *browser.Window) error {
+		defer a.wantPicture()
+		started := trace.ActionStarted{Action: actions.Action{Kind: actions.Wait}, Label: label, By: trace.ByTest}
+		return a.traced(started, func() (browser.Settling, error) {
+			a.pageChanges()
+			return browser.Settling{}, do(window)
+		})
 	})
 }

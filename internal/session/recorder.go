@@ -12,7 +12,7 @@ type Recorder interface {
 	// BeforeAction may ask the page what the action is about to meet. It must use this page, and must not act.
 	BeforeAction(ctx context.Context, page Page, action Action)
 	// AfterAction follows once the action has run and the page has settled, or with its error.
-	AfterAction(action Action, err error)
+	AfterAction(ctx context.Context, page Page, action Action, err error)
 	// AfterTool names a tool other than the computer that a model has run.
 	AfterTool(name string)
 }
@@ -32,14 +32,14 @@ type Action struct {
 // actions are waited for like any other's, so that their effects can be told from the background.
 func (s *Session) SetRecorder(r Recorder) {
 	if r == nil {
-		s.recorder.Store(nil)
+		s.actor.recorder.Store(nil)
 		return
 	}
-	s.recorder.Store(&r)
+	s.actor.recorder.Store(&r)
 }
 
-func (s *Session) currentRecorder() Recorder {
-	if r := s.recorder.Load(); r != nil {
+func (a *actor) currentRecorder() Recorder {
+	if r := a.recorder.Load(); r != nil {
 		return *r
 	}
 	return nil

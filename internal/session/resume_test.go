@@ -7,8 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
 )
 
 func TestAResumeFileOfVersion1Opens(t *testing.T) {
@@ -23,5 +26,18 @@ func TestAResumeFileOfVersion1Opens(t *testing.T) {
 	}
 	if _, err := read(bytes.Replace(sample, []byte(`"version": 1`), []byte(`"version": 2`), 1)); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a newer file gave %v", err)
+	}
+}
+
+func TestARunGoesOnWithoutAStateFolder(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "not-a-folder")
+	st.Check(t, os.WriteFile(file, nil, 0o644))
+	t.Setenv("XDG_STATE_HOME", file)
+	s, _ := open(t, fakemodel.Turns(fakemodel.Act(st.ClickAdd)), session.Options{})
+	expectStop(t, st.Must(s.Start(t.Context(), session.Task{Text: "Add", Resumable: true})), loop.Completed)
+	st.Await(t, s.Dir(), func(n trace.Note) bool { return strings.Contains(n.Text, "cannot be resumed") })
+	st.Check(t, s.Close(trace.SessionEnded{}))
+	if _, err := session.ReadResume(s.Dir()); err == nil || !strings.Contains(err.Error(), "XDG_STATE_HOME") {
+		t.Errorf("resuming it gave %v", err)
 	}
 }

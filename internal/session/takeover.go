@@ -3,147 +3,142 @@ package session
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
+	"errors"
 	"slices"
-	"strings"
-	"unicode/utf8"
+	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-// Control is a person's hold on a session's mouse and keys.
+// maxHolderName bounds an id that a client chooses, since every status event repeats it.
+const maxHolderName = 64
+
+var errControlLost = refuse(ErrConflict, "you no longer have control of this session: take over again")
+
+// Control is a person's hold on a session's mouse and keys. Once it is lost, its methods do nothing.
 type Control struct {
 	session *Session
-	held    []actions.Action // what releases the buttons and keys that are down
+	lost    chan struct{}
 }
 
-// TakeOver halts the task, if there is one, until the control is given up. One person holds it at a time.
-func (s *Session) TakeOver() (*Control, error) {
-	c := &Control{session: s}
-	return c, s.update(func() error {
-		switch {
-		case s.ended() != nil:
-			return s.ended()
-		case s.window == nil:
-			return refuse(ErrConflict, "a simulated session has no browser")
-		case s.holder != nil:
-			return refuse(ErrConflict, "somebody else has taken over this session")
+// TakeOver halts the task or the steps until the control is given up. One person holds it at a time.
+// Who is an id of the caller's choice, or empty. With the holder's own id, control moves to the new caller at once.
+func (s *Session) TakeOver(who string) (*Control, error) {
+	switch {
+	case s.window == nil:
+		return nil, errSimulated
+	case len(who) > maxHolderName:
+		return nil, refuse(ErrInvalid, "the holder's id is longer than %d bytes", maxHolderName)
+	}
+	who = cmp.Or(who, rand.Text())
+	if s.control.now().Holder() == who {
+		s.actor.endTakeOver() // keys that were down when the connection died
+	}
+	c := &Control{session: s, lost: make(chan struct{})}
+	err := s.control.try(func(state *control.State) error {
+		err := state.TakeOver(who)
+		if err == nil {
+			s.control.replaceHold(c)
 		}
-		s.holder, s.stepping = c, false
-		s.mail.ScreenChanged = s.mail.ScreenChanged || s.task != nil
-		return nil
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Lost is closed when the control has been given up, or has gone to another connection of the same person.
+func (c *Control) Lost() <-chan struct{} { return c.lost }
+
+func (c *Control) held() bool {
+	select {
+	case <-c.lost:
+		return false
+	default:
+		return true
+	}
+}
+
+// Do delivers one action without waiting for the page.
+func (c *Control) Do(ctx context.Context, action actions.Action) error {
+	if !c.held() {
+		return errControlLost
+	}
+	outcome, err := c.session.Act(ctx, Batch{By: trace.ByPerson, Actions: []actions.Action{action}, Blind: true})
+	if err == nil && outcome.Failure != nil {
+		return outcome.Failure.Err
+	}
+	return err
+}
+
+// Release gives up the control. What was running goes on, unless it is paused or waits for a person.
+func (c *Control) Release() { c.end((*control.State).Release) }
+
+// HandBack is Release, and tells a test that waits for a person that they are done.
+func (c *Control) HandBack() { c.end(func(state *control.State) { state.HandBack(time.Now()) }) }
+
+// Abandon gives up the control of a person who has gone away. The task stays paused: they may not have finished.
+func (c *Control) Abandon() { c.end((*control.State).Abandon) }
+
+func (c *Control) end(how func(*control.State)) {
+	if !c.held() {
+		return
+	}
+	c.session.actor.endTakeOver()
+	c.session.control.set(func(state *control.State) {
+		if c.held() {
+			how(state)
+		}
 	})
 }
 
-// Do delivers one action without waiting for the page. A Control's methods must not be called concurrently.
-func (c *Control) Do(ctx context.Context, action actions.Action) error {
-	outcome, err := c.session.Act(ctx, Batch{By: trace.ByPerson, Actions: []actions.Action{action}, Blind: true})
-	if err != nil {
-		return err
-	}
-	if outcome.Failure != nil {
-		return outcome.Failure.Err
-	}
-	c.track(action)
-	return nil
+// personInput is what a person's actions have left behind them.
+type personInput struct {
+	acted    bool
+	releases []actions.Action // for the buttons and keys that are down
 }
 
-func (c *Control) track(action actions.Action) {
-	var undo actions.Action
+func (p *personInput) track(action actions.Action) {
+	p.acted = true
+	var release actions.Action
 	switch action.Kind {
 	case actions.MouseDown, actions.MouseUp:
-		undo = actions.Action{Kind: actions.MouseUp, AtPointer: true, Button: cmp.Or(action.Button, actions.Left)}
+		release = actions.Action{Kind: actions.MouseUp, AtPointer: true, Button: cmp.Or(action.Button, actions.Left)}
 	case actions.KeyDown, actions.KeyUp:
-		undo = actions.Action{Kind: actions.KeyUp, Keys: action.Keys}
+		release = actions.Action{Kind: actions.KeyUp, Keys: action.Keys}
 	default:
 		return
 	}
-	c.held = slices.DeleteFunc(c.held, func(a actions.Action) bool { return a.String() == undo.String() })
-	if action.Kind != undo.Kind && len(c.held) < MaxBatch {
-		c.held = append(c.held, undo)
+	p.releases = slices.DeleteFunc(p.releases, func(a actions.Action) bool { return a.String() == release.String() })
+	if action.Kind != release.Kind && len(p.releases) < MaxBatch {
+		p.releases = append(p.releases, release)
 	}
 }
 
-// HandBack gives up the control, and lets the task go on.
-func (c *Control) HandBack() { c.release(false) }
-
-// Abandon gives up the control of a person who has gone away. The task stays paused: they may not have finished.
-func (c *Control) Abandon() { c.release(true) }
-
-func (c *Control) release(paused bool) {
-	s := c.session
-	ctx, cancel := context.WithTimeout(context.Background(), choreTimeout)
+// endTakeOver lets go of what a person holds down, and gives the trace the page to which their last action led.
+func (a *actor) endTakeOver() {
+	ctx, cancel := context.WithTimeout(context.Background(), catchUpTimeout)
 	defer cancel()
-	for _, undo := range slices.Clone(c.held) {
-		_ = c.Do(ctx, undo) // the trace has the failure
-	}
-	if s.acting.take(ctx) == nil {
-		s.hidePassword()
-		s.acting.release()
-	}
-	s.set(func() {
-		if s.holder == c {
-			s.holder, s.paused = nil, paused
+	_ = a.withWindow(ctx, func(window *browser.Window) error { // the trace has each failure
+		if !a.person.acted {
+			return nil
 		}
-	})
-}
-
-// guardPassword takes what a person types into a password field out of its event. The whole password
-// is hidden from then on, before the action that may send it, since the page can repeat it anywhere.
-func (s *Session) guardPassword(ctx context.Context, event *trace.ActionStarted) {
-	action := event.Action
-	text, types := typedText(action)
-	switch {
-	case types:
-		if focus, err := s.window.Focus(ctx); err == nil && !focus.Password {
-			s.hidePassword()
-			return
-		}
-		if _, named := s.secrets.Fill(text, nil); len(named) == 1 && text == "${"+named[0].Name+"}" {
-			return
-		}
-		event.Action, event.Label, event.Hidden = actions.Action{Kind: actions.Type}, "type a password", true
-		s.password = append(s.password, []rune(strings.TrimRight(text, "\r\n\t"))...)
-		if utf8.RuneCountInString(text) > 1 || strings.ContainsAny(text, "\r\n\t") {
-			s.secrets.Hide(typedPassword, string(s.password))
-		}
-	case action.Kind == actions.Keypress && strings.EqualFold(strings.Join(action.Keys, "+"), "Backspace"):
-		s.password = s.password[:max(0, len(s.password)-1)]
-	case action.Kind.Keyed() && !slices.ContainsFunc(action.Keys, leavesField), action.Kind == actions.Move:
-	default:
-		s.hidePassword()
-	}
-}
-
-const typedPassword = "TYPED_PASSWORD"
-
-func (s *Session) hidePassword() {
-	s.secrets.Hide(typedPassword, string(s.password))
-	s.password = nil
-}
-
-func leavesField(key string) bool {
-	return slices.Contains([]string{"enter", "return", "tab"}, strings.ToLower(key))
-}
-
-// typedText returns the characters that an action would put into a field.
-func typedText(action actions.Action) (text string, types bool) {
-	if action.Kind == actions.Type {
-		return action.Text, true
-	}
-	if !action.Kind.Keyed() {
-		return "", false
-	}
-	for _, key := range action.Keys {
-		if slices.Contains([]string{"control", "ctrl", "meta", "cmd"}, strings.ToLower(key)) {
-			return "", false
-		}
-		if utf8.RuneCountInString(key) == 1 {
-			types = true
-			if action.Kind != actions.KeyUp {
-				text += key
+		for _, release := range slices.Clone(a.person.releases) {
+			if err := a.perform(ctx, release, trace.ByPerson, browser.Delivered); errors.Is(err, browser.ErrGone) {
+				return err
 			}
 		}
-	}
-	return text, types
+		a.person = personInput{}
+		a.passwords.leaveField()
+		a.wantPicture() // in case this one comes to nothing
+		if _, err := window.Do(ctx, actions.Action{Kind: actions.Screenshot}, browser.Settled); err != nil {
+			return err
+		}
+		return a.glance(ctx)
+	})
 }

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
-	"time"
+	"sync"
 
-	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -15,7 +16,8 @@ import (
 const (
 	// MaxText is the longest task or message, in bytes.
 	MaxText = 100 << 10
-	maxMail = 100
+	// maxMessages bounds the messages that wait for the model.
+	maxMessages = 100
 )
 
 // A Task is work for a model.
@@ -24,6 +26,8 @@ type Task struct {
 	Text string
 	// Continue adds to the last task's conversation instead of starting afresh.
 	Continue bool
+	// InStep marks a task that does one of the steps which occupy the session. Any other is refused while they run.
+	InStep bool
 	// Paused holds the task before its first turn.
 	Paused bool
 	// Resumable keeps what `pillion resume` needs.
@@ -60,6 +64,11 @@ func CheckText(what, text string) error {
 	return nil
 }
 
+// Start hands the session to the model until the task ends, ctx ends, or it is stopped.
+func (s *Session) Start(ctx context.Context, task Task) (*Running, error) {
+	return s.tasks.start(ctx, task)
+}
+
 // Run is Start and Wait. If the task cannot start, the result is empty.
 func (s *Session) Run(ctx context.Context, task Task) (loop.Result, error) {
 	running, err := s.Start(ctx, task)
@@ -69,9 +78,50 @@ func (s *Session) Run(ctx context.Context, task Task) (loop.Result, error) {
 	return running.Wait()
 }
 
-// Start hands the session to the model until the task ends, ctx ends, or it is stopped.
-func (s *Session) Start(ctx context.Context, task Task) (*Running, error) {
-	checkpoint := s.resume.takeCheckpoint()
+// Send passes a message to the running task before its next turn or, should that task end first, to the next one.
+// On an idle session it starts a task, under ctx, that goes on from the last one. It is refused while exact steps run.
+func (s *Session) Send(ctx context.Context, text string) error {
+	if err := CheckText("message", text); err != nil {
+		return err
+	}
+	for {
+		if queued, err := s.tasks.queue(text); queued || err != nil {
+			return err
+		}
+		if _, err := s.Start(ctx, Task{Text: text, Continue: true, Resumable: true}); !errors.Is(err, control.ErrTaskRunning) {
+			return err
+		}
+	}
+}
+
+// AwaitTask waits until no task is running, or ctx ends.
+func (s *Session) AwaitTask(ctx context.Context) {
+	if running := s.tasks.current(); running != nil {
+		select {
+		case <-running.done:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// A taskRunner runs a session's tasks one after another, and keeps the messages for them.
+type taskRunner struct {
+	session *Session
+
+	mu           sync.Mutex // taken before the controller's
+	running      *Running
+	conversation *loop.Conversation
+	checkpoint   []byte   // of a resumed session, until its first task
+	messages     []string // accepted, and not yet given to the model
+}
+
+func (t *taskRunner) restore(from *Resume) { t.checkpoint, t.messages = from.Checkpoint, from.Messages }
+
+func (t *taskRunner) start(ctx context.Context, task Task) (*Running, error) {
+	s := t.session
+	t.mu.Lock()
+	checkpoint := t.checkpoint
+	t.mu.Unlock()
 	if checkpoint == nil || task.Text != "" {
 		if err := CheckText("task", task.Text); err != nil {
 			return nil, err
@@ -85,7 +135,7 @@ func (s *Session) Start(ctx context.Context, task Task) (*Running, error) {
 	if task.Adjust != nil {
 		task.Adjust(&agent)
 	}
-	conversation, err := s.converse(agent, task, checkpoint)
+	conversation, err := t.converse(agent, task, checkpoint)
 	if err != nil {
 		return nil, Mark(ErrInvalid, err)
 	}
@@ -93,33 +143,13 @@ func (s *Session) Start(ctx context.Context, task Task) (*Running, error) {
 	if agent.Simulate {
 		started.Mode = string(loop.Simulator)
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	running := &Running{cancel: cancel, done: make(chan struct{})}
-	err = s.update(func() error {
-		if err := s.ended(); err != nil || s.task != nil {
-			return cmp.Or(err, errTaskRunning)
-		}
-		if !task.Continue || s.conversation == nil {
-			s.conversation = conversation
-		}
-		conversation, s.task, s.paused = s.conversation, running, s.paused || task.Paused
-		s.Record(started)
-		return nil
-	})
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	go s.work(ctx, running, conversation, started, task.Text)
-	return running, nil
+	return t.launch(ctx, task, conversation, started)
 }
 
-var errTaskRunning = refuse(ErrConflict, "the session is already running a task")
-
-func (s *Session) converse(agent loop.Agent, task Task, checkpoint []byte) (*loop.Conversation, error) {
-	env := s.Env()
+func (t *taskRunner) converse(agent loop.Agent, task Task, checkpoint []byte) (*loop.Conversation, error) {
+	env := t.session.Env()
 	if task.Resumable || checkpoint != nil {
-		env.Store = store{s}
+		env.Store = checkpointStore{t.session}
 	}
 	if checkpoint != nil {
 		return loop.Restore(agent, env, checkpoint)
@@ -127,128 +157,133 @@ func (s *Session) converse(agent loop.Agent, task Task, checkpoint []byte) (*loo
 	return loop.New(agent, env)
 }
 
-// Env is the session as the world of a conversation. Leave out its Computer for a model that only judges.
-func (s *Session) Env() loop.Env {
-	return loop.Env{
-		Computer: computer{s}, Display: s.Display(), Approver: approver{s}, Journal: &journal{Session: s},
-		Inbox: inbox{s}, Redactor: s.secrets, Secrets: s.secrets.Names(),
+// launch runs a task in the given conversation, or in the last one if it continues that.
+func (t *taskRunner) launch(ctx context.Context, task Task, conversation *loop.Conversation, started trace.TaskStarted) (*Running, error) {
+	s := t.session
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	fresh := !task.Continue || t.conversation == nil
+	err := s.control.try(func(state *control.State) error {
+		err := state.StartTask(control.Task{InStep: task.InStep, Fresh: fresh, Paused: task.Paused})
+		if err == nil {
+			s.trace.add(started)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
+	if fresh {
+		t.conversation = conversation
+	}
+	input := t.messages // which came first
+	if task.Text != "" {
+		input = append(input, task.Text)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	t.running, t.checkpoint, t.messages = &Running{cancel: cancel, done: make(chan struct{})}, nil, nil
+	go t.work(ctx, t.running, t.conversation, started, input)
+	return t.running, nil
 }
 
-// work runs a task to its end. A message that comes as the model finishes starts a follow-up, so that none is lost.
-func (s *Session) work(ctx context.Context, running *Running, conversation *loop.Conversation, started trace.TaskStarted, text string) {
+func (t *taskRunner) work(ctx context.Context, running *Running, conversation *loop.Conversation, started trace.TaskStarted, input []string) {
 	defer close(running.done)
 	defer running.cancel()
-	for again := true; again; {
-		var input []loop.Part
-		if text != "" {
-			input = append(input, loop.Text(text))
+	for again := true; again; again = len(input) > 0 {
+		var parts []loop.Part
+		if len(input) > 0 {
+			parts = []loop.Part{loop.Text(strings.Join(input, "\n\n"))}
 		}
-		running.result, running.err = s.explain(conversation.Run(ctx, input...))
-		s.set(func() {
-			text, s.mail = strings.Join(s.mail.Messages, "\n\n"), loop.Mail{}
-			again = text != "" && running.result.StopReason == loop.Completed
-			if s.Record(s.taskEnded(running.result)); again {
-				started.Task = text
-				s.Record(started)
-				return
-			}
-			s.task, s.used, s.lingers = nil, time.Now(), s.remote
-		})
+		running.result, running.err = t.explain(conversation.Run(ctx, parts...))
+		input = t.end(running.result, started)
 	}
 }
 
-// explain gives a task that only felt the session's end the cause of that end.
-func (s *Session) explain(r loop.Result, err error) (loop.Result, error) {
-	switch {
-	case s.ended() == nil || r.StopReason != loop.Cancelled && r.StopReason != loop.Errored:
-		return r, err
-	case s.farewell.Error != "":
-		r.StopReason, r.Text = loop.Errored, s.farewell.Error
-		return r, errors.New(r.Text)
+// end records a task's result. Messages that came as the model finished are returned, to be a follow-up task.
+// After any other ending they are kept for the next task: nobody wants a stopped task to start again by itself.
+func (t *taskRunner) end(result loop.Result, started trace.TaskStarted) (followUp []string) {
+	s := t.session
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.messages) > 0 && result.StopReason == loop.Completed {
+		followUp, t.messages = t.messages, nil
+		started.Task = strings.Join(followUp, "\n\n")
+		s.trace.add(t.ended(result))
+		s.trace.add(started)
+		return followUp
 	}
-	r.StopReason, r.Text = loop.Cancelled, "Cancelled, because "+s.ended().Error()+"."
-	return r, nil
-}
-
-func (s *Session) taskEnded(r loop.Result) trace.TaskEnded {
-	result := trace.Result{
-		ID: s.ID(), StopReason: string(r.StopReason), Text: r.Text, Turns: r.Turns, ToolCalls: r.ToolCalls,
-		Mode: string(r.Mode), Trace: s.Dir(), Usage: trace.Usage(r.Usage), CostUSD: r.Cost,
+	if len(t.messages) > 0 {
+		s.trace.add(trace.Note{Kind: "warning", Text: "The task ended before the model read the last message. The model gets it with the next task."})
 	}
-	return trace.TaskEnded{Result: result}
-}
-
-// Send passes a message to the running task before its next turn. On an idle session it
-// starts a task, under ctx, that goes on from the last one.
-func (s *Session) Send(ctx context.Context, text string) error {
-	if err := CheckText("message", text); err != nil {
-		return err
-	}
-	for {
-		queued := false
-		err := s.update(func() error {
-			if len(s.mail.Messages) >= maxMail {
-				return refuse(ErrConflict, "%d messages are already waiting for the model", maxMail)
-			}
-			if queued = s.task != nil; queued {
-				s.mail.Messages = append(s.mail.Messages, text)
-				s.Record(trace.Message{Text: text})
-			}
-			return nil
-		})
-		if err != nil || queued {
-			return err
-		}
-		if _, err = s.Start(ctx, Task{Text: text, Continue: true, Resumable: true}); !errors.Is(err, errTaskRunning) {
-			return err
-		}
-	}
-}
-
-// Stop cancels the task and waits for its result. The browser stays open.
-func (s *Session) Stop() error {
-	if !s.stopTask() {
-		return refuse(ErrConflict, "the session is not running a task")
-	}
+	t.running = nil
+	s.control.set(func(state *control.State) {
+		s.trace.add(t.ended(result))
+		state.EndTask()
+		s.control.lingering = s.remote
+	})
 	return nil
 }
 
-func (s *Session) stopTask() bool {
-	s.mu.Lock()
-	running := s.task
-	s.mu.Unlock()
+// explain gives a task that only felt the session's end the cause of that end.
+func (t *taskRunner) explain(r loop.Result, err error) (loop.Result, error) {
+	life := t.session.life
+	switch {
+	case life.err() == nil || r.StopReason != loop.Cancelled && r.StopReason != loop.Errored:
+		return r, err
+	case life.endReason.Error != "":
+		r.StopReason, r.Text = loop.Errored, life.endReason.Error
+		return r, errors.New(r.Text)
+	}
+	r.StopReason, r.Text = loop.Cancelled, "Cancelled, because "+life.err().Error()+"."
+	return r, nil
+}
+
+func (t *taskRunner) ended(r loop.Result) trace.TaskEnded {
+	return trace.TaskEnded{Result: trace.Result{
+		ID: t.session.ID(), StopReason: string(r.StopReason), Text: r.Text, Turns: r.Turns, ToolCalls: r.ToolCalls,
+		Mode: string(r.Mode), Trace: t.session.Dir(), Usage: trace.Usage(r.Usage), CostUSD: r.Cost,
+	}}
+}
+
+// queue keeps a message for the running task, if there is one.
+func (t *taskRunner) queue(text string) (queued bool, err error) {
+	s := t.session
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case t.running == nil:
+		return false, nil
+	case len(t.messages) >= maxMessages:
+		return false, refuse(ErrConflict, "%d messages are already waiting for the model", maxMessages)
+	}
+	messages := append(slices.Clone(t.messages), s.secrets.Redact(text))
+	if err := s.resume.save(func(r *Resume) { r.Messages = messages }); err != nil {
+		return false, err
+	}
+	t.messages = messages
+	s.trace.add(trace.Message{Text: text})
+	return true, nil
+}
+
+func (t *taskRunner) takeMessages() (messages []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	messages, t.messages = t.messages, nil
+	return messages
+}
+
+func (t *taskRunner) current() *Running {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.running
+}
+
+// stop cancels the task and waits for it. It reports whether there was one.
+func (t *taskRunner) stop() bool {
+	running := t.current()
 	if running != nil {
 		running.cancel()
 		<-running.done
 	}
 	return running != nil
-}
-
-// AwaitTask waits until no task is running, or ctx ends.
-func (s *Session) AwaitTask(ctx context.Context) {
-	s.mu.Lock()
-	running := s.task
-	s.mu.Unlock()
-	if running != nil {
-		select {
-		case <-running.done:
-		case <-ctx.Done():
-		}
-	}
-}
-
-// computer is a session as [loop.Computer].
-type computer struct{ *Session }
-
-func (s computer) Do(ctx context.Context, batch []actions.Action) (loop.Observation, error) {
-	outcome, err := s.Act(ctx, Batch{By: trace.ByModel, Actions: batch})
-	seen := loop.Observation{Screen: outcome.Frame, URL: outcome.URL, Title: outcome.Title, Pointer: outcome.Pointer}
-	for _, note := range outcome.Notes {
-		seen.Notes = append(seen.Notes, note.Text)
-	}
-	if failure := outcome.Failure; failure != nil {
-		seen.Failure = &loop.Failure{Index: failure.Index, Message: failure.Err.Error()}
-	}
-	return seen, err
 }

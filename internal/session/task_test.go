@@ -84,8 +84,8 @@ func TestTakeOverDropsWhatWasPlanned(t *testing.T) {
 	running := st.Must(s.Start(t.Context(), session.Task{Text: "Press", Paused: true}))
 	st.Check(t, s.Step())
 	app.Expect(t, "add")
-	control := st.Must(s.TakeOver())
-	if _, err := s.TakeOver(); !errors.Is(err, session.ErrConflict) {
+	control := st.Must(s.TakeOver(""))
+	if _, err := s.TakeOver(""); !errors.Is(err, session.ErrConflict) {
 		t.Errorf("a second take-over: %v", err)
 	}
 	input := []actions.Action{st.ClickName, fakemodel.Type("ada"), st.ClickPassword}
@@ -97,6 +97,8 @@ func TestTakeOverDropsWhatWasPlanned(t *testing.T) {
 	}
 	st.Await(t, s.Dir(), func(r trace.Request) bool { return r.Status == 401 })
 	control.HandBack()
+	awaitStatus(t, s, trace.Paused) // as it was before
+	st.Check(t, s.Continue())
 
 	if result := expectStop(t, running, loop.Completed); !strings.Contains(result.Text, "somebody else") {
 		t.Errorf("the model was told: %s", result.Text)
@@ -182,9 +184,10 @@ func TestResumeRestoresThePageAndRepeatsNothing(t *testing.T) {
 		t.Errorf("resuming a live session: %v", err)
 	}
 	st.Check(t, s.Close(trace.SessionEnded{}))
-	if mode := st.Must(os.Stat(filepath.Join(s.Dir(), "resume.json"))).Mode(); mode != 0o600 {
+	if mode := st.Must(os.Stat(filepath.Join(os.Getenv("XDG_STATE_HOME"), "pillion", "resume", s.ID()+".json"))).Mode(); mode != 0o600 {
 		t.Errorf("the private file has mode %v", mode)
 	}
+	st.NoFileHolds(t, s.Dir(), `"cookies"`)
 
 	again := st.Must(manager.Open(t.Context(), session.Options{Resume: st.Must(session.ReadResume(s.Dir()))}))
 	expectStop(t, st.Must(again.Start(t.Context(), session.Task{})), loop.Completed)

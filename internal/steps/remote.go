@@ -93,7 +93,13 @@ func (r *Remote) Do(ctx context.Context, s *session.Session, step *spec.Step) er
 // run lets the page's own faults fail a step only where testing is true.
 func (r *Remote) run(ctx context.Context, s *session.Session, steps []*spec.Step, testing bool) (results []verdict.Step, err error) {
 	err = r.use(s, func(runner *Runner) error {
-		defer s.Occupy()()
+		ctx, stop := context.WithCancelCause(ctx)
+		defer stop(nil)
+		release, err := s.Occupy(func() { stop(session.ErrStopped) })
+		if err != nil {
+			return err
+		}
+		defer release()
 		runner.IgnorePageFaults = !testing
 		runner.Page.Log.TakeExceptions(ctx) // they are not these steps'
 		results = runner.RunAll(ctx, steps)

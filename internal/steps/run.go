@@ -146,6 +146,8 @@ func classify(ctx context.Context, err error) (verdict.Status, *verdict.Error) {
 		e.Message = timeUp.Error() + ", while " + e.Message
 	case timedOut:
 		e.Message = timeUp.Error()
+	case errors.Is(context.Cause(ctx), session.ErrStopped):
+		return verdict.Errored, verdict.Errorf("%v", session.ErrStopped)
 	case ctx.Err() != nil:
 		return verdict.Errored, verdict.Errorf("interrupted")
 	case errors.Is(err, verdict.ErrUnavailable), errors.Is(err, session.ErrEnded), errors.Is(err, browser.ErrUnreachable):

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -67,10 +66,19 @@ type SessionEnded struct {
 	Error   string `json:"error,omitempty"`
 }
 
-// StatusChanged records a new status, or a change of who holds the mouse and keys.
+// StatusChanged records a new status, a change of who holds the mouse and keys, or a test's wait for a person.
 type StatusChanged struct {
-	Status    Status `json:"status"`
-	TakenOver bool   `json:"taken_over,omitempty"`
+	Status    Status  `json:"status"`
+	TakenOver bool    `json:"taken_over,omitempty"`
+	Holder    string  `json:"holder,omitempty"` // the id under which the person took over
+	Waiting   Waiting `json:"waiting,omitzero"`
+}
+
+// Waiting is what a test needs of a person.
+type Waiting struct {
+	Kind string `json:"kind"` // by_hand for a step to do, held for a failure to look at
+	Text string `json:"text"`
+	Seq  int    `json:"seq"` // of the note that asked
 }
 
 // TaskStarted hands the session to a model. A session can run several tasks in turn.
@@ -175,12 +183,11 @@ type Box struct {
 
 // ActionStarted is written before an action runs. Secrets stand in it by name.
 type ActionStarted struct {
-	Action actions.Action  `json:"action"`
-	Label  string          `json:"label"` // the action in words
-	By     Actor           `json:"by"`
-	Target *Target         `json:"target,omitempty"`
-	Aim    json.RawMessage `json:"aim,omitempty"`    // what a recording needs to find the target again
-	Hidden bool            `json:"hidden,omitempty"` // typed by a person into a password field: the text is left out
+	Action actions.Action `json:"action"`
+	Label  string         `json:"label"` // the action in words
+	By     Actor          `json:"by"`
+	Target *Target        `json:"target,omitempty"`
+	Hidden bool           `json:"hidden,omitempty"` // typed by a person into a password field: the text is left out
 }
 
 // ActionEnded is written once an action has run and the page has settled.
@@ -259,6 +266,8 @@ type Request struct {
 	Error        string    `json:"error,omitempty"`
 	Started      time.Time `json:"started,omitzero"`
 	Duration     Millis    `json:"duration_ms"`
+	Failed       bool      `json:"failed,omitempty"`  // it was refused, or got no answer
+	Refusal      string    `json:"refusal,omitempty"` // the error that its answer holds, as inside a 200
 	Background   bool      `json:"background,omitempty"`
 	RequestBody  string    `json:"request_body,omitempty"`
 	ResponseBody string    `json:"response_body,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -142,26 +143,46 @@ func (s *Store) folders() (map[string]bool, error) {
 	return dirs, err
 }
 
-// Prune removes finished traces that are older than maxAge, and the oldest ones while together they
-// exceed maxBytes. Zero means no limit. It touches nothing but traces, and returns how many it removed.
-func (s *Store) Prune(maxAge time.Duration, maxBytes int64) (removed int, err error) {
+// Prune removes the finished traces of a server's clients that are older than maxAge, and the oldest of them while
+// together they exceed maxBytes. Zero means no limit. It returns the ids of those that it removed.
+//
+// The traces of runs and tests stay, and so does any trace in which a person has put a file.
+func (s *Store) Prune(maxAge time.Duration, maxBytes int64) (removed []string, err error) {
 	traces, err := s.List()
 	var total int64
 	for _, t := range traces {
+		if !slices.Contains(servedSources, t.Source) || t.Dir == s.root {
+			continue
+		}
 		total += t.bytes
 		tooOld := maxAge > 0 && time.Since(t.Updated) > maxAge
 		tooMuch := maxBytes > 0 && total > maxBytes
-		if !tooOld && !tooMuch || t.Dir == s.root {
+		if !tooOld && !tooMuch {
 			continue
 		}
-		if now := s.current(t.Dir, true); now == nil || !now.Over() || now.Seq != t.Seq {
+		if now := s.current(t.Dir, true); now == nil || !now.Over() || now.Seq != t.Seq || !onlyOurs(t.Dir) {
 			continue
 		}
 		if failed := os.RemoveAll(t.Dir); failed != nil {
 			err = errors.Join(err, failed)
 			continue
 		}
-		removed++
+		removed = append(removed, t.ID)
 	}
 	return removed, err
+}
+
+// servedSources are those of the sessions that clients open.
+var servedSources = []string{"api", "mcp", "dashboard"}
+
+// ourFile matches what a session writes into its folder, or a kill leaves there. The first release kept resume.json there too.
+var ourFile = regexp.MustCompile(`^(events\.jsonl|(summary\.json|resume\.json|images/[0-9a-f]+\.png)(\.\w+\.part)?|downloads/.+)$`)
+
+func onlyOurs(dir string) bool {
+	return fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !ourFile.MatchString(path) {
+			return fs.ErrExist
+		}
+		return err
+	}) == nil
 }

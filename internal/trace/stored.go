@@ -22,6 +22,9 @@ type Trace struct {
 	bytes      int64 // of the whole folder, once the trace is over
 }
 
+// indexVersion goes up when a summary would come out differently. A cache of another version is passed over.
+const indexVersion = 2
+
 // index is what the summary file holds: a cache that spares listing from reading the events.
 type index struct {
 	Version    int     `json:"version"`
@@ -31,7 +34,7 @@ type index struct {
 }
 
 func writeIndex(dir string, summary Summary, eventsSize int64) error {
-	data, err := json.Marshal(index{Version, eventsSize, folderSize(dir), summary})
+	data, err := json.Marshal(index{indexVersion, eventsSize, folderSize(dir), summary})
 	if err != nil {
 		return err
 	}
@@ -41,7 +44,7 @@ func writeIndex(dir string, summary Summary, eventsSize int64) error {
 func readIndex(dir string, eventsSize int64) (ix index, ok bool) {
 	data, err := os.ReadFile(filepath.Join(dir, indexFile))
 	ok = err == nil && json.Unmarshal(data, &ix) == nil
-	return ix, ok && ix.Version == Version && ix.EventsSize == eventsSize
+	return ix, ok && ix.Version == indexVersion && ix.EventsSize == eventsSize
 }
 
 func folderSize(dir string) (size int64) {

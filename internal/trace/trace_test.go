@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -38,7 +39,7 @@ func check(t testing.TB, err error) {
 }
 
 func create(t testing.TB, root string, bodies ...trace.Body) *trace.Writer {
-	w := must(trace.Create(root, trace.SessionStarted{}, nil))
+	w := must(trace.Create(root, trace.SessionStarted{Source: "api"}, nil))
 	t.Cleanup(func() { w.Close() })
 	for _, body := range bodies {
 		must(w.Append(body))
@@ -188,32 +189,37 @@ func TestCopiesAreToldApartByTheirFolders(t *testing.T) {
 	}
 }
 
-func TestPruneTakesOnlyFinishedTraces(t *testing.T) {
+func TestPruneTakesOnlyWhatAServerMade(t *testing.T) {
 	root := t.TempDir()
-	check(t, os.CopyFS(filepath.Join(root, "old"), os.DirFS("testdata/v1")))
+	served := bytes.Replace(must(os.ReadFile("testdata/v1/events.jsonl")), []byte(`"source":"run"`), []byte(`"source":"api"`), 1)
+	for _, name := range []string{"run", "served", "annotated"} {
+		check(t, os.CopyFS(filepath.Join(root, name), os.DirFS("testdata/v1")))
+		if name != "run" {
+			check(t, os.WriteFile(filepath.Join(root, name, trace.EventsFile), served, 0o644))
+		}
+	}
+	check(t, os.WriteFile(filepath.Join(root, "annotated", "notes.txt"), nil, 0o644))
 	check(t, os.Mkdir(filepath.Join(root, "report"), 0o755))
-	running := create(t, root)
-	var ended []*trace.Writer
+	create(t, root) // still running
+	var ended []string
 	for range 3 {
 		w := create(t, root, trace.SessionEnded{})
 		must(w.AddImage(make([]byte, 10_000)))
 		check(t, w.Close())
-		ended = append(ended, w)
+		ended = append(ended, w.Summary().ID)
 	}
 	store := trace.NewStore(root)
 	for _, c := range []struct {
 		age     time.Duration
 		bytes   int64
-		removed int
-	}{{0, 0, 0}, {time.Hour, 0, 1}, {0, 25_000, 1}} {
-		if removed := must(store.Prune(c.age, c.bytes)); removed != c.removed {
-			t.Errorf("%+v: removed %d", c, removed)
+		removed []string
+	}{{0, 0, nil}, {time.Hour, 0, []string{"served"}}, {0, 25_000, ended[:1]}} {
+		if removed := must(store.Prune(c.age, c.bytes)); !slices.Equal(removed, c.removed) {
+			t.Errorf("%+v: removed %q", c, removed)
 		}
 	}
-	for _, dir := range []string{running.Dir(), ended[1].Dir(), ended[2].Dir(), filepath.Join(root, "report")} {
-		if _, err := os.Stat(dir); err != nil {
-			t.Error(err)
-		}
+	if left := must(os.ReadDir(root)); len(left) != 6 {
+		t.Errorf("left are %v", left)
 	}
 }
 

@@ -2,13 +2,12 @@
 package effect
 
 import (
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
@@ -20,27 +19,7 @@ type App struct {
 
 // Place names an address's origin without its host: "" is the app's own. What is not the app's goes by its host name.
 func (a App) Place(address string) (name string, ours bool) {
-	origin := session.OriginOf(address)
-	if origin == session.OriginOf(a.Start) {
-		return "", true
-	}
-	for _, name := range slices.Sorted(maps.Keys(a.Origins)) {
-		if session.OriginOf(a.Origins[name]) == origin {
-			return name, true
-		}
-	}
-	if host := hostOf(origin); host != hostOf(a.Start) {
-		return host, false
-	}
-	return "", true
-}
-
-func hostOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return u.Hostname()
+	return origin.App(a).Place(address)
 }
 
 // RouteOf is the part of an address that says which page it is: its path, and its fragment if that is a path too.

@@ -72,7 +72,7 @@ func (o *observer) BeforeAction(ctx context.Context, p session.Page, a session.A
 }
 
 // AfterAction implements [session.Recorder].
-func (o *observer) AfterAction(a session.Action, err error) {
+func (o *observer) AfterAction(_ context.Context, _ session.Page, a session.Action, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if err == nil {

@@ -132,7 +132,7 @@ func (d Driver) Await(ctx context.Context, s Search) (e browser.Element, err err
 		return nil
 	}
 	failure := d.Retry(ctx, func() error {
-		if err := d.Page.AwaitGo(ctx); err != nil {
+		if err := d.Page.Session.AwaitTurn(ctx); err != nil {
 			return err
 		}
 		tries++

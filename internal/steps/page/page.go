@@ -119,12 +119,6 @@ func (p *Page) Picture(label, image string) verdict.Picture {
 	return verdict.Picture{Label: label, Path: filepath.Join(p.TraceName(), trace.ImagesDir, image)}
 }
 
-// AwaitGo waits while somebody has paused the session or taken it over.
-func (p *Page) AwaitGo(ctx context.Context) error {
-	_, err := p.Session.Env().Inbox.Take(ctx)
-	return err
-}
-
 // Park takes the pointer off whatever it rests on.
 func (p *Page) Park(ctx context.Context) error { return p.Act(ctx, Move(actions.Point{})) }
 
