@@ -51,11 +51,12 @@ var layers = [][]string{
 	{"examples", "internal/files", "internal/jsonlayout", "internal/placeholder", "internal/process", "internal/shop", "internal/yamlfile"},
 }
 
-// confined names the only package that may import each of these libraries.
-var confined = map[string]string{
-	"github.com/chromedp/":                   "browser",
-	"github.com/openai/openai-go":            "loop/openai",
-	"github.com/anthropics/anthropic-sdk-go": "loop/anthropic",
+// confined names the only packages that may import each of these libraries.
+var confined = map[string][]string{
+	"github.com/chromedp/":                   {"browser"},
+	"github.com/openai/openai-go":            {"loop/openai", "loop/chat"},
+	"github.com/anthropics/anthropic-sdk-go": {"loop/anthropic"},
+	"google.golang.org/genai":                {"loop/gemini"},
 }
 
 func within(dir, parent string) bool { return dir == parent || strings.HasPrefix(dir, parent+"/") }
@@ -77,7 +78,7 @@ func TestImportsPointDown(t *testing.T) {
 			for _, spec := range file.Imports {
 				path, _ := strconv.Unquote(spec.Path.Value)
 				for library, only := range confined {
-					if strings.HasPrefix(path, library) && !within(dir, only) {
+					if strings.HasPrefix(path, library) && !slices.ContainsFunc(only, func(parent string) bool { return within(dir, parent) }) {
 						t.Errorf("%s imports %s, which only %s may", dir, path, only)
 					}
 				}

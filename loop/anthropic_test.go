@@ -74,7 +74,7 @@ func TestBadMembersHaltTheBatch(t *testing.T) {
 
 func TestLargeDisplayIsScaled(t *testing.T) {
 	t.Parallel()
-	w := service{claude: true, model: "claude-sonnet-4-6"}.world(t, fm.Act(fm.Click(784, 100)), fm.Call("computer", `{"action":"cursor_position"}`), fm.Act(fm.Click(1600, 1)))
+	w := service{vendor: claudeAPI, model: "claude-sonnet-4-6"}.world(t, fm.Act(fm.Click(784, 100)), fm.Call("computer", `{"action":"cursor_position"}`), fm.Act(fm.Click(1600, 1)))
 	w.env.Display = actions.Size{Width: 3136, Height: 400}
 	w.run(loop.Completed)
 	w.wantDid("click (1569, 201)")
@@ -90,7 +90,7 @@ func TestLargeDisplayIsScaled(t *testing.T) {
 
 func TestVersionsFollowTheModel(t *testing.T) {
 	for model, want := range map[string][2]string{
-		"claude-opus-5-5":            {"computer_toolset_20260801", "thinking-binding-controls-2026-08-01"},
+		"claude-opus-5-5":            {"computer_toolset_20260801", "thinking-binding-controls-2026-08-01,context-management-2025-06-27"},
 		"claude-sonnet-5":            {"computer_toolset_20260801", ""},
 		"claude-opus-4-8":            {"computer_toolset_20260801", ""},
 		"claude-opus-4-5-20251101":   {"computer_20251124", "computer-use-2025-11-24"},
@@ -99,7 +99,7 @@ func TestVersionsFollowTheModel(t *testing.T) {
 		"claude-sonnet-4-20250514":   {"computer_20250124", "computer-use-2025-01-24"},
 		"claude-3-5-sonnet-20241022": {"computer_20241022", "computer-use-2024-10-22"},
 	} {
-		w := service{claude: true, model: model}.world(t, click(1))
+		w := service{vendor: claudeAPI, model: model}.world(t, click(1))
 		w.run(loop.Completed)
 		w.wantDid("click (1, 10)")
 		same(t, model, [2]string{w.request(1).Body.Get("tools.0.type").Str, w.request(1).Header.Get("Anthropic-Beta")}, want)
@@ -143,7 +143,7 @@ func TestAnthropicToolChoice(t *testing.T) {
 		{"claude-opus-5-5", "", loop.Policy{Tool: "seed"}, `[{"type":"auto"}]`},
 		{"claude-opus-5-5", "", loop.Policy{Choice: loop.ChoiceNone}, `[{"type":"none"}]`},
 	} {
-		w := service{claude: true, model: test.model}.world(t, fm.Call("seed", "{}"))
+		w := service{vendor: claudeAPI, model: test.model}.world(t, fm.Call("seed", "{}"))
 		w.agent.Policy, w.agent.Settings.Effort = test.policy, test.effort
 		w.run(loop.Completed)
 		same(t, fmt.Sprint(test), fields(w.request(1), "tool_choice", "thinking.budget_tokens"), test.want)

@@ -70,9 +70,9 @@ func TestFailedActionHaltsTheComputerOnly(t *testing.T) {
 		w := s.world(t, fm.Act(fm.Click(1, 10), fm.Click(4000, 10), fm.Click(2, 10)).And(click(3), fm.Call("seed", "{}")))
 		w.run(loop.Completed)
 		w.wantDid("click (1, 10)", "seed{}")
-		contains(t, w.request(2).Told(), "4000", "Not executed: an earlier computer action in this turn failed.")
+		contains(t, w.request(2).Told(), "is outside the", "Not executed: an earlier computer action in this turn failed.")
 		for _, result := range w.request(2).Results[:2] {
-			if !s.claude && result.Images[0].Size() != display {
+			if (s.openAI() || s.gemini()) && result.Images[0].Size() != display {
 				t.Errorf("call %s was answered without a screenshot", result.CallID)
 			}
 		}
@@ -96,9 +96,13 @@ func TestToolOutputIsMadeFit(t *testing.T) {
 			}}, nil
 		})
 		w.run(loop.Completed)
-		result := w.request(2).Results[0]
+		result, files := w.request(2).Results[0], 1
+		if s.chat() { // whose pictures follow the results, and which takes no files
+			result.Images, files = w.request(2).Results[1].Images, 0
+			contains(t, w.request(2).Told(), "bill.pdf is left out")
+		}
 		contains(t, result.Text, "start é", "bytes left out", "rows.csv (text/csv):\na,b", "torn.png", "stub.png", "tall.png", "the limit is 8 files of 5 MB")
-		same(t, "images, files and size", []any{len(result.Images), result.Files, len(result.Text) < 50_000}, []any{1, 1, true})
+		same(t, "images, files and size", []any{len(result.Images), result.Files, len(result.Text) < 50_000}, []any{1, files, true})
 	})
 }
 
@@ -121,7 +125,7 @@ func TestEmptyReplyIsNoAnswer(t *testing.T) {
 }
 
 func TestBrokenArguments(t *testing.T) {
-	for _, s := range []service{chained, claude} {
+	for _, s := range []service{chained, claude, local} {
 		w := s.world(t, fm.Call("seed", `{"count":`))
 		same(t, "calls counted", w.run(loop.Completed).ToolCalls, 0)
 		contains(t, w.request(2).Told(), "not a JSON object")
@@ -134,6 +138,10 @@ func TestRepeatedCallIDsRunOnce(t *testing.T) {
 		seed := fm.Call("seed", "{}").WithID("twin")
 		w := s.world(t, seed.And(seed), fm.Think("Again.").And(seed), click(1))
 		w.run(loop.Completed)
+		if s.chat() { // whose servers give one ID to calls that differ
+			w.wantDid("seed{}", "seed{}", "seed{}", "click (1, 10)")
+			return
+		}
 		w.wantDid("seed{}", "click (1, 10)")
 		same(t, "warnings", len(eventsOf[loop.Warning](w)), 2)
 		contains(t, w.request(3).Told(), "was used before")
@@ -142,23 +150,31 @@ func TestRepeatedCallIDsRunOnce(t *testing.T) {
 
 func TestUnknownItemIsIgnored(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
-		w := s.world(t, fm.Raw(`{"type":"hologram","id":"h1"}`).And(click(1)))
+		item, name := `{"type":"hologram","id":"h1"}`, "hologram"
+		if s.gemini() {
+			item, name = `{"executableCode":{"code":"print()"}}`, "executableCode"
+		}
+		w := s.world(t, fm.Raw(item).And(click(1)))
 		w.run(loop.Completed)
 		w.wantDid("click (1, 10)")
-		contains(t, eventsOf[loop.Warning](w)[0].Text, "hologram")
+		if !s.chat() { // whose messages have fields, not items
+			contains(t, eventsOf[loop.Warning](w)[0].Text, name)
+		}
 	})
 }
 
 func TestEndings(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
-		w := s.world(t,
-			click(1).Incomplete(),
-			fm.Refuse("I will not."),
-			fm.GiveUp("Sold out.").And(click(2)),
-			fm.Comment("One moment.").Paused(), fm.Say("Here."),
-		)
+		pause, refusal := fm.Comment("One moment.").Paused(), "I will not."
+		if s.gemini() || s.chat() { // where all text without a call is an answer
+			pause = fm.Think("One moment.")
+		}
+		w := s.world(t, click(1).Incomplete(), fm.Refuse(refusal), fm.GiveUp("Sold out.").And(click(2)), pause, fm.Say("Here."))
+		if s.gemini() {
+			refusal = "The service refused to go on (SAFETY)."
+		}
 		contains(t, w.run(loop.Incomplete).Text, "max_")
-		same(t, "the refusal", w.run(loop.Refused).Text, "I will not.")
+		same(t, "the refusal", w.run(loop.Refused).Text, refusal)
 		same(t, "the reason", w.run(loop.GaveUp).Text, "Sold out.")
 		result := w.run(loop.Completed)
 		same(t, "the answer and its turns", []any{result.Text, result.Turns}, []any{"Here.", 2})
@@ -168,12 +184,12 @@ func TestEndings(t *testing.T) {
 
 func TestRetriesRepeatNoAction(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
-		late := map[bool]string{false: "server_error", true: "overloaded_error"}[s.claude]
+		late := map[bool]string{false: "server_error", true: "overloaded_error"}[s.claude()]
 		outage := []fm.Reply{
 			fm.Fail(500, "server_error", "Oops."), fm.Fail(429, "rate_limit_exceeded", "Slow down."), fm.Fail(529, "overloaded_error", "Busy."),
 			fm.Fail(408, "timeout", "Slow."), fm.Fail(503, "server_error", "Down."),
 		}
-		if s.claude && s.entire { // only a stream can fail half way there
+		if s.claude() && s.entire { // only a stream can fail half way there
 			outage = outage[:4]
 		} else {
 			outage[0] = fm.FailLate(late, "Oops.")
@@ -187,7 +203,7 @@ func TestRetriesRepeatNoAction(t *testing.T) {
 
 func TestHopelessErrorsAreNotRetried(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
-		variable := map[bool]string{false: "OPENAI_API_KEY", true: "ANTHROPIC_API_KEY"}[s.claude]
+		variable := s.keyVariable()
 		w := s.world(t, fm.Fail(http.StatusTooManyRequests, "insufficient_quota", "No quota."), fm.Fail(404, "model_not_found", "No such model."))
 		contains(t, w.run(loop.Errored).Text, "No quota.", "add credit", variable)
 		contains(t, w.run(loop.Errored).Text, "No such model.", "the model's name")
@@ -196,7 +212,7 @@ func TestHopelessErrorsAreNotRetried(t *testing.T) {
 		secrets.Hide("KEY", "sk-wrong-0123456789")
 		w.agent.Model, w.env.Redactor = s.connect(w.server, "sk-wrong-0123456789"), secrets
 		_, err := must(loop.New(w.agent, w.env)).Run(t.Context(), loop.Text("Go"))
-		contains(t, err.Error(), "401", variable)
+		contains(t, err.Error(), "(HTTP 40", "check ", variable)
 		same(t, "retries, and whether the key shows", []any{len(eventsOf[loop.Retried](w)), strings.Contains(err.Error(), "sk-wrong")}, []any{0, false})
 	})
 }
@@ -334,7 +350,7 @@ func TestSimulator(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		w := s.scripted(t, fm.Turns(click(1).And(fm.Call("seed", `{"n":1}`)), click(9000)))
 		w.agent.Simulate = true
-		if !s.claude {
+		if s.openAI() {
 			w.agent.Tools = append(w.agent.Tools, loop.Tool{Name: "wiki", Kind: loop.Hosted, Server: &loop.HostedServer{URL: "https://wiki.test"}})
 		}
 		same(t, "mode", w.run(loop.Completed).Mode, loop.Simulator)
@@ -343,7 +359,7 @@ func TestSimulator(t *testing.T) {
 
 		w.wantDid()
 		contains(t, w.request(2).Told(), `[simulator] seed was called with {"n":1}`)
-		contains(t, w.request(3).Told(), "9000")
+		contains(t, w.request(3).Told(), "is outside the")
 		same(t, "the second run", []any{w.request(5).Told(), w.request(5).Screen}, []any{w.request(2).Told(), w.request(2).Screen})
 		same(t, "whether the hosted server was offered", strings.Contains(w.request(1).Body.Raw, "wiki"), false)
 	})

@@ -25,7 +25,7 @@ import (
 func gateway(t *testing.T, handler http.HandlerFunc) *fm.Server {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return &fm.Server{OpenAIURL: server.URL, AnthropicURL: server.URL}
+	return &fm.Server{OpenAIURL: server.URL, AnthropicURL: server.URL, BedrockURL: server.URL + "/anthropic", GoogleURL: server.URL}
 }
 
 func TestAnswersOfProxies(t *testing.T) {
@@ -84,6 +84,9 @@ func (s service) behind(t *testing.T, w *world, meddle func(http.ResponseWriter,
 	front := gateway(t, func(out http.ResponseWriter, r *http.Request) {
 		if body := meddle(out, must(io.ReadAll(r.Body))); body != nil {
 			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+			if s.dropsStreams {
+				r.URL.Path = strings.NewReplacer(":streamG", ":g", ":streamR", ":r").Replace(r.URL.Path)
+			}
 			proxy.ServeHTTP(out, r)
 		}
 	})
@@ -94,6 +97,7 @@ func (s service) behind(t *testing.T, w *world, meddle func(http.ResponseWriter,
 func TestGatewayThatDoesNotStream(t *testing.T) {
 	eachService(t, func(t *testing.T, s service) {
 		w := s.world(t, fm.Think("Go.").And(click(1)), fm.FailLate("invalid_prompt", "Not so."))
+		s.dropsStreams = true
 		s.behind(t, w, func(_ http.ResponseWriter, body []byte) []byte { return must(sjson.DeleteBytes(body, "stream")) })
 		contains(t, w.run(loop.Errored).Text, "Not so.")
 		w.wantDid("click (1, 10)")
@@ -128,6 +132,14 @@ func TestFaultsThatNoWaitingMends(t *testing.T) {
 	}{
 		{chained, 429, `{"code":"project_spend_limit_exceeded"}`, "add credit"},
 		{claude, 429, `{"type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}`, "add credit"},
+		{claude, 429, `{"type":"rate_limit_error","details":{"error_code":"contract_spend_limit_reached"}}`, "add credit"},
+		{claude, 429, `{"type":"rate_limit_error","details":{"error_code":"linked_organization_spend_limit_reached"}}`, "add credit"},
+		{chained, 429, `{"code":"api_key_spend_limit_exceeded"}`, "add credit"},
+		{chained, 429, `{"code":"usage_limit_exceeded"}`, "add credit"},
+		{service{model: "computer-use-preview"}, 404, `{"code":"model_not_found"}`, "down on 2026-07-23"},
+		{local, 500, `{"message":"image input is not supported - hint: provide the mmproj"}`, "use a vision model"},
+		{local, 400, `{"type":"exceed_context_size_error","message":"the request exceeds the available context size"}`, "a larger context"},
+		{google, 400, `{"message":"The input token count (2000000) exceeds the maximum number of tokens allowed"}`, loop.ErrTooLong.Error()},
 		{claude, 400, `{"type":"invalid_request_error","message":"Your credit balance is too low."}`, "add credit"},
 		{claude, 400, `{"message":"input length and max_tokens exceed context limit: 9 + 9 > 10"}`, loop.ErrTooLong.Error()},
 	} {

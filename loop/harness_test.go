@@ -20,6 +20,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/anthropic"
+	"github.com/pillion-dev/pillion/loop/chat"
+	"github.com/pillion-dev/pillion/loop/gemini"
 	"github.com/pillion-dev/pillion/loop/openai"
 	"github.com/pillion-dev/pillion/screenshot"
 )
@@ -31,31 +33,77 @@ func TestMain(m *testing.M) {
 
 var display = actions.Size{Width: 320, Height: 200}
 
+// The vendors. The zero value is OpenAI.
+const (
+	claudeAPI    = "anthropic"
+	bedrock      = "bedrock"
+	vertex       = "vertex"
+	geminiAPI    = "gemini"
+	geminiVertex = "gemini-on-vertex"
+	chatServer   = "chat"
+)
+
 // A service is one way of talking to one vendor.
 type service struct {
-	name                      string
-	claude, stateless, entire bool
-	model                     string
+	name, vendor, model string
+	stateless, entire   bool
+	// dropsStreams has a gateway ask Google for whole replies.
+	dropsStreams bool
 }
 
 var (
 	chained  = service{name: "openai"}
-	claude   = service{name: "anthropic", claude: true}
+	claude   = service{name: "anthropic", vendor: claudeAPI}
+	google   = service{name: "gemini", vendor: geminiAPI}
+	local    = service{name: "chat", vendor: chatServer, model: "qwen3-vl:8b"}
 	services = []service{
 		chained,
 		{name: "openai-unstreamed", entire: true},
 		{name: "openai-stateless", stateless: true},
 		claude,
-		{name: "anthropic-unstreamed", claude: true, entire: true},
-		{name: "anthropic-older-tool", claude: true, model: "claude-sonnet-4-5"},
+		{name: "anthropic-unstreamed", vendor: claudeAPI, entire: true},
+		{name: "anthropic-older-tool", vendor: claudeAPI, model: "claude-sonnet-4-5"},
+		{name: "anthropic-on-bedrock", vendor: bedrock},
+		{name: "anthropic-on-vertex", vendor: vertex},
+		google,
+		{name: "gemini-on-vertex-unstreamed", vendor: geminiVertex, entire: true},
+		local,
+		{name: "chat-in-pixels-unstreamed", vendor: chatServer, model: "gemma4", entire: true},
 	}
 )
 
+func (s service) openAI() bool { return s.vendor == "" }
+func (s service) claude() bool {
+	return s.vendor == claudeAPI || s.vendor == bedrock || s.vendor == vertex
+}
+func (s service) gemini() bool { return s.vendor == geminiAPI || s.vendor == geminiVertex }
+func (s service) chat() bool   { return s.vendor == chatServer }
+
+func (s service) keyVariable() string {
+	return map[string]string{
+		"": "OPENAI_API_KEY", chatServer: "OPENAI_API_KEY", claudeAPI: "ANTHROPIC_API_KEY", bedrock: "AWS_BEARER_TOKEN_BEDROCK",
+		geminiAPI: "_API_KEY", vertex: "GOOGLE_OAUTH_ACCESS_TOKEN", geminiVertex: "GOOGLE_OAUTH_ACCESS_TOKEN",
+	}[s.vendor]
+}
+
+// connect always gives a key and a loopback address, so that no client goes looking for either.
 func (s service) connect(server *fakemodel.Server, key string) loop.Model {
-	if s.claude {
-		return must(anthropic.New(anthropic.Options{Model: s.model, APIKey: key, BaseURL: server.AnthropicURL, NoStream: s.entire}))
+	options := anthropic.Options{Model: s.model, APIKey: key, BaseURL: server.AnthropicURL, NoStream: s.entire}
+	switch s.vendor {
+	case "":
+		return must(openai.New(openai.Options{Model: s.model, APIKey: key, BaseURL: server.OpenAIURL, NoStream: s.entire, Stateless: s.stateless}))
+	case chatServer:
+		return must(chat.New(chat.Options{Model: s.model, APIKey: key, BaseURL: server.OpenAIURL, NoStream: s.entire}))
+	case geminiAPI, geminiVertex:
+		return must(gemini.New(gemini.Options{
+			Model: s.model, APIKey: key, BaseURL: server.GoogleURL, NoStream: s.entire, Vertex: s.vendor == geminiVertex, Project: "shop",
+		}))
+	case bedrock:
+		options.Platform, options.BaseURL = anthropic.Bedrock, server.BedrockURL
+	case vertex:
+		options.Platform, options.BaseURL, options.Project = anthropic.Vertex, server.GoogleURL, "shop"
 	}
-	return must(openai.New(openai.Options{Model: s.model, APIKey: key, BaseURL: server.OpenAIURL, NoStream: s.entire, Stateless: s.stateless}))
+	return must(anthropic.New(options))
 }
 
 func must[T any](value T, err error) T {
@@ -107,6 +155,7 @@ func (s service) world(t tester, replies ...fakemodel.Reply) *world {
 
 func (s service) scripted(t tester, script fakemodel.Script) *world {
 	server := fakemodel.New(t, script)
+	server.Display = display
 	w := newWorld(t, s.connect(server, fakemodel.Key))
 	w.server = server
 	return w

@@ -76,11 +76,11 @@ func TestStoredCheckpoints(t *testing.T) {
 
 func TestLongRunKeepsToTheProtocol(t *testing.T) {
 	const turns = 24
-	for _, s := range []service{{stateless: true}, claude} {
-		t.Run(fmt.Sprint("claude=", s.claude), func(t *testing.T) {
+	for _, s := range []service{{stateless: true}, {vendor: claudeAPI, model: "claude-sonnet-5"}, google, local} {
+		t.Run(s.vendor, func(t *testing.T) {
 			t.Parallel()
 			w := s.scripted(t, func(r *fm.Request) fm.Reply {
-				reply := fm.Think(fmt.Sprint("Turn ", r.Turn)).And(click(r.Turn))
+				reply := fm.Think("Hm.").And(fm.Comment(fmt.Sprint("Turn ", r.Turn)), click(r.Turn))
 				if r.Turn > turns-10 {
 					reply = reply.And(fm.Call("dump", "{}"))
 				}

@@ -70,15 +70,42 @@ func TestBudgets(t *testing.T) {
 func TestPrices(t *testing.T) {
 	usage := loop.Usage{InputTokens: 4e6, CachedTokens: 2e6, CacheWriteTokens: 1e6, OutputTokens: 1e6}
 	for name, want := range map[string]*float64{
-		"claude-sonnet-4-5-20250929": new(3 + 2*0.3 + 3.75 + 15),
-		"gpt-5.4-2026-03-05":         new(2.5 + 2*0.25 + 2.5 + 15),
-		"gpt-5.4-turbo":              nil,
-		"free":                       new(0.0),
+		"claude-sonnet-4-5-20250929":                  new(3 + 2*0.3 + 3.75 + 15),
+		"gpt-5.4-2026-03-05":                          new(2.5 + 2*0.25 + 2.5 + 15),
+		"us.anthropic.claude-haiku-4-5-20251001-v1:0": new(1 + 2*0.1 + 1.25 + 5),
+		"anthropic.claude-sonnet-5":                   new(2 + 2*0.2 + 2.5 + 10),
+		"claude-haiku-4-5@20251001":                   new(1 + 2*0.1 + 1.25 + 5),
+		"gpt-6-sol":                                   new(2*(2+2*0.2+2.5) + 1.5*10), // the prompt is a long one
+		"gpt-5.4-turbo":                               nil,
+		"free":                                        new(0.0),
 	} {
 		w := newWorld(t, stub{name, func(context.Context, loop.Request) (loop.Reply, error) { return loop.Reply{Usage: usage}, nil }})
 		w.agent.Prices = map[string]loop.Price{"free": {}}
 		same(t, "the cost of "+name, w.run(loop.Completed).Cost, want)
 	}
+}
+
+func TestLongPromptsAreChargedByTheRequest(t *testing.T) {
+	prompts := []int{90_000, 90_000, 110_000}
+	w := newWorld(t, stub{"claude-haiku-5-5", func(context.Context, loop.Request) (loop.Reply, error) {
+		reply := loop.Reply{Usage: loop.Usage{InputTokens: prompts[0]}, Unfinished: len(prompts) > 1}
+		prompts = prompts[1:]
+		return reply, nil
+	}})
+	same(t, "the cost", *w.run(loop.Completed).Cost, 2*0.009+5*0.011)
+}
+
+func TestAnnouncedPriceTakesOver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cost := func() float64 {
+			return *newWorld(t, stub{"gemini-3.8-flash", func(context.Context, loop.Request) (loop.Reply, error) {
+				return loop.Reply{Usage: loop.Usage{InputTokens: 1e6}}, nil
+			}}).run(loop.Completed).Cost
+		}
+		before := cost()
+		time.Sleep(time.Until(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))
+		same(t, "the costs", []float64{before, cost()}, []float64{0.75, 1.5})
+	})
 }
 
 func TestStuck(t *testing.T) {
@@ -116,6 +143,7 @@ func TestRetryWaits(t *testing.T) {
 		wantInReason string
 	}{
 		"an outage":     {0, 8, 19 * time.Second, 26 * time.Second, "tried 8 times"},
+		"a rate limit":  {0, 8, 61 * time.Second, 92 * time.Second, "tried 8 times"},
 		"Retry-After":   {90 * time.Second, 8, 630 * time.Second, 630 * time.Second, "tried 8 times"},
 		"a day's delay": {24 * time.Hour, 1, 0, 0, "asks to wait 24h"},
 	} {
@@ -124,7 +152,7 @@ func TestRetryWaits(t *testing.T) {
 				requests, start := 0, time.Now()
 				w := newWorld(t, stub{respond: func(context.Context, loop.Request) (loop.Reply, error) {
 					requests++
-					return loop.Reply{}, &loop.TemporaryError{Err: errBroken, RetryAfter: test.after}
+					return loop.Reply{}, &loop.TemporaryError{Err: errBroken, RetryAfter: test.after, RateLimited: name == "a rate limit"}
 				}})
 				contains(t, w.run(loop.Errored).Text, test.wantInReason)
 				if took := time.Since(start); requests != test.requests || took < test.least || took > test.most {

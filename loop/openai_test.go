@@ -131,7 +131,9 @@ func TestNativeTools(t *testing.T) {
 		dir := t.TempDir()
 		create := fm.Raw(`{"type":"apply_patch_call","id":"ap","call_id":"p","operation":{"type":"create_file","path":"a.txt","diff":"+hello\n"}}`)
 		want := `[["computer","shell","apply_patch","function","function"]]`
-		if s.claude {
+		if s.gemini() || s.chat() {
+			create, want = fm.Call("apply_patch", `{"type":"create_file","path":"a.txt","diff":"+hello\n"}`), ""
+		} else if s.claude() {
 			create = fm.Call("str_replace_based_edit_tool", `{"command":"create","path":"`+dir+`/a.txt","file_text":"hello\n"}`)
 			want = `"bash_20250124","text_editor_20250728"]]`
 		}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,9 +12,12 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-type anthropic struct{ *Server }
+type anthropic struct {
+	*Server
+	platform platform
+}
 
-const anthropicFields = "model max_tokens messages system tools tool_choice thinking output_config stream cache_control"
+const anthropicFields = "model max_tokens messages system tools tool_choice thinking output_config stream cache_control context_management"
 
 // What the models of each age take. A model that none of these match is one of the newest.
 var (
@@ -31,11 +33,11 @@ var toolBetas = map[string]string{
 }
 
 func (s anthropic) read(r *Request) error {
-	if key := cmp.Or(r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")); key != Key {
-		return rejection{http.StatusUnauthorized, "authentication_error", "invalid x-api-key"}
+	if err := s.platform.admit(r); err != nil {
+		return err
 	}
 	r.Instructions = r.Body.Get("system.0.text").Str
-	if err := cmp.Or(unknownField(r.Body, anthropicFields), checkOptions(r), s.readTools(r)); err != nil {
+	if err := cmp.Or(checkOptions(r), s.readTools(r)); err != nil {
 		return err
 	}
 	in := anthropicInput{request: r}
@@ -60,7 +62,7 @@ func (s anthropic) read(r *Request) error {
 		return fmt.Errorf("tool_use %s has no tool_result", in.owed[0].Get("id"))
 	}
 	r.follow(before, in.first)
-	return nil
+	return s.platform.checkImages(r.images, in.longestSide, in.heaviestImage)
 }
 
 func spokenKey(task string, block gjson.Result) string {
@@ -82,22 +84,25 @@ func checkOptions(r *Request) error {
 		return errors.New("thinking.budget_tokens must be at least 1024")
 	case thinking.Get("block_binding").Exists() && !hasBeta(r, "thinking-binding-controls-2026-08-01"):
 		return errors.New("thinking.block_binding: extra inputs are not permitted")
+	case r.Body.Get("context_management").Exists() && !hasBeta(r, "context-management-2025-06-27"):
+		return errors.New("context_management: extra inputs are not permitted")
 	case strings.Count(r.Body.Raw, `"cache_control":`) > 4:
 		return errors.New("a maximum of 4 blocks with cache_control may be provided")
 	}
 	return nil
 }
 
-func (anthropic) readTools(r *Request) error {
-	model := r.Body.Get("model").Str
+func (s anthropic) readTools(r *Request) error {
+	model := r.Model
 	for _, tool := range r.Body.Get("tools").Array() {
 		name, kind := nameOf(tool), tool.Get("type").Str
 		beta, old := toolBetas[kind]
 		var err error
-		switch toolset := kind == "computer_toolset_20260801"; {
+		switch toolset := strings.HasSuffix(kind, "_toolset_20260801"); {
 		case !toolName.MatchString(name) || slices.Contains(r.Tools, name):
 			err = fmt.Errorf("the tool name %q is illegal or not unique", name)
-		case toolset && oldToolModels.MatchString(model), old && !unboundModels.MatchString(model):
+		case toolset && (oldToolModels.MatchString(model) || s.platform == bedrock),
+			old && !unboundModels.MatchString(model) && s.platform != bedrock:
 			err = fmt.Errorf("%q does not support tool types: %s", model, kind)
 		case toolset:
 			err = unknownField(tool, "type configs cache_control")
@@ -107,6 +112,8 @@ func (anthropic) readTools(r *Request) error {
 			err = fmt.Errorf("the input_schema of %s is not of type object", name)
 		case kind == "" && len(tool.Get("input_schema.[oneOf,allOf,anyOf]").Array()) > 0:
 			err = errors.New("input_schema does not support oneOf, allOf, or anyOf at the top level")
+		case kind == "":
+			err = checkForClaude(tool.Get("input_schema"))
 		}
 		if err != nil {
 			return err
@@ -127,6 +134,8 @@ type anthropicInput struct {
 	ids     []string
 	// prefix is the digest of all blocks so far, to which thinking is bound.
 	prefix string
+	// longestSide is in pixels, and heaviestImage in bytes after base64.
+	longestSide, heaviestImage int
 }
 
 func bind(prefix string, block gjson.Result) string {
@@ -146,12 +155,15 @@ func (in *anthropicInput) assistant(blocks []gjson.Result) error {
 		return errors.New("the final block in an assistant message cannot be thinking")
 	}
 	r.Results, r.Messages = nil, nil
-	bound := !unboundModels.MatchString(r.Body.Get("model").Str) && r.Body.Get("thinking.block_binding.prefix_mismatch_behavior").Str != "drop_block"
+	bound := !unboundModels.MatchString(r.Model)
+	drops := r.Body.Get("thinking.block_binding.prefix_mismatch_behavior").Str == "drop_block"
 	for _, block := range blocks {
 		seal, prefix, _ := strings.Cut(block.Get("signature").Str, ".")
 		switch kind, id := block.Get("type").Str, block.Get("id").Str; {
 		case kind == "thinking" && seal != digest(block.Get("thinking").Str):
 			return errors.New("invalid signature in thinking block")
+		case kind == "thinking" && bound && prefix != in.prefix && drops:
+			r.droppedThinking = true
 		case kind == "thinking" && bound && prefix != in.prefix:
 			return errors.New("the block is bound to a different conversation")
 		case kind == "text" && strings.TrimSpace(block.Get("text").Str) == "":
@@ -178,6 +190,9 @@ func (in *anthropicInput) user(blocks []gjson.Result) error {
 		}
 		if len(in.owed) > 0 {
 			return fmt.Errorf("the tool_result for %s must come first", in.owed[0].Get("id"))
+		}
+		if strings.HasPrefix(block.Get("text").Str, "Browser report") {
+			return errors.New("text from a page is given as the user's words") // the service's guide forbids it
 		}
 		message, err := in.content(block)
 		if err != nil {
@@ -209,13 +224,15 @@ func (in *anthropicInput) result(block gjson.Result) error {
 
 func (in *anthropicInput) content(blocks gjson.Result) (result Result, _ error) {
 	maxSide, maxTokens := 2576, 4784
-	if smallImageModels.MatchString(in.request.Body.Get("model").Str) {
+	if smallImageModels.MatchString(in.request.Model) {
 		maxSide, maxTokens = 1568, 1568
 	}
 	for _, block := range blocks.Array() {
 		switch kind := block.Get("type").Str; {
 		case kind == "text" && strings.TrimSpace(block.Get("text").Str) != "":
 			result.Text += block.Get("text").Str
+		case kind == "document" && block.Get("source.type").Str == "text":
+			result.Text += block.Get("source.data").Str
 		case kind == "document":
 			result.Files++
 		case kind == "image":
@@ -226,6 +243,8 @@ func (in *anthropicInput) content(blocks gjson.Result) (result Result, _ error) 
 			if max(f.Width, f.Height) > maxSide || ((f.Width+27)/28)*((f.Height+27)/28) > maxTokens {
 				return result, fmt.Errorf("an image of %s is too large for the model", f.Size())
 			}
+			in.longestSide = max(in.longestSide, f.Width, f.Height)
+			in.heaviestImage = max(in.heaviestImage, len(block.Get("source.data").Str))
 			result.Images = append(result.Images, f)
 		default:
 			return result, fmt.Errorf("the block %.80s is empty or of an unknown type", block.Raw)

@@ -10,15 +10,18 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 )
 
-func (anthropic) errorBody(code, message string) object {
-	return object{"type": "error", "error": object{"type": code, "message": message}}
+func (anthropic) errorBody(failure Reply) object {
+	return object{"type": "error", "error": object{"type": failure.code, "message": failure.message}}
 }
 
 func (s anthropic) write(r *Request, reply Reply) (object, []object) {
-	body := object{"id": s.newID("msg"), "type": "message", "role": "assistant", "model": r.Body.Get("model").Str, "content": []any{}}
+	body := object{"id": s.newID("msg"), "type": "message", "role": "assistant", "model": r.Model, "content": []any{}}
+	if r.droppedThinking {
+		body["input_transformations"] = []object{{"type": "thinking_dropped", "reason": "prefix_binding_mismatch"}}
+	}
 	events := []object{{"type": "message_start", "message": with(body, object{"usage": object{"input_tokens": InputTokens, "output_tokens": 1}})}}
 	if reply.ending == failedLate {
-		failure := s.errorBody(reply.code, reply.message)
+		failure := s.errorBody(reply)
 		return failure, append(events, failure)
 	}
 	prefix := ""
@@ -40,7 +43,8 @@ func (s anthropic) write(r *Request, reply Reply) (object, []object) {
 			end = object{"stop_reason": "refusal", "stop_details": object{"type": "refusal", "explanation": it.text}}
 		}
 	}
-	if reason := map[ending]string{incomplete: "max_tokens", paused: "pause_turn"}[reply.ending]; reason != "" {
+	reasons := map[ending]string{incomplete: "max_tokens", paused: "pause_turn", overflowed: "model_context_window_exceeded"}
+	if reason := reasons[reply.ending]; reason != "" {
 		end["stop_reason"] = reason
 	}
 	events = append(events, object{"type": "message_delta", "delta": end, "usage": object{"output_tokens": OutputTokens}}, object{"type": "message_stop"})

@@ -11,13 +11,18 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-type openAI struct{ *Server }
+type openAI struct {
+	*Server
+	azure bool
+}
+
+const maxAzureImages = 50
 
 const openAIFields = `model input instructions tools tool_choice parallel_tool_calls previous_response_id store include
 	stream truncation reasoning temperature max_output_tokens context_management`
 
 func (s openAI) read(r *Request) error {
-	if key := cmp.Or(r.Header.Get("Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")); key != Key {
+	if key := cmp.Or(r.Header.Get("Api-Key"), r.bearer()); key != Key {
 		return rejection{http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: " + key}
 	}
 	r.Instructions = r.Body.Get("instructions").Str
@@ -29,7 +34,7 @@ func (s openAI) read(r *Request) error {
 		if in.before = s.stored[id]; in.before == nil {
 			return rejection{http.StatusBadRequest, "previous_response_not_found", fmt.Sprintf("Previous response with id '%s' not found.", id)}
 		}
-		in.owed = in.before.owed
+		in.owed, r.images = in.before.owed, in.before.images
 	}
 	items := r.Body.Get("input").Array()
 	if len(items) == 0 {
@@ -49,6 +54,9 @@ func (s openAI) read(r *Request) error {
 	if in.pictures > 1 && slices.Contains(r.Tools, "computer") {
 		return errors.New("computer tool cannot use multiple image inputs")
 	}
+	if s.azure && r.images > maxAzureImages {
+		return rejection{http.StatusBadRequest, "invalid_request_error", "Exceeded maximum number of images (50) allowed in the request."}
+	}
 	r.follow(in.before, in.first)
 	return nil
 }
@@ -67,7 +75,9 @@ func (openAI) readTools(r *Request) error {
 		case kind == "function" && tool.Get("parameters.type").Str != "object":
 			err = fmt.Errorf("the schema of %s is not of type object", name)
 		case kind == "function" && tool.Get("strict").Bool():
-			err = checkStrict(tool.Get("parameters"))
+			err = cmp.Or(checkStrict(tool.Get("parameters")), checkArrays(tool.Get("parameters")))
+		case kind == "function":
+			err = checkArrays(tool.Get("parameters"))
 		}
 		if preview := strings.HasPrefix(r.Body.Get("model").Str, "computer-use-preview"); strings.HasPrefix(kind, "computer") && preview == (kind == "computer") {
 			err = fmt.Errorf("tool %q is not supported with %s", kind, r.Body.Get("model"))
@@ -91,31 +101,6 @@ func (openAI) readTools(r *Request) error {
 
 func nameOf(tool gjson.Result) string {
 	return cmp.Or(tool.Get("name").Str, tool.Get("server_label").Str, tool.Get("type").Str)
-}
-
-// checkStrict applies the rules of Structured Outputs.
-func checkStrict(schema gjson.Result) error {
-	for _, keyword := range []string{"oneOf", "allOf", "not", "if", "patternProperties", "default", "uniqueItems"} {
-		if schema.Get(keyword).Exists() {
-			return fmt.Errorf("%s is not permitted in a strict schema", keyword)
-		}
-	}
-	if !schema.Get("type").Exists() && !schema.Get("anyOf").Exists() && !schema.Get("$ref").Exists() {
-		return fmt.Errorf("the strict schema %s has no type", schema.Raw)
-	}
-	if strings.Contains(schema.Get("type").Raw, "object") {
-		if schema.Get("additionalProperties").Raw != "false" || len(schema.Get("required").Array()) != len(schema.Get("properties").Map()) {
-			return fmt.Errorf("the strict schema %s must require every property and allow no others", schema.Raw)
-		}
-	}
-	for _, path := range []string{"properties.@values", "$defs.@values", "anyOf", "items"} {
-		for _, inner := range schema.Get(path).Array() {
-			if err := checkStrict(inner); inner.IsObject() && err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // checkReasoning holds a reasoning item and the item that it led to together.
@@ -235,8 +220,7 @@ func (in *openAIInput) content(parts gjson.Result) (Result, error) {
 		case "input_file":
 			result.Files++
 		case "input_image", "computer_screenshot":
-			mediaType, encoded, _ := strings.Cut(strings.TrimPrefix(part.Get("image_url").Str, "data:"), ";base64,")
-			frame, err := in.request.see(mediaType, encoded)
+			frame, err := in.request.seeURL(part.Get("image_url").Str)
 			if err != nil {
 				return result, err
 			}

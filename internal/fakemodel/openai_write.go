@@ -8,8 +8,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (openAI) errorBody(code, message string) object {
-	return object{"error": object{"type": code, "code": code, "message": message, "param": nil}}
+func (openAI) errorBody(failure Reply) object {
+	return object{"error": object{"type": failure.code, "code": failure.code, "message": failure.message, "param": nil}}
 }
 
 func (s openAI) write(r *Request, reply Reply) (object, []object) {
@@ -39,9 +39,15 @@ func (s openAI) write(r *Request, reply Reply) (object, []object) {
 		body["status"], body["incomplete_details"] = "incomplete", object{"reason": "max_output_tokens"}
 	case failedLate:
 		body["status"], body["error"] = "failed", object{"code": reply.code, "message": reply.message}
+	case failedBare:
+		body["status"], body["error"] = "failed", nil
 	default:
 	}
-	return body, append(events, object{"type": "response." + body["status"].(string), "response": body})
+	events = append(events, object{"type": "response." + body["status"].(string), "response": body})
+	if reply.ending == failedBare && reply.code != "" {
+		events = append(events, object{"type": "error", "error": object{"type": "too_many_requests", "code": reply.code, "message": reply.message}})
+	}
+	return body, events
 }
 
 // hear notes that an output item needs an answer, or is one.

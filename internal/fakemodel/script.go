@@ -34,12 +34,13 @@ func Sequence(replies ...Reply) Script {
 	}
 }
 
-// A Request is what the model was sent, in the same form for both vendors.
+// A Request is what the model was sent, in the same form for every vendor.
 type Request struct {
 	// Done is closed when the client has gone.
-	Done   <-chan struct{}
-	Header http.Header
-	Body   gjson.Result
+	Done        <-chan struct{}
+	Header      http.Header
+	Body        gjson.Result
+	Model, Path string
 	// Turn is 1 for the first request of a conversation.
 	Turn int
 	// Task is the conversation's first message.
@@ -52,6 +53,11 @@ type Request struct {
 	Messages []string
 	// Screen is the conversation's latest picture, and zero before the first.
 	Screen screenshot.Frame
+
+	// method follows the model in one of Google's paths.
+	method          string
+	images          int
+	droppedThinking bool
 }
 
 // Told returns all the new text, of results and messages alike.
@@ -91,6 +97,8 @@ const (
 	paused
 	broken
 	failedLate
+	failedBare
+	overflowed
 )
 
 type itemKind int
@@ -131,7 +139,7 @@ func Think(text string) Reply { return one(item{kind: reasoning, text: text}) }
 // Refuse refuses the task.
 func Refuse(text string) Reply { return one(item{kind: refusal, text: text}) }
 
-// Act uses the computer: in one call at OpenAI, and in one for each action at Anthropic.
+// Act uses the computer: in one call at OpenAI, and in one for each action elsewhere.
 func Act(batch ...actions.Action) Reply { return one(item{kind: computer, actions: batch}) }
 
 // Look asks for a screenshot.
@@ -162,7 +170,7 @@ func Shell(commands ...string) Reply { return one(item{kind: shell, commands: co
 // GiveUp calls give_up.
 func GiveUp(reason string) Reply { return Call("give_up", encode(object{"reason": reason})) }
 
-// Raw sends an output item or a content block in the vendor's own JSON.
+// Raw sends an output item, a content block, a part or a message in the vendor's own JSON.
 func Raw(json string) Reply { return one(item{kind: raw, text: json}) }
 
 // Fail answers with an HTTP error. It asks for a retry after a millisecond, to keep tests quick.
@@ -174,6 +182,12 @@ func Fail(status int, code, message string) Reply {
 func FailLate(code, message string) Reply {
 	return Reply{ending: failedLate, code: code, message: message}
 }
+
+// ReasonLast has a [FailLate] come as on Azure: a failure without a reason, and then, if there is a code, the error.
+func (r Reply) ReasonLast() Reply { r.ending = failedBare; return r }
+
+// Overflowed has Anthropic stop because the context window is full.
+func (r Reply) Overflowed() Reply { r.ending = overflowed; return r }
 
 // And adds the items of more replies.
 func (r Reply) And(more ...Reply) Reply {
@@ -191,14 +205,14 @@ func (r Reply) WithID(id string) Reply {
 	return r
 }
 
-// Flagged puts one of OpenAI's safety checks on the last call.
+// Flagged puts a safety check of OpenAI's or Gemini's on the last call.
 func (r Reply) Flagged(message string) Reply {
 	r = r.And()
 	r.items[len(r.items)-1].flag = message
 	return r
 }
 
-// WithHeader replaces the headers of an error.
+// WithHeader replaces the response's headers.
 func (r Reply) WithHeader(name, value string) Reply {
 	r.header = http.Header{name: {value}}
 	return r

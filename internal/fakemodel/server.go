@@ -1,10 +1,11 @@
-// Package fakemodel is a scripted stand-in for OpenAI's Responses API and
-// Anthropic's Messages API. It refuses what the real services are known to
-// refuse, so that a client which passes here has kept to the protocol.
+// Package fakemodel is a scripted stand-in for OpenAI's Responses and Chat
+// Completions APIs, Anthropic's Messages API and Gemini's generateContent, also
+// as Azure, Bedrock and Vertex serve them. It refuses what the real services are
+// known to refuse, so that a client which passes here has kept to the protocol.
 package fakemodel
 
 import (
-	"encoding/base64"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -17,11 +18,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
-// Key is the only API key that a server takes.
-const Key = "sk-fake-0123456789abcdef"
+// The credentials that a server takes.
+const (
+	Key = "sk-fake-0123456789abcdef"
+	// SpanningKey is one of Anthropic's that spans workspaces, and so needs the Workspace named.
+	SpanningKey = "sk-fake-spanning-0123456789"
+	Workspace   = "wrkspc_fake"
+)
 
 // Every reply reports this usage.
 const (
@@ -33,10 +40,12 @@ const maxRequest = 32 << 20
 
 var toolName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
-// A Server speaks both protocols on a loopback port.
+// A Server speaks all the protocols on a loopback port.
 type Server struct {
-	// OpenAIURL and AnthropicURL are the base URLs for the two SDKs.
-	OpenAIURL, AnthropicURL string
+	// The base URLs. Chat Completions is at OpenAI's, and Gemini and Vertex are at Google's.
+	OpenAIURL, AnthropicURL, BedrockURL, GoogleURL string
+	// Display is the screen on whose grid a model points until it has seen a screenshot.
+	Display actions.Size
 
 	script Script
 	http   *httptest.Server
@@ -55,17 +64,30 @@ type conversation struct {
 	task   string
 	screen screenshot.Frame
 	owed   []gjson.Result // OpenAI's calls that await their outputs
+	images int            // in a chained conversation
 }
 
 // Start serves a script until Close.
 func Start(script Script) *Server {
 	s := &Server{script: script, stored: map[string]*conversation{}, spoken: map[string]*conversation{}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/responses", s.handler(openAI{s}))
-	mux.HandleFunc("POST /openai/v1/responses", s.handler(openAI{s}))
-	mux.HandleFunc("POST /v1/messages", s.handler(anthropic{s}))
+	const vertex = "/projects/{project}/locations/{location}/publishers/"
+	for path, v := range map[string]vendor{
+		"/v1/responses":                              openAI{Server: s},
+		"/openai/v1/responses":                       openAI{Server: s, azure: true},
+		"/v1/chat/completions":                       chat{s},
+		"/v1/messages":                               anthropic{s, direct},
+		"/anthropic/v1/messages":                     anthropic{s, bedrock},
+		"/v1" + vertex + "anthropic/models/{call}":   anthropic{s, onVertex},
+		"/v1beta/models/{call}":                      gemini{Server: s},
+		"/v1beta1" + vertex + "google/models/{call}": gemini{Server: s, vertex: true},
+	} {
+		mux.HandleFunc("POST "+path, s.handler(v))
+	}
 	s.http = httptest.NewServer(mux)
-	s.OpenAIURL, s.AnthropicURL = s.http.URL+"/v1", s.http.URL
+	root := s.http.URL
+	s.OpenAIURL, s.AnthropicURL, s.BedrockURL, s.GoogleURL = root+"/v1", root, root+"/anthropic", root
+	s.Display = actions.Size{Width: 1280, Height: 800}
 	return s
 }
 
@@ -93,7 +115,7 @@ func (s *Server) Close() {
 	s.http.Close()
 }
 
-// Env returns the variables, as NAME=value, that point both vendors' clients here.
+// Env returns the variables, as NAME=value, that point OpenAI's and Anthropic's clients here.
 func (s *Server) Env() []string {
 	return []string{
 		"OPENAI_API_KEY=" + Key, "OPENAI_BASE_URL=" + s.OpenAIURL,
@@ -128,7 +150,7 @@ type vendor interface {
 	read(r *Request) error
 	// write returns a reply as one body and as a stream's events.
 	write(r *Request, reply Reply) (body object, events []object)
-	errorBody(code, message string) object
+	errorBody(failure Reply) object
 }
 
 // A rejection is a refusal for which the client is not to blame.
@@ -147,21 +169,24 @@ func (s *Server) handler(v vendor) http.HandlerFunc {
 			return
 		}
 		request := &Request{Done: r.Context().Done(), Header: r.Header, Body: gjson.ParseBytes(data)}
+		model, method, _ := strings.Cut(r.PathValue("call"), ":")
+		request.Model = cmp.Or(model, request.Body.Get("model").Str)
+		request.Path, request.method = r.URL.Path, method
 		reply, ok := s.admit(v, request)
 		if ok {
 			reply = s.script(request)
 		}
 		w.Header().Set("Content-Type", "application/json")
+		maps.Copy(w.Header(), reply.header)
 		if reply.status != 0 {
-			maps.Copy(w.Header(), reply.header)
 			w.WriteHeader(reply.status)
-			fmt.Fprint(w, encode(v.errorBody(reply.code, reply.message)))
+			fmt.Fprint(w, encode(v.errorBody(reply)))
 			return
 		}
 		s.mu.Lock()
 		body, events := v.write(request, reply)
 		s.mu.Unlock()
-		if request.Body.Get("stream").Bool() {
+		if request.Body.Get("stream").Bool() || strings.HasPrefix(method, "stream") {
 			stream(w, events, reply.ending == broken)
 		} else if text := encode(body); reply.ending == broken {
 			fmt.Fprint(w, text[:len(text)/2])
@@ -192,75 +217,14 @@ func stream(w http.ResponseWriter, events []object, cut bool) {
 		events = events[:len(events)-1]
 	}
 	for _, event := range events {
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], encode(event))
+		if name, named := event["type"]; named {
+			fmt.Fprintf(w, "event: %s\n", name)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", encode(event))
 	}
 }
 
 func (s *Server) newID(prefix string) string {
 	s.serial++
 	return fmt.Sprintf("%s_%d", prefix, s.serial)
-}
-
-// follow places a request after an earlier turn, or at the start if that is nil.
-func (r *Request) follow(before *conversation, firstMessage string) {
-	if before == nil {
-		before = &conversation{task: firstMessage}
-	}
-	r.Turn, r.Task = before.turn+1, before.task
-	if r.Screen.PNG == nil {
-		r.Screen = before.screen
-	}
-}
-
-func (r *Request) conversation() *conversation {
-	return &conversation{turn: r.Turn, task: r.Task, screen: r.Screen}
-}
-
-// see decodes a picture. One of a single pixel only stands in for a screenshot.
-func (r *Request) see(mediaType, encoded string) (screenshot.Frame, error) {
-	data, err := base64.StdEncoding.DecodeString(encoded)
-	if err != nil || http.DetectContentType(data) != mediaType {
-		return screenshot.Frame{}, fmt.Errorf("an image is not valid %s", mediaType)
-	}
-	if mediaType != "image/png" {
-		return screenshot.Frame{}, nil
-	}
-	frame, err := screenshot.FromPNG(data)
-	if frame.Width > 1 {
-		r.Screen = frame
-	}
-	return frame, err
-}
-
-// chunks cuts text as a stream would, in the middle of words.
-func chunks(text string) []string {
-	var pieces []string
-	for piece := range slices.Chunk([]rune(text), 7) {
-		pieces = append(pieces, string(piece))
-	}
-	return pieces
-}
-
-// with returns a copy of an object with some fields replaced.
-func with(o, fields object) object {
-	o = maps.Clone(o)
-	maps.Copy(o, fields)
-	return o
-}
-
-func parse(text string) object {
-	o, ok := gjson.Parse(text).Value().(object)
-	if !ok || !gjson.Valid(text) {
-		return object{}
-	}
-	return o
-}
-
-func unknownField(o gjson.Result, known string) error {
-	for name := range o.Map() {
-		if !slices.Contains(strings.Fields(known), name) {
-			return fmt.Errorf("unknown parameter %q in %.80s", name, o.Raw)
-		}
-	}
-	return nil
 }

@@ -1,4 +1,5 @@
-// Package anthropic connects the loop to Claude through Anthropic's Messages API.
+// Package anthropic connects the loop to Claude through the Messages API,
+// at Anthropic, on Amazon Bedrock or on Google's Vertex AI.
 package anthropic
 
 import (
@@ -7,7 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,10 +24,15 @@ import (
 
 // Options set up a [Model]. The zero value takes everything from the environment.
 type Options struct {
-	Model string
+	Model    string
+	Platform Platform
 	// APIKey and BaseURL default to ANTHROPIC_API_KEY, or else the bearer
-	// token in ANTHROPIC_AUTH_TOKEN, and ANTHROPIC_BASE_URL.
+	// token in ANTHROPIC_AUTH_TOKEN, and ANTHROPIC_BASE_URL. On Vertex the key is an access token.
 	APIKey, BaseURL string
+	// WorkspaceID defaults to ANTHROPIC_WORKSPACE_ID. A key that spans workspaces needs one.
+	WorkspaceID string
+	// Project is Vertex's, and Region either platform's.
+	Project, Region string
 	// ComputerTool, BashTool and EditorTool override the versions that follow from the model's name.
 	ComputerTool, BashTool, EditorTool string
 	// Betas are sent beside the beta headers that those versions need.
@@ -47,25 +53,20 @@ type Model struct {
 // New checks the options. It makes no request.
 func New(options Options) (*Model, error) {
 	options.Model = cmp.Or(options.Model, DefaultModel)
+	if options.Platform == Bedrock && strings.HasPrefix(options.Model, "claude-") {
+		options.Model = "anthropic." + options.Model
+	}
 	options = options.withVersions()
 	if !strings.HasPrefix(options.ComputerTool, "computer_") || options.ComputerTool == "computer_use_preview" {
 		return nil, fmt.Errorf("%q is not one of Anthropic's computer tools: use one such as %s or %s", options.ComputerTool, computerToolset, computer20251124)
 	}
-	endpoint := service.Endpoint{Vendor: "Anthropic", KeyVar: "ANTHROPIC_API_KEY", URLVar: "ANTHROPIC_BASE_URL"}
-	endpoint.URL = cmp.Or(options.BaseURL, os.Getenv(endpoint.URLVar), "https://api.anthropic.com/")
-	endpoint.Key = cmp.Or(options.APIKey, os.Getenv(endpoint.KeyVar))
-	credential := option.WithAPIKey
-	if token := os.Getenv("ANTHROPIC_AUTH_TOKEN"); endpoint.Key == "" && token != "" {
-		endpoint.Key, endpoint.KeyVar, credential = token, "ANTHROPIC_AUTH_TOKEN", option.WithAuthToken
-	}
-	if err := endpoint.Check(); err != nil {
+	endpoint, setup, err := options.connect()
+	if err != nil {
 		return nil, err
 	}
-	client := anthropic.NewClient(
-		option.WithBaseURL(endpoint.URL), credential(endpoint.Key),
-		option.WithMaxRetries(0), option.WithMiddleware(service.Intercept),
-	)
-	return &Model{options: options, generation: generationOf(options.Model), endpoint: endpoint, client: client.Beta.Messages}, nil
+	setup = append(setup, option.WithBaseURL(endpoint.URL), option.WithMaxRetries(0), option.WithMiddleware(service.Intercept))
+	client := anthropic.NewBetaMessageService(setup...)
+	return &Model{options: options, generation: generationOf(options.Model), endpoint: endpoint, client: client}, nil
 }
 
 // Name returns the model's name.
@@ -81,24 +82,40 @@ func (m *Model) Check(settings loop.Settings, tools []loop.Tool) error {
 	if settings.Temperature != nil {
 		return errors.New("a temperature cannot be set for Claude: leave it out")
 	}
-	for _, tool := range tools {
-		if tool.Kind == loop.Hosted {
-			return fmt.Errorf("the MCP server %s is hosted, which only OpenAI supports: connect to its URL from here instead", tool.Name)
-		}
+	return service.RefuseHosted(tools)
+}
+
+// HistoryLimits lets the history of a model with bound thinking grow for as long as a request can hold it.
+// The service clears old results instead, which unlike a cut of ours costs no thinking.
+func (m *Model) HistoryLimits() loop.HistoryLimits {
+	if m.generation < boundThinking {
+		return loop.HistoryLimits{}
 	}
-	return nil
+	return loop.HistoryLimits{Pictures: maxPictures, TextBytes: maxTextBytes}
 }
 
 // Respond makes one request.
 func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	answer, err := m.exchange(ctx, m.params(request), live)
+	var capture service.Capture
+	var reply loop.Reply
+	answer, err := m.exchange(ctx, m.params(request), &capture, live)
 	if err == nil {
-		return m.read(answer, request.Tools), nil
+		reply, err = m.read(answer, request.Tools)
+	}
+	if err == nil {
+		return reply, nil
 	}
 	if sdk, ok := errors.AsType[*anthropic.Error](err); ok {
 		err = service.ReadFault(sdk.RawJSON())
 	}
-	return loop.Reply{}, m.endpoint.Explain(err)
+	if fault, ok := errors.AsType[*service.Fault](err); ok && fault.Mentions("anthropic-workspace-id") {
+		err = fmt.Errorf("%w; set %s to the ID of one of the key's workspaces", err, workspaceVar)
+	}
+	names := service.Names(request.Tools)
+	if request.Screen != (actions.Size{}) {
+		names = slices.Insert(names, 0, loop.ComputerTool)
+	}
+	return reply, m.endpoint.Explain(capture.Advise(err), names)
 }
 
 // An answer is a message, and the arguments that the SDK emptied because they were not JSON.
@@ -107,7 +124,9 @@ type answer struct {
 	broken map[string]string
 }
 
-func (m *Model) exchange(ctx context.Context, params anthropic.BetaMessageNewParams, live func(loop.Delta)) (answer, error) {
+func (m *Model) exchange(
+	ctx context.Context, params anthropic.BetaMessageNewParams, capture *service.Capture, live func(loop.Delta),
+) (answer, error) {
 	if m.options.NoStream {
 		// Without a timeout of its own the SDK refuses to wait for a long reply. The loop's is shorter.
 		message, err := m.client.New(ctx, params, option.WithRequestTimeout(time.Hour))
@@ -116,7 +135,7 @@ func (m *Model) exchange(ctx context.Context, params anthropic.BetaMessageNewPar
 		}
 		return readWhole([]byte(message.RawJSON()))
 	}
-	return m.stream(ctx, params, live)
+	return m.stream(ctx, params, capture, live)
 }
 
 // readWhole reads a reply that came in one piece. A gateway may send an error so, with a status of 200.
@@ -129,12 +148,13 @@ func readWhole(body []byte) (answer, error) {
 	return a, err
 }
 
-func (m *Model) stream(ctx context.Context, params anthropic.BetaMessageNewParams, live func(loop.Delta)) (answer, error) {
-	var whole service.Unstreamed
-	stream := m.client.NewStreaming(ctx, params, option.WithMiddleware(whole.Catch))
+func (m *Model) stream(
+	ctx context.Context, params anthropic.BetaMessageNewParams, capture *service.Capture, live func(loop.Delta),
+) (answer, error) {
+	stream := m.client.NewStreaming(ctx, params, option.WithMiddleware(capture.Catch))
 	defer stream.Close()
-	if whole.Body != nil {
-		return readWhole(whole.Body)
+	if capture.Whole != nil {
+		return readWhole(capture.Whole)
 	}
 	a := answer{broken: map[string]string{}}
 	for stream.Next() {

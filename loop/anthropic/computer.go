@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
 const (
 	notchPixels = 100
 	maxRepeat   = 100
-	maxSeconds  = 300
 	maxNotches  = 1000
 )
 
@@ -43,8 +42,6 @@ var mouseActions = map[string]actions.Action{
 	"left_mouse_up":   {Kind: actions.MouseUp},
 }
 
-var scrollDirections = map[string]actions.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}
-
 var answers = map[string]loop.Want{"screenshot": loop.WantScreen, "zoom": loop.WantZoom, "cursor_position": loop.WantPointer}
 
 func computerCall(id, verb, arguments string) *loop.Call {
@@ -65,10 +62,10 @@ func computerCall(id, verb, arguments string) *loop.Call {
 }
 
 func (in input) actions(verb string) ([]actions.Action, error) {
-	if in.Duration < 0 || in.Duration > maxSeconds {
-		return nil, fmt.Errorf("duration must be from 0 to %d seconds", maxSeconds)
+	duration, err := service.Seconds(in.Duration)
+	if err != nil {
+		return nil, err
 	}
-	duration := time.Duration(in.Duration * float64(time.Second))
 	if action, ok := mouseActions[verb]; ok {
 		return []actions.Action{in.pointed(action)}, nil
 	}
@@ -115,17 +112,13 @@ func (in input) drag() ([]actions.Action, error) {
 	case in.Coordinate == nil:
 		return nil, errors.New("it needs a coordinate")
 	case in.StartCoordinate == nil: // the oldest tool drags from where the pointer is
-		return []actions.Action{
-			{Kind: actions.MouseDown, AtPointer: true},
-			{Kind: actions.Move, At: in.Coordinate},
-			{Kind: actions.MouseUp, AtPointer: true},
-		}, nil
+		return service.DragFromPointer(*in.Coordinate), nil
 	}
 	return []actions.Action{{Kind: actions.Drag, Path: []actions.Point{*in.StartCoordinate, *in.Coordinate}, Keys: in.held()}}, nil
 }
 
 func (in input) scroll() ([]actions.Action, error) {
-	direction, ok := scrollDirections[in.ScrollDirection]
+	direction, ok := service.Directions[in.ScrollDirection]
 	if !ok || in.ScrollAmount < 0 || in.ScrollAmount > maxNotches {
 		return nil, fmt.Errorf("scroll_direction must be up, down, left or right, and scroll_amount from 0 to %d", maxNotches)
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/internal/service"
+	"github.com/pillion-dev/pillion/screenshot"
 )
 
 // cachedMessages is how many of the latest user messages end in a cache
@@ -25,8 +27,13 @@ func (m *Model) messages(history []loop.Item) []anthropic.BetaMessageParam {
 	var last anthropic.BetaMessageParam
 	// An error may hold only text, so its pictures and files follow the turn's results.
 	var displaced []block
+	history = service.PageTextInResults(history)
 	for i, item := range history {
 		blocks := content(item.Parts)
+		if item.FromPage { // with no result to hold it, it is a document rather than the user's words
+			text := loop.Output{Parts: item.Parts}.Text()
+			blocks = []block{anthropic.NewBetaDocumentBlock(anthropic.BetaPlainTextSourceParam{Data: text})}
+		}
 		if item.Result != nil {
 			blocks = []block{m.result(item.Call, item.Result)}
 			if item.Result.Status != loop.CallOK {
@@ -77,6 +84,7 @@ func onlyThinking(rest []loop.Item) bool {
 func content(parts []loop.Part) []block {
 	var blocks []block
 	for _, part := range parts {
+		part = withinSize(part)
 		data := base64.StdEncoding.EncodeToString(part.Data)
 		switch {
 		case part.IsImage():
@@ -89,6 +97,25 @@ func content(parts []loop.Part) []block {
 		}
 	}
 	return blocks
+}
+
+// maxEncodedPicture is all that Bedrock and Vertex take, in bytes after base64.
+const maxEncodedPicture = 5_000_000
+
+// withinSize makes a JPEG of a screenshot that is too heavy, as one full of photographs can be. It keeps its pixels.
+func withinSize(part loop.Part) loop.Part {
+	if part.MediaType != "image/png" || base64.StdEncoding.EncodedLen(len(part.Data)) <= maxEncodedPicture {
+		return part
+	}
+	frame, err := screenshot.FromPNG(part.Data)
+	if err != nil {
+		return part
+	}
+	data, err := frame.JPEG(frame.Width)
+	if err != nil {
+		return part
+	}
+	return loop.Part{MediaType: "image/jpeg", Data: data}
 }
 
 func (m *Model) result(call *loop.Call, result *loop.CallResult) block {

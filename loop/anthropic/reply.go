@@ -11,9 +11,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
-func (m *Model) read(a answer, tools []loop.Tool) loop.Reply {
+func (m *Model) read(a answer, tools []loop.Tool) (loop.Reply, error) {
 	u := a.Usage
 	reply := loop.Reply{Usage: loop.Usage{
 		InputTokens:      int(u.InputTokens + u.CacheReadInputTokens + u.CacheCreationInputTokens),
@@ -30,6 +31,8 @@ func (m *Model) read(a answer, tools []loop.Tool) loop.Reply {
 		reply.Unfinished = true
 	case anthropic.BetaStopReasonRefusal:
 		reply.Stop, reply.Why = loop.Refused, cmp.Or(a.StopDetails.Explanation, "The model refused to go on.")
+	case anthropic.BetaStopReasonModelContextWindowExceeded:
+		return reply, loop.ErrTooLong
 	default:
 		reply.Stop, reply.Why = loop.Incomplete, fmt.Sprintf("The service cut the response off (%s).", a.StopReason)
 	}
@@ -51,23 +54,15 @@ func (m *Model) read(a answer, tools []loop.Tool) loop.Reply {
 		}
 		reply.Items = append(reply.Items, item)
 	}
-	showLast(reply.Items)
+	service.ShowLast(reply.Items)
+	if gjson.Get(a.RawJSON(), `input_transformations.#(reason=="prefix_binding_mismatch")`).Exists() {
+		reply.Warnings = append(reply.Warnings, "The service dropped some of Claude's earlier thinking, because the history was shortened or resumed.")
+	}
 	if speech == loop.Answer && onlyThinking(reply.Items) {
 		// Claude at times ends a turn without a word when text follows the results. That is no answer.
-		reply.Unfinished, reply.Notes = true, []string{"Your last turn was empty. Go on, or give your final message if the task is done."}
+		reply.Unfinished, reply.Notes = true, []string{service.EmptyTurn}
 	}
-	return reply
-}
-
-// showLast has a turn's last action answered with a screenshot, which the
-// model would otherwise spend a turn asking for.
-func showLast(items []loop.Item) {
-	for _, item := range slices.Backward(items) {
-		if item.Call != nil && item.Call.Kind == loop.Screen {
-			item.Call.Wants = cmp.Or(item.Call.Wants, loop.WantScreen)
-			return
-		}
-	}
+	return reply, nil
 }
 
 func (m *Model) call(b anthropic.BetaContentBlockUnion, input string, tools []loop.Tool) *loop.Call {
@@ -77,19 +72,12 @@ func (m *Model) call(b anthropic.BetaContentBlockUnion, input string, tools []lo
 	case b.Name == loop.ComputerTool && !m.toolset():
 		return computerCall(b.ID, gjson.Get(input, "action").Str, input)
 	}
-	call := &loop.Call{ID: b.ID, Tool: b.Name, Input: input}
-	i := slices.IndexFunc(tools, func(tool loop.Tool) bool { return m.wireName(tool, tools) == b.Name })
-	if i < 0 {
-		return call
+	name := b.Name
+	if i := slices.IndexFunc(tools, func(tool loop.Tool) bool { return m.wireName(tool, tools) == name }); i >= 0 {
+		name = tools[i].Name
 	}
-	call.Tool, call.Kind = tools[i].Name, tools[i].Kind
-	command, text := gjson.Get(input, "command"), gjson.Get(input, "input")
-	switch {
-	case call.Kind == loop.FreeText && (text.Type != gjson.String || !gjson.Valid(input)):
-		call.Invalid = `the arguments must be {"input": "the text"}`
-	case call.Kind == loop.FreeText:
-		call.Input = text.Str
-	case call.Kind == loop.Shell && command.Type == gjson.String && gjson.Valid(input):
+	call := service.FunctionCall(b.ID, name, input, tools)
+	if command := gjson.Get(input, "command"); call.Kind == loop.Shell && command.Type == gjson.String && gjson.Valid(input) {
 		call.Input = `{"commands":[` + command.Raw + `]}`
 	}
 	return call

@@ -1,8 +1,6 @@
 package anthropic
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -15,25 +13,27 @@ import (
 
 const (
 	defaultMaxTokens = 16000
-	oldMaxTokens     = 8192 // all that Claude 3.5 can write
+	deepMaxTokens    = 64000 // at the two highest efforts, where thinking alone can use up the default
+	oldMaxTokens     = 8192  // all that Claude 3.5 can write
 	minThinking      = 1024
+)
+
+// The service clears old results far and seldom, since each clearing restarts the prompt cache.
+const (
+	clearAtTokens   = 60_000 // about 40 screenshots
+	clearedTokens   = 30_000
+	keptToolResults = 10 // each action is one, so these hold the last few turns
 )
 
 // thinkingBudgets stand for the efforts, in tokens, for models without adaptive thinking.
 var thinkingBudgets = map[string]int64{"low": minThinking, "medium": 4096, "high": 8192, "xhigh": 12000, "max": 12000}
 
-// freeTextSchema wraps the text of a free-text tool, for which the API has no form.
-var freeTextSchema = json.RawMessage(`{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`)
-
 func (m *Model) params(request loop.Request) anthropic.BetaMessageNewParams {
 	params := anthropic.BetaMessageNewParams{
 		Model:     m.options.Model,
-		MaxTokens: int64(cmp.Or(request.Settings.MaxOutputTokens, defaultMaxTokens)),
+		MaxTokens: int64(m.maxTokens(request.Settings)),
 		Messages:  m.messages(request.History),
 		Betas:     slices.Clone(m.options.Betas),
-	}
-	if m.options.ComputerTool == computer20241022 && request.Settings.MaxOutputTokens == 0 {
-		params.MaxTokens = oldMaxTokens
 	}
 	if request.Instructions != "" {
 		params.System = []anthropic.BetaTextBlockParam{{Text: request.Instructions, CacheControl: anthropic.NewBetaCacheControlEphemeralParam()}}
@@ -51,7 +51,32 @@ func (m *Model) params(request loop.Request) anthropic.BetaMessageNewParams {
 	if len(params.Tools) > 0 {
 		params.ToolChoice = m.choice(request, thinks)
 	}
+	if m.generation >= boundThinking && len(params.Tools) > 0 {
+		clearOldResults(&params)
+	}
 	return params
+}
+
+func (m *Model) maxTokens(settings loop.Settings) int {
+	switch {
+	case settings.MaxOutputTokens > 0:
+		return settings.MaxOutputTokens
+	case m.options.ComputerTool == computer20241022:
+		return oldMaxTokens
+	case m.generation >= adaptiveThinking && (settings.Effort == "xhigh" || settings.Effort == "max"):
+		return deepMaxTokens
+	default:
+		return defaultMaxTokens
+	}
+}
+
+// clearOldResults has the service forget old screenshots, which does not count as an edit of the conversation.
+func clearOldResults(params *anthropic.BetaMessageNewParams) {
+	edit := &anthropic.BetaClearToolUses20250919EditParam{}
+	edit.Trigger.OfInputTokens = &anthropic.BetaInputTokensTriggerParam{Value: clearAtTokens}
+	edit.ClearAtLeast.Value, edit.Keep.Value = clearedTokens, keptToolResults
+	params.ContextManagement.Edits = []anthropic.BetaContextManagementConfigEditUnionParam{{OfClearToolUses20250919: edit}}
+	params.Betas = append(params.Betas, clearingBeta)
 }
 
 // think turns thinking on where the model or the effort calls for it.
@@ -66,7 +91,7 @@ func (m *Model) think(params *anthropic.BetaMessageNewParams, effort string) boo
 	params.OutputConfig.Effort = anthropic.BetaOutputConfigEffort(effort)
 	params.Thinking.OfAdaptive = &anthropic.BetaThinkingConfigAdaptiveParam{Display: anthropic.BetaThinkingConfigAdaptiveDisplaySummarized}
 	if m.generation >= boundThinking {
-		// Thinking is bound to all that came before it, so forgetting an old screenshot would be an error.
+		// Thinking is bound to all that came before it, so a resumed or shortened history would be an error.
 		params.Thinking.OfAdaptive.BlockBinding.PrefixMismatchBehavior = anthropic.BetaThinkingPrefixMismatchBehaviorDropBlock
 		params.Betas = append(params.Betas, bindingBeta)
 	}
@@ -128,8 +153,6 @@ func (m *Model) declare(tool loop.Tool, all []loop.Tool) anthropic.BetaToolUnion
 		return native(map[string]any{"type": m.options.BashTool, "name": name})
 	case tool.Kind == loop.Editor && name == m.editorName():
 		return native(map[string]any{"type": m.options.EditorTool, "name": name})
-	case tool.Kind == loop.FreeText:
-		schema = freeTextSchema
 	}
 	return anthropic.BetaToolUnionParam{OfTool: &anthropic.BetaToolParam{
 		Name: name, Description: anthropic.String(tool.Description),

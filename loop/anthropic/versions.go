@@ -29,7 +29,16 @@ const (
 	editor20241022 = "text_editor_20241022"
 )
 
-const bindingBeta = "thinking-binding-controls-2026-08-01"
+const (
+	bindingBeta  = "thinking-binding-controls-2026-08-01"
+	clearingBeta = "context-management-2025-06-27"
+)
+
+// What a request holds on every platform, with room for the pictures' default 16 MB within Bedrock's 20.
+const (
+	maxPictures  = 100
+	maxTextBytes = 2 << 20
+)
 
 var computerBetas = map[string]string{
 	computer20251124: "computer-use-2025-11-24",
@@ -62,11 +71,11 @@ func generationOf(model string) generation {
 	return generation(major*100 + minor)
 }
 
-// withVersions fills in the tool versions that go with the model.
+// withVersions fills in the tool versions that go with the model and its platform.
 func (o Options) withVersions() Options {
 	computer, bash, editor := computerToolset, bash20250124, editor20250728
 	switch g := generationOf(o.Model); {
-	case g >= toolsets:
+	case g >= toolsets && o.Platform != Bedrock:
 	case g >= 406 || g == 405 && strings.Contains(o.Model, "opus"):
 		computer = computer20251124
 	case g >= 400:

@@ -11,11 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/loop"
+	"github.com/pillion-dev/pillion/loop/internal/service"
 )
-
-// noPicture is one grey pixel. A computer call takes no answer but a picture,
-// even when it was not run or its screenshot has been forgotten.
-const noPicture = "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNoAAAAggCBd81ytgAAAABJRU5ErkJggg=="
 
 type inputItem = responses.ResponseInputItemUnionParam
 
@@ -46,7 +43,7 @@ func (m *Model) input(history []loop.Item, stored bool) []inputItem {
 		}
 	}
 	if len(history) == 0 || history[len(history)-1].Raw != nil {
-		input = append(input, message(loop.Text("Go on.")))
+		input = append(input, message(loop.Text(service.GoOn)))
 	}
 	return input
 }
@@ -61,7 +58,8 @@ func replayable(raw json.RawMessage, followed, stored bool) bool {
 }
 
 func message(parts ...loop.Part) inputItem {
-	return responses.ResponseInputItemParamOfMessage(content[responses.ResponseInputContentUnionParam, responses.ResponseInputMessageContentListParam](parts), responses.EasyInputMessageRoleUser)
+	list := content[responses.ResponseInputContentUnionParam, responses.ResponseInputMessageContentListParam](parts)
+	return responses.ResponseInputItemParamOfMessage(list, responses.EasyInputMessageRoleUser)
 }
 
 // content spells parts for any of the SDK's lists of text, images and files, which are one on the wire.
@@ -105,7 +103,7 @@ func (m *Model) output(call *loop.Call, result *loop.CallResult) inputItem {
 
 func (m *Model) screenshot(call *loop.Call, result *loop.CallResult) inputItem {
 	out := &responses.ResponseInputItemComputerCallOutputParam{CallID: call.ID}
-	out.Output.ImageURL = openai.String(noPicture)
+	out.Output.ImageURL = openai.String(service.NoPicture.DataURL())
 	if media := result.Media(); len(media) > 0 {
 		out.Output.ImageURL = openai.String(media[0].DataURL())
 	}

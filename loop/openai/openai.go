@@ -26,6 +26,9 @@ const (
 	computerPreview = "computer_use_preview"
 )
 
+// previewShutdown is when OpenAI stopped serving computer-use-preview. Azure and gateways may still do so.
+const previewShutdown = "2026-07-23"
+
 // Options set up a [Model]. The zero value takes everything from the environment.
 type Options struct {
 	// Model is the model's name, or on Azure the deployment's.

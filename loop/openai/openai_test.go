@@ -1,11 +1,13 @@
 package openai
 
 import (
-	"encoding/base64"
+	"bytes"
 	"fmt"
 	"image/png"
 	"strings"
 	"testing"
+
+	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
 func TestBadOptions(t *testing.T) {
@@ -29,8 +31,7 @@ func TestBadOptions(t *testing.T) {
 }
 
 func TestStandInPictureDecodes(t *testing.T) {
-	encoded := strings.NewReader(strings.TrimPrefix(noPicture, "data:image/png;base64,"))
-	if _, err := png.Decode(base64.NewDecoder(base64.StdEncoding, encoded)); err != nil {
+	if _, err := png.Decode(bytes.NewReader(service.NoPicture.Data)); err != nil {
 		t.Error(err)
 	}
 }

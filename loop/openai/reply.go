@@ -28,12 +28,9 @@ type response struct {
 	IncompleteDetails struct{ Reason string } `json:"incomplete_details"`
 }
 
+func (r response) hasError() bool { return gjson.ParseBytes(r.Error).IsObject() }
+
 func (m *Model) read(r response, tools []loop.Tool) (loop.Reply, error) {
-	if r.Status == "failed" || gjson.ParseBytes(r.Error).IsObject() {
-		fault := service.ReadFault(string(r.Error))
-		fault.Message = cmp.Or(fault.Message, fault.Code, "the response failed")
-		return loop.Reply{}, fault
-	}
 	reply := loop.Reply{Unfinished: true, Usage: loop.Usage{
 		InputTokens:      int(r.Usage.InputTokens),
 		OutputTokens:     int(r.Usage.OutputTokens),
@@ -41,6 +38,9 @@ func (m *Model) read(r response, tools []loop.Tool) (loop.Reply, error) {
 		CacheWriteTokens: int(r.Usage.InputTokensDetails.CacheWriteTokens),
 		ReasoningTokens:  int(r.Usage.OutputTokensDetails.ReasoningTokens),
 	}}
+	if r.Status == "failed" || r.hasError() {
+		return reply, service.ReadFault(string(r.Error))
+	}
 	if r.Store == nil || *r.Store {
 		reply.Cursor = r.ID
 	}

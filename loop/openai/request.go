@@ -1,6 +1,8 @@
 package openai
 
 import (
+	"slices"
+
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/responses"
@@ -75,12 +77,9 @@ func (m *Model) offer(params *responses.ResponseNewParams, request loop.Request)
 	if request.Screen != (actions.Size{}) {
 		add(loop.ComputerTool, m.computer(request.Screen), reference{"type": m.options.ComputerTool})
 	}
-	for _, tool := range request.Tools {
-		// The loop cannot stop a call that the service makes itself, except by not offering it.
-		if tool.Kind != loop.Hosted || policy.Permits(tool.Name) {
-			declared, ref := declare(tool)
-			add(tool.Name, declared, ref)
-		}
+	for _, tool := range offered(request) {
+		declared, ref := declare(tool)
+		add(tool.Name, declared, ref)
 	}
 	switch choice := &params.ToolChoice; {
 	case len(params.Tools) == 0:
@@ -93,6 +92,22 @@ func (m *Model) offer(params *responses.ResponseNewParams, request loop.Request)
 	case policy.Choice == loop.ChoiceRequired:
 		choice.OfToolChoiceMode = openai.Opt(responses.ToolChoiceOptionsRequired)
 	}
+}
+
+// offered leaves out the hosted servers that the policy excludes. The loop
+// cannot stop a call that the service makes itself in any other way.
+func offered(request loop.Request) []loop.Tool {
+	return slices.DeleteFunc(slices.Clone(request.Tools), func(tool loop.Tool) bool {
+		return tool.Kind == loop.Hosted && !request.Policy.Permits(tool.Name)
+	})
+}
+
+func offeredNames(request loop.Request) []string {
+	names := service.Names(offered(request))
+	if request.Screen != (actions.Size{}) {
+		names = slices.Insert(names, 0, loop.ComputerTool)
+	}
+	return names
 }
 
 func (m *Model) computer(screen actions.Size) responses.ToolUnionParam {

@@ -63,33 +63,39 @@ func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loo
 		case fault.Code == "previous_response_not_found" || fault.Param == "previous_response_id" || fault.Mentions("previous response with id"):
 			err = fmt.Errorf("%w: %w", loop.ErrExpired, err)
 		}
-		return loop.Reply{}, m.endpoint.Explain(err)
+		if answered && fault.Status == http.StatusNotFound && m.preview() {
+			err = fmt.Errorf("%w; OpenAI shut computer-use-preview down on %s: use --model %s", err, previewShutdown, DefaultModel)
+		}
+		return reply, m.endpoint.Explain(err, offeredNames(request))
 	}
 }
 
 func (m *Model) exchange(ctx context.Context, request loop.Request, using features, live func(loop.Delta)) (loop.Reply, error) {
 	var answer response
+	var capture service.Capture
 	var err error
 	if params := m.params(request, using); using.has(streaming) {
-		answer, err = m.stream(ctx, params, live)
+		answer, err = m.stream(ctx, params, &capture, live)
 	} else {
 		_, err = m.client.New(ctx, params, option.WithResponseBodyInto(&answer))
 	}
 	if err != nil {
-		return loop.Reply{}, err
+		return loop.Reply{}, capture.Advise(err)
 	}
 	if !using.has(storage) {
 		answer.Store = new(false)
 	}
-	return m.read(answer, request.Tools)
+	reply, err := m.read(answer, request.Tools)
+	return reply, capture.Advise(err)
 }
 
-func (m *Model) stream(ctx context.Context, params responses.ResponseNewParams, live func(loop.Delta)) (answer response, err error) {
-	var whole service.Unstreamed
-	stream := m.client.NewStreaming(ctx, params, option.WithMiddleware(whole.Catch))
+func (m *Model) stream(
+	ctx context.Context, params responses.ResponseNewParams, capture *service.Capture, live func(loop.Delta),
+) (answer response, err error) {
+	stream := m.client.NewStreaming(ctx, params, option.WithMiddleware(capture.Catch))
 	defer stream.Close()
-	if whole.Body != nil {
-		err = json.Unmarshal(whole.Body, &answer)
+	if capture.Whole != nil {
+		err = json.Unmarshal(capture.Whole, &answer)
 		return answer, err
 	}
 	var items []json.RawMessage
@@ -113,11 +119,17 @@ func (m *Model) stream(ctx context.Context, params responses.ResponseNewParams, 
 			if len(answer.Output) == 0 { // some gateways send the items only once
 				answer.Output = items
 			}
-			return answer, err
+			// Azure gives the reason for a failure only in the event after it.
+			if err != nil || answer.Status != "failed" || answer.hasError() {
+				return answer, err
+			}
 		}
 	}
 	if broken, ok := errors.AsType[*ssestream.StreamError](stream.Err()); ok {
 		return response{}, service.ReadFault(string(broken.Event.Data))
+	}
+	if answer.Status == "failed" {
+		return answer, nil
 	}
 	return response{}, cmp.Or(stream.Err(), service.ErrCut)
 }

@@ -3,14 +3,11 @@ package tools
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os/exec"
-	"path"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/pillion-dev/pillion/internal/process"
 	"github.com/pillion-dev/pillion/loop"
@@ -37,8 +35,9 @@ const (
 type connection struct {
 	name string
 	Server
-	// lock guards session and closed. It is a channel so that waiting for it can be given up.
-	lock     chan struct{}
+	// lock guards the fields below. Unlike with a mutex, waiting for it can be given up.
+	lock     *semaphore.Weighted
+	greeting greeting
 	session  *mcp.ClientSession
 	ended    chan struct{}
 	closed   bool
@@ -46,16 +45,14 @@ type connection struct {
 }
 
 func newConnection(name string, server Server) *connection {
-	return &connection{name: name, Server: server, lock: make(chan struct{}, 1)}
+	return &connection{name: name, Server: server, lock: semaphore.NewWeighted(1)}
 }
 
 func (c *connection) open(ctx context.Context) (*mcp.ClientSession, error) {
-	select {
-	case c.lock <- struct{}{}:
-		defer func() { <-c.lock }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := c.lock.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer c.lock.Release(1)
 	select {
 	case <-c.ended:
 		c.session = nil
@@ -73,7 +70,23 @@ func (c *connection) open(ctx context.Context) (*mcp.ClientSession, error) {
 	return c.session, nil
 }
 
+// connect starts a session, with a second try for a server on stdio that did not take the first greeting.
 func (c *connection) connect(ctx context.Context) error {
+	err := c.dial(ctx, c.greeting)
+	if err == nil || c.URL != "" || c.greeting != eitherProtocol || ctx.Err() != nil {
+		return err
+	}
+	second := oldProtocol // it exited, as some do on a request that they do not know
+	if _, refused := errors.AsType[*jsonrpc.Error](err); refused && !errors.Is(err, mcp.ErrConnectionClosed) {
+		second = newProtocol // it was only slow to start, and takes no other
+	}
+	if err = c.dial(ctx, second); err == nil {
+		c.greeting = second
+	}
+	return err
+}
+
+func (c *connection) dial(ctx context.Context, greeting greeting) error {
 	var stderr ends
 	child := &childTransport{end: func() {}}
 	var transport mcp.Transport = &mcp.StreamableClientTransport{
@@ -83,7 +96,7 @@ func (c *connection) connect(ctx context.Context) error {
 		child.Command, child.TerminateDuration = c.command(), exitTimeout
 		child.Command.Stderr, transport = &stderr, child
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "pillion", Version: "1"}, nil).Connect(ctx, transport, nil)
+	session, err := greeting.connect(ctx, transport)
 	if err != nil {
 		child.end()
 		if ctx.Err() != nil {
@@ -150,8 +163,8 @@ func (c *connection) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // drop ends a session, so that the next call begins another.
 func (c *connection) drop(session *mcp.ClientSession) {
-	c.lock <- struct{}{}
-	defer func() { <-c.lock }()
+	_ = c.lock.Acquire(context.Background(), 1) // it fails only with its context
+	defer c.lock.Release(1)
 	if session != nil && c.session == session {
 		c.session = nil
 		c.sessions.Go(func() { _ = session.Close() })
@@ -159,10 +172,10 @@ func (c *connection) drop(session *mcp.ClientSession) {
 }
 
 func (c *connection) close() {
-	c.lock <- struct{}{}
+	_ = c.lock.Acquire(context.Background(), 1) // it fails only with its context
 	session := c.session
 	c.closed = true
-	<-c.lock
+	c.lock.Release(1)
 	c.drop(session)
 	c.sessions.Wait()
 }
@@ -225,44 +238,4 @@ func answers(ctx context.Context, session *mcp.ClientSession) bool {
 	err := session.Ping(ctx, nil)
 	wire, replied := errors.AsType[*jsonrpc.Error](err)
 	return err == nil || replied && wire.Code == jsonrpc.CodeMethodNotFound
-}
-
-func outputOfResult(result *mcp.CallToolResult) loop.Output {
-	var output loop.Output
-	structured := result.StructuredContent
-	for _, content := range result.Content {
-		part := partOf(content)
-		var repeated any // servers are told to repeat structured content as text
-		if json.Unmarshal([]byte(part.Text), &repeated) == nil && reflect.DeepEqual(repeated, structured) {
-			structured = nil
-		}
-		output.Parts = append(output.Parts, part)
-	}
-	if data, err := json.Marshal(structured); err == nil && structured != nil {
-		output.Parts = append(output.Parts, loop.Text(string(data)))
-	}
-	return output
-}
-
-func partOf(content mcp.Content) loop.Part {
-	file := func(mediaType, name string, data []byte) loop.Part {
-		return loop.Part{MediaType: cmp.Or(mediaType, "application/octet-stream"), Name: name, Data: data}
-	}
-	switch content := content.(type) {
-	case *mcp.TextContent:
-		return loop.Text(content.Text)
-	case *mcp.ImageContent:
-		return file(content.MIMEType, "", content.Data)
-	case *mcp.AudioContent:
-		return file(content.MIMEType, "", content.Data)
-	case *mcp.ResourceLink:
-		return loop.Text(strings.TrimSpace(fmt.Sprintf("Link: %s <%s> %s", cmp.Or(content.Title, content.Name), content.URI, content.Description)))
-	case *mcp.EmbeddedResource:
-		if r := content.Resource; r != nil && r.Blob != nil {
-			return file(r.MIMEType, path.Base(r.URI), r.Blob)
-		} else if r != nil {
-			return loop.Text(r.URI + ":\n" + r.Text)
-		}
-	}
-	return loop.Text("[Content of an unknown type was left out.]")
 }

@@ -24,11 +24,45 @@ import (
 // TestMain lets the test binary be an MCP server.
 func TestMain(m *testing.M) {
 	if os.Getenv("BE_A_SERVER") != "" {
-		_ = newServer().Run(context.Background(), &mcp.StdioTransport{})
+		server := newServer()
+		server.AddReceivingMiddleware(meetDiscover(os.Getenv("ON_DISCOVER")))
+		_ = server.Run(context.Background(), &mcp.StdioTransport{})
 		return
 	}
 	must(0, flag.Set("rapid.seed", "1")) // the command line may set another
 	os.Exit(m.Run())
+}
+
+// meetDiscover makes a server of another age.
+func meetDiscover(how string) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			switch {
+			case method == "server/discover" && how == "exit":
+				os.Exit(1)
+			case method == "server/discover" && how == "silence":
+				<-ctx.Done()
+				return nil, ctx.Err()
+			case method == "server/discover" && how == "slow, and new only":
+				time.Sleep(2500 * time.Millisecond)
+			case method == "initialize" && how == "slow, and new only":
+				return nil, errors.New("there is no such method")
+			}
+			return next(ctx, method, request)
+		}
+	}
+}
+
+func TestMCPServersOfEveryAge(t *testing.T) {
+	for _, how := range []string{"exit", "silence", "slow, and new only"} {
+		t.Run(how, func(t *testing.T) {
+			t.Parallel()
+			server := stdio()
+			server.Env["ON_DISCOVER"] = how
+			_, tool := connect(t, map[string]tools.Server{"box": server})
+			equal(t, call(t, tool("shell"), `{"command":"ls"}`), `shell {"command":"ls"}`)
+		})
+	}
 }
 
 func newServer() *mcp.Server {

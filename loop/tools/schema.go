@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,14 +12,6 @@ import (
 
 	"github.com/pillion-dev/pillion/loop"
 )
-
-// OpenAI's limits on a strict schema, or less. They also end a schema that refers to itself.
-const (
-	maxSchemaDepth = 10
-	maxSchemaNodes = 1000
-)
-
-var strictFormats = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
 
 // arguments is a tool's schema in the forms that the vendors and the tool itself need.
 type arguments struct {
@@ -33,12 +24,14 @@ type arguments struct {
 	// nullIsAbsent is set where nothing can tell a null from a missing value, as in a Go struct.
 	nullIsAbsent bool
 	nodes        int
+	// renamed gives the true name of each argument that is offered under another.
+	renamed map[string]string
 }
 
 func parseArguments(schema json.RawMessage) (*arguments, error) {
 	root := &jsonschema.Schema{}
 	if len(schema) > 0 {
-		if err := json.Unmarshal(schema, root); err != nil {
+		if err := json.Unmarshal(modernize(schema), root); err != nil {
 			return nil, fmt.Errorf("it is not a JSON Schema: %w", err)
 		}
 	}
@@ -57,17 +50,24 @@ func newArguments(root *jsonschema.Schema, nullIsAbsent bool) (*arguments, error
 	a := &arguments{root: root, nullIsAbsent: nullIsAbsent}
 	a.validator, _ = root.Resolve(nil)
 
-	offered := *root // no vendor takes these at the top
-	offered.AnyOf, offered.OneOf, offered.AllOf, offered.Not, offered.Enum = nil, nil, nil, nil, nil
+	a.renamed = legalArgumentNames(root)
+
+	loose := root.CloneSchemas()
+	loose.AnyOf, loose.OneOf, loose.AllOf, loose.Not, loose.Enum = nil, nil, nil, nil, nil // no vendor takes these at the top
+	mendArrays(loose)
 	var err error
-	if a.loose, err = json.Marshal(&offered); err != nil {
+	a.loose, err = json.Marshal(a.rename(loose))
+	if err != nil {
 		return nil, err
 	}
-	var strict *jsonschema.Schema
 	if alternatives {
 		a.whyLoose = errors.New("it has alternatives at the top")
-	} else if strict, a.whyLoose = a.tighten(root, 0); a.whyLoose == nil {
-		a.strict, err = json.Marshal(strict)
+		return a, nil
+	}
+	var strict *jsonschema.Schema
+	strict, a.whyLoose = a.tighten(root, 0)
+	if a.whyLoose == nil {
+		a.strict, err = json.Marshal(a.rename(strict))
 	}
 	return a, err
 }
@@ -101,88 +101,7 @@ func nullable(s *jsonschema.Schema) bool {
 	return allows(s, "null") || s != nil && slices.ContainsFunc(slices.Concat(s.AnyOf, s.OneOf), nullable)
 }
 
-// tighten rewrites a schema in the subset that OpenAI enforces. Constraints
-// outside it are left to the tool; shapes outside it are an error.
-func (a *arguments) tighten(original *jsonschema.Schema, depth int) (*jsonschema.Schema, error) {
-	s := a.follow(original)
-	a.nodes++
-	switch {
-	case s == nil:
-		return nil, errors.New("a part of it is missing")
-	case depth > maxSchemaDepth || a.nodes > maxSchemaNodes:
-		return nil, errors.New("it is recursive or too large")
-	case len(s.AllOf)+len(s.PatternProperties)+len(s.PrefixItems)+len(s.ItemsArray) > 0 || s.If != nil:
-		return nil, errors.New("it uses allOf, if, patternProperties or a tuple")
-	}
-	out := &jsonschema.Schema{
-		Type: s.Type, Types: s.Types, Enum: s.Enum, Const: s.Const, Description: describe(original, s),
-		Minimum: s.Minimum, Maximum: s.Maximum, MinItems: s.MinItems, MaxItems: s.MaxItems,
-	}
-	if slices.Contains(strictFormats, s.Format) {
-		out.Format = s.Format
-	}
-	for _, branch := range slices.Concat(s.AnyOf, s.OneOf) {
-		tight, err := a.tighten(branch, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		out.AnyOf = append(out.AnyOf, tight)
-	}
-	var err error
-	switch typed := s.Type != "" || s.Types != nil; {
-	case typed == (out.AnyOf != nil):
-		err = errors.New("a value in it has no one type")
-	case allows(s, "array"):
-		out.Items, err = a.tighten(s.Items, depth+1)
-	case allows(s, "object"):
-		err = a.tightenObject(out, s, depth)
-	}
-	return out, err
-}
-
-// describe keeps in words what a strict schema has no keyword for.
-func describe(original, s *jsonschema.Schema) string {
-	text := original.Description
-	if text == "" {
-		text = s.Description
-	}
-	if value := string(original.Default); value != "" && value != "null" {
-		text += " Default: " + value + "."
-	}
-	if s.Pattern != "" {
-		text += " Matches " + s.Pattern + "."
-	}
-	return strings.TrimSpace(text)
-}
-
-// tightenObject makes every property required, with null for "left out".
-func (a *arguments) tightenObject(out, s *jsonschema.Schema, depth int) error {
-	closed := s.AdditionalProperties != nil && s.AdditionalProperties.Not != nil
-	if !closed && (s.AdditionalProperties != nil || depth > 0 && len(s.Properties) == 0) {
-		return errors.New("an object in it takes any keys")
-	}
-	out.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}
-	out.Properties, out.PropertyOrder = map[string]*jsonschema.Schema{}, s.PropertyOrder
-	out.Required = slices.Sorted(maps.Keys(s.Properties))
-	for _, name := range out.Required {
-		tight, err := a.tighten(s.Properties[name], depth+1)
-		switch {
-		case err != nil:
-			return err
-		case slices.Contains(s.Required, name):
-		case !nullable(tight):
-			description := tight.Description
-			tight.Description = ""
-			tight = &jsonschema.Schema{Description: description, AnyOf: []*jsonschema.Schema{tight, {Type: "null"}}}
-		case !a.nullIsAbsent && string(s.Properties[name].Default) != "null":
-			return fmt.Errorf("%s may be null or left out, and the two may differ", name)
-		}
-		out.Properties[name] = tight
-	}
-	return nil
-}
-
-// restore takes out the nulls that a strict schema forced on the model.
+// restore gives the arguments their true names, and takes out the nulls that a strict schema forced on the model.
 func (a *arguments) restore(input string) (json.RawMessage, error) {
 	decoder := json.NewDecoder(strings.NewReader(input))
 	decoder.UseNumber() // so that a long ID keeps its digits
@@ -190,6 +109,7 @@ func (a *arguments) restore(input string) (json.RawMessage, error) {
 	if err := decoder.Decode(&value); err != nil {
 		return nil, fmt.Errorf("the arguments are not JSON: %w", err)
 	}
+	a.renameBack(value)
 	a.dropNulls(value, a.root, 0)
 	return json.Marshal(value)
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/anthropic"
+	"github.com/pillion-dev/pillion/loop/chat"
+	"github.com/pillion-dev/pillion/loop/gemini"
 	"github.com/pillion-dev/pillion/loop/openai"
 	"github.com/pillion-dev/pillion/loop/tools"
 )
@@ -51,13 +53,15 @@ func contains(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// offer has both vendors' stand-ins check the tools' names and schemas.
+// offer has every vendor's stand-in check the tools' names and schemas.
 func offer(t *testing.T, all ...loop.Tool) {
 	t.Helper()
 	server := fakemodel.New(t, fakemodel.Turns())
 	for _, model := range []loop.Model{
 		must(openai.New(openai.Options{APIKey: fakemodel.Key, BaseURL: server.OpenAIURL})),
 		must(anthropic.New(anthropic.Options{APIKey: fakemodel.Key, BaseURL: server.AnthropicURL})),
+		must(gemini.New(gemini.Options{APIKey: fakemodel.Key, BaseURL: server.GoogleURL})),
+		must(chat.New(chat.Options{Model: "any", APIKey: fakemodel.Key, BaseURL: server.OpenAIURL})),
 	} {
 		if _, err := must(loop.New(loop.Agent{Model: model, Tools: all}, loop.Env{})).Run(t.Context(), loop.Text("Go")); err != nil {
 			t.Error(err)
@@ -136,6 +140,35 @@ func TestStrictSchemas(t *testing.T) {
 			equal(t, call(t, tool, `{"p":null}`), `{"p":null}`)
 		}
 	}
+}
+
+func TestSchemasThatVendorsRefuseAreMended(t *testing.T) {
+	for properties, arguments := range map[string]string{
+		`"p":{"type":["array","null"]}`:                                              `{"p":[1]}`,
+		`"p":{"type":"array","items":{}}`:                                            `{"p":[1]}`,
+		`"p":{"type":"object","additionalProperties":{"type":"array","items":true}}`: `{"p":{"a":[1]}}`,
+		`"p":{"type":"array","items":[{"type":"string"},{"type":"array"}]}`:          `{"p":["a",[]]}`,
+		`"p":{"type":"array","prefixItems":[{"type":"number"}],"items":false}`:       `{"p":[1]}`,
+		`"p":{"type":"string","maxLength":9007199254740991}`:                         `{"p":"a"}`,
+		`"p":{"type":"number","minimum":0,"exclusiveMinimum":true,"required":true}`:  `{"p":1}`,
+		`"maxLength":{"type":"object","default":{"required":true}}`:                  `{"maxLength":{}}`,
+	} {
+		tool := must(tools.Command{Run: "cat", Schema: json.RawMessage(`{"properties":{` + properties + `}}`)}.Tool("t"))
+		offer(t, tool)
+		equal(t, call(t, tool, arguments), arguments)
+	}
+
+	positive := must(tools.Command{Run: "cat", Schema: json.RawMessage(`{"properties":{"p":{"minimum":0,"exclusiveMinimum":true}}}`)}.Tool("t"))
+	contains(t, call(t, positive, `{"p":0}`), "error: the arguments do not fit")
+}
+
+func TestArgumentNamesThatClaudeRefusesAreChanged(t *testing.T) {
+	const text = `{"type":"string"}`
+	schema := `{"properties":{"$filter":` + text + `,"filter":` + text + `,"ids[]":` + text + `},"required":["$filter"]}`
+	tool := must(tools.Command{Run: "cat", Schema: json.RawMessage(schema)}.Tool("t"))
+	offer(t, tool)
+	contains(t, string(tool.Schema), `"required":["filter_2"]`)
+	equal(t, call(t, tool, `{"filter_2":"a","filter":null,"ids":"c"}`), `{"$filter":"a","ids[]":"c"}`)
 }
 
 func TestCommand(t *testing.T) {

@@ -17,7 +17,7 @@ const (
 // ErrCut says that a stream ended before its last event.
 var ErrCut = errors.New("the reply broke off (if a gateway cannot stream, set stream: false)")
 
-// next is what the middleware of either SDK passes a request on to.
+// next is what the middleware of an SDK passes a request on to.
 type next = func(*http.Request) (*http.Response, error)
 
 // Intercept is SDK middleware that bounds a reply and turns an HTTP error into
@@ -42,25 +42,35 @@ func Intercept(request *http.Request, send next) (*http.Response, error) {
 	return nil, fault
 }
 
-// Unstreamed catches the reply of a gateway that was asked for a stream and
-// sent one JSON object, in which an SDK would find no events.
-type Unstreamed struct {
-	// Body is nil if the reply was a stream.
-	Body []byte
+// A Capture keeps what an SDK loses of the response to a request for a stream.
+type Capture struct {
+	// Whole is set if a gateway sent one JSON object, in which an SDK would find no events.
+	Whole  []byte
+	header http.Header
+}
+
+// Advise gives a fault from inside the response its headers, which may say when to try again.
+func (c *Capture) Advise(err error) error {
+	if fault, ok := errors.AsType[*Fault](err); ok && fault.header == nil {
+		fault.header = c.header
+	}
+	return err
 }
 
 // Catch is SDK middleware. It goes by the content, since gateways mislabel both kinds.
-func (u *Unstreamed) Catch(request *http.Request, send next) (*http.Response, error) {
+func (c *Capture) Catch(request *http.Request, send next) (*http.Response, error) {
 	response, err := send(request)
 	if err != nil || response.StatusCode != http.StatusOK {
 		return response, err
 	}
 	body := bufio.NewReader(http.MaxBytesReader(nil, response.Body, maxReply))
+	c.header = response.Header
 	if opensObject(body) {
-		if u.Body, err = io.ReadAll(body); err != nil {
-			u.Body = nil
+		whole, err := io.ReadAll(body)
+		if err != nil {
 			return nil, errors.Join(err, response.Body.Close())
 		}
+		c.Whole = whole
 	}
 	response.Body = struct {
 		io.Reader

@@ -3,13 +3,10 @@
 package service
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/url"
 	"strings"
 	"unicode"
-
-	"github.com/pillion-dev/pillion/loop"
 )
 
 // An Endpoint is a service, with the names under which users set it up.
@@ -17,6 +14,7 @@ type Endpoint struct {
 	Vendor         string
 	URL, Key       string
 	URLVar, KeyVar string
+	KeyOptional    bool
 }
 
 // Check trims what was pasted, and reports a key or a URL that cannot work.
@@ -24,7 +22,7 @@ func (e *Endpoint) Check() error {
 	e.URL, e.Key = strings.TrimSpace(e.URL), strings.TrimSpace(e.Key)
 	u, err := url.Parse(e.URL)
 	switch {
-	case e.Key == "":
+	case e.Key == "" && !e.KeyOptional:
 		return fmt.Errorf("there is no API key for %s: set %s", e.Vendor, e.KeyVar)
 	case strings.ContainsFunc(e.Key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }):
 		return fmt.Errorf("%s holds a space or a character that no key has: set it to the key alone", e.KeyVar)
@@ -32,22 +30,4 @@ func (e *Endpoint) Check() error {
 		return fmt.Errorf("%s is not an http or https URL: give the whole address of the service", e.URLVar)
 	}
 	return nil
-}
-
-// Schema returns a tool's schema, or that of a tool without arguments.
-func Schema(tool loop.Tool) json.RawMessage {
-	if len(tool.Schema) == 0 {
-		return json.RawMessage(`{"type":"object","properties":{}}`)
-	}
-	return tool.Schema
-}
-
-// NameOf returns the name of the tool of a kind that vendors have a form of their own for.
-func NameOf(tools []loop.Tool, kind loop.ToolKind) string {
-	for _, tool := range tools {
-		if tool.Kind == kind {
-			return tool.Name
-		}
-	}
-	return string(kind)
 }
