@@ -36,7 +36,7 @@ func (a *app) addConfigFlags(flags *pflag.FlagSet) {
 
 func addAgentFlags(flags *pflag.FlagSet, c *pillion.AgentConfig) {
 	flags.StringVar(&c.Model, "model", "", "the model's `name`, from which its vendor follows (default "+openai.DefaultModel+")")
-	flags.StringVar(&c.Vendor, "vendor", "", "the `name` of the model's service: openai, azure or anthropic")
+	flags.StringVar(&c.Vendor, "vendor", "", "the `name` of the model's service: openai, azure, anthropic, gemini, bedrock, vertex or chat")
 	flags.StringVar(&c.Instructions, "instructions", "", "`text` to add to the model's instructions")
 	flags.StringVar(&c.ReasoningEffort, "reasoning-effort", "", "the `level` at which the model thinks, such as low or high")
 	flags.BoolVar(&c.Stateless, "stateless", false, "have OpenAI store nothing, and send the history with each request")

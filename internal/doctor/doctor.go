@@ -46,17 +46,19 @@ type Setup struct {
 }
 
 // Run tries Chrome, its fonts, the tools, the model and the app, and
-// reports each as it is done. The model gets one short request, which is billed.
+// reports each as it is done. The model gets two short requests, which are billed.
 func Run(ctx context.Context, setup Setup, report func(Check)) {
 	d := &doctor{setup: setup}
 	defer d.close()
 	for _, check := range []struct {
-		name string
-		run  func(context.Context) (Verdict, string)
+		name    string
+		run     func(context.Context) (Verdict, string)
+		timeout time.Duration
 	}{
-		{"Chrome", d.chrome}, {"Fonts", d.fonts}, {"Tools", d.tools}, {"Model", d.model}, {"App", d.app},
+		{"Chrome", d.chrome, checkTimeout}, {"Fonts", d.fonts, checkTimeout}, {"Tools", d.tools, checkTimeout},
+		{"Model", d.model, modelTimeout}, {"App", d.app, checkTimeout},
 	} {
-		limited, cancel := context.WithTimeout(ctx, checkTimeout)
+		limited, cancel := context.WithTimeout(ctx, check.timeout)
 		verdict, detail := check.run(limited)
 		cancel()
 		if ctx.Err() != nil {
@@ -121,30 +123,6 @@ func (d *doctor) tools(ctx context.Context) (Verdict, string) {
 		names = append(names, tool.Name)
 	}
 	return Passed, strings.Join(names, ", ")
-}
-
-// model makes a request as a run would, since a key can be good and yet lack the quota, the model or its tool.
-func (d *doctor) model(ctx context.Context) (Verdict, string) {
-	model, err := d.setup.Agent.NewModel(d.setup.Deps)
-	if err != nil && d.setup.Agent.Unset() {
-		return Warned, "no key is set. Replays and exact steps need none; for the rest, set OPENAI_API_KEY or ANTHROPIC_API_KEY"
-	} else if err != nil {
-		return Failed, err.Error()
-	}
-	agent, err := d.setup.Agent.Agent(model, d.offered)
-	if err != nil && d.closeMCP != nil { // else the tools are at fault, and have been reported
-		return Failed, err.Error()
-	}
-	display := d.setup.Sessions.Settings.Display
-	started := time.Now()
-	_, err = model.Respond(ctx, loop.Request{
-		Settings: agent.Settings, Screen: model.Screen(display), Tools: d.offered, Policy: loop.Policy{Choice: loop.ChoiceNone},
-		History: []loop.Item{{Parts: []loop.Part{loop.Text("Reply with the word OK.")}}},
-	}, func(loop.Delta) {})
-	if err != nil {
-		return Failed, err.Error()
-	}
-	return Passed, fmt.Sprintf("%s took the key and answered in %v", model.Name(), time.Since(started).Round(time.Millisecond))
 }
 
 func (d *doctor) app(ctx context.Context) (Verdict, string) {

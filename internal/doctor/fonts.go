@@ -43,19 +43,23 @@ func (d *doctor) fonts(ctx context.Context) (Verdict, string) {
 	return Warned, fmt.Sprintf("the model would see boxes for %s: %s", strings.Join(missing, ", "), fix)
 }
 
-func (d *doctor) missingScripts(ctx context.Context) (missing []string, _ error) {
+// draw has Chrome show a page of our own.
+func (d *doctor) draw(ctx context.Context, display actions.Size, page http.HandlerFunc) (browser.View, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, err
+		return browser.View{}, err
 	}
-	server := &http.Server{Handler: http.HandlerFunc(serveLetters), ReadHeaderTimeout: checkTimeout}
+	server := &http.Server{Handler: page, ReadHeaderTimeout: checkTimeout}
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = server.Serve(listener) }) // the visit fails if this does
 	defer serving.Wait()
 	defer server.Close()
+	return d.visit(ctx, browser.Settings{Display: display}, "http://"+listener.Addr().String())
+}
 
+func (d *doctor) missingScripts(ctx context.Context) (missing []string, _ error) {
 	display := actions.Size{Width: 4 * letterCell, Height: len(scripts) * letterCell}
-	view, err := d.visit(ctx, browser.Settings{Display: display}, "http://"+listener.Addr().String())
+	view, err := d.draw(ctx, display, serveLetters)
 	if err != nil {
 		return nil, err
 	}

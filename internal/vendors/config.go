@@ -2,20 +2,13 @@
 package vendors
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/pillion-dev/pillion/internal/yamlfile"
 	"github.com/pillion-dev/pillion/loop"
-	"github.com/pillion-dev/pillion/loop/anthropic"
-	"github.com/pillion-dev/pillion/loop/openai"
 	"github.com/pillion-dev/pillion/loop/tools"
 )
 
@@ -24,7 +17,7 @@ import (
 // docs/models.md and docs/tools.md describe each setting.
 type Config struct {
 	Model string `yaml:"model"`
-	// Vendor is "openai", "azure" or "anthropic". It follows from Model if left out.
+	// Vendor is "openai", "azure", "anthropic", "gemini", "bedrock", "vertex" or "chat". It follows from Model if left out.
 	Vendor string `yaml:"vendor"`
 	// APIKey and BaseURL override the vendor's environment variables.
 	APIKey  string `yaml:"-" json:"-"`
@@ -37,6 +30,10 @@ type Config struct {
 	BashTool     string   `yaml:"bash_tool"`
 	EditorTool   string   `yaml:"editor_tool"`
 	Betas        []string `yaml:"betas"`
+	// Coordinates, CallFormat and MaxScreenshots are the vendor chat's. The first two follow from Model if left out.
+	Coordinates    string `yaml:"coordinates"`
+	CallFormat     string `yaml:"call_format"`
+	MaxScreenshots int    `yaml:"max_screenshots"`
 
 	// Instructions are added to the default ones.
 	Instructions      string   `yaml:"instructions"`
@@ -84,11 +81,6 @@ type ShellConfig struct {
 	tools.Process `yaml:",inline"`
 }
 
-var (
-	names        = []string{"openai", "azure", "anthropic"}
-	keyVariables = []string{"OPENAI_API_KEY", "AZURE_OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}
-)
-
 // Deps is what an agent needs from the rest of the process.
 type Deps struct {
 	Logger *slog.Logger
@@ -130,51 +122,4 @@ func (c Config) Agent(model loop.Model, all []loop.Tool) (loop.Agent, error) {
 	}
 	agent.Policy.Choice = loop.Choice(strings.ToLower(string(c.Policy.Choice)))
 	return agent, agent.Validate()
-}
-
-func (c Config) vendor() string {
-	switch {
-	case c.Vendor != "":
-		return strings.ToLower(c.Vendor)
-	case strings.Contains(strings.ToLower(c.Model), "claude"):
-		return "anthropic"
-	case cmp.Or(c.APIKey, os.Getenv("OPENAI_API_KEY")) == "" && os.Getenv("AZURE_OPENAI_API_KEY") != "":
-		return "azure"
-	}
-	return "openai"
-}
-
-// Unset reports whether nothing names a model or a key, as on a machine that only replays.
-func (c Config) Unset() bool {
-	hasKey := func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }
-	return c.Model+c.Vendor+c.APIKey+c.BaseURL == "" && !slices.ContainsFunc(keyVariables, hasKey)
-}
-
-// NewModel returns the vendor's adapter, and hides every key.
-func (c Config) NewModel(deps Deps) (loop.Model, error) {
-	deps.Hide("API_KEY", c.APIKey)
-	for _, name := range keyVariables {
-		deps.Hide(name, strings.TrimSpace(os.Getenv(name)))
-	}
-	if c.Adapter != nil {
-		return c.Adapter, nil
-	}
-	whole := c.Stream != nil && !*c.Stream
-	switch vendor := c.vendor(); vendor {
-	case "anthropic":
-		return anthropic.New(anthropic.Options{
-			Model: c.Model, APIKey: c.APIKey, BaseURL: c.BaseURL, NoStream: whole,
-			ComputerTool: c.ComputerTool, BashTool: c.BashTool, EditorTool: c.EditorTool, Betas: c.Betas,
-		})
-	case "openai", "azure":
-		model, err := openai.New(openai.Options{
-			Model: c.Model, APIKey: c.APIKey, BaseURL: c.BaseURL, NoStream: whole, Azure: vendor == "azure",
-			ComputerTool: c.ComputerTool, Stateless: c.Stateless, Truncation: strings.ToLower(c.Truncation), CompactAt: c.CompactAt,
-		})
-		if err != nil && c.Model == "" && os.Getenv("OPENAI_API_KEY") == "" && os.Getenv("ANTHROPIC_API_KEY") != "" {
-			err = fmt.Errorf("%w, or use your Anthropic key with --model %s", err, anthropic.DefaultModel)
-		}
-		return model, err
-	}
-	return nil, fmt.Errorf("the vendor %q is unknown: %s", c.Vendor, yamlfile.Hint(c.Vendor, names))
 }
