@@ -25,7 +25,7 @@ jobs:
         with:
           go-version-file: go.mod
       - run: CGO_ENABLED=0 go build -o pillion ./cmd/pillion
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: pillion
           path: pillion
@@ -41,7 +41,7 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: pillion
           path: ${{ runner.temp }}
@@ -53,7 +53,7 @@ jobs:
         run: |
           sudo install "$RUNNER_TEMP/pillion" /usr/local/bin/
           pillion test --app-wait 2m --out pillion-out --shard ${{ matrix.shard }}/${{ strategy.job-total }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -66,11 +66,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           name: pillion
           path: ${{ runner.temp }}
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: results/shards
@@ -78,7 +78,7 @@ jobs:
         run: |
           sudo install "$RUNNER_TEMP/pillion" /usr/local/bin/
           pillion report merge results/shards --out results/report --junit results/junit.xml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -55,6 +56,7 @@ func Link(out io.Writer, label, address string) {
 
 // Safe keeps a page's or a model's text from steering a terminal: control characters other than
 // line breaks and tabs, and those that reorder text, are spelled out.
+// So that it cannot steer a CI runner either, a backslash breaks whatever would be a command there.
 func Safe(text string) string {
 	var safe strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
@@ -64,8 +66,11 @@ func Safe(text string) string {
 			safe.WriteRune(r)
 		}
 	}
-	return safe.String()
+	return runnerCommand.ReplaceAllString(safe.String(), `$1$3\$2$4`)
 }
+
+// runnerCommand matches the start of a command to GitHub's or Azure's runner: ##[ anywhere, and ::name:: at the start of a line.
+var runnerCommand = regexp.MustCompile(`(?mi)(##(?:vso)?)(\[)|^([\pZ\t]*:)(:[a-z])`)
 
 // Line is Safe on one line of at most width characters.
 func Line(text string, width int) string {

@@ -26,3 +26,16 @@ func TestSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestTextIsNoCommandToARunner(t *testing.T) {
+	for text, want := range map[string]string{
+		"a ##[error]b":             `a ##\[error]b`,
+		"##vso[task.complete]":     `##vso\[task.complete]`,
+		"a\n  ::stop-commands::b":  "a\n  :\\:stop-commands::b",
+		"::1 and p::before, ## [a": "::1 and p::before, ## [a",
+	} {
+		if got := progress.Safe(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}

@@ -40,50 +40,54 @@ type Options struct {
 type Model struct {
 	options  Options
 	endpoint service.Endpoint
-	config   genai.ClientConfig
-	send     func(*http.Request) (*http.Response, error)
+	client   *genai.Models
 }
 
 // New checks the options. It makes no request.
 func New(options Options) (*Model, error) {
 	options.Model = cmp.Or(options.Model, DefaultModel)
-	m := &Model{options: options, send: http.DefaultTransport.RoundTrip}
-	setUp := m.useAPI
+	connect := options.api
 	if options.Vertex {
-		setUp = m.useVertex
+		connect = options.vertex
 	}
-	if err := setUp(); err != nil {
+	endpoint, config, err := connect()
+	if err != nil {
 		return nil, err
 	}
-	m.config.HTTPOptions.BaseURL = m.endpoint.URL
-	return m, nil
+	config.HTTPOptions.BaseURL = endpoint.URL
+	client, err := genai.NewClient(context.Background(), &config) // given an HTTP client, it looks for no credentials
+	if err != nil {
+		return nil, errors.New("the Gemini SDK refuses the settings: check the GOOGLE_ variables") // its own text would hold the key
+	}
+	return &Model{options: options, endpoint: endpoint, client: client.Models}, nil
 }
 
-func (m *Model) useAPI() error {
+func (o Options) api() (service.Endpoint, genai.ClientConfig, error) {
 	e := service.Endpoint{Vendor: "Gemini", KeyVar: "GEMINI_API_KEY", URLVar: "GOOGLE_GEMINI_BASE_URL"}
 	if os.Getenv("GOOGLE_API_KEY") != "" {
 		e.KeyVar = "GOOGLE_API_KEY"
 	}
-	e.Key = cmp.Or(m.options.APIKey, os.Getenv(e.KeyVar))
-	e.URL = cmp.Or(m.options.BaseURL, os.Getenv(e.URLVar), "https://generativelanguage.googleapis.com/")
+	e.Key = cmp.Or(o.APIKey, os.Getenv(e.KeyVar))
+	e.URL = cmp.Or(o.BaseURL, os.Getenv(e.URLVar), "https://generativelanguage.googleapis.com/")
 	err := e.Check()
-	m.endpoint = e
-	m.config = genai.ClientConfig{Backend: genai.BackendGeminiAPI, APIKey: e.Key, HTTPOptions: genai.HTTPOptions{APIVersion: "v1beta"}}
-	return err
+	return e, genai.ClientConfig{
+		Backend: genai.BackendGeminiAPI, APIKey: e.Key, HTTPOptions: genai.HTTPOptions{APIVersion: "v1beta"},
+		HTTPClient: &http.Client{Transport: transport(http.DefaultTransport.RoundTrip)},
+	}, err
 }
 
-func (m *Model) useVertex() error {
-	o := m.options
+func (o Options) vertex() (service.Endpoint, genai.ClientConfig, error) {
 	project, err := vertex.Open(o.Project, o.Location, o.APIKey, o.BaseURL, "GOOGLE_VERTEX_BASE_URL")
 	if err != nil {
-		return err
+		return service.Endpoint{}, genai.ClientConfig{}, err
 	}
-	m.endpoint = project.Endpoint
-	m.config = genai.ClientConfig{Backend: genai.BackendVertexAI, Project: project.ID, Location: project.Location}
-	m.send = func(request *http.Request) (*http.Response, error) {
+	send := func(request *http.Request) (*http.Response, error) {
 		return project.Authorize(request, http.DefaultTransport.RoundTrip)
 	}
-	return nil
+	return project.Endpoint, genai.ClientConfig{
+		Backend: genai.BackendVertexAI, Project: project.ID, Location: project.Location,
+		HTTPClient: &http.Client{Transport: transport(send)},
+	}, nil
 }
 
 // Name returns the model's name.
@@ -108,8 +112,8 @@ func (m *Model) Check(settings loop.Settings, tools []loop.Tool) error {
 
 // Respond makes one request.
 func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	wire := &transport{send: m.send}
-	answer, err := m.exchange(ctx, request, wire, live)
+	wire := &received{}
+	answer, err := m.exchange(context.WithValue(ctx, receivedKey{}, wire), request, wire, live)
 	if sdk, ok := errors.AsType[genai.APIError](err); ok {
 		body, _ := json.Marshal(sdk) // it was decoded from JSON
 		err = service.ReadFault(string(body))
@@ -123,24 +127,17 @@ func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loo
 	return answer.reply(request), nil
 }
 
-func (m *Model) exchange(ctx context.Context, request loop.Request, wire *transport, live func(loop.Delta)) (*answer, error) {
-	// With an HTTP client of ours the SDK looks for no credentials, and making it costs nothing.
-	config := m.config
-	config.HTTPClient = &http.Client{Transport: wire}
-	client, err := genai.NewClient(ctx, &config)
-	if err != nil { // whose text would hold the key
-		return nil, service.SetupError{Err: errors.New("the SDK refuses the settings; check the GOOGLE_ variables")}
-	}
+func (m *Model) exchange(ctx context.Context, request loop.Request, wire *received, live func(loop.Delta)) (*answer, error) {
 	contents, settings := m.contents(request), m.settings(request)
 	a := &answer{}
 	if m.options.NoStream {
-		response, err := client.Models.GenerateContent(ctx, m.Name(), contents, settings)
+		response, err := m.client.GenerateContent(ctx, m.Name(), contents, settings)
 		if err == nil {
 			a.add(response, func(loop.Delta) {})
 		}
 		return a, cmp.Or(wire.readErr, wire.wholeFault(), err, a.cut())
 	}
-	for response, err := range client.Models.GenerateContentStream(ctx, m.Name(), contents, settings) {
+	for response, err := range m.client.GenerateContentStream(ctx, m.Name(), contents, settings) {
 		switch {
 		case wire.capture.Whole != nil:
 			return a, cmp.Or(wire.wholeFault(), a.addWhole(wire.capture.Whole))

@@ -13,9 +13,14 @@ import (
 	"github.com/pillion-dev/pillion/loop/internal/service"
 )
 
-// A transport carries one request. It stands in for the middleware that this SDK lacks.
-type transport struct {
-	send    func(*http.Request) (*http.Response, error)
+// A transport stands in for the middleware that this SDK lacks.
+type transport func(*http.Request) (*http.Response, error)
+
+// receivedKey finds a request's [received] in its context, which is all that the SDK passes on to a transport.
+type receivedKey struct{}
+
+// received is the body of one response, and what the SDK would lose of it.
+type received struct {
 	capture service.Capture
 	body    io.Closer
 	lines   *bufio.Reader
@@ -25,18 +30,19 @@ type transport struct {
 	readErr error
 }
 
-func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+func (send transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	r := request.Context().Value(receivedKey{}).(*received)
 	response, err := service.Intercept(request, func(request *http.Request) (*http.Response, error) {
-		return t.capture.Catch(request, t.send)
+		return r.capture.Catch(request, send)
 	})
 	if err != nil {
 		return nil, err
 	}
-	t.body, t.lines = response.Body, bufio.NewReader(response.Body)
-	response.Body = t
-	if t.capture.Whole != nil {
-		response.Body = io.NopCloser(bytes.NewReader(t.capture.Whole))
-		_ = t.body.Close() // it has been read to its end
+	r.body, r.lines = response.Body, bufio.NewReader(response.Body)
+	response.Body = r
+	if r.capture.Whole != nil {
+		response.Body = io.NopCloser(bytes.NewReader(r.capture.Whole))
+		_ = r.body.Close() // it has been read to its end
 	}
 	return response, nil
 }
@@ -44,30 +50,30 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 // notData matches the lines of an event stream that the SDK takes for errors, such as a gateway's keep-alive comments.
 var notData = regexp.MustCompile(`^(event|id|retry)?:`)
 
-func (t *transport) Read(p []byte) (int, error) {
-	for len(t.unread) == 0 {
-		line, err := t.lines.ReadBytes('\n')
+func (r *received) Read(p []byte) (int, error) {
+	for len(r.unread) == 0 {
+		line, err := r.lines.ReadBytes('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
-			t.readErr = err
+			r.readErr = err
 		}
-		if t.readErr != nil || len(line) == 0 {
+		if r.readErr != nil || len(line) == 0 {
 			return 0, io.EOF
 		}
 		if !notData.Match(line) && len(bytes.TrimSpace(line)) > 0 {
-			t.unread = append(bytes.TrimSpace(line), "\n\n"...)
+			r.unread = append(bytes.TrimSpace(line), "\n\n"...)
 		}
 	}
-	n := copy(p, t.unread)
-	t.unread = t.unread[n:]
+	n := copy(p, r.unread)
+	r.unread = r.unread[n:]
 	return n, nil
 }
 
-func (t *transport) Close() error { return t.body.Close() }
+func (r *received) Close() error { return r.body.Close() }
 
 // wholeFault returns the error that a gateway sent in one piece, with a status of 200.
-func (t *transport) wholeFault() error {
-	if gjson.GetBytes(t.capture.Whole, "error").IsObject() {
-		return service.ReadFault(string(t.capture.Whole))
+func (r *received) wholeFault() error {
+	if gjson.GetBytes(r.capture.Whole, "error").IsObject() {
+		return service.ReadFault(string(r.capture.Whole))
 	}
 	return nil
 }

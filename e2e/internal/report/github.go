@@ -11,7 +11,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/progress"
 )
 
-const maxSummaryRows = 200
+const (
+	maxSummaryRows = 200
+	// maxAnnotations is how many errors, and how many warnings, GitHub shows for one step. It drops the rest unannounced.
+	maxAnnotations = 10
+)
 
 var (
 	escapeData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
@@ -21,15 +25,11 @@ var (
 
 // Annotate writes the workflow commands that pin failures and warnings to their lines. Files are named from root.
 func (s *Suite) Annotate(w io.Writer, dir, root string) {
+	commands := map[string][]string{}
 	annotate := func(level, title, text string, step Step) {
-		file := step.File
-		if whole, err := filepath.Abs(file); err == nil && root != "" {
-			if relative, err := filepath.Rel(root, whole); err == nil {
-				file = relative
-			}
-		}
-		fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", level, escapeProperty.Replace(filepath.ToSlash(file)), max(1, step.Line),
-			escapeProperty.Replace(progress.Safe(title)), escapeData.Replace(progress.Safe(text)))
+		file := filepath.ToSlash(relativeTo(root, step.File))
+		commands[level] = append(commands[level], fmt.Sprintf("::%s file=%s,line=%d,title=%s::%s", level, escapeProperty.Replace(file),
+			max(1, step.Line), escapeProperty.Replace(progress.Safe(title)), escapeData.Replace(progress.Safe(text))))
 	}
 	for _, test := range s.Tests {
 		level := "warning"
@@ -43,6 +43,29 @@ func (s *Suite) Annotate(w io.Writer, dir, root string) {
 	for _, remark := range s.Remarks() {
 		annotate("warning", "pillion", remark.Text, remark.Step)
 	}
+	for _, level := range []string{"error", "warning"} {
+		shown := commands[level]
+		if len(shown) > maxAnnotations {
+			rest := fmt.Sprintf("::%s title=pillion::%d more are in the report.", level, len(shown)-maxAnnotations+1)
+			shown = append(shown[:maxAnnotations-1], rest)
+		}
+		for _, command := range shown {
+			fmt.Fprintln(w, command)
+		}
+	}
+}
+
+// relativeTo names a file from a folder, or as it is if that cannot be done.
+func relativeTo(root, file string) string {
+	whole, err := filepath.Abs(file)
+	if err != nil || root == "" {
+		return file
+	}
+	relative, err := filepath.Rel(root, whole)
+	if err != nil {
+		return file
+	}
+	return relative
 }
 
 func markdown(text string) string {

@@ -3,7 +3,9 @@ package report
 import (
 	"encoding/xml"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -81,7 +83,7 @@ func (s *Suite) JUnit(dir string) ([]byte, error) {
 }
 
 func (s *Suite) junitCase(t Test, dir string) junitCase {
-	c := junitCase{Name: t.Title(), Class: t.File, File: t.File, Time: seconds(t.Duration)}
+	c := junitCase{Name: t.Title(), Class: className(t.File), File: t.File, Time: seconds(t.Duration)}
 	problem := &junitProblem{Message: t.Reason, Type: string(t.Status), Text: t.Explain(progress.Style{}, dir)}
 	var out []string
 	for _, step := range t.Steps() {
@@ -95,7 +97,7 @@ func (s *Suite) junitCase(t Test, dir string) junitCase {
 			problem.Message = progress.Line(step.Where()+": "+step.Failure.Message, 500)
 		}
 		for _, picture := range step.Pictures {
-			out = append(out, "[[ATTACHMENT|"+filepath.Join(dir, picture.Path)+"]]")
+			out = append(out, "[[ATTACHMENT|"+attachmentPath(filepath.Join(dir, picture.Path))+"]]")
 		}
 	}
 	switch {
@@ -106,8 +108,27 @@ func (s *Suite) junitCase(t Test, dir string) junitCase {
 	case t.Status == Flaky:
 		c.Flaky = problem
 	case t.Status == Skipped:
-		c.Skipped = &junitProblem{Message: t.Reason}
+		c.Skipped = &junitProblem{Message: t.Reason, Text: t.Reason} // GitLab shows only the content
 	}
 	c.Out = strings.Join(append(out, string(t.Status)+", "+t.Model.String()), "\n")
 	return c
+}
+
+// className spells a file as Jenkins reads a class: its folders are the package, and the last dot parts the two.
+func className(file string) string {
+	file = strings.TrimSuffix(strings.TrimSuffix(file, filepath.Ext(file)), ".test")
+	parts := strings.FieldsFunc(filepath.ToSlash(file), func(r rune) bool { return r == '/' })
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "." || part == ".." })
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(part, ".", "_")
+	}
+	return strings.Join(parts, ".")
+}
+
+// attachmentPath counts from the project's folder on GitLab, which finds an attachment in no other way.
+func attachmentPath(path string) string {
+	if project := os.Getenv("CI_PROJECT_DIR"); project != "" {
+		return relativeTo(project, path)
+	}
+	return path
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/xml"
 	"strings"
 	"testing"
+
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
 func sample(t *testing.T) *Suite {
@@ -54,5 +56,26 @@ func TestShardsOfDifferentRunsAreNotMerged(t *testing.T) {
 		if _, err := Merge([]*Suite{{Shard: &Shard{1, 2, "a"}}, {Shard: other}}); err == nil {
 			t.Errorf("%v was merged", other)
 		}
+	}
+}
+
+func TestFormatsSuitTheirReaders(t *testing.T) {
+	project := t.TempDir()
+	t.Setenv("CI_PROJECT_DIR", project)
+	suite := &Suite{Tests: []Test{{File: "tests/v1.2/buy.test.yaml", Status: Skipped, Reason: "Not today."}}}
+	for range 12 {
+		step := Step{Status: Failed, Pictures: []verdict.Picture{{Path: "shot.png"}}}
+		suite.Tests = append(suite.Tests, Test{Status: Failed, Attempts: []Attempt{{Steps: []Step{step}}}})
+	}
+	junit, err := suite.JUnit(project + "/out")
+	var annotations strings.Builder
+	suite.Annotate(&annotations, "out", "")
+	for _, want := range []string{`classname="tests.v1_2.buy"`, ">Not today.</skipped>", "[[ATTACHMENT|out/shot.png]]", "::3 more are in the report."} {
+		if all := string(junit) + annotations.String(); err != nil || !strings.Contains(all, want) {
+			t.Errorf("%q is missing from %s (%v)", want, all, err)
+		}
+	}
+	if n := strings.Count(annotations.String(), "::error"); n != 10 {
+		t.Errorf("there are %d annotations", n)
 	}
 }
