@@ -8,17 +8,25 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 )
 
-// An Element is a description of something on the screen, as it was when asked for.
+// An Element is a description of something on the screen, as it was when asked for. Past the first 20 results of
+// a frame, [Window.Find] gives only names, text, values, states and the box; [Window.Reach] gives the rest.
 type Element struct {
+	Handle Handle
 	// Role is its ARIA role, or empty. Name is its accessible name or, for want of one, its placeholder or text.
 	Role, Name    string
 	Label, TestID string
 	// Tag is its HTML name, and InputType the type of an input or of a label's input.
 	Tag, InputType string
-	// Text is the visible text inside it, cut at 2,000 characters.
+	// Text is the visible text inside it.
 	Text string
 	// Value is what a field holds: a select's chosen label, a file's name, a dot for each character of a password.
 	Value string
+	// Values are the parts of Value, of which a field with several choices has several.
+	Values []string
+	// Attributes are its HTML attributes.
+	Attributes map[string]string
+	// Table is set if the query asked for a table.
+	Table *Table
 	// Sends is what a form would send for a select, a checkbox or a radio button.
 	Sends string
 	// Around holds the lines of its row or card, where that is part of its Target.
@@ -26,7 +34,17 @@ type Element struct {
 	// Options are the labels of a select.
 	Options []string
 
+	// Field is true if it holds a value, Checkable if it can be checked, pressed or selected, and Mixed if it is
+	// neither checked nor clear.
+	Field, Checkable, Mixed    bool
 	Checked, Editable, Enabled bool
+	// Dropdown is true if it opens a list to choose from. Expanded is whether it says that it is open, if it says.
+	Dropdown bool
+	Expanded *bool
+	// List holds its options, while they are drawn and if it says where.
+	List Handle
+	// Focus is the element that has the focus in its document.
+	Focus Handle
 	// Control is true if it answers to the mouse or keys.
 	Control bool
 	// Visible means that it is drawn, although perhaps out of view or covered.
@@ -37,17 +55,26 @@ type Element struct {
 	Point *actions.Point
 	// CoveredBy names what is drawn over that point, and is empty if a click would reach the element.
 	CoveredBy string
+	// IgnoresPointer is true for a control whose own style lets clicks through.
+	IgnoresPointer bool
+	// StartingUp is true while its page's load has a short timer to run, which may attach its handlers.
+	StartingUp bool
 	// Partial marks a result of [Window.Find] that has more words than were asked for.
 	Partial bool
 	// Popup marks a part of a dialog or picker that Pillion draws.
 	Popup bool
 
-	// Target is what [Window.Locate] finds it by. Find sets it on the first 20 results of each frame.
+	// Target is what [Window.Locate] finds it by.
 	Target Target
 
 	document *document
 	ref      int64
+	password string
+	at       *Offset
 }
+
+// Password returns what a password field really holds.
+func (e Element) Password() string { return e.password }
 
 // Usable reports whether a click at Point would work the element.
 func (e Element) Usable() bool { return e.Visible && e.Enabled && e.Point != nil && e.CoveredBy == "" }
@@ -109,21 +136,4 @@ func (t Target) String() string {
 		words = append(words, "in", strconv.Quote(strings.Join(t.Row, ", ")))
 	}
 	return strings.Join(words, " ")
-}
-
-// A Query asks for elements by what a person sees. Every field that is set must fit.
-type Query struct {
-	// Text is a name, label, placeholder or visible text, whatever its case and spacing. Only the best kind of
-	// match is returned: controls before plain text, and whole text before text that has more words.
-	Text string `json:"text"`
-	Role string `json:"role"`
-	// In is some text of the row, card or dialog that holds the element.
-	In     string `json:"in"`
-	TestID string `json:"test_id"`
-	// CSS is a selector, applied within each document and shadow root.
-	CSS string `json:"css"`
-	// Field admits only what takes a value: inputs, selects, checkboxes and editors.
-	Field bool `json:"field"`
-	// Hidden also admits what is not drawn.
-	Hidden bool `json:"hidden"`
 }

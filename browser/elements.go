@@ -51,6 +51,9 @@ type description struct {
 	Box  box
 	Ref  int64
 	Rank int
+	// Secret is the value of a password field.
+	Secret string
+	At     *Offset
 }
 
 func (w *Window) placeOf(ctx context.Context, d *document) (place, error) {
@@ -129,6 +132,7 @@ func (w *Window) element(ctx context.Context, in placed, d description) (Element
 	e := d.Element
 	e.Box, e.Partial, e.Popup = d.Box.rectangle(), d.Rank >= firstPartialRank, in.frame.tab.hidden
 	e.Target.Frames, e.document, e.ref = in.path, in.document, d.Ref
+	e.password, e.at = d.Secret, d.At
 	if e.Point == nil || e.Popup {
 		return e, nil
 	}
@@ -259,11 +263,11 @@ func (w *Window) Reach(ctx context.Context, e Element) (Element, error) {
 			return Element{}, ErrStale
 		}
 		in := screen[i]
-		now, err := w.describeOne(ctx, in, "refresh", e.ref, false)
+		now, err := w.describeOne(ctx, in, "refresh", e.ref, false, e.at)
 		if err != nil || !now.Visible || now.Point != nil && now.CoveredBy == "" {
 			return now, err
 		}
-		if _, err := w.describeOne(ctx, in, "refresh", e.ref, true); err != nil {
+		if _, err := w.describeOne(ctx, in, "refresh", e.ref, true, e.at); err != nil {
 			return Element{}, err
 		}
 		// The frames around it scroll a frame later, and Chrome aims input by what it has last drawn.
@@ -275,7 +279,7 @@ func (w *Window) Reach(ctx context.Context, e Element) (Element, error) {
 		if in.place, err = w.placeOf(ctx, in.document); err != nil {
 			return Element{}, err
 		}
-		return w.describeOne(ctx, in, "refresh", e.ref, false)
+		return w.describeOne(ctx, in, "refresh", e.ref, false, e.at)
 	})
 }
 

@@ -28,7 +28,7 @@ func TestAnElementIsDescribedAndFoundAgain(t *testing.T) {
 		"/gone":    `<iframe title=Shop src=OTHER/third></iframe>`,
 		"/third":   rows("Blue mug XL"),
 	})
-	e := must(r.Describe(t.Context(), *r.one(browser.Query{Text: "order", In: "Blue mug"}).Point))(t)
+	e := must(r.Describe(t.Context(), *r.one(browser.Query{Text: "order", In: &browser.Query{Text: "Blue mug"}}).Point))(t)
 	want := browser.Target{Role: "button", Name: "Order", Row: []string{"Blue mug"}, Hint: "button", Frames: []browser.Frame{{Origin: r.other(), Title: "Shop"}}}
 	if diff := cmp.Diff(want, e.Target); diff != "" {
 		t.Fatal(diff)

@@ -11,7 +11,7 @@ func TestWhatIsMerelySimilarIsPartial(t *testing.T) {
 		<ul><li>Blue mug <b>XL</b> <button>Order</button><li>Red cup <button>Order</button> <span>In stock</span></ul>`})
 	for query, partial := range map[browser.Query]bool{
 		{Text: "Cart"}: false, {Text: "Inbox"}: false, {Text: "Size"}: true, {Text: "Save"}: true,
-		{Text: "Order", In: "Red cup"}: false, {Text: "Order", In: "Blue mug"}: true, {In: "Red cup"}: false,
+		{Text: "Order", In: &browser.Query{Text: "Red cup"}}: false, {Text: "Order", In: &browser.Query{Text: "Blue mug"}}: true, {In: &browser.Query{Text: "Red cup"}}: false,
 	} {
 		if found := must(r.Find(t.Context(), query))(t); len(found) != 1 || found[0].Partial != partial {
 			t.Errorf("%+v: found %v", query, found)

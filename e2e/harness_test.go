@@ -180,5 +180,5 @@ func clicks(text string, then ...actions.Action) move {
 }
 
 func clicksIn(text, row string, then ...actions.Action) move {
-	return aim(actions.Click, browser.Query{Text: text, In: row}, then...)
+	return aim(actions.Click, browser.Query{Text: text, In: &browser.Query{Text: row}}, then...)
 }

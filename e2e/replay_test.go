@@ -339,7 +339,7 @@ func TestRecordingByHand(t *testing.T) {
 	got := byHand(r, e2e.Options{Mode: "record", ByHand: true}, "by_hand", func(do func(actions.Action)) {
 		visit(do, browser.Query{Text: "PIN"}, st.Password)
 		visit(do, browser.Query{Text: "Note"}, "gig\bft")
-		visit(do, browser.Query{Text: "Order", In: "Blue mug"}, "")
+		visit(do, browser.Query{Text: "Order", In: &browser.Query{Text: "Blue mug"}}, "")
 	})
 	holds(t, got.printed, "1 passed")
 	holds(t, r.read(book), `"text": "gift"`, `"text": "${PASSWORD}"`, `"field": "note"`)
@@ -349,7 +349,7 @@ func TestRecordingByHand(t *testing.T) {
 
 	r.show("/", page("Buy"))
 	got = byHand(r, e2e.Options{Hold: true, StepTimeout: impatient}, "held", func(do func(actions.Action)) {
-		visit(do, browser.Query{Text: "Buy", In: "Blue mug"}, "")
+		visit(do, browser.Query{Text: "Buy", In: &browser.Query{Text: "Blue mug"}}, "")
 	})
 	holds(t, got.printed, "1 passed", "Saved")
 	r.run(replay, report.Passed)

@@ -209,7 +209,11 @@ func (t *mcpTools) fill(ctx context.Context, in fillArguments) (*mcp.CallToolRes
 }
 
 func (in elementArguments) target() spec.Target {
-	return spec.Target{Text: in.Text, Role: in.Role, In: in.In}
+	target := spec.Target{Text: in.Text, Role: in.Role}
+	if in.In != "" {
+		target.In = &spec.Target{Text: in.In}
+	}
+	return target
 }
 
 // step runs a step as a test file would, so that words mean the same element in both.

@@ -63,7 +63,7 @@ func (p *page) next() fakemodel.Reply {
 		return fakemodel.Comment("Signed in. I'll search for blue things.").And(act(p.fill("Search", "blue")))
 	}
 	return think("There are two blue mugs. The task rules out the XL, so I want the other one.",
-		p.click(browser.Query{Text: "Add to cart", In: product}))
+		p.click(browser.Query{Text: "Add to cart", In: &browser.Query{Text: product}}))
 }
 
 func (p *page) checkOut() fakemodel.Reply {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
@@ -36,24 +37,65 @@ func (d Driver) Search(target spec.Target) Search { return d.search(target, fals
 func (d Driver) SearchField(target spec.Target) Search { return d.search(target, true) }
 
 func (d Driver) search(target spec.Target, field bool) Search {
-	q := browser.Query{
-		Text: d.Scope.Reveal(target.Text), In: d.Scope.Reveal(target.In), Role: target.Role, TestID: target.TestID, CSS: target.CSS,
-		Field: field && target.CSS == "" && target.TestID == "",
+	q := d.Query(target)
+	q.Field = field
+	return d.SearchQuery(target, q)
+}
+
+// Query returns what to ask the browser for a target.
+func (d Driver) Query(target spec.Target) browser.Query {
+	q := browser.Query{Text: d.Scope.Reveal(target.Words()), Role: target.Role, TestID: target.TestID, CSS: target.CSS, Brief: true}
+	if len(target.At) == 2 {
+		q.At = &browser.Offset{X: browser.Length(target.At[0]), Y: browser.Length(target.At[1])}
 	}
-	s := Search{Name: target.String(), Words: q.Text, Narrow: "narrow it with in:, role: or test_id:"}
-	if q.Field {
+	if target.In != nil {
+		in := *target.In
+		in.Partial = cmp.Or(in.Partial, target.Partial)
+		q.In = new(d.Query(in))
+		q.In.Nth, q.In.Partial = int(in.Nth), in.Partial != nil && *in.Partial
+	}
+	return q
+}
+
+// SearchQuery is for a target whose [Driver.Query] has been adjusted.
+func (d Driver) SearchQuery(target spec.Target, q browser.Query) Search {
+	s := Search{Name: target.String(), Words: q.Text, Narrow: "narrow it with in:, role: or test_id:, or pick one with nth:"}
+	switch {
+	case q.Field && q.CSS+q.TestID == "":
 		s.Name = "the field " + s.Name
+	case target.In != nil && target.Words()+target.Role+target.TestID+target.CSS == "":
+		s.Name, s.Words = "the row, card or dialog "+target.In.String(), q.In.Text
 	}
 	s.Look = func(ctx context.Context) ([]browser.Element, error) {
 		found, err := d.Page.Find(ctx, q)
 		if len(found) > 0 && found[0].Partial && (target.Partial == nil || !*target.Partial) {
-			m := verdict.Errorf("%s is not on the page", s.Name).WithHint("write its words in full, or add partial: true")
-			m.Nearest, m.NoTarget, m.Similar = found[0].String(), true, target.Partial == nil
+			m := verdict.NoTargetf("%s is not on the page", s.Name).WithHint("write its words in full, or add partial: true")
+			m.Nearest, m.Similar = found[0].String(), target.Partial == nil
 			return nil, m
 		}
-		return found, err
+		if err != nil || target.Nth == 0 || len(found) == 0 {
+			return found, err
+		}
+		return d.pick(ctx, found, target, q)
 	}
 	return s
+}
+
+// pick returns the match that a target's nth means.
+func (d Driver) pick(ctx context.Context, found []browser.Element, target spec.Target, q browser.Query) ([]browser.Element, error) {
+	nth := int(target.Nth)
+	if target.Nth == spec.Last {
+		nth = len(found)
+	}
+	if nth > len(found) {
+		target.Nth = 0
+		return nil, verdict.NoTargetf("%s fits only %s, and nth is %d", target, progress.Count(len(found), "element"), nth)
+	}
+	if e := found[nth-1]; e.Attributes != nil {
+		return []browser.Element{e}, nil
+	}
+	// Only the first matches come with all their details.
+	return d.Page.Find(ctx, browser.Query{Handle: found[nth-1].Handle, At: q.At, Table: q.Table, Brief: true})
 }
 
 // All returns every match. One that is merely similar is none.

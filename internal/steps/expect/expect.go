@@ -97,9 +97,8 @@ func (c Checker) expectPage(ctx context.Context, e spec.Expect) error {
 	if len(e.Text)+len(e.NoText) == 0 {
 		return nil
 	}
-	if e.In != "" {
+	if e.In != nil {
 		s := c.Driver.Search(spec.Target{In: e.In})
-		s.Name, s.Words = fmt.Sprintf("the row, card or dialog %q", e.In), e.In
 		return c.expectElement(ctx, s, e)
 	}
 	text, err := c.Page.Text(ctx)

@@ -92,7 +92,8 @@ func (c Click) check() error {
 type Fill struct {
 	Values *yamlfile.Node `yaml:"values,short" doc:"Each field's label with its value; or one value, if into names the field."`
 	Into   *Target        `yaml:"into" doc:"The field, when its label is not enough."`
-	In     string         `yaml:"in" doc:"Some text of the row, card or dialog that holds the fields."`
+	In     *Target        `yaml:"in" doc:"The row, card or dialog that holds the fields: some of its text, or any target."`
+	Nth    Nth            `yaml:"nth" doc:"Which of several such fields: a number from 1, first or last."`
 }
 
 // FillOne gives one field a value.
@@ -116,13 +117,11 @@ func (f Fill) Entries() (entries []Entry) {
 	}
 	if f.Into != nil {
 		field := *f.Into
-		if field.In == "" {
-			field.In = f.In
-		}
+		field.In, field.Nth = cmp.Or(field.In, f.In), cmp.Or(field.Nth, f.Nth)
 		return []Entry{{field, texts(f.Values)}}
 	}
 	for _, pair := range f.Values.Pairs {
-		entries = append(entries, Entry{Target{Text: pair.Key.Text, In: f.In}, texts(pair.Value)})
+		entries = append(entries, Entry{Target{Text: pair.Key.Text, In: f.In, Nth: f.Nth}, texts(pair.Value)})
 	}
 	return entries
 }

@@ -15,7 +15,7 @@ import (
 type Expect struct {
 	Text   []string `yaml:"text,short" doc:"Text that is visible, whatever its case and spacing."`
 	NoText []string `yaml:"no_text" doc:"Text that is not visible."`
-	In     string   `yaml:"in" doc:"Some text of the row, card or dialog to look in."`
+	In     *Target  `yaml:"in" doc:"The row, card or dialog to look in: some of its text, or any target."`
 	URL    string   `yaml:"url" doc:"The page's path or whole address; * stands for part of a segment, ** for anything."`
 	Title  string   `yaml:"title" doc:"The page's whole title; * stands for anything."`
 
@@ -72,7 +72,7 @@ func (e Expect) check() error {
 		{"status, times and body", "request", e.Status != "" || e.Times != nil || e.Body != nil, e.Request+e.Operation != ""},
 		{"contains", "download (for the page's text, write text)", e.Contains != "", e.Download != ""},
 		{"tolerance, region and mask", "screenshot", e.Tolerance != 0 || e.Region != nil || e.Mask != nil, e.Screenshot != ""},
-		{"in", "text, no_text, field or element", e.In != "", subject || len(e.Text)+len(e.NoText) > 0},
+		{"in", "text, no_text, field or element", e.In != nil, subject || len(e.Text)+len(e.NoText) > 0},
 	} {
 		if rule.given && !rule.there {
 			return fmt.Errorf("%s can only be given with %s", rule.keys, rule.needs)
@@ -101,5 +101,5 @@ func (e Expect) check() error {
 			return err
 		}
 	}
-	return cmp.Or(checkTargets(e.Field, e.Element), e.Picture.check())
+	return cmp.Or(checkTargets(e.Field, e.Element, e.In), e.Picture.check())
 }

@@ -90,6 +90,10 @@ func typeSchema(t reflect.Type) schema {
 		return schema{}
 	case reflect.TypeFor[Target]():
 		return ref("target")
+	case reflect.TypeFor[Nth]():
+		return anyOf(schema{"type": "integer", "minimum": 1}, schema{"enum": []string{"first", "last"}})
+	case reflect.TypeFor[[]Length]():
+		return schema{"type": "array", "items": ref("text"), "minItems": 2, "maxItems": 2}
 	case reflect.TypeFor[time.Duration]():
 		return schema{"type": "string", "pattern": `^([0-9.]+ ?(ms|s|m|h|d))+$`}
 	}

@@ -8,13 +8,15 @@ import { hookNetwork, renewedImages } from "./agent/network.ts";
 import { hookOutside, type Note, takeNotes, watchLinks } from "./agent/outside.ts";
 import { hookShadowRoots } from "./agent/roots.ts";
 import { hookTimers, idle, neverDrawn, nextFrame } from "./agent/timers.ts";
+import { hookValidation, watchValidation } from "./agent/validation.ts";
 import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts";
 import type { Widget } from "./spec.ts";
 
 export { focus, keyTaken } from "./agent/focus.ts";
-export { renew } from "./agent/ledger.ts";
+export { renew, startingUp } from "./agent/ledger.ts";
 export { cancelChooser, readStorage, writeStorage } from "./agent/outside.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
+export { validationMessage } from "./agent/validation.ts";
 export { choose, dismissWidget } from "./agent/widgets.ts";
 
 const LOAD_PATIENCE = 3000;
@@ -36,9 +38,14 @@ function watch(): void {
   watchKeys();
   watchSuggestions();
   watchLinks();
+  watchValidation();
 }
 
-hookShadowRoots(motion.observe);
+hookShadowRoots((root) => {
+  motion.observe(root);
+  watchValidation(root);
+});
+hookValidation();
 hookTimers();
 hookNetwork();
 hookOutside();

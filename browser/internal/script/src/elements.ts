@@ -1,18 +1,24 @@
 // The element layer: what is at a point, where a described thing is, and whether it can be used.
 // Boxes and points are in screen pixels, converted by the Place of the frame.
 
-import { type Description, describe, resolve } from "./elements/describe.ts";
-import { type Query, search } from "./elements/find.ts";
-import { elementAt, fromScreen, type Place, type Point, placeOfFrame, scrollTo } from "./elements/geometry.ts";
+import { type Offset, scrollTo } from "./elements/aim.ts";
+import { type Description, describe, rowHint, summarize } from "./elements/describe.ts";
+import { scopesOf, search } from "./elements/find.ts";
+import { elementAt, fromScreen, type Place, type Point, placeOfFrame } from "./elements/geometry.ts";
+import { meansScope, type Query } from "./elements/query.ts";
+import { Rank } from "./elements/rank.ts";
+import { resolve } from "./elements/refs.ts";
 import { controlAround } from "./elements/roles.ts";
 import { matches, nameableAround, type Target } from "./elements/target.ts";
-import { agent, visibleText } from "./elements/tree.ts";
+import { visibleText } from "./elements/text.ts";
+import { agent } from "./elements/tree.ts";
 
 export { boxesOf, shownText } from "./elements/mask.ts";
 export { outline } from "./elements/outline.ts";
 
-const MAX_RESULTS = 1000;
-/** Beyond this many results, the costly row text is left out. */
+/** A query that fits more elements than this is refused, since their descriptions would fill tens of megabytes. */
+const MAX_RESULTS = 50_000;
+/** Only this many results get the details that cost more. */
 const DETAILED_RESULTS = 20;
 
 const owners = new Map<string, WeakRef<Element>>();
@@ -34,34 +40,54 @@ export function placeOf(place: Place, frame: string): Place | null {
 export function at(place: Place, point: Point): { frame?: string; element?: Description } {
   const hit = elementAt(fromScreen(point, place));
   if (!hit) return {};
-  return { frame: frames.get(hit), element: describe(nameableAround(controlAround(hit)), place, true) };
+  return { frame: frames.get(hit), element: describe(nameableAround(controlAround(hit)), place) };
 }
 
 export function focused(place: Place): Description | null {
   const element = agent.focusedElement();
-  return element && describe(element, place, true);
+  return element && describe(element, place);
 }
 
-export function find(place: Place, query: Query): (Description & { rank: number })[] {
+type Ranked = Description & { rank: number };
+
+/** Describes the rows, cards or sections that a query names. */
+function findScopes(place: Place, query: Query): Ranked[] {
+  const { scopes, partial } = scopesOf(query);
+  return scopes.map((scope) => ({
+    ...summarize(scope[0] as Element, place),
+    text: scope.map((part) => visibleText(part)).join("\n"),
+    rank: partial ? Rank.partOfText : Rank.text,
+  }));
+}
+
+export function find(place: Place, query: Query): Ranked[] {
+  if (query.in && meansScope(query)) return findScopes(place, query.in);
   const { elements, rank } = search(query);
-  return elements
-    .slice(0, MAX_RESULTS)
-    .map((element, index) => ({ ...describe(element, place, index < DETAILED_RESULTS), rank }));
+  if (elements.length > MAX_RESULTS) {
+    throw new Error(`the target fits ${elements.length} elements, and at most ${MAX_RESULTS} can be read: narrow it`);
+  }
+  return elements.map((element, index) => {
+    if (index >= DETAILED_RESULTS) return { ...summarize(element, place), at: query.at, rank };
+    const description = describe(element, place, query);
+    if (query.brief && elements.length > 1) description.target.row = rowHint(element);
+    return { ...description, rank };
+  });
 }
 
 export function locate(place: Place, target: Target): Description[] {
   return matches(target)
     .slice(0, DETAILED_RESULTS)
-    .map((element) => describe(element, place, true));
+    .map((element) => describe(element, place));
 }
 
 /** Describes an element anew, after scrolling to it if asked. Returns null if it has left the page. */
-export function refresh(place: Place, ref: number, scroll: boolean): Description | null {
+export function refresh(place: Place, ref: number, scroll: boolean, at?: Offset | null): Description | null {
   const element = resolve(ref);
-  if (element && scroll) scrollTo(element);
-  return element && describe(element, place, true);
+  if (element && scroll) scrollTo(element, at ?? undefined);
+  return element && describe(element, place, { at });
 }
 
 export function text(): string {
-  return document.documentElement ? visibleText(document.documentElement) : "";
+  const page = document.documentElement ? visibleText(document.documentElement) : "";
+  return [page, agent.validationMessage()].filter(Boolean).join("\n");
 }

@@ -37,6 +37,8 @@ export interface Work extends Job {
   action: number;
   started: number;
   loops?: boolean;
+  /** Whether the page's load started it, and no timer came between. */
+  first?: boolean;
   /** Whether it is, or descends from, a timer as long as a debounce. */
   deferred: boolean;
 }
@@ -92,7 +94,8 @@ export function inBackground(): boolean {
 
 export function start(job: Job): Work {
   const deferred = running?.deferred === true || (job.delay ?? 0) >= SHORTEST_DEBOUNCE;
-  const work = { ...job, action: running?.action ?? action, started: now(), deferred };
+  const first = loading() && !running?.deferred && !rounds.has(job.site) && !inBackground();
+  const work = { ...job, action: running?.action ?? action, started: now(), deferred, first };
   if (pending.size >= MAX_ENTRIES) pending.delete(pending.values().next().value as Work);
   pending.add(work);
   return work;
@@ -145,6 +148,16 @@ export function finish(work: Work): void {
 /** Reports whether anything at all is pending that could change the page. */
 export function expecting(): boolean {
   return pending.size > 0;
+}
+
+/** A page may attach its handlers from a timer of up to this many milliseconds. */
+const START_UP = 1000;
+
+/** Whether the page's load has a timer or an idle callback still to run, which may be what brings its controls to life. */
+export function startingUp(): boolean {
+  const isEarly = ({ kind, delay, interval, loops, first }: Work): boolean =>
+    kind === "timer" && first === true && !interval && !loops && (delay ?? 0) < START_UP;
+  return [...pending].some((work) => isEarly(work) && now() - work.started < 2 * START_UP);
 }
 
 export interface Review {

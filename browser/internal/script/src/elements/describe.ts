@@ -1,115 +1,156 @@
+// What Go is told about an element. The fields are those of browser.Element.
+
 import type { Box } from "../spec.ts";
-import { aim, type Place, type Point, surfaceOf, toScreen } from "./geometry.ts";
+import { aim, ignoresPointer, type Offset } from "./aim.ts";
+import { type Place, type Point, toScreen } from "./geometry.ts";
+import { refOf } from "./refs.ts";
 import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
-import { type Target, targetOf } from "./target.ts";
-import { isVisible, lineOf, visibleText } from "./tree.ts";
+import { scopeOf } from "./scope.ts";
+import { readTable, type Table } from "./table.ts";
+import { hintOf, type Target, targetOf } from "./target.ts";
+import { visibleText } from "./text.ts";
+import { agent, ancestry, rectOf } from "./tree.ts";
+import { isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
+import { isVisible, showsContent } from "./visibility.ts";
+import { isDropdown, isExpanded, listOf, surfaceOf, takesValue } from "./widget.ts";
 
-const MAX_TEXT = 2000;
+/** How much of its words names a cover or a row in a message. */
+const EXCERPT = 60;
 
-export interface Description {
+/** What is told of every match. */
+interface Summary {
   ref: number;
+  handle: number;
   role: string;
   name: string;
-  label: string;
   testId: string;
   tag: string;
   inputType: string;
   text: string;
   value: string;
-  sends: string;
-  around: string[];
+  values: string[];
   control: boolean;
-  options: string[];
+  field: boolean;
+  checkable: boolean;
   checked: boolean;
+  mixed: boolean;
   editable: boolean;
   visible: boolean;
   enabled: boolean;
   box: Box;
+}
+
+/** What costs more to find out, and is told only of the first few. */
+interface Details {
+  label: string;
+  attributes: Record<string, string>;
+  secret: string;
+  sends: string;
+  options: string[];
+  dropdown: boolean;
+  expanded?: boolean;
+  list: number;
+  focus: number;
+  at?: Offset | null;
   point?: Point;
   coveredBy: string;
-  target?: Target;
+  ignoresPointer: boolean;
+  startingUp: boolean;
+  target: Target;
+  around: string[];
+  table?: Table;
 }
 
-const refs = new WeakMap<Element, number>();
-const byRef = new Map<number, WeakRef<Element>>();
-const forget = new FinalizationRegistry<number>((ref) => byRef.delete(ref));
-/** Starts at random, so that a ref from an earlier document means nothing here. */
-let lastRef = Math.floor(Math.random() * 2 ** 48);
+export type Description = Summary & Partial<Details>;
 
-function refOf(element: Element): number {
-  let ref = refs.get(element);
-  if (ref === undefined) {
-    ref = ++lastRef;
-    refs.set(element, ref);
-    byRef.set(ref, new WeakRef(element));
-    forget.register(element, ref);
-  }
-  return ref;
+export interface Wanted {
+  at?: Offset | null;
+  /** Whether to leave out what only a recording needs. */
+  brief?: boolean;
+  table?: boolean;
 }
 
-export function resolve(ref: number): Element | null {
-  const element = byRef.get(ref)?.deref();
-  return element?.isConnected ? element : null;
-}
+/** A label stands for its field. */
+const fieldOf = (element: Element): Element => (element instanceof HTMLLabelElement && element.control) || element;
 
-export function fieldValue(element: Element): string {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
-  if (element instanceof HTMLInputElement) {
-    if (element.type === "password") return "•".repeat(element.value.length);
-    if (element.files) return [...element.files].map(({ name }) => name).join(", ");
-    return /^(checkbox|radio|submit|button|reset)$/.test(element.type) ? "" : element.value;
-  }
-  if (element instanceof HTMLTextAreaElement) return element.value;
-  return element.ariaValueNow ?? (/^(textbox|combobox)$/.test(roleOf(element)) ? visibleText(element) : "");
-}
-
-export function isChecked(element: Element): boolean {
-  if (element instanceof HTMLInputElement) return element.checked;
-  if (element instanceof HTMLOptionElement) return element.selected;
-  return [element.ariaChecked, element.ariaPressed, element.ariaSelected].includes("true");
-}
-
-export function isEnabled(element: Element): boolean {
-  return (
-    !element.matches(":disabled") &&
-    !lineOf(element).some((at) => at.ariaDisabled === "true" || at.matches("button:disabled"))
-  );
+export function summarize(element: Element, place: Place): Summary {
+  const field = fieldOf(element);
+  const surface = surfaceOf(element);
+  const values = valuesOf(field);
+  return {
+    ref: refOf(element),
+    handle: refOf(element),
+    role: roleOf(element),
+    name: nameOf(element),
+    testId: testIdOf(element),
+    tag: element.localName,
+    inputType: field instanceof HTMLInputElement ? field.type : "",
+    text: isField(element) && !isCheckable(element) ? "" : visibleText(element),
+    value: values.join(", "),
+    values,
+    control: isControl(element),
+    field: takesValue(field) || field.ariaValueNow !== null,
+    checkable: isCheckable(field),
+    checked: isChecked(field),
+    mixed: isMixed(field),
+    editable: field.matches(":read-write") && field.ariaReadOnly !== "true",
+    visible: place.visible && (isVisible(surface) || showsContent(element)),
+    enabled: isEnabled(field),
+    box: toScreen(rectOf(surface), place),
+  };
 }
 
 /** Names what covers something by its nearest ancestor that has words or a role. */
 function coverName(cover: Element): string {
-  const known = lineOf(cover).find((at) => /dialog|banner|alert/.test(roleOf(at))) ?? cover;
+  const known = ancestry(cover).find((at) => /dialog|banner|alert|listbox|menu$/.test(roleOf(at))) ?? cover;
   const words = nameOf(known) || visibleText(known).split("\n")[0] || "";
-  return `${roleOf(known) || `<${known.localName}>`}${words && ` "${words.slice(0, 60)}"`}`;
+  return `${roleOf(known) || `<${known.localName}>`}${words && ` "${words.slice(0, EXCERPT)}"`}`;
 }
 
-export function describe(element: Element, place: Place, detailed: boolean): Description {
-  const surface = surfaceOf(element);
-  const visible = place.visible && isVisible(surface);
-  const { point, cover } = visible ? aim(element, place) : {};
-  const field = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
-  const known = detailed ? targetOf(element) : undefined;
+/** Enough of a target for a message. Choosing a locator takes a search of the whole page. */
+function briefTarget(element: Element): Target {
+  const [name, label] = [nameOf(element), labelOf(element)];
   return {
-    ref: refOf(element),
     role: roleOf(element),
-    name: nameOf(element),
+    name,
+    label: label === name ? "" : label,
+    test_id: testIdOf(element),
+    hint: hintOf(element),
+  };
+}
+
+/** The first words of the row that an element is in, which tell it from its like in a message. */
+export function rowHint(element: Element): string[] {
+  const lines = scopeOf(element).flatMap((part) => visibleText(part, element, true).split("\n"));
+  return lines
+    .filter((line) => /\p{L}/u.test(line))
+    .slice(0, 1)
+    .map((line) => line.slice(0, EXCERPT));
+}
+
+export function describe(element: Element, place: Place, wanted: Wanted = {}): Description & { target: Target } {
+  const summary = summarize(element, place);
+  const field = fieldOf(element);
+  const { point, cover } = summary.visible ? aim(element, place, wanted.at ?? undefined) : {};
+  const list = listOf(field);
+  const focus = agent.focusedElement();
+  return {
+    ...summary,
+    ...(wanted.brief ? { target: briefTarget(element) } : targetOf(element)),
     label: labelOf(element),
-    testId: testIdOf(element),
-    tag: element.localName,
-    inputType: field instanceof HTMLInputElement ? field.type : "",
-    text: detailed && !isField(element) ? visibleText(element).slice(0, MAX_TEXT) : "",
-    value: fieldValue(field),
+    attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+    secret: field instanceof HTMLInputElement && field.type === "password" ? field.value : "",
     sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
-    around: known?.around ?? [],
-    control: isControl(element),
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],
-    checked: isChecked(field),
-    editable: field.matches(":read-write"),
-    visible,
-    enabled: isEnabled(field),
-    box: toScreen(surface.getBoundingClientRect(), place),
+    dropdown: isDropdown(field),
+    expanded: isDropdown(field) ? isExpanded(field) : undefined,
+    list: list ? refOf(list) : 0,
+    focus: focus ? refOf(focus) : 0,
+    at: wanted.at,
     point,
     coveredBy: cover ? coverName(cover) : "",
-    target: known?.target,
+    ignoresPointer: ignoresPointer(element),
+    startingUp: agent.startingUp(),
+    table: wanted.table ? readTable(element) : undefined,
   };
 }

@@ -1,142 +1,197 @@
-import { surfaceOf } from "./geometry.ts";
+// Finding the elements that a query means.
+
+import { memo } from "./memo.ts";
 import { withoutThoseBehind } from "./modal.ts";
-import { bare, controlAround, isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
-import {
-  childrenOf,
-  contains,
-  fold,
-  isVisible,
-  lineOf,
-  parentOf,
-  renderedElements,
-  selected,
-  visibleText,
-} from "./tree.ts";
+import { hasOwnText, plainNames } from "./names.ts";
+import { byWords, isNarrowed, type Query } from "./query.ts";
+import { best, type Found, mentioning, Penalty, Rank, rankAmong, rankOf } from "./rank.ts";
+import { resolve } from "./refs.ts";
+import { controlAround, isControl, roleOf, testIdOf } from "./roles.ts";
+import { type Scope, scopeOf } from "./scope.ts";
+import { columnNamesOf, isCell, isHeadingHalf, isHeadingRow, isTable } from "./table.ts";
+import { isEmphasis } from "./text.ts";
+import { ancestorsOf, ancestry, elementsIn, parentOf, selected } from "./tree.ts";
+import { isTransparent, showsContent } from "./visibility.ts";
+import { fieldFor, isDropdown, isEditorFrame, isShown, isTwin, popupsOf, surfaceOf, takesValue } from "./widget.ts";
+import { Fit, fitOf } from "./words.ts";
 
-export interface Query {
-  text: string;
-  role: string;
-  in: string;
-  test_id: string;
-  css: string;
-  field: boolean;
-  hidden: boolean;
+const allElements = memo(() => elementsIn(document.documentElement));
+
+/** Text that is transparent is not there to be read. A transparent control may show under the pointer. */
+const isPresent = (element: Element): boolean =>
+  isShown(element) && !isTwin(element) && (!isTransparent(surfaceOf(element)) || isControl(controlAround(element)));
+
+function hasRole(element: Element, role: string): boolean {
+  if (role === "combobox") return isDropdown(element);
+  return roleOf(element) === role || (role === "dialog" && roleOf(element) === "alertdialog");
 }
 
-/** How well an element answers to some words. Only the best are returned. */
-const Rank = { control: 0, text: 1, partOfControl: 2, partOfText: 3, none: 4 };
+/** The body of an editor's frame is left to the frame, which has its label. */
+const isOwnField = (element: Element): boolean => takesValue(element) && !(element === document.body && frameElement);
 
-/** What a count beside the words adds to a rank: "Cart" goes before "Cart (2)", and that before a heading. */
-const NEARLY = 0.5;
-
-const BOUNDS = "tr, li, article, dialog, fieldset, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
-
-function hasPhrase(text: string, phrase: string): boolean {
-  const letter = /[\p{Script=Latin}\p{Script=Cyrillic}\p{N}]/u;
-  for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) {
-    if (!letter.test(text.charAt(at - 1)) && !letter.test(text.charAt(at + phrase.length))) return true;
-  }
-  return false;
+/** The elements that a handle, a selector or a test id picks, or else all. */
+function picked({ handle, css, test_id, hidden }: Query): readonly Element[] {
+  if (handle) return [resolve(handle) ?? []].flat();
+  const fitting = new Set(css ? selected(css) : []);
+  const all = hidden ? selected(css || "*") : allElements();
+  return all.filter((element) => (!css || fitting.has(element)) && (!test_id || testIdOf(element) === test_id));
 }
 
-/** Whether a name is the words and only a count or a price that stands apart: "Cart (2)", "2 × Mug", but not "Mug 2". */
-function isDecorated(name: string, words: string): boolean {
-  const [before = "", after, ...more] = fold(name).split(words);
-  if (after === undefined || more.length > 0 || /\p{L}/u.test(before + after)) return false;
-  return !/\d[\s.,-]*$/.test(before) && !/^(\s*|[.,-])\d/.test(after);
+/** The elements that fit all of a query but its words, in the page's order. */
+function candidates(query: Query, inScope: (element: Element) => boolean): Element[] {
+  const pickedOut = Boolean(query.css || query.test_id || query.handle);
+  const role = query.role.toLowerCase();
+  const mayAnswer = (element: Element): boolean =>
+    mentioning(query.text).has(element) || takesValue(element) || element.matches("input, button[id], label button");
+  const fits = (element: Element): boolean =>
+    (!role || hasRole(element, role) || (query.field && role === "textbox" && isEditorFrame(element))) &&
+    (!query.table || isTable(element)) &&
+    (!query.field || pickedOut || isOwnField(element)) &&
+    (!query.text || query.table || mayAnswer(element)) &&
+    inScope(element);
+  const shows = (element: Element): boolean => isPresent(element) || (isNarrowed(query) && showsContent(element));
+  const pool = query.field && pickedOut ? [...new Set(picked(query).map(fieldFor))] : picked(query);
+  return pool.filter((element) => fits(element) && (query.hidden || shows(element)));
 }
 
-/** The stretches of an element's text between its controls, without badges that have no letters. */
-function ownWords(element: Element): string[] {
-  const parts = childrenOf(element).map((child) => {
-    if (!(child instanceof Element)) return child instanceof Text ? child.data.replaceAll("\n", " ") : "";
-    if (child.matches("a, button, select, input, br")) return "\n";
-    return /\p{L}/u.test(child.textContent ?? "") ? visibleText(child).replaceAll("\n", " ") : "";
+/** The elements that say the words, controls or not. A name in a row is as good as a link elsewhere. */
+const saying = memo((words: string): Found => {
+  const query = byWords(words);
+  const rankFor = (element: Element): number => {
+    const typed =
+      element instanceof HTMLInputElement && element.type === "text" && fitOf(element.value, words) === Fit.same;
+    // A label says the words itself, and its field only answers to them.
+    const rank = typed ? Rank.text : takesValue(element) && !hasOwnText(element) ? Rank.none : rankOf(element, query);
+    if (rank < Rank.partOfControl) return rank % 1 < Penalty.decorated ? Rank.text : Rank.text + Penalty.decorated;
+    return Math.max(rank, Rank.partOfText);
+  };
+  return best(
+    candidates(query, () => true),
+    rankFor,
+  );
+});
+
+/** A row, a card or a dialog answers to the words of any part of it. */
+function rankWithParts(query: Query): (element: Element) => number {
+  const parts = saying(query.text);
+  const holders = ancestorsOf(parts.elements.filter((part) => !isEmphasis(part)));
+  return (element) => {
+    const own = rankOf(element, query);
+    if (!holders.has(element) || takesValue(element)) return own;
+    const whole = isControl(element) ? Rank.control + Penalty.indirect : Rank.text;
+    // Every row that has the words counts, whether or not it has others.
+    return Math.min(own, parts.rank < Rank.partOfControl ? whole : Rank.partOfText);
+  };
+}
+
+interface Scopes {
+  scopes: Scope[];
+  /** The elements that name the scopes, if words do. */
+  anchors: Element[];
+  partial: boolean;
+}
+
+const inDialog = (element: Element): boolean => ancestry(element).some((at) => roleOf(at).endsWith("dialog"));
+
+/** The rows that some words name. They are partial if they say more, but for "Order 1001" or a dialog's question. */
+function scopesNamed(words: string, inScope: (element: Element) => boolean): Scopes {
+  const { elements, rank } = saying(words);
+  let anchors = elements.filter(inScope);
+  let partial = rank >= Rank.partOfControl && !/^#?\d+$|@/.test(words.trim());
+  if (partial && anchors.some(inDialog)) [anchors, partial] = [anchors.filter(inDialog), false];
+  const outsideHeadings = anchors.filter((anchor) => !ancestry(anchor).some(isHeadingRow));
+  if (outsideHeadings.length > 0) anchors = outsideHeadings;
+  const scopes = new Map(anchors.map(scopeOf).map((scope) => [scope[0] as Element, scope]));
+  // A page whose title repeats a row's name is not that row.
+  const outer = ancestorsOf(scopes.keys());
+  const inner = [...scopes.values()].filter((scope) => !scope.some((part) => outer.has(part)));
+  return { scopes: inner, anchors, partial };
+}
+
+/** Returns a test of whether an element is in one of the scopes. */
+function membership(scopes: Scope[]): (element: Element) => boolean {
+  const parts = new Set(scopes.flat());
+  const isIn: (element: Element) => boolean = memo((element: Element) => {
+    const parent = parentOf(element);
+    return parts.has(element) || (parent !== null && isIn(parent));
   });
-  return parts.join("").split("\n");
+  return isIn;
 }
 
-function rankOf(element: Element, words: string, byName: boolean): number {
-  const control = isControl(element);
-  const speaks = childrenOf(element).some((child) => child instanceof Text && child.data.trim());
-  const names = speaks && !isField(element) ? [visibleText(element)] : [];
-  if (control || byName || element.matches("[aria-label], img[alt], [title]")) names.push(nameOf(element));
-  if (control) names.push(labelOf(element), element.getAttribute("placeholder") ?? "");
-  if (names.some((name) => name && bare(name) === words)) return control ? Rank.control : Rank.text;
-  if (!names.some((name) => hasPhrase(fold(name), words))) return Rank.none;
-  if (
-    names.some((name) => isDecorated(name, words)) ||
-    (!isField(element) && ownWords(element).some((own) => bare(own) === words))
-  ) {
-    return control ? Rank.control + NEARLY : Rank.text + NEARLY;
+/** The rows, cards or dialogs that the `in` of a query means. */
+export function scopesOf(query: Query): Scopes {
+  let found: Scopes;
+  if (isNarrowed(query)) {
+    const { elements, rank } = search(query);
+    const asks = elements.length > 0 && elements.every(inDialog);
+    found = { scopes: elements.map((element) => [element]), anchors: [], partial: rank >= Rank.partOfControl && !asks };
+  } else {
+    const outer = query.in ? scopesOf(query.in) : undefined;
+    found = scopesNamed(query.text, outer ? membership(outer.scopes) : () => true);
+    found.partial ||= outer?.partial ?? false;
   }
-  return control ? Rank.partOfControl : Rank.partOfText;
+  const scopes = query.nth ? [found.scopes.at(query.nth > 0 ? query.nth - 1 : query.nth)] : found.scopes;
+  return { ...found, scopes: scopes.filter((scope) => scope !== undefined), partial: found.partial && !query.partial };
 }
 
-/** The elements that best answer to the words, without those that merely wrap another of them. */
-function best(pool: Element[], text: string, byName: boolean): { elements: Element[]; rank: number } {
-  const ranks = pool.map((element) => rankOf(element, bare(text), byName));
-  const rank = ranks.reduce((a, b) => Math.min(a, b), Rank.none);
-  const found = rank === Rank.none ? [] : pool.filter((_, index) => ranks[index] === rank);
-  const wrappers = new Set(found.flatMap((element) => lineOf(element).slice(1)));
-  return { elements: found.filter((element) => !wrappers.has(element)), rank };
+/** Of several matches in a card, keeps those that are nearest to its name, if some are nearer than others. */
+function nearest(elements: Element[], { anchors, scopes }: Scopes): Element[] {
+  if (elements.length < 2 || anchors.length === 0) return elements;
+  const [holders, inScope] = [ancestorsOf(elements), membership(scopes)];
+  const parts = scopes.filter((scope) => scope.length > 1);
+  const around = anchors.flatMap((anchor) => ancestry(anchor).find((at) => holders.has(at) && inScope(at)) ?? []);
+  const near = elements.filter(membership([...around.map((at) => [at]), ...parts]));
+  return near.length > 0 ? near : elements;
 }
 
-/** Whether an element is a row, card or dialog. */
-function isBound(at: Element): boolean {
-  const twin = (other: Element | null): boolean =>
-    other?.localName === at.localName &&
-    other.className === at.className &&
-    (at.className !== "" || (at.localName === "div" && other.children.length === at.children.length));
-  const repeated = twin(at.nextElementSibling) || twin(at.previousElementSibling);
-  return at.matches(BOUNDS) || (repeated && at.children.length > 1 && !at.matches("td, th"));
+/** One widget may have several parts that answer to its label: its box, its input and its open list. */
+function withoutParts(fields: Element[]): Element[] {
+  const dropdowns = fields.filter(isDropdown);
+  if (dropdowns.length === 0 || fields.length < 2) return fields;
+  const inList = membership([dropdowns.flatMap(popupsOf)]);
+  const isPart = (field: Element): boolean => inList(field) || (roleOf(field) === "listbox" && !isDropdown(field));
+  const rest = fields.filter((field) => !isPart(field));
+  return rest.length > 0 ? rest : fields;
 }
 
-/** The elements that name a row. They are partial if they say more, unless it is "Order 1001" for "1001" or a dialog's question. */
-function anchorsOf(words: string, shown: Element[]): { elements: Element[]; partial: boolean } {
-  const { elements, rank } = best(shown, words, false);
-  const inDialog = (element: Element): boolean => lineOf(element).some((at) => roleOf(at).endsWith("dialog"));
-  const partial = rank >= Rank.partOfControl && !/^#?\d+$|@/.test(words.trim());
-  return partial && elements.some(inDialog)
-    ? { elements: elements.filter(inDialog), partial: false }
-    : { elements, partial };
+/** The words on a button or an option stand for it, and a dropdown's display for the dropdown. */
+function ownerOf(element: Element): Element {
+  const dropdown =
+    roleOf(element) === "textbox" && element.ariaReadOnly ? ancestry(element).find(isDropdown) : undefined;
+  const control = controlAround(element);
+  const isOwner = control.matches("a, button") || /^(option|tab|menuitem.*|button)$/.test(roleOf(control));
+  return dropdown ?? (isOwner ? control : element);
 }
 
-/** Keeps the elements that share a row, card or dialog with an anchor, looking outward from it no further than that. */
-function within(elements: Element[], anchors: Element[]): Element[] {
-  const scopes = anchors.flatMap((anchor) => {
-    for (const at of lineOf(anchor)) {
-      if (elements.some((element) => contains(at, element))) return [at];
-      if (isBound(at)) break;
-    }
-    return [];
-  });
-  const tightest = scopes.filter((scope) => !scopes.some((other) => other !== scope && contains(scope, other)));
-  return elements.filter((element) => tightest.some((scope) => contains(scope, element)));
+/** The tables that the words name: by a caption or a label, or else by the heading that they stand under. */
+function tablesNamed(pool: Element[], query: Query): Found {
+  const tables = pool.filter((table) => !isHeadingHalf(table, pool));
+  if (!query.text) return { elements: tables, rank: Rank.control };
+  const named = best(tables, (table) => rankAmong(plainNames(table, true), query.text, true));
+  if (named.rank < Rank.partOfControl) return named;
+  const { scopes, partial } = scopesNamed(query.text, () => true);
+  const under = tables.filter(membership(scopes));
+  return under.length > 0 ? { elements: under, rank: partial ? Rank.partOfText : Rank.text } : named;
 }
 
-export function search(query: Query): { elements: Element[]; rank: number } {
-  const isShown = (element: Element): boolean => isVisible(surfaceOf(element));
-  // A checkbox or file input may be out of sight behind its label.
-  const shown = [...new Set([...renderedElements(), ...selected("input")])].filter(isShown);
-  let pool = query.css || query.hidden ? selected(query.css || "*") : shown;
-  if (!query.hidden && query.css) pool = pool.filter(isShown);
-  if (query.role) pool = pool.filter((element) => roleOf(element) === query.role.toLowerCase());
-  if (query.test_id) pool = pool.filter((element) => testIdOf(element) === query.test_id);
-  if (query.field) pool = pool.filter(isField);
-  const narrowed = Boolean(query.role || query.test_id || query.css);
-  const found = query.text ? best(pool, query.text, narrowed) : { elements: pool, rank: Rank.control };
-  const anchors = query.in ? anchorsOf(query.in, shown) : undefined;
-  const rank = anchors?.partial ? Math.max(Math.floor(found.rank), Rank.partOfControl) : Math.floor(found.rank);
-  if (anchors && !query.text && !narrowed && !query.field) {
-    // With nothing else to go by, the row itself is meant.
-    const rows = anchors.elements.map((anchor) => lineOf(anchor).find(isBound) ?? parentOf(anchor) ?? anchor);
-    return { elements: [...new Set(rows)], rank };
+function matching(pool: Element[], query: Query): Found {
+  if (query.table) return tablesNamed(pool, query);
+  if (!query.text) return { elements: pool, rank: Rank.control };
+  const found = best(pool, isNarrowed(query) ? rankWithParts(query) : (element) => rankOf(element, query));
+  return { ...found, elements: withoutThoseBehind(withoutParts(found.elements)) };
+}
+
+export function search(query: Query): Found {
+  const scopes = query.in ? scopesOf(query.in) : undefined;
+  if (scopes?.scopes.length === 0) return { elements: [], rank: Rank.none };
+  const inScope = scopes ? membership(scopes.scopes) : () => true;
+  let { elements, rank } = matching(candidates(query, inScope), query);
+  if (scopes && query.text && !query.field && rank >= Rank.partOfControl) {
+    const cells = candidates({ ...query, text: "" }, (element) => isCell(element) && inScope(element));
+    const inColumn = best(cells, (cell) => rankAmong(columnNamesOf(cell), query.text, false));
+    if (inColumn.rank < rank) ({ elements, rank } = inColumn);
   }
-  let elements = anchors ? within(found.elements, anchors.elements) : found.elements;
-  if (query.text) elements = withoutThoseBehind(elements);
-  // The words on a button stand for the button.
-  const owner = (element: Element): Element =>
-    controlAround(element).matches("a, button") ? controlAround(element) : element;
-  return { elements: narrowed ? elements : [...new Set(elements.map(owner))], rank };
+  if (scopes && query.text) elements = nearest(elements, scopes);
+  if (scopes?.partial) rank = Math.max(rank, Rank.partOfControl);
+  return { elements: isNarrowed(query) ? elements : [...new Set(elements.map(ownerOf))], rank: Math.floor(rank) };
 }

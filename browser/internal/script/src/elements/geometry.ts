@@ -1,6 +1,7 @@
 import type { Box } from "../spec.ts";
-import { controlAround, isControl, labelsOf } from "./roles.ts";
-import { agent, contains, isVisible, tidy } from "./tree.ts";
+import { agent, rectOf, styleOf } from "./tree.ts";
+import { isVisible } from "./visibility.ts";
+import { tidy } from "./words.ts";
 
 export interface Point {
   x: number;
@@ -35,9 +36,9 @@ export function intersect(a: Box, b: Box): Box {
 }
 
 export function placeOfFrame(owner: Element, parent: Place): Place {
-  const outer = toScreen(owner.getBoundingClientRect(), parent);
+  const outer = toScreen(rectOf(owner), parent);
   const scale = owner instanceof HTMLElement && owner.offsetWidth ? outer.width / owner.offsetWidth : parent.scale;
-  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const { paddingLeft, paddingTop } = styleOf(owner);
   return {
     x: outer.x + (owner.clientLeft + Number.parseFloat(paddingLeft) || 0) * scale,
     y: outer.y + (owner.clientTop + Number.parseFloat(paddingTop) || 0) * scale,
@@ -55,47 +56,4 @@ export function elementAt({ x, y }: Point): Element | null {
     if (!inner || inner === hit || inner.getRootNode() === hit?.getRootNode()) return hit;
     hit = inner;
   }
-}
-
-/** What a person clicks to use the element: its label, where the control itself is styled out of sight. */
-export function surfaceOf(element: Element): Element {
-  return isVisible(element) ? element : (labelsOf(element).find(isVisible) ?? element);
-}
-
-export interface Aim {
-  /** A screen pixel that is on the element, if any is in view. */
-  point?: Point;
-  /** What is drawn over the element at that point. */
-  cover?: Element;
-}
-
-const SPOTS = [0.5, 0.25, 0.75, 0.08, 0.92];
-
-/** Finds a pixel at which a click would reach the element, as near its middle as can be. */
-export function aim(element: Element, place: Place): Aim {
-  const surface = surfaceOf(element);
-  const reaches = (hit: Element): boolean => [element, ...labelsOf(element)].some((own) => contains(own, hit));
-  // The middle of a card may be one of its buttons, which is the last place at which to click the card.
-  const isInner = (hit: Element): boolean => controlAround(hit) !== element && contains(element, controlAround(hit));
-  let inner: Aim | undefined;
-  let covered: Aim = {};
-  for (const rect of surface.getClientRects()) {
-    const box = intersect(toScreen(rect, place), place.clip);
-    if (box.width < 1 || box.height < 1) continue;
-    for (const down of SPOTS.slice(0, 3)) {
-      for (const across of SPOTS) {
-        const point = { x: Math.floor(box.x + box.width * across), y: Math.floor(box.y + box.height * down) };
-        const hit = elementAt(fromScreen(point, place));
-        if (hit && reaches(hit)) {
-          if (!isInner(hit) || !isControl(controlAround(hit))) return { point };
-          inner ??= { point };
-        } else if (hit && !covered.cover) covered = { point, cover: hit };
-      }
-    }
-  }
-  return inner ?? covered;
-}
-
-export function scrollTo(element: Element): void {
-  surfaceOf(element).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
 }

@@ -1,7 +1,11 @@
-import { fieldValue, isChecked, isEnabled } from "./describe.ts";
-import { aim, type Place, surfaceOf } from "./geometry.ts";
+import { aim } from "./aim.ts";
+import type { Place } from "./geometry.ts";
 import { isControl, nameOf, roleOf } from "./roles.ts";
-import { childrenOf, isVisible, renderedElements, tidy, visibleText } from "./tree.ts";
+import { visibleText } from "./text.ts";
+import { childrenOf, renderedElements } from "./tree.ts";
+import { fieldValue, isChecked, isEnabled } from "./values.ts";
+import { isShown } from "./widget.ts";
+import { tidy } from "./words.ts";
 
 const MAX_LINES = 2000;
 const MAX_LINE = 200;
@@ -28,7 +32,7 @@ function controlLine(element: Element, place: Place): string {
 /** Lists the page's text and controls, a line each, with the point at which to click each control. */
 export function outline(place: Place): string[] {
   const lines: string[] = [];
-  const controls = new Set(renderedElements().filter((element) => isControl(element) && isVisible(surfaceOf(element))));
+  const controls = new Set(renderedElements().filter((element) => isControl(element) && isShown(element)));
   const notable = (element: Element): boolean => controls.has(element) || roleOf(element) === "heading";
   const visit = (node: Node, indent: string): void => {
     if (lines.length >= MAX_LINES) return;

@@ -1,8 +1,10 @@
 // A Target is what an element is known by when it must be found again on a page that has changed.
 
-import { surfaceOf } from "./geometry.ts";
 import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
-import { contains, fold, isVisible, lineOf, parentOf, renderedElements, visibleText } from "./tree.ts";
+import { visibleText } from "./text.ts";
+import { ancestry, contains, parentOf, renderedElements } from "./tree.ts";
+import { isShown } from "./widget.ts";
+import { fold } from "./words.ts";
 
 export interface Target {
   role?: string;
@@ -56,7 +58,7 @@ function unnamedText(element: Element): string {
   return differs && /^.{1,100}$/.test(text) && hasWords(text) ? steadier(text) : "";
 }
 
-function hintOf(element: Element): string {
+export function hintOf(element: Element): string {
   // An icon tells what a button does. It says nothing of a region that happens to hold it.
   const inside = (css: string): Element | null => (isControl(element) ? element.querySelector(css) : null);
   const icon = inside("svg, i, img") ?? element;
@@ -69,7 +71,7 @@ function hintOf(element: Element): string {
 }
 
 const regionOf = (element: Element): string =>
-  lineOf(parentOf(element))
+  ancestry(parentOf(element))
     .map(roleOf)
     .find((role) => REGIONS.test(role)) ?? "";
 
@@ -88,7 +90,7 @@ function alike({ role = "", name = "", text, hint, test_id }: Target): Element[]
     if (fold(own) !== wanted && fold(steady(own)) !== wanted) return false;
     return !text || has([visibleText(element)], text);
   });
-  const shown = found.filter((element) => isVisible(surfaceOf(element)));
+  const shown = found.filter(isShown);
   if (role === PANEL)
     return shown.filter((element) => !shown.some((other) => other !== element && contains(other, element)));
   if (role || !name) return shown;
@@ -126,13 +128,15 @@ function panelTitle(element: Element): string {
 /** What a point on a blank element stands for: the nearest thing around it that can be named, such as an editor or a column. */
 export function nameableAround(element: Element): Element {
   if (isControl(element) || nameOf(element)) return element;
-  const known = lineOf(element).find((at) => roleOf(at) || testIdOf(at) || panelTitle(at));
+  const known = ancestry(element).find((at) => roleOf(at) || testIdOf(at) || panelTitle(at));
   return known && !REGIONS.test(roleOf(known)) ? known : element;
 }
 
 /** The row or card that holds the element and none of its like. */
 function rowOf(element: Element, like: Element[]): Element | undefined {
-  const own = lineOf(parentOf(element)).filter((at) => !like.some((other) => other !== element && contains(at, other)));
+  const own = ancestry(parentOf(element)).filter(
+    (at) => !like.some((other) => other !== element && contains(at, other)),
+  );
   // A bar of buttons is not the row, though it may be marked up as one.
   const speaks = (at: Element): boolean => {
     const buttons = new Set([...at.querySelectorAll("button, [role=button]")].flatMap((button) => linesOf(button)));
@@ -200,7 +204,7 @@ export function matches(target: Target): Element[] {
   const like = alike(target);
   const inRow = (element: Element): boolean => {
     const alone = (): Element | undefined =>
-      lineOf(parentOf(element)).find((at) => linesOf(at, element).some(hasWords));
+      ancestry(parentOf(element)).find((at) => linesOf(at, element).some(hasWords));
     const row = rowOf(element, like) ?? (like.length === 1 ? alone() : undefined);
     const lines = row ? linesOf(row, element) : [];
     return (target.row ?? []).every((line) => has(lines, line));

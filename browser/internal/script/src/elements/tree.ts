@@ -1,22 +1,41 @@
 // The page as it is drawn: through shadow roots and slots.
 
+import { memo } from "./memo.ts";
+
 export const agent: typeof import("../agent.ts") = Reflect.get(globalThis, Symbol.for("pillion")).agent;
 
-export function childrenOf(node: Node): Node[] {
-  if (node instanceof HTMLSlotElement && node.assignedNodes().length > 0) return node.assignedNodes();
-  return [...((node instanceof Element && agent.shadowRootOf(node)) || node).childNodes];
-}
+export const styleOf = memo((element: Element) => getComputedStyle(element));
+export const rectOf = memo((element: Element) => element.getBoundingClientRect());
+
+export const childrenOf = memo((node: Node): readonly Node[] => {
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  if (assigned.length > 0) return assigned;
+  const children: Node[] = [];
+  const parent = (node instanceof Element && agent.shadowRootOf(node)) || node;
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+});
+
+/** The slot of each node in a closed shadow root, which assignedSlot does not tell. */
+const slotsOf = memo((root: ShadowRoot) => {
+  const slots = [...root.querySelectorAll("slot")];
+  return new Map(slots.flatMap((slot) => slot.assignedNodes().map((node) => [node, slot] as const)));
+});
 
 export function parentOf(node: Node): Element | null {
-  const slot = node instanceof Element || node instanceof Text ? node.assignedSlot : null;
-  return slot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const root = agent.shadowRootOf(parent);
+  return (root && slotsOf(root).get(node)) ?? parent;
 }
 
+export const isRoot = (element: Element): boolean => element === document.body || element === document.documentElement;
+
 /** The element and its ancestors, nearest first, up to but without the body. */
-export function lineOf(element: Element | null): Element[] {
+export function ancestry(element: Element | null): Element[] {
   const line: Element[] = [];
-  for (let at = element; at && at !== document.body && at !== document.documentElement; at = parentOf(at))
-    line.push(at);
+  for (let at = element; at && !isRoot(at); at = parentOf(at)) line.push(at);
   return line;
 }
 
@@ -25,17 +44,30 @@ export function contains(outer: Element, inner: Node): boolean {
   return false;
 }
 
-/** Whether the element, or anything in it, can be drawn. */
-function isRendered(element: Element): boolean {
-  if (element.checkVisibility()) return true;
-  return getComputedStyle(element).display === "contents";
+/** Everything that has one of the elements inside it. Asking this set is cheaper than asking each pair. */
+export function ancestorsOf(elements: Iterable<Element>): Set<Element> {
+  const ancestors = new Set<Element>();
+  for (const element of elements) {
+    for (let at = parentOf(element); at && !ancestors.has(at); at = parentOf(at)) ancestors.add(at);
+  }
+  return ancestors;
 }
 
-/** The elements that can be drawn, in order. */
-export function renderedElements(root: Element = document.documentElement): Element[] {
+/** Leaves out the elements that merely wrap another of them. */
+export function innermost(elements: Element[]): Element[] {
+  const wrappers = ancestorsOf(elements);
+  return elements.filter((element) => !wrappers.has(element));
+}
+
+/** Whether the element, or anything in it, can be drawn. */
+export const isRendered = memo(
+  (element: Element) => element.checkVisibility() || styleOf(element).display === "contents",
+);
+
+function collect(root: Element, admits: (element: Element) => boolean): Element[] {
   const found: Element[] = [];
   const visit = (node: Node): void => {
-    if (!(node instanceof Element) || !isRendered(node)) return;
+    if (!(node instanceof Element) || !admits(node)) return;
     found.push(node);
     for (const child of childrenOf(node)) visit(child);
   };
@@ -43,73 +75,22 @@ export function renderedElements(root: Element = document.documentElement): Elem
   return found;
 }
 
-/** Whether a person could see the element, were it scrolled to and uncovered. */
-export function isVisible(element: Element): boolean {
-  if (!element.checkVisibility({ visibilityProperty: true })) return false;
-  const { width, height, right, bottom } = element.getBoundingClientRect();
-  if (width <= 1 && height <= 1) return false;
-  return width > 0 && height > 0 && (right + scrollX > -2000 || document.dir === "rtl") && bottom + scrollY > -1e6;
-}
+/** The element and all that are in it, in order. */
+export const elementsIn = (root: Element): Element[] => collect(root, () => true);
 
-export const tidy = (text: string): string =>
-  text
-    .normalize("NFC")
-    .replace(/[\u00ad\u200b\ufeff]/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+const renderedIn = memo((root: Element) => collect(root, isRendered));
 
-export const fold = (text: string): string => tidy(text).toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-
-/** Whether an element hides all that is in it: transparent, or collapsed and clipped. */
-function hidesContent(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.opacity === "0") return true;
-  if (style.overflow === "visible" || /^(inline|contents)$/.test(style.display)) return false;
-  const isRoot = element === document.body || element === document.documentElement;
-  const { width, height } = element.getBoundingClientRect();
-  return !isRoot && (width <= 1 || height <= 1);
-}
-
-function ownText(element: Element): string | undefined {
-  if (element instanceof HTMLSelectElement && !element.multiple && element.size <= 1) {
-    return element.selectedOptions[0]?.label ?? "";
-  }
-  if (element instanceof HTMLInputElement) return /^(submit|button|reset)$/.test(element.type) ? element.value : "";
-  return element.matches("textarea, iframe, canvas, video, audio, object, noscript") ? "" : undefined;
-}
-
-/** Whether an element only stresses some words of the text around it, as in "Blue mug <b>XL</b>". */
-const isEmphasis = (element: Element): boolean =>
-  element.matches("b, strong, em, i, small, sup, sub, mark") &&
-  /\p{L}/u.test(element.textContent ?? "") &&
-  [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && /\p{L}/u.test(near.data));
-
-/** The text that is drawn inside an element, a line for each block. Where apart is true, a line for each element. */
-export function visibleText(root: Element, skip?: Element, apart = false): string {
-  let text = "";
-  const visit = (element: Element): void => {
-    if (element === skip || !isRendered(element)) return;
-    const style = getComputedStyle(element);
-    if (element !== root && hidesContent(element, style)) return;
-    const inline = /^(inline|contents)$/.test(style.display) && element.localName !== "br";
-    const gap =
-      (apart && !(inline && isEmphasis(element))) || !(inline || /^(inline|table-cell)/.test(style.display))
-        ? "\n"
-        : inline
-          ? ""
-          : " ";
-    const shown = style.visibility === "visible";
-    const folded = element instanceof HTMLDetailsElement && !element.open;
-    const own = ownText(element);
-    text += gap + (shown ? (own ?? "") : "");
-    for (const child of own === undefined ? childrenOf(element) : []) {
-      if (child instanceof Element) visit(child);
-      else if (child instanceof Text && shown && !folded) text += child.data.replace(/\s+/g, " ");
-    }
-    text += gap;
-  };
-  visit(root);
-  return text.split("\n").map(tidy).filter(Boolean).join("\n");
-}
+/** The elements that can be drawn, in order. */
+export const renderedElements = (root: Element = document.documentElement): readonly Element[] => renderedIn(root);
 
 /** The elements that a selector fits, in the document and in every shadow root. */
-export const selected = (css: string): Element[] => agent.allRoots().flatMap((root) => [...root.querySelectorAll(css)]);
+export const selected = memo((css: string): readonly Element[] =>
+  agent.allRoots().flatMap((root) => [...root.querySelectorAll(css)]),
+);
+
+/** The elements that an attribute such as aria-controls names. */
+export function referenced(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById(id) ?? []);
+}

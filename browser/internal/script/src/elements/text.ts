@@ -1,0 +1,79 @@
+// The text that is drawn.
+
+import { memo } from "./memo.ts";
+import { childrenOf, isRendered, styleOf } from "./tree.ts";
+import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
+import { tidy } from "./words.ts";
+
+/** The text of an element that does not draw its children. */
+function replacedText(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement && !element.multiple && element.size <= 1) {
+    return element.selectedOptions[0]?.label ?? "";
+  }
+  if (element instanceof HTMLInputElement) return /^(submit|button|reset)$/.test(element.type) ? element.value : "";
+  return /^(textarea|iframe|canvas|video|audio|object|noscript)$/.test(element.localName) ? "" : undefined;
+}
+
+/** Whether an element only stresses some words of the text around it, as in "Blue mug <b>XL</b>". */
+export const isEmphasis = (element: Element): boolean =>
+  element.matches("b, strong, em, i, small, sup, sub, mark") &&
+  /\p{L}/u.test(element.textContent ?? "") &&
+  [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && /\p{L}/u.test(near.data));
+
+export const isInline = (element: Element): boolean =>
+  /^(inline|contents)$/.test(styleOf(element).display) && element.localName !== "br";
+
+/** What parts an element's text from its neighbours'. */
+function gapAround(element: Element, apart: boolean): string {
+  if (apart) return isInline(element) && isEmphasis(element) ? "" : "\n";
+  if (isInline(element)) return "";
+  return element.localName !== "br" && /^(inline|table-cell)/.test(styleOf(element).display) ? " " : "\n";
+}
+
+/** Whether the text directly in an element is drawn. */
+const showsOwnText = memo(
+  (element: Element): boolean =>
+    styleOf(element).visibility === "visible" &&
+    !(element instanceof HTMLDetailsElement && !element.open) &&
+    !hidesOwnContent(element) &&
+    !isCutAway(element) &&
+    !isOutOfReach(element),
+);
+
+/** The text of an element, not yet tidied. inner gives that of each child. */
+function rawText(element: Element, inner: (child: Element) => string): string {
+  const own = (text: string): string => (!text.trim() || showsOwnText(element) ? text.replace(/\s+/g, " ") : "");
+  const replaced = replacedText(element);
+  if (replaced !== undefined) return own(replaced);
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) text += own(child.data);
+    else if (child instanceof Element) text += inner(child);
+  }
+  return text;
+}
+
+function childText(child: Element, apart: boolean, inner: (child: Element) => string): string {
+  if (!isRendered(child) || styleOf(child).opacity === "0") return "";
+  const gap = gapAround(child, apart);
+  return gap + rawText(child, inner) + gap;
+}
+
+const inBlocks: (child: Element) => string = memo((child: Element) => childText(child, false, inBlocks));
+const inElements: (child: Element) => string = memo((child: Element) => childText(child, true, inElements));
+
+const tidyLines = (text: string): string => text.split("\n").map(tidy).filter(Boolean).join("\n");
+
+const wholeText = memo((root: Element) => tidyLines(rawText(root, inBlocks)));
+
+/**
+ * The text that is drawn inside an element, a line for each block. Where apart is true, a line for each element.
+ * skip is an element to leave out, or says which to.
+ */
+export function visibleText(root: Element, skip?: Element | ((element: Element) => boolean), apart = false): string {
+  if (root === skip || !isRendered(root)) return "";
+  if (!skip) return apart ? tidyLines(rawText(root, inElements)) : wholeText(root);
+  const skips = typeof skip === "function" ? skip : (element: Element) => element === skip;
+  const inner = (child: Element): string => (skips(child) ? "" : childText(child, apart, inner));
+  return tidyLines(rawText(root, inner));
+}

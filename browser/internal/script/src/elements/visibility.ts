@@ -1,0 +1,134 @@
+// Whether a person could see an element, were it scrolled to and uncovered.
+
+import { memo } from "./memo.ts";
+import { childrenOf, isRendered, isRoot, parentOf, rectOf, styleOf } from "./tree.ts";
+
+/** Text for screen readers is put in a box of this size. */
+const SPECK = 1;
+
+/** What decides how much of an element can show. */
+interface Confinement {
+  /** The nearest box that clips it, or null for the viewport. */
+  box: Element | null;
+  /** Whether it stays in place when the page scrolls. */
+  fixed: boolean;
+  /** The nearest element between the two that has been moved from its place, as a drawer or a slide is. */
+  moved: Element | null;
+}
+
+const UNCONFINED: Confinement = { box: null, fixed: false, moved: null };
+
+const clips = memo((element: Element): boolean => {
+  const { overflow, display } = styleOf(element);
+  return overflow !== "visible" && display !== "inline" && display !== "contents" && !isRoot(element);
+});
+
+const isTransformed = ({ transform, translate }: CSSStyleDeclaration): boolean =>
+  transform !== "none" || translate !== "none";
+
+/** Whether even a fixed element is placed within this one. */
+const holdsFixed = (style: CSSStyleDeclaration): boolean =>
+  isTransformed(style) ||
+  style.filter !== "none" ||
+  /paint|layout|strict|content/.test(style.contain) ||
+  style.willChange.includes("transform");
+
+/** The element within which a positioned one is placed. It escapes the clipping of all that lies between. */
+function containingBlock(element: Element, position: string): Element | null {
+  if (element.matches(":modal, :popover-open")) return null;
+  for (let at = parentOf(element); at; at = parentOf(at)) {
+    const style = styleOf(at);
+    if (holdsFixed(style) || (position === "absolute" && style.position !== "static")) return at;
+  }
+  return null;
+}
+
+const confinementOf = memo((element: Element): Confinement => {
+  const style = styleOf(element);
+  const { position } = style;
+  const positioned = position === "absolute" || position === "fixed";
+  const parent = positioned ? containingBlock(element, position) : parentOf(element);
+  let outer = { ...UNCONFINED, fixed: position === "fixed" };
+  if (parent) outer = clips(parent) ? { ...UNCONFINED, box: parent } : confinementOf(parent);
+  return positioned || isTransformed(style) ? { ...outer, moved: element } : outer;
+});
+
+const AXES = [
+  { start: "left", end: "right", overflow: "overflowX", client: "clientWidth", scroll: "scrollWidth" },
+  { start: "top", end: "bottom", overflow: "overflowY", client: "clientHeight", scroll: "scrollHeight" },
+] as const;
+type Axis = (typeof AXES)[number];
+type Span = [start: number, end: number];
+
+const isOutside = (element: Element, axis: Axis, [start, end]: Span): boolean =>
+  rectOf(element)[axis.end] <= start || rectOf(element)[axis.start] >= end;
+
+/** The stretch that scrolling the page can bring into view. */
+function pageSpan(axis: Axis, { fixed, moved }: Confinement): Span {
+  if (axis.start === "top") return fixed ? [0, innerHeight] : [-scrollY, Number.POSITIVE_INFINITY];
+  const roots = [document.documentElement, document.body ?? document.documentElement].map(styleOf);
+  if (fixed || (moved && roots.some(({ overflowX }) => /hidden|clip/.test(overflowX)))) return [0, innerWidth];
+  const backward = roots.some(({ direction, writingMode }) => direction === "rtl" || writingMode === "vertical-rl");
+  return backward ? [Number.NEGATIVE_INFINITY, innerWidth - scrollX] : [-scrollX, Number.POSITIVE_INFINITY];
+}
+
+function isOutsideBox(element: Element, axis: Axis, box: Element, moved: Element | null): boolean {
+  const overflow = styleOf(box)[axis.overflow];
+  const [start, end] = [rectOf(box)[axis.start], rectOf(box)[axis.end]];
+  if (overflow === "visible" || !isOutside(element, axis, [start, end])) return false;
+  // A box with no scroll bars may still be scrolled by a script, and a tall page may be moved in place of scrolling.
+  const putAway = moved !== null && (axis.start === "left" || isOutside(moved, axis, [start, end]));
+  if (/hidden|clip/.test(overflow) && putAway) return true;
+  const slack = box[axis.scroll] - box[axis.client];
+  return !moved || axis.start === "left" ? isOutside(element, axis, [start - slack, end + slack]) : false;
+}
+
+const isCollapsed = (box: Element): boolean =>
+  AXES.some(
+    (axis) => styleOf(box)[axis.overflow] !== "visible" && rectOf(box)[axis.end] - rectOf(box)[axis.start] <= SPECK,
+  );
+
+/** Whether no scrolling brings the element into view: it is in a closed drawer, a collapsed panel or the like. */
+export const isOutOfReach = memo((element: Element): boolean => {
+  const parent = parentOf(element);
+  if (parent && styleOf(element).display === "contents") return isOutOfReach(parent) || hidesOwnContent(parent);
+  const confinement = confinementOf(element);
+  const { box, moved } = confinement;
+  if (!box) return !isRoot(element) && AXES.some((axis) => isOutside(element, axis, pageSpan(axis, confinement)));
+  return isCollapsed(box) || AXES.some((axis) => isOutsideBox(element, axis, box, moved)) || isOutOfReach(box);
+});
+
+/** Whether the element is collapsed, so that the text directly in it does not show. */
+export const hidesOwnContent = (element: Element): boolean => clips(element) && isCollapsed(element);
+
+/** Whether the element or an ancestor is cut down to nothing, as what is meant for screen readers is. */
+export const isCutAway = memo((element: Element): boolean => {
+  const { clip, clipPath, position } = styleOf(element);
+  const cut = /^rect\(([01]px,? ?){4}\)$/.test(clip) && (position === "absolute" || position === "fixed");
+  const parent = parentOf(element);
+  return cut || /^inset\((50|100)%\)$/.test(clipPath) || (parent !== null && isCutAway(parent));
+});
+
+/** Whether the element or an ancestor lets everything through. It may still take clicks, or show under the pointer. */
+export const isTransparent = memo((element: Element): boolean => {
+  const parent = parentOf(element);
+  return styleOf(element).opacity === "0" || (parent !== null && isTransparent(parent));
+});
+
+/** Whether the element has a place where a person could see or click it, were it scrolled to and uncovered. */
+export const isVisible = memo((element: Element): boolean => {
+  if (!element.checkVisibility({ visibilityProperty: true })) return false;
+  const { width, height } = rectOf(element);
+  if (width === 0 || height === 0 || (width <= SPECK && height <= SPECK)) return false;
+  if (isTransparent(element) && styleOf(element).pointerEvents === "none") return false;
+  return !isCutAway(element) && !isOutOfReach(element);
+});
+
+/** Whether the element itself is to be seen. */
+export const isOpaque = (element: Element): boolean => isVisible(element) && !isTransparent(element);
+
+/** Whether anything in the element is to be seen. A dialog's own box is often empty, around a panel that is fixed. */
+export function showsContent(element: Element): boolean {
+  const shows = (child: Node): boolean => child instanceof Element && (isOpaque(child) || showsContent(child));
+  return isRendered(element) && childrenOf(element).some(shows);
+}
