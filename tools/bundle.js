@@ -10,7 +10,7 @@ const pageScripts = "browser/internal/script";
 const bundles = [
   {
     entryPoints: [
-      ...["agent", "elements", "overlay"].map((name) => `${pageScripts}/src/${name}.ts`),
+      ...["agent", "elements", "overlay", "snapshot"].map((name) => `${pageScripts}/src/${name}.ts`),
       { in: "node_modules/dom-accessibility-api/LICENSE.md", out: "licenses/dom-accessibility-api" },
     ],
     outdir: `${pageScripts}/dist`,

@@ -16,6 +16,8 @@ var (
 	elements string
 	//go:embed dist/overlay.js
 	overlay string
+	//go:embed dist/snapshot.js
+	snapshot string
 )
 
 // A Module is a bundle whose exports can be called in a frame.
@@ -26,6 +28,7 @@ const (
 	Agent    Module = "agent"
 	Elements Module = "elements"
 	Overlay  Module = "overlay"
+	Snapshot Module = "snapshot"
 )
 
 // Missing is what a call evaluates to when its module is not loaded.
@@ -40,7 +43,7 @@ const builtins = "Animation,Blob,CSS,Date,Document,Element,Event,Map,Node,Promis
 
 // Load returns the code that loads the module, unless it is loaded.
 func (m Module) Load() string {
-	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay}[m]
+	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay, Snapshot: snapshot}[m]
 	saved := fmt.Sprintf("%s.builtins ??= (({%[2]s}) => ({%[2]s}))(globalThis)", holder, builtins)
 	return fmt.Sprintf("void ((%s ??= {}).%s ??= (({%s}) => { return (() => {%s\nreturn script; })(); })(%s));", holder, m, builtins, source, saved)
 }

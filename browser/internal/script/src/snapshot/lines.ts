@@ -1,0 +1,168 @@
+// The page's text, a line for each block, with where each line stands.
+
+import { childrenOf, classOf, hasLetters, kindOf, tidy } from "./dom.ts";
+import { FIELDS, type Field, readField } from "./fields.ts";
+import { isRow } from "./rows.ts";
+
+/** Where a line stands. Inner elements start from a copy of their parent's. */
+interface Setting {
+  path: string;
+  row: number;
+  section: string;
+  heading?: boolean;
+  live?: boolean;
+  toast?: boolean;
+  alert?: boolean;
+  styledAsError?: boolean;
+}
+
+interface Line extends Setting {
+  text: string;
+  label?: string;
+}
+
+export interface Content {
+  lines: Line[];
+  rows: { parent: number; rank: number }[];
+  fields: Field[];
+  cut: boolean;
+}
+
+/** Far more than a page that a person can use has. */
+const MAX_LINES = 50_000;
+/** A line's path names this many of the elements around it. */
+const PATH_STEPS = 4;
+/** How far out the words that go with a bare number are looked for, and how many characters of them are kept. */
+const LABEL_REACH = 3;
+const MAX_LABEL = 40;
+
+/** What holds no text of the page's own, or only the choices of a control. */
+const SKIPPED =
+  "script, style, noscript, template, iframe, [role=listbox], [role=combobox], [role=menu], [role=tooltip]";
+const TOAST = /(^|[\s_-])(toast|toaster|snackbar|flash|notice|alert|banner|notistack)/i;
+const ERROR =
+  /(^|[\s_-])(errors?|errorlist|danger|destructive|invalid|fail(ed|ure)?|negative|critical)($|[\s_A-Z-])|Error/;
+const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend";
+const CONTROLS = "button, a, [role=button], label";
+
+/** Whether a computed colour is a red, as that of an error's text or of its pale background is. */
+function isRed(colour: string): boolean {
+  const [red = 0, green = 0, blue = 0, alpha = 1] = colour.startsWith("rgb")
+    ? (colour.match(/[\d.]+/g) ?? []).map(Number)
+    : [];
+  const lead = red - Math.max(green, blue);
+  return alpha > 0 && lead > 20 && Math.abs(green - blue) < lead / 2;
+}
+
+function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting): Setting {
+  // A class such as hover:text-danger is for another state than this.
+  const names = `${classOf(element).replace(/\S*:\S*/g, "")} ${element.id}`;
+  const step = kindOf(element) + (element.getAttribute("data-testid") ?? element.id).replace(/^.*\d.*$/, "");
+  const setting = { ...outer, path: [...outer.path.split(" ").slice(1 - PATH_STEPS), step].join(" ") };
+  const announces = (element.ariaLive ?? "off") !== "off" && element.role !== "log" && !element.querySelector("li, tr");
+  setting.heading ||= element.matches(HEADINGS);
+  setting.alert ||= element.matches("[role=alert], [role=alertdialog], [aria-live=assertive]");
+  setting.live ||= setting.alert || announces || element.matches("[role=status], output");
+  setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
+  if (element.matches(CONTROLS)) return { ...setting, styledAsError: false };
+  // A utility class such as text-danger also colours prices and icons, so it counts only in a notice.
+  const notice = setting.live || setting.toast;
+  const marks = `${notice ? names : names.replace(/\S*(danger|destructive|negative|critical|fail)\S*/g, "")} `;
+  const state = notice ? `${element.getAttribute("data-type")} ${element.getAttribute("data-variant")}` : "";
+  setting.styledAsError ||= ERROR.test(marks + state) && element.childElementCount < PATH_STEPS;
+  setting.styledAsError ||= notice && (isRed(style.color) || isRed(style.backgroundColor));
+  return setting;
+}
+
+/** The words that say what a bare number is, as "Total" in the cell before it. */
+function labelNear(element: Element): string {
+  let at: Element | null = element;
+  for (let reach = 0; at && reach < LABEL_REACH; reach++, at = at.parentElement) {
+    const before = at.matches("dd") ? at.previousElementSibling?.textContent : "";
+    const words = [at.ariaLabel, before, at.childElementCount < PATH_STEPS ? at.textContent : ""].find((text) =>
+      hasLetters(text ?? ""),
+    );
+    if (words) return tidy(words).slice(0, MAX_LABEL);
+  }
+  return "";
+}
+
+/** The words of an element that heads what follows it: a heading, or a bar with one. */
+function headingIn(element: Element): string {
+  const isBar = element.matches("header") || /head|title/i.test(classOf(element));
+  const heading = element.matches(HEADINGS) ? element : isBar ? (element.querySelector(HEADINGS) ?? element) : null;
+  return tidy(heading?.textContent ?? "").slice(0, MAX_LABEL);
+}
+
+function isDrawn(element: Element, style: CSSStyleDeclaration): boolean {
+  return style.display === "contents" || (element.checkVisibility() && style.opacity !== "0");
+}
+
+class Reader {
+  readonly content: Content = { lines: [], rows: [], fields: [], cut: false };
+  /** The line that is being put together, and the element and setting of its first words. */
+  private text = "";
+  private start?: { element: Element; setting: Setting };
+
+  flush(): void {
+    const text = tidy(this.text);
+    if (text && this.start) {
+      const { element, setting } = this.start;
+      this.content.lines.push({ ...setting, text, label: hasLetters(text) ? undefined : labelNear(element) });
+    }
+    this.text = "";
+    this.start = undefined;
+  }
+
+  /** Returns whether the element was a row. */
+  visit(element: Element, outer: Setting, rank: number): boolean {
+    this.content.cut ||= this.content.lines.length >= MAX_LINES;
+    if (this.content.cut) return false;
+    const style = getComputedStyle(element);
+    const isField = element.matches(FIELDS);
+    if (!isField && (element.matches(SKIPPED) || !isDrawn(element, style))) return false;
+    const setting = settingOf(element, style, outer);
+    if (isField) {
+      const field = readField(element, setting.path, setting.row);
+      this.content.fields.push(
+        element.checkVisibility() || field.sends ? field : { ...field, type: "hidden", invalid: false },
+      );
+      return false;
+    }
+    const row = isRow(element);
+    if (row) setting.row = this.content.rows.push({ parent: outer.row, rank }) - 1;
+    const changesKind = (["live", "toast", "styledAsError"] as const).some((mark) => !setting[mark] !== !outer[mark]);
+    const apart =
+      row || changesKind || !/^(inline|contents)$/.test(style.display) || element.matches(`br, ${CONTROLS}`);
+    this.separate(apart);
+    this.visitChildren(element, setting, style.visibility === "visible");
+    this.separate(apart);
+    return row;
+  }
+
+  private separate(apart: boolean): void {
+    if (apart) this.flush();
+    else this.text += " ";
+  }
+
+  private visitChildren(element: Element, outer: Setting, visible: boolean): void {
+    const setting = { ...outer };
+    let rank = 0;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Text && visible) {
+        if (child.data.trim()) this.start ??= { element, setting: { ...setting } };
+        this.text += child.data;
+      } else if (child instanceof Element) {
+        if (this.visit(child, setting, rank)) rank++;
+        setting.section = headingIn(child) || setting.section;
+      }
+    }
+  }
+}
+
+export function readContent(): Content {
+  const reader = new Reader();
+  if (document.body) reader.visit(document.body, { path: "", row: -1, section: "" }, 0);
+  reader.flush();
+  return reader.content;
+}

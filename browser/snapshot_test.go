@@ -1,0 +1,67 @@
+package browser_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+)
+
+func spellLine(line browser.TextLine) string {
+	text := line.Text
+	for mark, set := range map[string]bool{"live": line.Live, "toast": line.Toast, "error": line.StyledAsError, "row": line.Row != browser.NoRow} {
+		if set {
+			text += " +" + mark
+		}
+	}
+	parts := strings.Split(text, " +")
+	slices.Sort(parts[1:])
+	return strings.TrimSpace(fmt.Sprintf("%s/%s %s", line.Section, strings.Join(parts, " +"), line.Label))
+}
+
+func TestASnapshotHasThePagesLines(t *testing.T) {
+	r := page(t, `<section><h2>Cart</h2><ul><li>Mug <b>XL</b> <button>Remove</button></ul><dl><dt>Total<dd>$4</dl></section>
+		<p hidden>Hidden</p><select><option>Choice</select><p role=status>Saved</p><div class=toast style="color: #c00">Oh</div>
+		<span class=text-danger>Sale</span><p class=field-error>Too short</p><iframe srcdoc="<p>Inside"></iframe>`)
+	var got []string
+	for _, line := range must(r.Snapshot(t.Context(), nil))(t).Lines {
+		got = append(got, spellLine(line))
+	}
+	want := []string{
+		"/Cart", "Cart/Mug XL +row", "Cart/Remove +row", "Cart/Total", "Cart/$4 Total",
+		"/Saved +live", "/Oh +error +toast", "/Sale", "/Too short +error", "/Inside",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestASnapshotHasTheRowThatIsPressed(t *testing.T) {
+	r := page(t, `<div><div class=mail data-list=1 id=m7><span>Lunch</span> <a href=/m/7>Open</a></div>
+		<div class=mail data-list=1 id=m8><small>New</small><h3>Roof</h3> <button name=do value=drop>Delete</button></div></div>`)
+	got := must(r.Snapshot(t.Context(), []actions.Point{*r.at("Delete")}))(t).Pressed
+	button := []browser.Attribute{{Name: "name", Value: "do"}, {Name: "value do", Value: "drop"}}
+	own := []browser.Attribute{{Name: "data-list", Value: "1", Shared: true}, {Name: "id", Value: "m8"}}
+	want := []browser.Pressed{
+		{Texts: []string{"Roof", "New"}, Rank: 1, Attributes: slices.Concat(own, button)},
+		{Control: "submit", Texts: []string{"Delete"}, Attributes: button},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestASnapshotKeepsWhatWasEnteredIntoAFieldThatIsCleared(t *testing.T) {
+	r := page(t, `<form onsubmit="this.reset(); return false"><label>Note <input name=note aria-invalid=true></label></form><input type=password value=x>`)
+	must(r.Snapshot(t.Context(), nil))(t)
+	r.do(click(r.at("Note")), write("gift"), press("Enter"))
+	fields := must(r.Snapshot(t.Context(), nil))(t).Fields
+	if f := fields[0]; f.Name != "note" || f.Label != "Note" || f.Value != "" || f.Entered != "gift" || f.Edits == 0 || !f.Invalid || fields[1].Value != "" {
+		t.Errorf("got %+v", fields)
+	}
+}
