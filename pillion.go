@@ -23,6 +23,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/vendors"
 	"github.com/pillion-dev/pillion/loop"
 	"github.com/pillion-dev/pillion/loop/tools"
+	"github.com/pillion-dev/pillion/web"
 )
 
 // ErrInvalid matches every error that is mended by changing the config, the task or the environment's variables.
@@ -80,7 +81,7 @@ func New(config Config) (*Pillion, error) {
 	}
 	p.sessions = session.NewManager(sessions)
 	p.app = app.New(config.App, config.dir, p.sessions)
-	p.tests = e2e.NewRunner(p.sessions, p.app, p.link)
+	p.tests = e2e.NewRunner(p.sessions, p.app, e2e.Viewer{Link: p.link, Export: web.Export})
 	return p, nil
 }
 

@@ -164,7 +164,7 @@ func (a *attempt) awaitPerson(ctx context.Context, kind, text string, step verdi
 	s := a.runner.Page.Session
 	waiting, cancel := context.WithTimeout(ctx, personTimeout)
 	defer cancel()
-	announce := func() { a.suite.board.ask(a.job, step, a.suite.link(s.ID()), a.suite.out) }
+	announce := func() { a.suite.board.ask(a.job, step, a.suite.viewer.Link(s.ID()), a.suite.out) }
 	err := s.AwaitPerson(waiting, trace.Note{Kind: kind, Text: text}, announce)
 	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
 		return fmt.Errorf("nobody came within %v", personTimeout)
@@ -213,6 +213,9 @@ func (a *attempt) finish(ctx context.Context) outcome {
 	o := outcome{fresh: a.doer.Fresh, baselines: a.runner.Baselines.Taken}
 	for _, p := range a.users.opened {
 		err := p.Session.Close(trace.SessionEnded{Outcome: string(verdict.Of(a.results))})
+		if export := a.suite.viewer.Export; err == nil && export != nil {
+			err = export(p.Session.Dir())
+		}
 		if err != nil && !a.failed() {
 			a.results = append(a.results, verdict.Step{Verb: "close", File: a.test.File, Status: verdict.Errored, Failure: &verdict.Failure{Message: err.Error()}})
 		}

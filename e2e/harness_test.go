@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -25,6 +26,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may set another
 	os.Unsetenv("CI")
 	browsertest.Main(m)
 }
@@ -54,7 +56,7 @@ func newRig(t testing.TB, adjust ...func(*session.Config)) *rig {
 		change(&config)
 	}
 	r.out, r.sessions = config.Store.Root(), st.Manager(t, config)
-	r.runner = e2e.NewRunner(r.sessions, app.New(app.Commands{}, "", r.sessions), func(id string) string { return "http://dashboard/" + id })
+	r.runner = e2e.NewRunner(r.sessions, app.New(app.Commands{}, "", r.sessions), e2e.Viewer{Link: func(id string) string { return "http://dashboard/" + id }})
 	r.runner.SetLinger(0)
 	return r
 }

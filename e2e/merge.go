@@ -71,7 +71,7 @@ func gather(shard *report.Suite, home, out string) error {
 	if err := errors.Join(errFrom, errTo, err); err != nil || from == to {
 		return cmp.Or(err, invalid(fmt.Errorf("%s holds a shard's own report: give --out another folder", out)))
 	}
-	folders := []string{healedDir}
+	folders := []string{healedDir, trace.ViewerDir}
 	for i := range shard.Tests {
 		test := &shard.Tests[i]
 		if test.Status == report.Passed {

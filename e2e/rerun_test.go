@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -84,5 +85,16 @@ func TestOnChangeRunsTheTestsOfTheSavedFile(t *testing.T) {
 	cancel()
 	if err := <-result; !errors.Is(err, context.Canceled) {
 		t.Errorf("it ended with %v", err)
+	}
+}
+
+func TestLastFailedOfVersion1IsRead(t *testing.T) {
+	r := newRig(t)
+	st.Check(t, os.CopyFS(r.out, os.DirFS("testdata/v1")))
+	r.write("a.test.yaml", passing)
+	r.write("b.test.yaml", passing)
+	t.Chdir(r.dir)
+	if got := st.Must(r.runner.List(e2e.Options{LastFailed: true})); len(got) != 1 || got[0].Name != "b" {
+		t.Errorf("it selects %v", got)
 	}
 }

@@ -18,7 +18,7 @@ import (
 type Runner struct {
 	sessions *session.Manager
 	app      *app.App
-	link     func(id string) string
+	viewer   Viewer
 	board    atomic.Pointer[board]
 	linger   time.Duration
 }
@@ -26,9 +26,17 @@ type Runner struct {
 // recordingLinger is about what a model takes to say that it is done, so it seldom costs time.
 const recordingLinger = 2500 * time.Millisecond
 
-// NewRunner returns a runner. The link opens a session in the dashboard, and is empty if there is none.
-func NewRunner(sessions *session.Manager, tested *app.App, link func(id string) string) *Runner {
-	return &Runner{sessions: sessions, app: tested, link: link, linger: recordingLinger}
+// A Viewer shows sessions to people.
+type Viewer struct {
+	// Link opens a live session in the dashboard. It is empty if there is none.
+	Link func(id string) string
+	// Export, if set, makes the finished trace in a folder open from disk.
+	Export func(dir string) error
+}
+
+// NewRunner returns a runner.
+func NewRunner(sessions *session.Manager, tested *app.App, viewer Viewer) *Runner {
+	return &Runner{sessions: sessions, app: tested, viewer: viewer, linger: recordingLinger}
 }
 
 // Progress returns the state of the latest suite for the dashboard, or nil.
@@ -109,7 +117,7 @@ func (r *Runner) runOnce(ctx context.Context, o Options) (*Report, error) {
 // check finds, before anything runs, what would waste the run.
 func (r *Runner) check(p *plan, o Options) error {
 	faults := []error{p.check(o, r.sessions.Config())}
-	if (o.ByHand || o.Hold) && r.link("") == "" {
+	if (o.ByHand || o.Hold) && r.viewer.Link("") == "" {
 		faults = append(faults, errors.New("ByHand and Hold need the dashboard: call Watch first"))
 	}
 	if o.JUnit != "" {
