@@ -41,10 +41,11 @@ const MAX_VALUE = 500;
 function hasTwin(element: Element): boolean {
   const sameEnd = (other: Element, end: "firstElementChild" | "lastElementChild"): boolean =>
     other[end]?.localName === element[end]?.localName;
+  const sameClasses = (other: Element): boolean => classOf(element) !== "" && classOf(other) === classOf(element);
   const twin = (other: Element | null): boolean =>
     other !== null &&
     kindOf(other) === kindOf(element) &&
-    (sameEnd(other, "firstElementChild") || sameEnd(other, "lastElementChild"));
+    (sameClasses(other) || sameEnd(other, "firstElementChild") || sameEnd(other, "lastElementChild"));
   const holdsParts = element.firstElementChild !== null && element.childNodes.length > 1;
   return holdsParts && (twin(element.previousElementSibling) || twin(element.nextElementSibling));
 }
