@@ -11,6 +11,7 @@ const bundles = [
   {
     entryPoints: [
       ...["agent", "elements", "overlay", "snapshot"].map((name) => `${pageScripts}/src/${name}.ts`),
+      { in: `${pageScripts}/src/elements/words.ts`, out: "words" }, // by itself only for its tests
       { in: "node_modules/dom-accessibility-api/LICENSE.md", out: "licenses/dom-accessibility-api" },
     ],
     outdir: `${pageScripts}/dist`,

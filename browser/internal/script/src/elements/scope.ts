@@ -33,9 +33,10 @@ function isCard(at: Element): boolean {
   if (!hasBackground(at) || at.localName === "header") return false;
   const outer = ancestry(parentOf(at)).find((other) => isOutlined(other) || hasBackground(other) || isItem(other));
   if (!outer) return true;
+  const isHeader = parentOf(at) === outer && !at.previousElementSibling;
   const [own, around] = [rectOf(at), rectOf(outer)];
-  const flush = own.width >= around.width - 2 * FLUSH && own.top <= around.top + FLUSH;
-  return !flush && styleOf(outer).backgroundColor !== styleOf(at).backgroundColor && !isItem(outer);
+  const isFlush = own.width >= around.width - 2 * FLUSH && own.top <= around.top + FLUSH;
+  return !isHeader && !isFlush && !isItem(outer) && styleOf(outer).backgroundColor !== styleOf(at).backgroundColor;
 }
 
 /** Whether two elements have mostly the same classes. A row's state adds or changes one. */

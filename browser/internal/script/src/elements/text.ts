@@ -3,7 +3,7 @@
 import { memo } from "./memo.ts";
 import { childrenOf, isRendered, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
-import { tidy } from "./words.ts";
+import { collapse, tidy } from "./words.ts";
 
 /** The text of an element that does not draw its children. */
 function replacedText(element: Element): string | undefined {
@@ -42,7 +42,7 @@ const showsOwnText = memo(
 
 /** The text of an element, not yet tidied. inner gives that of each child. */
 function rawText(element: Element, inner: (child: Element) => string): string {
-  const own = (text: string): string => (!text.trim() || showsOwnText(element) ? text.replace(/\s+/g, " ") : "");
+  const own = (text: string): string => (!text.trim() || showsOwnText(element) ? collapse(text) : "");
   const replaced = replacedText(element);
   if (replaced !== undefined) return own(replaced);
   let text = "";
