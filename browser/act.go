@@ -4,40 +4,38 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/input"
+	"github.com/pillion-dev/pillion/browser/internal/settle"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
-// Until says how long [Window.Do] waits once the input is delivered.
-type Until int
+type (
+	// Until says how long [Window.Do] waits once the input is delivered.
+	Until = settle.Until
+	// Settling says what an action was waited for.
+	Settling = settle.Report
+	// A Wait is one thing that was waited for.
+	Wait = settle.Wait
+	// Focus says where typed text would go.
+	Focus = input.Focus
+)
 
 const (
 	// Settled waits for all the work that the action started.
-	Settled Until = iota
+	Settled = settle.Settled
 	// Delivered does not wait. It suits a person who is watching live.
-	Delivered
-	// beforeKeys does not wait for images and fonts, which cannot change where keys go.
-	beforeKeys
-	// beforeWait is Settled, and lets the wait that follows count this action's change as its own.
-	beforeWait
-	// aBlink waits only for a frame and the shortest timers, as between two keys.
-	aBlink
-	// aRest also waits for short animations and long-press timers, as within a drag.
-	aRest
+	Delivered = settle.Delivered
 )
-
-// longestBrief is the longest timer or animation, in milliseconds, that a wait in the middle of an action is for.
-var longestBrief = map[Until]int{aBlink: 100, aRest: 400}
 
 // Before says how far an action must settle for the next one of its batch to work.
 func Before(next actions.Action) Until {
 	switch {
 	case next.Kind.Keyed():
-		return beforeKeys
+		return settle.BeforeKeys
 	case next.Kind == actions.Wait:
-		return beforeWait
+		return settle.BeforeWait
 	default:
 		return Settled
 	}
@@ -49,99 +47,35 @@ func Before(next actions.Action) Until {
 // An error that is not [ErrGone] or the context's leaves the window usable, and
 // is worded for the model or person who asked for the action.
 func (w *Window) Do(ctx context.Context, a actions.Action, until Until) (Settling, error) {
-	return w.do(ctx, a, until, nil)
+	return w.do(ctx, a, until, func() error { return w.input.Do(ctx, a) })
 }
 
 // TypeSecret types text into frames whose origin is allowed. It checks before
 // every character, and stops with an error if the focus is anywhere else.
 func (w *Window) TypeSecret(ctx context.Context, text string, allowed func(origin string) bool, until Until) (Settling, error) {
-	return w.do(ctx, actions.Action{Kind: actions.Type, Text: text}, until, allowed)
+	a := actions.Action{Kind: actions.Type, Text: text}
+	return w.do(ctx, a, until, func() error { return w.input.Type(ctx, text, allowed) })
 }
 
-func (w *Window) do(ctx context.Context, a actions.Action, until Until, allowed func(string) bool) (Settling, error) {
+// do has act carry out an action, in its turn, and waits for its work.
+func (w *Window) do(ctx context.Context, a actions.Action, until Until, act func() error) (Settling, error) {
 	if err := a.Validate(w.settings.Display); err != nil {
 		return Settling{}, err
 	}
-	if err := w.takeTurn(ctx); err != nil {
-		return Settling{}, err
-	}
-	defer w.endTurn()
-
-	s := &settler{w: w, until: until}
-	err := s.begin(ctx, a.Kind)
-	if err == nil {
-		err = unlessInterrupted(w.act(ctx, s, a, allowed))
-	}
-	if err == nil && a.Kind != actions.Wait {
-		err = s.settle(ctx, a.Kind)
-	}
-	w.carried = err == nil && (until == beforeKeys || until == beforeWait)
-	if errors.Is(err, errFrozen) {
-		err = cmp.Or(w.mend(ctx), err)
-	}
-	if until != Delivered {
-		w.update(w.reportUnfinished)
-		w.flush(ctx)
-	}
-	return s.Settling, cmp.Or(w.gone(), err)
-}
-
-func (w *Window) act(ctx context.Context, s *settler, a actions.Action, allowed func(string) bool) error {
-	switch a.Kind {
-	case actions.Screenshot:
-		return nil
-	case actions.Wait:
-		return s.wait(ctx, cmp.Or(a.Duration, defaultWait))
-	case actions.Type:
-		return w.typeText(ctx, a.Text, allowed)
-	default:
-		return w.deliver(ctx, a, func(t *tab) error { return w.input(ctx, t, a) })
-	}
-}
-
-// input sends an action to a tab, or to the overlay.
-func (w *Window) input(ctx context.Context, t *tab, a actions.Action) error {
-	keys, _ := actions.ParseKeys(a.Keys) // validated already
-	switch a.Kind {
-	case actions.Goto:
-		return w.goTo(ctx, t, a.URL)
-	case actions.Keypress:
-		return w.keypress(ctx, t, keys)
-	case actions.KeyDown:
-		return w.keysDown(ctx, t, keys)
-	case actions.KeyUp:
-		return w.awaitInput(ctx, t, w.keyboard.releaseAll(t, keys))
-	case actions.HoldKey:
-		return w.holding(ctx, t, keys, func() error { return w.repeatKey(ctx, t, keys[len(keys)-1], cmp.Or(a.Duration, time.Second)) })
-	default:
-		return w.holding(ctx, t, keys, func() error { return w.point(ctx, t, a) })
-	}
-}
-
-// deliver works out whether the page or a popup over it takes an action, has send give it the input, and acts on a popup's answer.
-func (w *Window) deliver(ctx context.Context, a actions.Action, send func(*tab) error) error {
-	p, err := w.present(ctx)
-	if err != nil {
-		return err
-	}
-	if p != nil {
-		switch p.route(a, w.mouse) {
-		case toPopup:
-			return w.toPopup(ctx, p, send)
-		case refuse:
-			return fmt.Errorf("a dialog is open: answer it before going to %s", cut(a.URL, maxNoteURL))
-		case closeOnly:
-			return w.answer(ctx, p, outcome{Closed: true})
-		case closeAndPass:
-			if err := w.answer(ctx, p, outcome{Closed: true}); err != nil {
-				return err
-			}
-		case pass:
+	return inTurn(ctx, w, func(ctx context.Context) (Settling, error) {
+		settling, err := w.settler.Do(ctx, a, until, act)
+		if errors.Is(err, targets.ErrFrozen) {
+			err = cmp.Or(w.navigator.Recover(ctx), err)
 		}
-	}
-	t, err := w.frontTab(ctx)
-	if err != nil {
-		return err
-	}
-	return send(t)
+		if until != Delivered {
+			w.flush(ctx)
+		}
+		return settling, cmp.Or(w.tree.Waiter.Gone(), err)
+	})
+}
+
+// Focus says where typed text would go now.
+func (w *Window) Focus(ctx context.Context) (Focus, error) {
+	caret, err := inTurn(ctx, w, w.input.Caret)
+	return caret.Focus, targets.UnlessInterrupted(err)
 }

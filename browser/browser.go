@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -27,20 +28,23 @@ import (
 
 	"github.com/pillion-dev/pillion/browser/internal/chrome"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/navigate"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
 const (
+	// startTimeout allows for a first start on a slow disk.
 	startTimeout = 45 * time.Second
-	// commandTimeout bounds a command that the browser process answers without a page's help.
-	commandTimeout = 20 * time.Second
+	// frozenTimeout is how long a page may leave a command unanswered before its script is stopped.
+	frozenTimeout = 8 * time.Second
 )
 
 var (
 	// ErrGone means that Chrome has ended or stopped answering, or that the window is closed. Nothing more can be done in it.
-	ErrGone = errors.New("the browser is gone")
+	ErrGone = wire.ErrGone
 	// ErrUnreachable means that a page could not be loaded.
-	ErrUnreachable = errors.New("cannot reach")
+	ErrUnreachable = navigate.ErrUnreachable
 )
 
 // Options say how to start Chrome.
@@ -63,10 +67,10 @@ type Browser struct {
 	root     wire.Session
 	identity *gate.Identity
 	version  cdpbrowser.GetVersionResult
-	// frozenAfter is how long a page may leave a command unanswered.
-	frozenAfter time.Duration
-	watchdog    watchdog
-	background  sync.WaitGroup
+	// otherFrozenTimeout, if not zero, replaces frozenTimeout.
+	otherFrozenTimeout atomic.Int64
+	watchdog           watchdog
+	background         sync.WaitGroup
 
 	mu        sync.Mutex
 	closed    bool
@@ -130,52 +134,53 @@ func launch(ctx context.Context, config chrome.Config, options Options, identity
 
 func newBrowser(transport chromedp.Transport, process *chrome.Process, identity *gate.Identity) *Browser {
 	conn := wire.New(transport)
-	return &Browser{
-		process: process, conn: conn, root: conn.Session(""), identity: identity,
-		frozenAfter: 8 * time.Second, windows: map[cdp.BrowserContextID]*Window{},
-	}
+	return &Browser{process: process, conn: conn, root: conn.Open(""), identity: identity, windows: map[cdp.BrowserContextID]*Window{}}
+}
+
+func (b *Browser) frozenAfter() time.Duration {
+	return cmp.Or(time.Duration(b.otherFrozenTimeout.Load()), frozenTimeout)
 }
 
 // greet waits until Chrome answers, and from then on keeps watch on it.
 func (b *Browser) greet(ctx context.Context, options Options) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	b.root.Listen(b.handlers())
-	attach := wire.Send(b.root, target.SetAutoAttach, autoAttach("page"))
-	if b.version, err = wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{}); err != nil {
+	b.routeEvents()
+	attach := wire.Send(b.root, target.SetAutoAttach, targets.AttachToBrowser())
+	b.version, err = wire.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	if err != nil {
 		return err
 	}
 	b.background.Go(func() { b.guard(options) })
 	return attach.Wait(ctx)
 }
 
-// handlers pass the browser's events to the windows that they concern.
-func (b *Browser) handlers() wire.Handlers {
-	h := wire.Handlers{}
-	wire.On(h, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
+// routeEvents passes the browser's events to the windows that they concern.
+func (b *Browser) routeEvents() {
+	wire.On(b.root, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		b.mu.Lock()
 		w := b.windows[e.TargetInfo.BrowserContextID]
 		b.mu.Unlock()
-		if w == nil { // another client's, in a shared Chrome
-			if e.WaitingForDebugger {
-				resume(b.conn.Session(e.SessionID))
-			}
-			wire.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		if w != nil {
+			w.tree.Attach(e)
 			return
 		}
-		w.update(func() { w.tabAttached(e) })
+		// It is another client's, in a shared Chrome.
+		if e.WaitingForDebugger {
+			targets.Resume(b.conn.Session(e.SessionID))
+		}
+		wire.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
 	})
-	toAll(b, h, target.DetachedFromTarget, (*Window).detached)
-	toAll(b, h, cdpbrowser.DownloadWillBegin, (*Window).downloadBegan)
-	toAll(b, h, cdpbrowser.DownloadProgress, (*Window).downloadProgressed)
-	return h
+	toAll(b, target.DetachedFromTarget, func(w *Window, e target.EventDetachedFromTarget) { w.tree.Detach(e) })
+	toAll(b, cdpbrowser.DownloadWillBegin, func(w *Window, e cdpbrowser.EventDownloadWillBegin) { w.downloads.Began(e) })
+	toAll(b, cdpbrowser.DownloadProgress, func(w *Window, e cdpbrowser.EventDownloadProgress) { w.downloads.Progressed(e) })
 }
 
 // toAll offers every window an event that does not say whose it is.
-func toAll[E any](b *Browser, h wire.Handlers, event cdp.Event[E], handle func(*Window, E)) {
-	wire.On(h, event, func(e E) {
+func toAll[E any](b *Browser, event cdp.Event[E], handle func(*Window, E)) {
+	wire.On(b.root, event, func(e E) {
 		for _, w := range b.allWindows() {
-			w.update(func() { handle(w, e) })
+			handle(w, e)
 		}
 	})
 }
@@ -194,7 +199,7 @@ func (b *Browser) Done() <-chan struct{} { return b.conn.Done() }
 
 // Ping reports whether Chrome answers.
 func (b *Browser) Ping(ctx context.Context) error {
-	_, err := call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	_, err := wire.CallBrowser(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
 	return err
 }
 
@@ -209,7 +214,7 @@ func (b *Browser) Open(ctx context.Context, settings Settings) (*Window, error) 
 		return nil, err
 	}
 	w, err := b.open(ctx, b.takeSpare(), settings, config)
-	if errors.Is(err, errNewTabCrashed) {
+	if errors.Is(err, targets.ErrNewTabCrashed) {
 		return b.open(ctx, nil, settings, config)
 	}
 	return w, err
@@ -218,7 +223,8 @@ func (b *Browser) Open(ctx context.Context, settings Settings) (*Window, error) 
 // open configures a spare window, or a new one if that is nil.
 func (b *Browser) open(ctx context.Context, w *Window, settings Settings, config gate.Config) (_ *Window, err error) {
 	if w == nil {
-		if w, err = b.newWindow(ctx); err != nil {
+		w, err = b.newWindow(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -280,28 +286,5 @@ func (b *Browser) disconnect() (err error) {
 		err = b.process.Stop()
 	}
 	b.conn.Close()
-	return err
-}
-
-// call sends a command that the browser process answers by itself.
-func call[P, R any](ctx context.Context, s wire.Session, command cdp.Command[P, R], params P) (R, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, errStalled)
-	defer cancel()
-	result, err := wire.Call(ctx, s, command, params)
-	return result, explain(err)
-}
-
-var (
-	errStalled = fmt.Errorf("%w: Chrome has not answered for %v", ErrGone, commandTimeout)
-	errEnded   = fmt.Errorf("%w: Chrome crashed or was killed", ErrGone)
-	errClosed  = fmt.Errorf("%w: the window is closed", ErrGone)
-
-	errNewTabCrashed = errors.New("a new tab crashed before it could be used")
-)
-
-func explain(err error) error {
-	if errors.Is(err, wire.ErrClosed) {
-		return errEnded
-	}
 	return err
 }

@@ -10,22 +10,17 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
-var (
-	SafeName    = safeName
-	FindSpans   = findSpans
-	DragSteps   = dragSteps
-	Permissions = permissions
-)
+var Permissions = permissions
 
-func (b *Browser) SetFrozenAfter(d time.Duration) { b.frozenAfter = d }
+func (b *Browser) SetFrozenAfter(d time.Duration) { b.otherFrozenTimeout.Store(int64(d)) }
 
 func (b *Browser) PID() int { return b.process.PID() }
 
 // CrashTab kills the front tab's renderer, and waits until the window knows.
 func (w *Window) CrashTab(ctx context.Context) error {
-	t := read(w, func() *tab { return w.front })
-	wire.Send(t.Session, page.Crash, cdp.Empty{})
-	return w.until(ctx, commandTimeout, nil, func() bool { return t.crashed })
+	h := w.tree.Front().Host
+	wire.Send(h.Session, page.Crash, cdp.Empty{})
+	return w.tree.Waiter.Until(ctx, wire.Timeout, nil, h.Crashed)
 }
 
 // CrashSpare crashes the tab of the window that Prepare keeps ready.

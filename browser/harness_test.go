@@ -267,3 +267,7 @@ func point(x, y int) *actions.Point          { return &actions.Point{X: x, Y: y}
 func drag(path ...actions.Point) actions.Action {
 	return actions.Action{Kind: actions.Drag, Path: path}
 }
+
+func (r *rig) pending() []browser.Request {
+	return slices.DeleteFunc(r.Since(r.t.Context(), 0).Requests, func(request browser.Request) bool { return !request.Pending() })
+}

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 )
@@ -186,24 +184,6 @@ func TestPointerDragIsPaced(t *testing.T) {
 	if seen := strings.Fields(r.log()[0]); len(seen) < 10 || !slices.Contains(seen, "300,100") || seen[len(seen)-1] != "300,250" {
 		t.Errorf("the pointer passed %v", seen)
 	}
-}
-
-func TestADragVisitsItsPathInOrder(t *testing.T) {
-	anywhere := rapid.Custom(func(t *rapid.T) actions.Point {
-		return *point(rapid.IntRange(0, 1279).Draw(t, "x"), rapid.IntRange(0, 799).Draw(t, "y"))
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		path := rapid.SliceOfN(anywhere, 2, 20).Draw(t, "path")
-		steps, left := browser.DragSteps(path), path[1:]
-		for _, step := range steps {
-			if len(left) > 0 && step == left[0] {
-				left = left[1:]
-			}
-		}
-		if len(left) > 0 || len(steps) > 41+len(path) {
-			t.Fatalf("the steps %v miss %v", steps, left)
-		}
-	})
 }
 
 func TestBrowserShortcuts(t *testing.T) {

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"time"
 
 	"github.com/pillion-dev/pillion/browser/internal/pagelog"
 )
@@ -81,6 +82,16 @@ func (w *Window) Cursor() Cursor { return w.log.Now() }
 // Since returns what the window's pages have done after a cursor. It first waits for the bodies that Chrome is
 // handing over, and until the observer has had every event so far. It does not wait for an action, and works after Close.
 func (w *Window) Since(ctx context.Context, cursor Cursor) Events {
-	w.Pending(ctx)
+	w.flush(ctx)
 	return w.log.Since(cursor)
+}
+
+// observerTimeout is how long a slow observer is waited for. It only gets its events later.
+const observerTimeout = 5 * time.Second
+
+func (w *Window) flush(ctx context.Context) {
+	w.traffic.Flush(ctx)
+	if w.observer != nil {
+		_ = w.tree.Waiter.Until(ctx, observerTimeout, nil, w.observer.Reached())
+	}
 }

@@ -5,23 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/color"
-	"time"
-
-	"github.com/chromedp/cdproto/page"
-	"github.com/disintegration/imaging"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser/internal/wire"
+	"github.com/pillion-dev/pillion/browser/internal/notes"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
 const (
-	// A capture that crosses a navigation may never be answered, so each has a deadline and is tried again.
-	captureTimeout  = 2500 * time.Millisecond
-	captureAttempts = 6
+	// lookAttempts allows for a page that navigates several times in a row, since each navigation loses a capture.
+	lookAttempts = 6
+	defaultFPS   = 30
 )
+
+// A Note tells a model what a screenshot cannot.
+type Note = notes.Note
 
 // A View is what a person at the window would see and notice.
 type View struct {
@@ -34,161 +32,67 @@ type View struct {
 
 // Look takes a screenshot of the front tab at the display size, with any dialog or picker drawn in and secrets masked.
 func (w *Window) Look(ctx context.Context) (View, error) {
-	if err := w.takeTurn(ctx); err != nil {
-		return View{}, err
-	}
-	defer w.endTurn()
-	defer w.browser.replenish() // now, rather than while the first page loads
-	var err error
-	for range captureAttempts {
-		var view View
-		if view, err = w.look(ctx); err == nil {
-			return view, nil
+	return inTurn(ctx, w, func(ctx context.Context) (view View, err error) {
+		defer w.browser.replenish() // now, rather than while the first page loads
+		for range lookAttempts {
+			view, err = w.look(ctx)
+			if !errors.Is(err, targets.ErrInterrupted) && !errors.Is(err, targets.ErrFrozen) {
+				break
+			}
 		}
-		if !errors.Is(err, errInterrupted) && !errors.Is(err, errFrozen) {
-			break
+		if err != nil {
+			return View{}, cmp.Or(w.tree.Waiter.Gone(), fmt.Errorf("taking a screenshot: %w", err))
 		}
-	}
-	return View{}, cmp.Or(w.gone(), fmt.Errorf("taking a screenshot: %w", err))
+		return view, nil
+	})
 }
 
 func (w *Window) look(ctx context.Context) (View, error) {
-	t, err := w.frontTab(ctx)
+	tab, err := w.navigator.FrontTab(ctx)
 	if err != nil {
 		return View{}, err
 	}
-	// Asking first also finds out, and mends, a frozen page.
-	blocked, err := w.glance(ctx, t)
+	frame, err := w.camera.Look(ctx, tab)
 	if err != nil {
 		return View{}, err
 	}
-	if _, err := w.present(ctx); err != nil {
-		return View{}, err
-	}
-	var frame screenshot.Frame
-	if blocked { // Chrome would never answer
-		w.tell("unsettled", "The page is blank, because it is still waiting for a script or a style sheet.")
-		frame, err = w.blankPicture()
-	} else {
-		frame, err = w.pagePicture(ctx, t)
-	}
-	if err == nil {
-		frame, err = w.underOverlay(ctx, frame)
-	}
-	if err != nil {
-		return View{}, err
-	}
-	view := View{Frame: frame, Pointer: w.mouse.at}
-	w.update(func() {
-		view.URL, view.Title, view.Notes = t.url, t.title, w.notes
-		w.notes = nil
+	state := tab.State()
+	return View{Frame: frame, URL: state.URL, Title: state.Title, Pointer: w.input.Pointer(), Notes: w.tree.Notes.Take()}, nil
+}
+
+// WatchOptions say what live frames a watcher wants.
+type WatchOptions struct {
+	// MaxWidth scales frames down. Zero keeps the display size.
+	MaxWidth int
+	// FPS is the most frames a second. Zero means 30.
+	FPS int
+}
+
+// Watch calls show with a JPEG whenever the picture changes, until the context
+// ends or the window is gone. Frames are masked, and have dialogs drawn in. A
+// slow watcher misses frames and holds nothing up. Chrome makes frames only
+// while someone watches.
+func (w *Window) Watch(ctx context.Context, options WatchOptions, show func(jpeg []byte)) error {
+	full := w.settings.Display.Width
+	return w.cast.Watch(ctx, min(cmp.Or(options.MaxWidth, full), full), max(1, cmp.Or(options.FPS, defaultFPS)), show)
+}
+
+// A Tab is one of a window's open tabs.
+type Tab struct {
+	URL, Title string
+	Front      bool
+}
+
+// Tabs lists the open tabs in the order of Ctrl+1, Ctrl+2 and so on.
+func (w *Window) Tabs(ctx context.Context) ([]Tab, error) {
+	return inTurn(ctx, w, func(ctx context.Context) (listed []Tab, err error) {
+		for _, tab := range w.tree.Tabs() {
+			if err := tab.ReadTitle(ctx); err != nil {
+				return nil, err
+			}
+			state := tab.State()
+			listed = append(listed, Tab{state.URL, state.Title, tab == w.tree.Front()})
+		}
+		return listed, nil
 	})
-	return view, nil
-}
-
-// glance brings a tab's title up to date, takes over a control's popup that has
-// opened since the last action, and reports whether the page has yet to be drawn at all.
-func (w *Window) glance(ctx context.Context, t *tab) (blocked bool, err error) {
-	answers, err := evalAll[struct {
-		Title   string
-		Blocked bool
-		Widget  *widget
-	}](ctx, w, t, "glance")
-	for _, a := range answers {
-		if a.document.frame == t.root {
-			blocked = a.value.Blocked
-			w.update(func() { t.title = cut(a.value.Title, maxText) })
-		}
-		if a.value.Widget != nil && read(w, w.popup) == nil {
-			err = cmp.Or(err, unlessInterrupted(w.takeOverWidget(ctx, a.document, a.value.Widget)))
-		}
-	}
-	return blocked, err
-}
-
-// picture returns a tab's picture with the overlay's on top.
-func (w *Window) picture(ctx context.Context, t *tab) (screenshot.Frame, error) {
-	frame, err := w.pagePicture(ctx, t)
-	if err != nil {
-		return frame, err
-	}
-	return w.underOverlay(ctx, frame)
-}
-
-func (w *Window) underOverlay(ctx context.Context, frame screenshot.Frame) (screenshot.Frame, error) {
-	overlay := read(w, w.shownOverlay)
-	if overlay == nil {
-		return frame, nil
-	}
-	top, err := w.maskedCapture(ctx, overlay)
-	if err != nil {
-		return frame, err
-	}
-	return frame.Under(top)
-}
-
-// shownOverlay returns the overlay if it is showing a popup. The caller holds w.mu.
-func (w *Window) shownOverlay() *tab {
-	if p := w.popup(); p != nil && !p.box.Empty() {
-		return w.overlay
-	}
-	return nil
-}
-
-// pagePicture captures a tab. One that is held by a dialog or waits for a server shows what it showed last, as in a window.
-func (w *Window) pagePicture(ctx context.Context, t *tab) (screenshot.Frame, error) {
-	frame, err := w.maskedCapture(ctx, t)
-	if err == nil {
-		w.update(func() { t.last = frame })
-		return frame, nil
-	}
-	if !errors.Is(err, errInterrupted) || !read(w, func() bool { return w.silent(t.host) && !t.gone && !t.crashed }) {
-		return frame, err
-	}
-	if last := read(w, func() screenshot.Frame { return t.last }); last.PNG != nil {
-		return last, nil
-	}
-	return w.blankPicture()
-}
-
-func (w *Window) blankPicture() (screenshot.Frame, error) {
-	return screenshot.FromImage(imaging.New(w.settings.Display.Width, w.settings.Display.Height, color.White))
-}
-
-// maskedCapture masks where secrets are before the capture and after it, since the page may move in between.
-func (w *Window) maskedCapture(ctx context.Context, t *tab) (screenshot.Frame, error) {
-	var frame screenshot.Frame
-	var after []image.Rectangle
-	before, err := w.secretAreas(ctx, t)
-	if err == nil {
-		frame, err = w.capture(ctx, t)
-	}
-	if err == nil {
-		after, err = w.secretAreas(ctx, t)
-	}
-	if err != nil {
-		return screenshot.Frame{}, err
-	}
-	return frame.Mask(append(before, after...)...)
-}
-
-func (w *Window) capture(ctx context.Context, t *tab) (screenshot.Frame, error) {
-	shown := w.mainDocument(t)
-	lost := func() bool { return w.silent(t.host) || t.root.document != shown }
-	if read(w, lost) {
-		return screenshot.Frame{}, errInterrupted
-	}
-	pending := wire.Send(t.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
-	if err := w.until(ctx, captureTimeout, pending.Done(), lost); err != nil || !isClosed(pending.Done()) {
-		return screenshot.Frame{}, cmp.Or(fatal(ctx, err), errInterrupted)
-	}
-	result, err := pending.Result(ctx)
-	if err != nil {
-		return screenshot.Frame{}, cmp.Or(fatal(ctx, explain(err)), w.pause(ctx, pollInterval, nil), errInterrupted)
-	}
-	frame, err := screenshot.FromPNG(result.Data)
-	if err != nil {
-		return frame, err
-	}
-	return frame.Scale(w.settings.Display)
 }

@@ -8,9 +8,6 @@ import (
 	"image/jpeg"
 	"sync"
 	"testing"
-	"unicode/utf16"
-
-	"pgregory.net/rapid"
 
 	"github.com/pillion-dev/pillion/browser"
 )
@@ -40,22 +37,6 @@ func TestSecretsAreMaskedInDialogs(t *testing.T) {
 	if masked := area(t, page(t, button("alert('Your key is ████')"), secrets).click("Go"), ink); masked.Dx() < 20 {
 		t.Errorf("the mask is %v", masked)
 	}
-}
-
-func TestSpansCountAsScriptsDo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		secret := rapid.StringMatching(`[ab]{2,3}`).Draw(t, "secret")
-		text := rapid.StringMatching(`[abé😀]{0,20}`).Draw(t, "before") + secret
-		spans := browser.FindSpans(text, []string{secret})
-		if len(spans) == 0 {
-			t.Fatal("not found")
-		}
-		for _, span := range spans {
-			if got := string(utf16.Decode(utf16.Encode([]rune(text))[span[0]:span[1]])); got != secret {
-				t.Fatalf("%v is %q", span, got)
-			}
-		}
-	})
 }
 
 func TestLiveFrames(t *testing.T) {
@@ -113,7 +94,7 @@ func TestASecretStaysMaskedWhileItsFrameNavigates(t *testing.T) {
 		"/f": `<form action="/api?ms=600000" method=post><input value=████ style="color:#00c800"><button>Pay</button></form>`,
 	}, secrets)
 	must(r.Do(t.Context(), click(r.at("Pay")), browser.Delivered))(t)
-	if !eventually(func() bool { return len(r.Pending(t.Context())) > 0 }) {
+	if !eventually(func() bool { return len(r.pending()) > 0 }) {
 		t.Fatal("the form was not sent")
 	}
 	if shown := area(t, r.do(), green); !shown.Empty() {

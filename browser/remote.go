@@ -9,12 +9,6 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/gate"
 )
 
-const (
-	remoteUploads   = "Files cannot be uploaded to a remote Chrome (--cdp-url), which cannot read Pillion's disk."
-	remoteDownloads = "a remote Chrome (--cdp-url) cannot save to Pillion's disk"
-	remoteHSTS      = "a remote Chrome (--cdp-url) insists on https for names such as app and dev; give the service another name"
-)
-
 // Validate reports what keeps these options from opening a window with these settings, as far as can be told without Chrome.
 func (o Options) Validate(settings Settings) error {
 	if o.URL == "" {

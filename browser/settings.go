@@ -2,7 +2,6 @@ package browser
 
 import (
 	"cmp"
-	"context"
 	"crypto/x509"
 	"fmt"
 	"os"
@@ -12,18 +11,20 @@ import (
 	"time"
 	_ "time/tzdata" // time zones are checked the same in an image that has none
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/security"
 	"golang.org/x/net/http/httpguts"
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/text/language"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/emulation"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
-	"github.com/pillion-dev/pillion/browser/internal/wire"
+	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/origin"
 )
+
+// maxCAMegabytes is far above a bundle of all the public authorities.
+const maxCAMegabytes = 32
 
 var defaultDisplay = actions.Size{Width: 1280, Height: 800}
 
@@ -68,14 +69,16 @@ type Settings struct {
 
 	// Files is the folder that the file chooser offers, and Downloads the one in which downloads are saved.
 	Files, Downloads string
+	// FileName, if set, changes the name that a page suggests for a download. It must not block.
+	FileName func(suggested string) string
 	// Secrets returns the values to mask wherever a page shows them.
 	Secrets func() []string
-	// Observe is given each event in order, on one goroutine. It must not call the window.
+	// Observe is given each event of the page log once it is complete, on one goroutine. It must not call the window.
 	Observe func(Event)
 }
 
 // Credentials are a user name and password for HTTP authentication.
-type Credentials struct{ Username, Password string }
+type Credentials = overlay.Credentials
 
 // Validate reports a setting that [Browser.Open] would refuse, as far as can be told without Chrome.
 func (s Settings) Validate() error {
@@ -123,10 +126,10 @@ func (s *Settings) checkEmulation() error {
 }
 
 func (s *Settings) checkHeaders() error {
-	for origin, headers := range s.Headers {
+	for address, headers := range s.Headers {
 		for name, value := range headers {
 			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-				return fmt.Errorf("the header %q for %s cannot be sent: its name must be one word, and its value one line", name, origin)
+				return fmt.Errorf("the header %q for %s cannot be sent: its name must be one word, and its value one line", name, address)
 			}
 		}
 	}
@@ -150,12 +153,12 @@ func (s *Settings) resolveFolders() (err error) {
 
 func byOrigin[V any](given map[string]V) (map[string]V, error) {
 	normal := make(map[string]V, len(given))
-	for origin, value := range given {
-		u, err := actions.ParseURL(origin)
+	for address, value := range given {
+		u, err := actions.ParseURL(address)
 		if err != nil {
 			return nil, fmt.Errorf("headers and credentials go by origin: %w", err)
 		}
-		normal[gate.Origin(u)] = value
+		normal[origin.OfURL(u)] = value
 	}
 	return normal, nil
 }
@@ -169,7 +172,7 @@ func loadRoots(paths []string) (*x509.CertPool, error) {
 		roots = x509.NewCertPool()
 	}
 	for _, file := range paths {
-		data, err := files.ReadText(file, maxMegabytes)
+		data, err := files.ReadText(file, maxCAMegabytes)
 		if err != nil {
 			return nil, fmt.Errorf("reading a CA file: %w", err)
 		}
@@ -180,47 +183,10 @@ func loadRoots(paths []string) (*x509.CertPool, error) {
 	return roots, nil
 }
 
-// emulate sends a tab or cross-site frame the settings that it shows to scripts. The caller holds w.mu.
-func (w *Window) emulate(h *host) (replies []*wire.Reply) {
-	s := w.settings
-	if h.tab.hidden {
-		s = Settings{Display: s.Display, Scale: 1}
+// emulated returns the settings that pages are shown.
+func (s *Settings) emulated(b *Browser) emulation.Settings {
+	return emulation.Settings{
+		Display: s.Display, Scale: s.Scale, Locale: s.Locale, TimeZone: s.TimeZone, ColorScheme: s.ColorScheme,
+		UserAgent: s.UserAgent, OwnUserAgent: b.version.UserAgent, IgnoreCertErrors: s.IgnoreCertErrors && b.remote(),
 	}
-	send := func(reply *wire.Reply) { replies = append(replies, reply) }
-	if h == h.tab.host {
-		width, height := int64(s.Display.Width), int64(s.Display.Height)
-		send(wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
-		}).Reply)
-	}
-	if s.IgnoreCertErrors && w.browser.remote() && h == h.tab.host { // else the gate does it
-		send(wire.Send(h.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}).Reply)
-	}
-	if s.ColorScheme != "" {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.ColorScheme}}
-		send(wire.Send(h.Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}).Reply)
-	}
-	if s.UserAgent != "" || s.Locale != "" {
-		agent := emulation.SetUserAgentOverrideParams{UserAgent: cmp.Or(s.UserAgent, w.browser.version.UserAgent), AcceptLanguage: s.Locale}
-		send(wire.Send(h.Session, emulation.SetUserAgentOverride, agent).Reply)
-	}
-	if s.Locale != "" {
-		send(wire.Send(h.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.Locale}).Reply)
-	}
-	if s.TimeZone != "" {
-		send(wire.Send(h.Session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: s.TimeZone}).Reply)
-	}
-	return replies
-}
-
-func (w *Window) grant(ctx context.Context, names ...string) error {
-	for _, name := range names {
-		_, err := call(ctx, w.browser.root, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
-			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: "granted", BrowserContextID: w.id,
-		})
-		if err != nil {
-			return fmt.Errorf("cannot grant the permission %q: %w", name, err)
-		}
-	}
-	return nil
 }

@@ -205,7 +205,7 @@ func TestALongPollIsToldOfOnce(t *testing.T) {
 		t.Errorf("got %+v", settling)
 	}
 	wantNote(t, r.do(), "unsettled", "GET /api")
-	if pending := r.Pending(t.Context()); len(pending) != 1 {
+	if pending := r.pending(); len(pending) != 1 {
 		t.Errorf("pending: %+v", pending)
 	}
 	if settling := must(r.Do(t.Context(), press("F5"), browser.Settled))(t); settling.Capped {

@@ -2,137 +2,30 @@ package browser
 
 import (
 	"context"
-	"errors"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser/internal/script"
+	"github.com/pillion-dev/pillion/browser/internal/element"
 )
 
 // NoRow is the Row of a line or a field that is in none.
-const NoRow = -1
+const NoRow = element.NoRow
 
-// A Snapshot is what the front tab shows, as data. Two of them tell what an action changed.
-type Snapshot struct {
-	// URL is empty while a dialog of the browser's holds the page, which then cannot be read.
-	URL string
-	// Document differs once the page has been loaded anew.
-	Document float64
-	Lines    []TextLine
-	Rows     []Row
-	Fields   []FieldState
-	// Pressed has, for each point, the rows around it from the innermost out, and then the control that is there.
-	Pressed []Pressed
-	// Cut is true if the page has more lines than are read.
-	Cut bool
-}
-
-// A TextLine is the text of one block. What a field holds, and the choices that a control offers, are left out.
-type TextLine struct {
-	Text string
-	// Label has the words that go with a line that has none itself, such as a total.
-	Label string
-	// Path names the elements around it, and is the same for the same part of each row.
-	Path string
-	// Row is the innermost row that it is in, as an index, and Section the heading that it stands under.
-	Row     int
-	Section string
-	Heading bool
-	// Live marks a region that screen readers announce, and Alert one that is urgent. Toast is what passes for a notice.
-	Live, Alert, Toast bool
-	// StyledAsError is true if its class or its colour is that of an error.
-	StyledAsError bool
-}
-
-// A Row is a row of a table, an item of a list or a card. Rank counts the rows before it in its Parent.
-type Row struct{ Parent, Rank int }
-
-// A FieldState is a form field, or an editor. A password's content is left out.
-type FieldState struct {
-	// Ref is the same for as long as the element lasts.
-	Ref         int
-	Name, Label string
-	// Type is an input's type, or "select", "textarea" or "editor". It is "hidden" for any field that is not drawn.
-	Type string
-	// Value is what it holds, a line for each chosen option or file. Sends is what a form would send for a choice.
-	Value, Sends string
-	Checked      bool
-	// Edits counts its input events since the document's first snapshot, and Entered is what it held after the last.
-	Edits   int
-	Entered string
-	Invalid bool
-	Path    string
-	Row     int
-}
-
-// Pressed is a control that is about to be worked, or a row around it.
-type Pressed struct {
-	// Control is "option", "submit", "button", "link" or "other", and empty for a row.
-	Control string
-	// Texts are its pieces of text, headings first. A row's leave out its buttons.
-	Texts      []string
-	Attributes []Attribute
-	Rank       int
-}
-
-// An Attribute is one of a row's or of its parts', in which an id may be. Shared is true if the rows beside it have the same.
-type Attribute struct {
-	Name, Value string
-	Shared      bool
-}
+type (
+	// A Snapshot is what the front tab shows, as data. Two of them tell what an action changed.
+	Snapshot = element.Snapshot
+	// A TextLine is the text of one block.
+	TextLine = element.TextLine
+	// A Row is a row of a table, an item of a list or a card.
+	Row = element.Row
+	// A FieldState is a form field, or an editor.
+	FieldState = element.FieldState
+	// Pressed is a control that is about to be worked, or a row around it.
+	Pressed = element.Pressed
+	// An Attribute is one of a row's or of its parts', in which an id may be.
+	Attribute = element.Attribute
+)
 
 // Snapshot reads the page and its frames, and what is at the points. With nil points, it is what has the focus that is pressed.
 func (w *Window) Snapshot(ctx context.Context, points []actions.Point) (Snapshot, error) {
-	return withScreen(ctx, w, func(screen []placed) (whole Snapshot, err error) {
-		for _, in := range screen {
-			part, err := eval[Snapshot](ctx, w, in.document, script.Snapshot, "take", in.place, points)
-			if errors.Is(err, errInterrupted) && in.outer != nil {
-				continue // a frame that is loading shows nothing yet
-			}
-			if err != nil {
-				return Snapshot{}, err
-			}
-			if in.frame.tab.hidden {
-				whole.addPopup(part)
-			} else {
-				whole.add(part)
-			}
-		}
-		return whole, nil
-	})
-}
-
-// addPopup takes the words of a dialog or picker of the browser's for an alert.
-func (s *Snapshot) addPopup(popup Snapshot) {
-	for _, line := range popup.Lines {
-		s.Lines = append(s.Lines, TextLine{Text: line.Text, Row: NoRow, Live: true, Alert: true, Toast: true})
-	}
-}
-
-// add appends a document's part. The first is the top one.
-func (s *Snapshot) add(part Snapshot) {
-	if s.URL == "" {
-		s.URL, s.Document = part.URL, part.Document
-	}
-	offset, refs := len(s.Rows), 0
-	if part.Document != s.Document {
-		refs = int(part.Document) // each document counts its fields from 1
-	}
-	shift := func(row int) int {
-		if row == NoRow {
-			return row
-		}
-		return row + offset
-	}
-	for _, line := range part.Lines {
-		line.Row = shift(line.Row)
-		s.Lines = append(s.Lines, line)
-	}
-	for _, field := range part.Fields {
-		field.Row, field.Ref = shift(field.Row), field.Ref+refs
-		s.Fields = append(s.Fields, field)
-	}
-	for _, row := range part.Rows {
-		s.Rows = append(s.Rows, Row{shift(row.Parent), row.Rank})
-	}
-	s.Pressed, s.Cut = append(s.Pressed, part.Pressed...), s.Cut || part.Cut
+	return inTurn(ctx, w, func(ctx context.Context) (Snapshot, error) { return w.elements.Snapshot(ctx, points) })
 }

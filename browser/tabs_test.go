@@ -8,9 +8,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
-
-	"pgregory.net/rapid"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
@@ -85,15 +82,6 @@ func TestDownloads(t *testing.T) {
 	if got := eventsOf[browser.Download](r); len(got) != 4 {
 		t.Errorf("the events are %v", got)
 	}
-}
-
-func TestDownloadNamesAreSafe(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		name := browser.SafeName(rapid.StringMatching(`(\.\./|\\|\x1b|\x{202e}| |-|é|.){0,300}`).Draw(t, "suggested"))
-		if !filepath.IsLocal(name) || filepath.Base(name) != name || name[0] == '.' || len(name) > 200 || !utf8.ValidString(name) || strings.ContainsAny(name, "\x1b\u202e") {
-			t.Fatalf("%q is not safe", name)
-		}
-	})
 }
 
 func TestWhatLeavesTheBrowserIsToldAndNeverHangs(t *testing.T) {

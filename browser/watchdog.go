@@ -8,6 +8,9 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/systeminfo"
+
+	"github.com/pillion-dev/pillion/browser/internal/targets"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
 const (
@@ -43,7 +46,7 @@ func (b *Browser) guard(options Options) {
 			return
 		case <-ticker.C:
 		}
-		if errors.Is(b.weigh(options), errStalled) && b.hung() {
+		if errors.Is(b.weigh(options), wire.ErrStalled) && b.hung() {
 			options.Logger.Warn("Chrome has stopped answering, and is given up")
 			_ = b.disconnect() // Close reports it
 		}
@@ -61,7 +64,7 @@ func (b *Browser) weigh(options Options) error {
 	if b.remote() {
 		return b.Ping(context.Background())
 	}
-	listed, err := call(context.Background(), b.root, systeminfo.GetProcessInfo, cdp.Empty{})
+	listed, err := wire.CallBrowser(context.Background(), b.root, systeminfo.GetProcessInfo, cdp.Empty{})
 	if err != nil {
 		return err
 	}
@@ -80,9 +83,11 @@ func (b *Browser) weigh(options Options) error {
 	return nil
 }
 
-// blameMemory says why a tab or frame has just crashed, if the watchdog did it. The caller holds w.mu.
-func (w *Window) blameMemory() {
-	if k := w.browser.watchdog.kill.Load(); k != nil && time.Since(k.at) < blameWindow {
-		w.note("recovered", "A page took more than %d MB of memory (--max-tab-memory), and was stopped.", k.limit>>20)
-	}
+// explainCrashes has a window say why a tab or frame has crashed, if the watchdog did it.
+func (d *watchdog) explainCrashes(tree *targets.Tree) {
+	tree.Subscribe(targets.Hooks{Ended: func(h *targets.Host) {
+		if k := d.kill.Load(); k != nil && time.Since(k.at) < blameWindow && h.Root != nil && h.Crashed() {
+			tree.Notes.Add("recovered", "A page took more than %d MB of memory (--max-tab-memory), and was stopped.", k.limit>>20)
+		}
+	}})
 }

@@ -5,13 +5,26 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/pillion-dev/pillion/browser/internal/capture"
+	"github.com/pillion-dev/pillion/browser/internal/console"
+	"github.com/pillion-dev/pillion/browser/internal/downloads"
+	"github.com/pillion-dev/pillion/browser/internal/element"
+	"github.com/pillion-dev/pillion/browser/internal/emulation"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
+	"github.com/pillion-dev/pillion/browser/internal/input"
+	"github.com/pillion-dev/pillion/browser/internal/navigate"
+	"github.com/pillion-dev/pillion/browser/internal/network"
+	"github.com/pillion-dev/pillion/browser/internal/notes"
+	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/pagelog"
+	"github.com/pillion-dev/pillion/browser/internal/screencast"
+	"github.com/pillion-dev/pillion/browser/internal/settle"
+	"github.com/pillion-dev/pillion/browser/internal/storage"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
+	"github.com/pillion-dev/pillion/browser/internal/waiter"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
@@ -19,41 +32,28 @@ import (
 // front. Its methods may be called concurrently; those that act or look take turns.
 type Window struct {
 	browser *Browser
-	id      cdp.BrowserContextID
-	gate    *gate.Gate
-	log     *pagelog.Log
-	events  *eventQueue
-	closed  chan struct{}
-	close   func() error
+	// turn is held by the caller who is acting or looking.
+	turn  chan struct{}
+	close func() error
 
-	// turn is held by the caller who is acting or looking, and guards the fields below it.
-	turn     chan struct{}
-	mouse    mouse
-	keyboard keyboard
-	// carried is true when the last action's work is left for the next action to wait for.
-	carried bool
-	// opened is true once a page has been asked for.
-	opened bool
-	stored map[string][]StorageItem
+	// These parts need no settings, so a spare window has them.
+	tree      *targets.Tree
+	gate      *gate.Gate
+	log       *pagelog.Log
+	traffic   *network.Tracker
+	downloads *downloads.Folder
+	emulator  *emulation.Emulator
 
-	// mu guards the state that Chrome's events change. It is never held while waiting.
-	mu       sync.Mutex
-	changed  chan struct{} // closed and replaced by update
-	settings Settings      // fixed once Open has returned
-	hosts    map[target.SessionID]*host
-	frames   map[cdp.FrameID]*frame
-	tabs     []*tab
-	front    *tab
-	overlay  *tab
-	ordered  *order
-	popups   []*popup
-	notes    []Note
-	// visited holds the origins whose storage may have changed since it was last read.
-	visited   map[string]bool
-	activity  activity
-	traffic   traffic
-	downloads downloads
-	cast      cast
+	// These are there once Open has returned.
+	settings  Settings
+	observer  *pagelog.Follower // nil if the settings name none
+	navigator *navigate.Navigator
+	settler   *settle.Settler
+	camera    *capture.Camera
+	cast      *screencast.Cast
+	input     *input.Driver
+	elements  *element.Finder
+	storage   *storage.Store
 }
 
 // newWindow makes a window that is ready but for its settings.
@@ -66,25 +66,30 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	if !b.remote() {
 		params.ProxyServer, params.ProxyBypassList = g.URL(), "<-loopback>"
 	}
-	created, err := call(ctx, b.root, target.CreateBrowserContext, params)
+	created, err := wire.CallBrowser(ctx, b.root, target.CreateBrowserContext, params)
 	if err != nil {
 		g.Close()
 		return nil, err
 	}
-	w := &Window{
-		browser: b, id: created.BrowserContextID, gate: g, log: pagelog.New(), events: newEventQueue(),
-		closed: make(chan struct{}), turn: make(chan struct{}, 1), changed: make(chan struct{}),
-		settings: Settings{Display: defaultDisplay, Scale: 1},
-		hosts:    map[target.SessionID]*host{}, frames: map[cdp.FrameID]*frame{},
-		stored: map[string][]StorageItem{}, visited: map[string]bool{},
-		traffic: newTraffic(), downloads: downloads{active: map[string]*download{}},
-	}
+	w := &Window{browser: b, turn: make(chan struct{}, 1), gate: g, log: pagelog.New()}
 	w.close = sync.OnceValue(w.dispose)
+	w.tree = targets.New(targets.Context{
+		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(),
+		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL, FrozenAfter: b.frozenAfter,
+	})
+	w.traffic = network.Track(w.tree, g, w.log)
+	w.downloads = downloads.New(w.tree, w.log)
+	w.emulator = emulation.New(w.tree, emulation.Settings{Display: defaultDisplay, Scale: 1})
+	console.Track(w.tree, w.log)
+	storage.LogWrites(w.tree, w.log)
+	b.watchdog.explainCrashes(w.tree)
+
 	b.mu.Lock()
-	b.windows[w.id] = w
+	b.windows[w.tree.ID] = w
 	b.mu.Unlock()
-	if _, err = w.openTab(ctx, false); err == nil {
-		err = w.grant(ctx, "clipboard-read", "clipboard-write")
+	_, err = w.tree.OpenTab(ctx, false)
+	if err == nil {
+		err = w.emulator.Grant(ctx, "clipboard-read", "clipboard-write")
 	}
 	if err != nil {
 		_ = w.Close() // the first error is the cause
@@ -93,152 +98,80 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	return w, nil
 }
 
+// configure gives a new window its settings, and the parts that need them.
 func (w *Window) configure(ctx context.Context, settings Settings, config gate.Config) error {
-	config.Refused = func(r *gate.Refusal) { w.update(func() { w.refused(r) }) }
+	config.Refused = w.traffic.Refused
 	if err := w.gate.Start(config); err != nil {
 		return err
 	}
-	w.events.start(w.log, settings.Observe)
-	var first *tab
-	var replies []*wire.Reply
-	w.update(func() {
-		w.settings = settings
-		if first = w.front; first != nil && !first.crashed {
-			replies = w.emulate(first.host)
-		}
-	})
-	ctx, cancel := context.WithTimeoutCause(ctx, commandTimeout, errStalled)
-	defer cancel()
-	if read(w, func() bool { return first != nil && first.crashed }) {
-		return errNewTabCrashed
-	}
-	for _, reply := range replies {
-		if err := w.awaitNewTab(ctx, first, reply); err != nil {
-			return err
-		}
-		if err := reply.Wait(ctx); err != nil {
-			return fmt.Errorf("the browser refused a setting: %w", explain(err))
-		}
-	}
-	if err := errors.Join(w.grant(ctx, settings.Permissions...), w.allowDownloads(ctx)); err != nil {
+	w.settings = settings
+	w.addParts()
+	if err := w.emulator.Set(ctx, settings.emulated(w.browser)); err != nil {
 		return err
 	}
-	return w.restore(ctx, settings.State)
+	if err := w.emulator.Grant(ctx, settings.Permissions...); err != nil {
+		return err
+	}
+	if err := w.downloads.Allow(ctx, settings.Downloads, settings.FileName); err != nil {
+		return err
+	}
+	return w.storage.Restore(ctx, settings.State)
+}
+
+func (w *Window) addParts() {
+	s, tree := w.settings, w.tree
+	if s.Observe != nil {
+		w.observer = pagelog.Follow(w.log, s.Observe, tree.Waiter.Notify)
+	}
+	popups := overlay.New(tree, overlay.Config{Display: s.Display, Credentials: s.Credentials, Files: s.Files, Chosen: w.traffic.NoteFiles})
+	w.navigator = &navigate.Navigator{Tree: tree, Gate: w.gate, Traffic: w.traffic, AppWait: s.AppWait}
+	w.settler = settle.New(settle.Parts{Tree: tree, Navigator: w.navigator, Traffic: w.traffic, Downloads: w.downloads, Overlay: popups})
+	w.navigator.Settle = func(ctx context.Context) error {
+		_, err := w.settler.Again(ctx, settle.Settled)
+		return err
+	}
+	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
+	w.cast = screencast.New(tree, popups, w.camera)
+	w.input = &input.Driver{Tree: tree, Navigator: w.navigator, Overlay: popups, Settler: w.settler, Camera: w.camera}
+	w.elements = &element.Finder{Tree: tree, Overlay: popups, Input: w.input, Display: s.Display}
+	w.storage = storage.New(tree, w.navigator)
 }
 
 // Close discards the window and all that it stored. No event follows its return.
 func (w *Window) Close() error { return w.close() }
 
 func (w *Window) dispose() error {
-	b := w.browser
-	w.update(w.reportUnfinished)
-	close(w.closed)
-	w.events.stop()
-	_, err := call(context.Background(), b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: w.id})
+	b, id := w.browser, w.tree.ID
+	w.tree.Waiter.Close()
+	w.traffic.Close()
+	if w.observer != nil {
+		w.observer.Stop()
+	}
+	params := target.DisposeBrowserContextParams{BrowserContextID: id}
+	_, err := wire.CallBrowser(context.Background(), b.root, target.DisposeBrowserContext, params)
 	b.mu.Lock()
-	delete(b.windows, w.id)
+	delete(b.windows, id)
 	b.mu.Unlock()
 	w.gate.Close()
-	w.update(func() {
-		for _, h := range w.hosts {
-			h.Drop()
-		}
-		w.discardDownloads()
-	})
+	w.tree.Close()
+	w.downloads.Close()
 	b.replenish()
-	if errors.Is(err, errEnded) {
+	if errors.Is(err, wire.ErrClosed) {
 		return nil // it went with Chrome
 	}
 	return err
 }
 
-// takeTurn waits until no other caller is acting, and makes sure of a working tab. The caller must call endTurn unless it fails.
-func (w *Window) takeTurn(ctx context.Context) error {
+// inTurn calls do once no other caller is acting or looking, and the front tab works.
+func inTurn[T any](ctx context.Context, w *Window, do func(context.Context) (T, error)) (result T, err error) {
 	select {
 	case w.turn <- struct{}{}:
 	case <-ctx.Done():
-		return context.Cause(ctx)
+		return result, context.Cause(ctx)
 	}
-	if err := w.mend(ctx); err != nil {
-		w.endTurn()
-		return err
+	defer func() { <-w.turn }()
+	if err := w.navigator.Recover(ctx); err != nil {
+		return result, err
 	}
-	return nil
-}
-
-func (w *Window) endTurn() { <-w.turn }
-
-// update changes the window's state and wakes those who wait on it.
-func (w *Window) update(change func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	change()
-	close(w.changed)
-	w.changed = make(chan struct{})
-}
-
-// read returns something from the window's state.
-func read[T any](w *Window, get func() T) T {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return get()
-}
-
-// errLate is what until returns when its time is up.
-var errLate = errors.New("timed out")
-
-// until waits for done to close or for the condition, which is called with w.mu held. Either may be nil.
-func (w *Window) until(ctx context.Context, limit time.Duration, done <-chan struct{}, condition func() bool) error {
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	for {
-		w.mu.Lock()
-		met, changed := condition != nil && condition(), w.changed
-		w.mu.Unlock()
-		if met {
-			return nil
-		}
-		select {
-		case <-changed:
-		case <-done:
-			return nil
-		case <-timer.C:
-			return errLate
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-w.closed:
-			return errClosed
-		case <-w.browser.Done():
-			return w.gone()
-		}
-	}
-}
-
-// pause is until for a wait that may simply run out.
-func (w *Window) pause(ctx context.Context, limit time.Duration, condition func() bool) error {
-	if err := w.until(ctx, limit, nil, condition); !errors.Is(err, errLate) {
-		return err
-	}
-	return nil
-}
-
-// gone returns why the window cannot be used, or nil.
-func (w *Window) gone() error {
-	switch {
-	case isClosed(w.closed):
-		return errClosed
-	case isClosed(w.browser.Done()):
-		return errEnded
-	default:
-		return nil
-	}
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
+	return do(ctx)
 }

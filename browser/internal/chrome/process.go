@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
 // exitWait bounds each wait for a killed process or its output.
@@ -109,7 +111,7 @@ func (p *Process) startChrome(config Config) error {
 		return errors.Join(err, weWrite.Close())
 	}
 	defer chromeWrites.Close()
-	p.Transport = chromedp.NewPipeConn(weRead, weWrite)
+	p.Transport = wire.NewPipe(weRead, weWrite)
 
 	cmd := exec.CommandContext(context.Background(), config.Path, flags(config, p.profile)...)
 	cmd.Env = environment(p.profile)

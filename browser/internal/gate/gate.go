@@ -3,7 +3,7 @@
 // Every connection of every tab, frame and worker passes here, so this is where
 // host rules hold. Most are passed on untouched. The gate reads only those that
 // it must change: to add headers, to judge a certificate, or to lift a
-// plain-http service to https (see [Gate.Lift]).
+// plain-http service to https (see [Gate.AsHTTPS]).
 package gate
 
 import (

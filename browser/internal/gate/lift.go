@@ -15,13 +15,13 @@ import (
 // probeTimeout is how long a name may take to resolve, or a server to show that it speaks TLS.
 const probeTimeout = 2 * time.Second
 
-// Lift returns the URL under which Chrome should open one of the app's.
+// AsHTTPS returns the URL under which Chrome should open one of the app's.
 //
 // Chrome withholds crypto.subtle, the clipboard and service workers from a
 // plain-http service name, and refuses http://app and http://dev outright. So
 // such a service is shown to Chrome as https on the same host and port, and the
 // gate speaks plain http to it. Any other URL is returned as it is.
-func (g *Gate) Lift(ctx context.Context, u *url.URL) *url.URL {
+func (g *Gate) AsHTTPS(ctx context.Context, u *url.URL) *url.URL {
 	if u.Scheme != "http" || g.config.KeepPlainHTTP || !g.isService(ctx, u.Hostname()) {
 		return u
 	}
@@ -33,8 +33,8 @@ func (g *Gate) Lift(ctx context.Context, u *url.URL) *url.URL {
 	return &lifted
 }
 
-// Lower undoes Lift: it spells a URL or origin from Chrome as the app does.
-func (g *Gate) Lower(rawURL string) string {
+// AppURL undoes AsHTTPS: it spells a URL or origin from Chrome as the app does.
+func (g *Gate) AppURL(rawURL string) string {
 	rest, secure := strings.CutPrefix(rawURL, "https://")
 	if !secure || !g.anyLifted() {
 		return rawURL

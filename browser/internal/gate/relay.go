@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+
+	"github.com/pillion-dev/pillion/internal/origin"
 )
 
 // quiet drops what net/http logs about connections that Chrome abandons.
@@ -40,7 +42,7 @@ func (g *Gate) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 		return nil, err
 	}
-	if headers := g.config.Headers[Origin(r.URL)]; headers != nil {
+	if headers := g.config.Headers[origin.OfURL(r.URL)]; headers != nil {
 		r = r.Clone(r.Context())
 		for name, value := range headers {
 			r.Header.Set(name, value)
@@ -84,7 +86,7 @@ func (g *Gate) redirectToLifted(w http.ResponseWriter, r *http.Request) bool {
 	if r.Header.Get("Upgrade-Insecure-Requests") == "" {
 		return false
 	}
-	lifted := g.Lift(r.Context(), &url.URL{Scheme: "http", Host: r.Host})
+	lifted := g.AsHTTPS(r.Context(), &url.URL{Scheme: "http", Host: r.Host})
 	if lifted.Scheme == "http" {
 		return false
 	}
@@ -100,7 +102,7 @@ func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = app.Scheme, app.Host, r.In.URL.RawQuery
 			for _, name := range []string{"Origin", "Referer"} {
 				if value := r.In.Header.Get(name); value != "" {
-					r.Out.Header.Set(name, g.Lower(value))
+					r.Out.Header.Set(name, g.AppURL(value))
 				}
 			}
 		},
@@ -121,7 +123,7 @@ func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 // liftHeaders makes a response that names plain-http origins fit the https ones that Chrome sees.
 func (g *Gate) liftHeaders(header http.Header, lifted bool) {
 	const allowOrigin = "Access-Control-Allow-Origin"
-	if host, plain := strings.CutPrefix(header.Get(allowOrigin), "http://"); plain && g.Lower("https://"+host) == "http://"+host {
+	if host, plain := strings.CutPrefix(header.Get(allowOrigin), "http://"); plain && g.AppURL("https://"+host) == "http://"+host {
 		header.Set(allowOrigin, "https://"+host)
 	}
 	if lifted {

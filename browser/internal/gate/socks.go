@@ -30,9 +30,6 @@ func (e endpoint) url(scheme string) *url.URL {
 	return &url.URL{Scheme: scheme, Host: strings.TrimSuffix(e.String(), ":"+defaultPorts[scheme])}
 }
 
-// Origin returns the origin of a URL, spelled as browsers spell it.
-func Origin(u *url.URL) string { return endpointOf(u).url(u.Scheme).String() }
-
 // readSOCKS takes the part of RFC 1928 that Chrome uses: no authentication, and
 // CONNECT by name. It agrees before anything is dialled, since what to do
 // depends on the first bytes that follow.

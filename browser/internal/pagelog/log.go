@@ -6,7 +6,6 @@ package pagelog
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"sync"
 )
@@ -32,10 +31,12 @@ type Events struct {
 
 // A Log is a window's page log. Its methods may be called concurrently.
 type Log struct {
-	mu     sync.Mutex
-	now    Cursor
-	queues [kinds]queue
-	bodies [bodyKinds]bodyQueue
+	mu  sync.Mutex
+	now Cursor
+	// lastEnded is the place of the last event that was completed.
+	lastEnded Cursor
+	queues    [kinds]queue
+	bodies    [bodyKinds]bodyQueue
 	// open holds the requests of which more is to come, by ID.
 	open map[uint64]*entry
 	// grown is closed when an event is added. It is nil while nobody waits.
@@ -111,7 +112,7 @@ func (l *Log) Lose(id uint64) {
 
 func (l *Log) finish(e *entry) {
 	l.now++
-	e.ended = l.now
+	e.ended, l.lastEnded = l.now, l.now
 	k := e.event.kind()
 	l.queues[k].push(e, room[k], l.releaseBodies)
 	if l.grown != nil {
@@ -165,53 +166,4 @@ func (s *Events) add(event Event) {
 	case Download:
 		s.Downloads = append(s.Downloads, e)
 	}
-}
-
-// Next returns the first event that was completed after a cursor, and the place after it. It waits for one until ctx ends.
-// If the log has dropped events that would have come first, it returns a [Missed] before going on.
-func (l *Log) Next(ctx context.Context, from Position) (Event, Position, bool) {
-	for {
-		event, next, grown := l.next(from)
-		if event != nil {
-			return event, next, true
-		}
-		select {
-		case <-grown:
-		case <-ctx.Done():
-			event, next, _ = l.next(from)
-			return event, next, event != nil
-		}
-	}
-}
-
-// A Position is how far a reader has followed the log event by event. The zero value is its start.
-type Position struct {
-	// Read is the place after the last event that was returned.
-	Read Cursor
-	// told is the place up to which losses have been reported.
-	told Cursor
-}
-
-func (l *Log) next(from Position) (Event, Position, <-chan struct{}) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	var first *entry
-	var missed Missed
-	for k := range kinds {
-		q := &l.queues[k]
-		*missed.flag(k) = q.lostEnded > max(from.Read, from.told)
-		if later := q.endedAfter(from.Read); len(later) > 0 && (first == nil || later[0].ended < first.ended) {
-			first = later[0]
-		}
-	}
-	switch {
-	case missed != Missed{}:
-		return missed, Position{from.Read, l.now}, nil
-	case first != nil:
-		return first.event, Position{first.ended, from.told}, nil
-	}
-	if l.grown == nil {
-		l.grown = make(chan struct{})
-	}
-	return nil, from, l.grown
 }

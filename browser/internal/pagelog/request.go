@@ -13,7 +13,7 @@ type Gap string
 
 // The gaps. Each reads well after "the body".
 const (
-	// Cut leaves at most the first [MaxBody] bytes.
+	// Cut is for a body of more than [MaxBody] bytes. None of it is kept.
 	Cut Gap = "is too long to be kept whole"
 	// Unreadable means that Chrome could not give the body, as for an upload from a stream.
 	Unreadable Gap = "could not be read"

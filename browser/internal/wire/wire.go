@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -18,12 +19,20 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// maxQueued bounds the commands that Chrome has not read yet.
-const maxQueued = 16384
+const (
+	// maxQueued bounds the commands that Chrome has not read yet.
+	maxQueued = 16384
+	// Timeout bounds a command that the browser process answers without a page's help.
+	Timeout = 20 * time.Second
+)
 
 var (
+	// ErrGone is behind every error after which nothing more can be done.
+	ErrGone = errors.New("the browser is gone")
 	// ErrClosed is the answer to every command once the connection is lost.
-	ErrClosed = errors.New("the connection to Chrome is closed")
+	ErrClosed = fmt.Errorf("%w: Chrome crashed or was killed", ErrGone)
+	// ErrStalled means that the browser process has left a command unanswered.
+	ErrStalled = fmt.Errorf("%w: Chrome has not answered for %v", ErrGone, Timeout)
 	// ErrDetached is the answer to a command whose tab, frame or worker went away first.
 	ErrDetached = errors.New("the target is gone")
 )
@@ -39,7 +48,7 @@ type Conn struct {
 	closed   bool
 	lastID   int64
 	pending  map[int64]*Reply
-	handlers map[target.SessionID]Handlers
+	handlers map[target.SessionID]handlers
 }
 
 // New starts to serve a transport, which Close closes.
@@ -49,7 +58,7 @@ func New(transport chromedp.Transport) *Conn {
 		queue:     make(chan *cdproto.Message, maxQueued),
 		done:      make(chan struct{}),
 		pending:   map[int64]*Reply{},
-		handlers:  map[target.SessionID]Handlers{},
+		handlers:  map[target.SessionID]handlers{},
 	}
 	c.loops.Go(c.read)
 	c.loops.Go(c.write)
@@ -65,8 +74,16 @@ func (c *Conn) Close() {
 	c.loops.Wait()
 }
 
-// Session returns the session with this id. The empty id is the browser's own.
+// Session returns the session with this id, for sending only. The empty id is the browser's own.
 func (c *Conn) Session(id target.SessionID) Session { return Session{c, id} }
+
+// Open returns a session whose events can be handled until it is dropped.
+func (c *Conn) Open(id target.SessionID) Session {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handlers[id] = handlers{}
+	return Session{c, id}
+}
 
 func (c *Conn) read() {
 	for {
@@ -99,7 +116,7 @@ func (c *Conn) write() {
 
 func (c *Conn) deliver(msg *cdproto.Message) {
 	c.mu.Lock()
-	reply, handle := c.pending[msg.ID], c.handlers[msg.SessionID][string(msg.Method)]
+	reply, listeners := c.pending[msg.ID], c.handlers[msg.SessionID][string(msg.Method)]
 	delete(c.pending, msg.ID)
 	c.mu.Unlock()
 	switch {
@@ -107,8 +124,10 @@ func (c *Conn) deliver(msg *cdproto.Message) {
 		reply.finish(nil, msg.Error)
 	case reply != nil:
 		reply.finish(msg.Result, nil)
-	case handle != nil:
-		handle(msg.Params)
+	default:
+		for _, handle := range listeners {
+			handle(msg.Params)
+		}
 	}
 }
 
@@ -126,13 +145,6 @@ func (c *Conn) fail(err error, chosen func(*Reply) bool) {
 type Session struct {
 	conn *Conn
 	ID   target.SessionID
-}
-
-// Listen sets the handlers of the session's events.
-func (s Session) Listen(handlers Handlers) {
-	s.conn.mu.Lock()
-	defer s.conn.mu.Unlock()
-	s.conn.handlers[s.ID] = handlers
 }
 
 // Drop forgets a session that has ended. Chrome never answers its pending commands, so Drop does.
@@ -161,6 +173,13 @@ func Call[P, R any](ctx context.Context, s Session, command cdp.Command[P, R], p
 	return Send(s, command, params).Result(ctx)
 }
 
+// CallBrowser is Call for a command that the browser process answers by itself, and so within [Timeout].
+func CallBrowser[P, R any](ctx context.Context, s Session, command cdp.Command[P, R], params P) (R, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, Timeout, ErrStalled)
+	defer cancel()
+	return Call(ctx, s, command, params)
+}
+
 func (c *Conn) enqueue(reply *Reply, params []byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -187,7 +206,8 @@ type Reply struct {
 }
 
 func (r *Reply) finish(result jsonv2.Value, err error) {
-	if r.result = result; err != nil {
+	r.result, r.err = result, err
+	if err != nil && !errors.Is(err, ErrGone) {
 		r.err = fmt.Errorf("%s: %w", r.method, err)
 	}
 	close(r.done)
@@ -195,6 +215,16 @@ func (r *Reply) finish(result jsonv2.Value, err error) {
 
 // Done is closed when the answer has come.
 func (r *Reply) Done() <-chan struct{} { return r.done }
+
+// Answered reports whether the answer has come.
+func (r *Reply) Answered() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
 
 // Wait waits for the answer and returns its error.
 func (r *Reply) Wait(ctx context.Context) error {
@@ -219,16 +249,22 @@ func (p Pending[R]) Result(ctx context.Context) (R, error) {
 	return result, err
 }
 
-// Handlers maps events to their handlers. A handler runs on the goroutine that
-// reads the connection: it may Send, but must never wait.
-type Handlers map[string]func(jsonv2.Value)
+// handlers maps events to their handlers, in the order in which they were added.
+type handlers map[string][]func(jsonv2.Value)
 
-// On adds a handler. An event that does not decode is dropped.
-func On[E any](handlers Handlers, event cdp.Event[E], handle func(E)) {
-	handlers[event.Method] = func(params jsonv2.Value) {
+// On adds a handler for one of a session's events. It runs on the goroutine that reads the
+// connection: it may Send, but must never wait. An event that does not decode is dropped.
+func On[E any](s Session, event cdp.Event[E], handle func(E)) {
+	s.conn.mu.Lock()
+	defer s.conn.mu.Unlock()
+	listed := s.conn.handlers[s.ID]
+	if listed == nil {
+		return // the session has been dropped
+	}
+	listed[event.Method] = append(listed[event.Method], func(params jsonv2.Value) {
 		var payload E
 		if jsonv2.Unmarshal(params, &payload, chromedp.DefaultUnmarshalOptions) == nil {
 			handle(payload)
 		}
-	}
+	})
 }

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/chromedp"
 
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
@@ -27,16 +26,15 @@ var (
 func connect(t *testing.T) (*wire.Conn, *bufio.Reader, io.WriteCloser) {
 	fromChrome, chromeWrites := io.Pipe()
 	chromeReads, toChrome := io.Pipe()
-	conn := wire.New(chromedp.NewPipeConn(fromChrome, toChrome))
+	conn := wire.New(wire.NewPipe(fromChrome, toChrome))
 	t.Cleanup(conn.Close)
 	return conn, bufio.NewReader(chromeReads), chromeWrites
 }
 
 func TestOrderIsKeptBothWays(t *testing.T) {
 	conn, commands, chrome := connect(t)
-	session, handlers, events := conn.Session("tab"), wire.Handlers{}, 0
-	wire.On(handlers, counted, func(e number) { events += e.N })
-	session.Listen(handlers)
+	session, events := conn.Open("tab"), 0
+	wire.On(session, counted, func(e number) { events += e.N })
 	var last wire.Pending[number]
 	for n := range 100 {
 		last = wire.Send(session, count, number{n})

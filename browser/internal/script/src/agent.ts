@@ -10,6 +10,7 @@ import { hookShadowRoots } from "./agent/roots.ts";
 import { hookTimers, idle, neverDrawn, nextFrame } from "./agent/timers.ts";
 import { hookValidation, watchValidation } from "./agent/validation.ts";
 import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts";
+import { hookWrites } from "./agent/writes.ts";
 import type { Widget } from "./spec.ts";
 
 export { focus, keyTaken } from "./agent/focus.ts";
@@ -49,6 +50,7 @@ hookValidation();
 hookTimers();
 hookNetwork();
 hookOutside();
+hookWrites();
 watch();
 
 /** Says that an action is about to happen. All work that is under way becomes background. */

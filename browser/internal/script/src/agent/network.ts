@@ -1,7 +1,8 @@
 // Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
 
 import { hook, hookConstructor, listen, NativePromise, now } from "./hook.ts";
-import { cancel, cause, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
+import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
+import { descent, report } from "./report.ts";
 
 const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
@@ -56,18 +57,20 @@ function request(method: string, address: string, body: unknown): Job {
 const markers = {
   pillionBackground: (call: () => unknown): unknown => call(),
   pillionDeferred: (call: () => unknown): unknown => call(),
+  pillionKeepalive: (call: () => unknown): unknown => call(),
 };
 
 function send(call: () => unknown): unknown {
-  if (inBackground()) return markers.pillionBackground(call);
-  return cause()?.deferred ? markers.pillionDeferred(call) : call();
+  const { background, deferred } = descent();
+  if (background) return markers.pillionBackground(call);
+  return deferred ? markers.pillionDeferred(call) : call();
 }
 
-/** Chrome keeps a body only if it is read, and the trace needs those of errors and of writes. */
+/** Chrome says that a body has ended only if it is read, and the page log needs those of errors and of writes. */
 function drain(response: unknown, method: string): void {
   if (!(response instanceof Response) || !response.body) return;
   const type = response.headers.get("content-type") ?? "";
-  if (response.ok ? method !== "GET" && /[/+]json/.test(type) : /json|^text\/(html|plain)/.test(type)) {
+  if ((!response.ok || method !== "GET") && /[/+]json|^text\/(html|plain|x-component)|grpc-web/.test(type)) {
     const job = { kind: "body", detail: URL.parse(response.url)?.pathname ?? "", site: idOf(response), patience: 1000 };
     const read = follow(Reflect.apply(arrayBuffer, response.clone(), []), job);
     Reflect.apply(then, read, [undefined, () => undefined]); // the page hears of a broken body through its own copy
@@ -80,7 +83,9 @@ function hookRequests(): void {
     const init = options as RequestInit | undefined;
     const [method, url] = input instanceof Request ? [input.method, input.url] : ["GET", String(input)];
     const verb = String(init?.method ?? method).toUpperCase();
-    return follow(send(call), request(verb, url, init?.body), (response) => drain(response, verb));
+    const keepalive = init?.keepalive ?? (input instanceof Request && input.keepalive);
+    const sent = keepalive ? markers.pillionKeepalive(() => send(call)) : send(call);
+    return follow(sent, request(verb, url, init?.body), (response) => drain(response, verb));
   });
 
   const opened = new WeakMap<XMLHttpRequest, { method: string; url: string; work?: Work }>();
@@ -140,6 +145,11 @@ function hookMessages(owner: EventTarget, method: string, detail: string): void 
 
 function hookSockets(): void {
   hookMessages(WebSocket.prototype, "send", "a websocket");
+  // Chrome reports the message itself, straight after this.
+  hook(WebSocket.prototype, "send", (call, _, socket) => {
+    if (socket.readyState === socket.OPEN) report("send", descent());
+    return call();
+  });
   hookMessages(Worker.prototype, "postMessage", "a worker");
   hook(window.ServiceWorker?.prototype, "postMessage", (call) => {
     followEvents(navigator.serviceWorker, ["message"], reply("a service worker"));

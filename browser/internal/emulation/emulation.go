@@ -1,0 +1,113 @@
+// Package emulation makes a window's tabs show scripts the device, language and place that its settings ask for.
+package emulation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/security"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
+	"github.com/pillion-dev/pillion/browser/internal/wire"
+)
+
+// Settings are what pages are shown.
+type Settings struct {
+	Display                                  actions.Size
+	Scale                                    float64
+	Locale, TimeZone, ColorScheme, UserAgent string
+	// OwnUserAgent is Chrome's, which must be named again to change only the language.
+	OwnUserAgent string
+	// IgnoreCertErrors is for a remote Chrome, whose traffic does not pass the gate.
+	IgnoreCertErrors bool
+}
+
+// An Emulator gives each tab and cross-site frame of a tree the same settings.
+type Emulator struct {
+	tree *targets.Tree
+
+	mu       sync.Mutex
+	settings Settings
+}
+
+// New applies the settings to the tree's hosts from now on.
+func New(tree *targets.Tree, settings Settings) *Emulator {
+	e := &Emulator{tree: tree, settings: settings}
+	tree.Subscribe(targets.Hooks{Attached: func(h *targets.Host) { e.send(h) }})
+	return e
+}
+
+// Set changes the settings of a window that has only its first, blank tab.
+func (e *Emulator) Set(ctx context.Context, settings Settings) error {
+	e.mu.Lock()
+	e.settings = settings
+	e.mu.Unlock()
+	first := e.tree.Front()
+	if first == nil {
+		return nil
+	}
+	for _, reply := range e.send(first.Host) {
+		if err := first.AwaitSetUp(ctx, reply); err != nil {
+			return err
+		}
+		if err := reply.Wait(ctx); err != nil {
+			return fmt.Errorf("the browser refused a setting: %w", err)
+		}
+	}
+	return nil
+}
+
+func (e *Emulator) send(h *targets.Host) (replies []*wire.Reply) {
+	if h.Root == nil {
+		return nil
+	}
+	e.mu.Lock()
+	s := e.settings
+	e.mu.Unlock()
+	if h.Hidden() {
+		s = Settings{Display: s.Display, Scale: 1}
+	}
+	await := func(reply *wire.Reply) { replies = append(replies, reply) }
+	if h.Kind == targets.Page {
+		width, height := int64(s.Display.Width), int64(s.Display.Height)
+		await(wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+			Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
+		}).Reply)
+	}
+	if s.IgnoreCertErrors && h.Kind == targets.Page {
+		await(wire.Send(h.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}).Reply)
+	}
+	if s.ColorScheme != "" {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.ColorScheme}}
+		await(wire.Send(h.Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}).Reply)
+	}
+	if s.UserAgent != "" || s.Locale != "" {
+		agent := emulation.SetUserAgentOverrideParams{UserAgent: cmp.Or(s.UserAgent, s.OwnUserAgent), AcceptLanguage: s.Locale}
+		await(wire.Send(h.Session, emulation.SetUserAgentOverride, agent).Reply)
+	}
+	if s.Locale != "" {
+		await(wire.Send(h.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.Locale}).Reply)
+	}
+	if s.TimeZone != "" {
+		await(wire.Send(h.Session, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: s.TimeZone}).Reply)
+	}
+	return replies
+}
+
+// Grant gives every origin permissions, by their names in the Permissions API.
+func (e *Emulator) Grant(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		_, err := wire.CallBrowser(ctx, e.tree.Browser, cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+			Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: "granted", BrowserContextID: e.tree.ID,
+		})
+		if err != nil {
+			return fmt.Errorf("cannot grant the permission %q: %w", name, err)
+		}
+	}
+	return nil
+}

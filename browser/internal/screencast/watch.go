@@ -1,0 +1,88 @@
+package screencast
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"image/jpeg"
+	"time"
+
+	"github.com/disintegration/imaging"
+)
+
+// longestWait bounds one wait for a change. The watcher then simply waits again.
+const longestWait = time.Minute
+
+// Watch calls show with a JPEG of a width whenever the picture changes, until the context ends or the window is gone.
+func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)) error {
+	defer c.join(width)()
+	pace := time.NewTicker(time.Second / time.Duration(fps))
+	defer pace.Stop()
+	viewer := watcher{cast: c, width: width, shown: -1}
+	for {
+		picture, err := viewer.next(ctx)
+		if err := cmp.Or(ctx.Err(), c.tree.Waiter.Gone()); err != nil {
+			return err
+		}
+		if err == nil {
+			show(picture)
+		}
+		select {
+		case <-pace.C:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// A watcher is one caller's place in the stream.
+type watcher struct {
+	cast  *Cast
+	width int
+	// shown is the version of the last frame that it was given.
+	shown int
+	// clean is true if the page showed no secret when last checked.
+	clean bool
+}
+
+// next waits for a change and returns its picture. After an error, the same change is tried again.
+func (w *watcher) next(ctx context.Context) ([]byte, error) {
+	var latest frame
+	err := w.cast.tree.Waiter.Until(ctx, longestWait, nil, func() (changed bool) {
+		latest, changed = w.cast.takeIfNot(w.shown)
+		return changed
+	})
+	if err != nil {
+		return nil, err
+	}
+	picture, err := w.render(ctx, latest)
+	if err == nil {
+		w.shown = latest.version
+	}
+	return picture, err
+}
+
+// render passes Chrome's frame on if the page showed no secret before it or after it. Otherwise it takes a masked picture.
+func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
+	c := w.cast
+	covered := c.overlay.Shown() != nil || latest.tab.Host.Silent()
+	areas, err := c.camera.SecretAreas(ctx, latest.tab)
+	wasClean := w.clean
+	w.clean = err == nil && len(areas) == 0
+	if covered || !wasClean || !w.clean || latest.jpeg == nil {
+		picture, err := c.camera.Picture(ctx, latest.tab)
+		if err != nil {
+			return nil, err
+		}
+		return picture.JPEG(w.width)
+	}
+	if latest.width == w.width {
+		return latest.jpeg, nil
+	}
+	img, err := jpeg.Decode(bytes.NewReader(latest.jpeg))
+	if err != nil {
+		return nil, err
+	}
+	var small bytes.Buffer
+	err = jpeg.Encode(&small, imaging.Resize(img, w.width, 0, imaging.Linear), nil)
+	return small.Bytes(), err
+}

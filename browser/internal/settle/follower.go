@@ -1,0 +1,232 @@
+package settle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/clip"
+	"github.com/pillion-dev/pillion/browser/internal/overlay"
+	"github.com/pillion-dev/pillion/browser/internal/targets"
+)
+
+const (
+	// defaultWait is the length of a wait action that names none.
+	defaultWait = 2 * time.Second
+	// maxWaits is as many as a trace lists for one action, and maxNamed as many as a note does.
+	maxWaits, maxNamed = 30, 3
+)
+
+// A survey is a document's report on the action's work.
+type survey struct {
+	Waits, Looping []Wait
+	Abandoned      []struct {
+		Wait
+		Standing bool
+	}
+	Changed, Moved, Expecting bool
+	Renewed                   []string
+	Notes                     []struct{ Kind, Detail string }
+	Widget                    *overlay.Widget
+}
+
+// A follower follows one action until it has settled.
+type follower struct {
+	*Settler
+	Report
+	until Until
+	// continues is true for a wait that belongs to the action before it.
+	continues bool
+	abandoned []Wait
+	// The page, as of the last pass.
+	changed, moved, expecting bool
+	widget                    targets.Answer[*overlay.Widget]
+	looping                   []Wait
+	// working is true if that pass found work.
+	working bool
+}
+
+func (f *follower) begin(ctx context.Context) error {
+	if !f.carried {
+		f.began = time.Now()
+		f.resources.begin(f.began)
+	}
+	f.Tree.BeginAction(f.carried)
+	if f.continues {
+		return nil
+	}
+	return f.Tree.Front().RunAll(ctx, "begin")
+}
+
+// settle asks the page and the browser in turn until neither has work left, and then shows any popup that has opened.
+func (f *follower) settle(ctx context.Context, kind actions.Kind) error {
+	if f.until == Delivered && (kind == actions.Move || kind == actions.Scroll) {
+		return nil
+	}
+	start := time.Now()
+	// The compositor takes a wheel event, and the page hears of the scroll a frame later.
+	quietPasses := 1
+	if kind == actions.Scroll {
+		quietPasses = 2
+	}
+	for quietPasses > 0 {
+		waits, quiet, err := f.pass(ctx)
+		if err != nil {
+			return err
+		}
+		if quiet {
+			quietPasses--
+		}
+		if f.until == Delivered {
+			break
+		}
+		if !quiet && time.Since(start) > totalTimeout {
+			f.abandoned = append(f.abandoned, waits...)
+			break
+		}
+	}
+	f.Duration += time.Since(start)
+	f.reportAbandoned()
+	return f.Overlay.ShowOpened(ctx, f.widget.Document, f.widget.Value)
+}
+
+// pass lets the page run for a frame, and returns the work that is left. It is
+// quiet only if none is, and nothing happened meanwhile that the page has yet to react to.
+func (f *follower) pass(ctx context.Context) (waits []Wait, quiet bool, err error) {
+	start := time.Now()
+	tab, err := f.Navigator.FrontTab(ctx)
+	if err != nil {
+		return nil, false, targets.UnlessInterrupted(err)
+	}
+	mark := f.changes()
+	surveys, err := f.survey(ctx, tab)
+	if err != nil {
+		return nil, false, err
+	}
+	answered := slices.ContainsFunc(surveys, func(a targets.Answer[survey]) bool { return a.Document.Frame == tab.Host.Root })
+	if !answered && f.until != Delivered {
+		if err := f.Tree.Waiter.Pause(ctx, pollInterval, func() bool { return f.changes() != mark || f.Tree.Held() }); err != nil {
+			return nil, false, err
+		}
+	}
+	waits = append(f.absorb(surveys), f.browserWaits(tab)...)
+	unreadable := !answered && !tab.Host.Silent() && tab.Main() != nil && time.Since(start) >= pollInterval
+	// Work that ends in one frame may post a message to another that has answered already.
+	inTransit := f.working && len(surveys) > 1
+	// This is read last, so that work which passed from one part to another while they were asked is not missed.
+	happened := f.changes() != mark
+	quiet = f.Tree.Held() || len(waits) == 0 && !inTransit && !happened && (answered || unreadable)
+	f.working, f.changed = len(waits) > 0, f.changed || happened
+	f.record(waits, time.Since(start))
+	return waits, quiet, nil
+}
+
+// survey asks a tab's documents. While a popup is blank, its opener is asked too, which may be fetching what to show in it.
+func (f *follower) survey(ctx context.Context, tab *targets.Tab) ([]targets.Answer[survey], error) {
+	options := map[string]any{"brief": longestBrief[f.until], "frame": f.until != Delivered, "standing": f.standing}
+	documents := slices.Concat(tab.OpenerIfBlank(f.began).Documents(), tab.Documents())
+	return targets.EvalAll[survey](ctx, documents, "survey", options)
+}
+
+// absorb takes in the documents' reports and returns their waits.
+func (f *follower) absorb(surveys []targets.Answer[survey]) (waits []Wait) {
+	f.widget.Value, f.expecting, f.looping = nil, false, nil
+	var renewed []string
+	for _, a := range surveys {
+		report := a.Value
+		waits = append(waits, report.Waits...)
+		renewed = append(renewed, report.Renewed...)
+		f.looping = append(f.looping, report.Looping...)
+		f.changed, f.moved, f.expecting = f.changed || report.Changed, f.moved || report.Moved, f.expecting || report.Expecting
+		if report.Widget != nil {
+			f.widget.Document, f.widget.Value = a.Document, report.Widget
+		}
+		for _, work := range report.Abandoned {
+			f.abandoned = append(f.abandoned, work.Wait)
+			if work.Standing && work.Kind == "request" {
+				f.giveUpOn(work.Detail)
+			}
+		}
+		for _, note := range report.Notes {
+			f.browserUsed(note.Kind, note.Detail)
+		}
+	}
+	f.resources.setRenewed(renewed)
+	return waits
+}
+
+// browserUsed acts on a page's use of something that belongs to the browser.
+func (f *follower) browserUsed(kind, detail string) {
+	switch kind {
+	case "print":
+		f.Tree.Notes.AddPrint()
+	case "link":
+		f.Tree.Notes.AddLink(detail)
+	case "named":
+		f.Tree.FollowReusedTab(f.began)
+	case "download":
+		f.Downloads.Expect(f.began)
+	}
+}
+
+// record adds the time of a pass to each thing that it waited for.
+func (f *follower) record(waits []Wait, took time.Duration) {
+	counted := make([]bool, maxWaits)
+	for _, wait := range waits {
+		i := slices.IndexFunc(f.Waited, func(listed Wait) bool { return listed.Kind == wait.Kind && listed.Detail == wait.Detail })
+		if i < 0 && len(f.Waited) < maxWaits {
+			i, f.Waited = len(f.Waited), append(f.Waited, Wait{Kind: wait.Kind, Detail: wait.Detail})
+		}
+		if i >= 0 && !counted[i] {
+			f.Waited[i].Duration += took
+			counted[i] = true
+		}
+	}
+}
+
+func (f *follower) reportAbandoned() {
+	var names []string
+	for _, wait := range slices.Concat(f.abandoned, f.looping) {
+		name := fmt.Sprintf("%s %s", wait.Kind, clip.To(clip.Label, wait.Detail))
+		if len(names) < maxNamed && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	f.abandoned = nil
+	if len(names) > 0 {
+		f.Capped = true
+		const note = "The page was still busy when the wait for it ran out (%s). Wait if the result is not there yet."
+		f.Tree.Notes.Add("unsettled", note, strings.Join(names, "; "))
+	}
+}
+
+// waitForChange returns once the page has changed and settled, or after limit.
+func (f *follower) waitForChange(ctx context.Context, limit time.Duration) error {
+	limit = cmp.Or(limit, defaultWait)
+	start, mark := time.Now(), f.changes()
+	for {
+		f.changed = false
+		_, quiet, err := f.pass(ctx)
+		if err != nil {
+			return err
+		}
+		// Straight after an action, its change is enough only if nothing more can come of it.
+		actionDone := f.continues && (f.changed && !f.expecting || f.Tree.Notes.Any())
+		changed := f.moved || actionDone || f.changes() != mark || f.Overlay.Popup() != nil
+		left := limit - time.Since(start)
+		if changed || left <= 0 {
+			f.Duration = time.Since(start)
+			if quiet && !f.moved {
+				return f.Overlay.ShowOpened(ctx, f.widget.Document, f.widget.Value)
+			}
+			return f.settle(ctx, actions.Wait)
+		}
+		if err := f.Tree.Waiter.Pause(ctx, min(left, pollInterval), nil); err != nil {
+			return err
+		}
+	}
+}
