@@ -123,7 +123,7 @@ func (l *Loader) Load(path string) (*Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.build(path, node)
+	return l.build(path, node, true)
 }
 
 func (l *Loader) opened(path string) {
@@ -147,7 +147,7 @@ func readComposed(path string) (*yamlfile.Node, error) {
 	})
 }
 
-func (l *Loader) build(path string, node *yamlfile.Node) (*Test, error) {
+func (l *Loader) build(path string, node *yamlfile.Node, whole bool) (*Test, error) {
 	if node.Kind != yamlfile.Map {
 		return nil, node.Errorf("a test is keys with values: put its steps under `steps:`")
 	}
@@ -181,7 +181,7 @@ func (l *Loader) build(path string, node *yamlfile.Node) (*Test, error) {
 	}
 	t.Before, t.Steps, t.After = r.steps(file.Before), r.steps(file.Steps), r.steps(file.After)
 	number(Stem(path)+".recording.json", slices.Concat(t.Before, t.Steps, t.After))
-	if len(r.faults) == 0 && !slices.ContainsFunc(t.Steps, (*Step).Checks) {
+	if whole && len(r.faults) == 0 && !slices.ContainsFunc(t.Steps, (*Step).Checks) {
 		r.fail(cmp.Or(file.Steps, node).Errorf("this test checks nothing, so it could never find a fault: add an expect or a judge to its steps"))
 	}
 	return t, errors.Join(r.faults...)

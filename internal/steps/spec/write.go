@@ -213,8 +213,12 @@ func addSecrets(path, text string, names []string) (string, error) {
 		return "", err
 	}
 	from := root.Pairs[indexOfKey(root, "steps")].Key.Line - 1
-	for from > 0 && strings.HasPrefix(lines[from-1], "#") {
-		from-- // those comments are about the steps
+	// The comments just above are about the steps, unless they head the file.
+	for above := from; above > 0; above-- {
+		if !strings.HasPrefix(lines[above-1], "#") {
+			from = above
+			break
+		}
 	}
 	to, declared := from, []string{}
 	if i := indexOfKey(root, "secrets"); i >= 0 {
