@@ -41,6 +41,8 @@ var layers = [][]string{
 	{"e2e/e2etest", "internal/demo", "internal/sessiontest"},
 	{"."},
 	{"e2e", "web", "internal/doctor"},
+	{"internal/suite"},
+	{"internal/editor"},
 	{"internal/steps", "internal/app"},
 	{"internal/session", "internal/browsertest", "internal/progress", "internal/vendors"},
 	{"internal/chromepool", "internal/traffic"},

@@ -162,6 +162,7 @@ func (p *Pillion) listening() []*Server {
 
 // Close ends every session and completes its trace, runs the app's teardown, and stops all that was started.
 func (p *Pillion) Close() error {
+	p.tests.Close()
 	err := p.sessions.Close()
 	err = errors.Join(err, p.secrets.RedactError(p.app.Close()))
 	for _, server := range p.listening() {

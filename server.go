@@ -87,7 +87,7 @@ func (p *Pillion) Drain(ctx context.Context) {
 func (p *Pillion) webConfig(readOnly bool) web.Config {
 	return web.Config{
 		Store: p.sessions.Config().Store, Sessions: p.sessions, ReadOnly: readOnly, Version: Version(), Logger: p.log,
-		Suite: p.tests.Progress,
+		Suite: p.tests.Panel(),
 	}
 }
 

@@ -59,6 +59,7 @@ type attempt struct {
 	limit   *timeLimit
 	stop    context.CancelCauseFunc // ends the steps and any wait for a person, but not the after steps
 	results []verdict.Step
+	edited  *report.Test // the last run that its editor has made
 }
 
 // newAttempt prepares an attempt. Given fresh recordings, it is the one that verifies them.
@@ -150,21 +151,14 @@ func (a *attempt) runSteps(ctx context.Context, all []*spec.Step) {
 	}
 }
 
-// hold keeps the browser of a failed test open for a person.
-func (a *attempt) hold(ctx context.Context) {
-	i := slices.IndexFunc(a.results, func(s verdict.Step) bool { return s.Status == verdict.Failed })
-	if a.doer.Hold && i >= 0 && a.runner.Page != nil && ctx.Err() == nil {
-		_ = a.awaitPerson(ctx, "held", a.results[i].Failure.Message, a.results[i]) // the test has failed either way
-	}
-}
-
 // awaitPerson pauses the present user's session until somebody hands it back or resumes it in the dashboard.
 func (a *attempt) awaitPerson(ctx context.Context, kind, text string, step verdict.Step) error {
 	defer a.limit.pause()()
 	s := a.runner.Page.Session
 	waiting, cancel := context.WithTimeout(ctx, personTimeout)
 	defer cancel()
-	announce := func() { a.suite.board.ask(a.job, step, a.suite.viewer.Link(s.ID()), a.suite.out) }
+	announce := func() { a.suite.board.ask(a.job, s.ID(), kind, step, a.suite.viewer.Link(s.ID()), a.suite.out) }
+	defer a.suite.board.answered(a.job)
 	err := s.AwaitPerson(waiting, trace.Note{Kind: kind, Text: text}, announce)
 	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
 		return fmt.Errorf("nobody came within %v", personTimeout)

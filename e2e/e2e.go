@@ -41,6 +41,9 @@ type Options struct {
 	// ByHand has a person do in the dashboard what the model would. Hold keeps a failed test's browser open there.
 	ByHand bool `yaml:"-"`
 	Hold   bool `yaml:"-"`
+	// Edit runs the one test in Paths, whose file need not exist, and then records more steps in the dashboard.
+	Edit bool `yaml:"-"`
+	line int  // of a path such as FILE:12, before which Hold stops
 
 	// Workers is how many tests run at once. By default it is the number of cores, at most 8.
 	Workers  int  `yaml:"workers"`

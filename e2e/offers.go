@@ -119,18 +119,25 @@ func Accept(out string) (accepted []string, err error) {
 	return accepted, nil
 }
 
-func accept(path string) (string, error) {
+func readOffer(path string) (o offer, healed recording.Book, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", err
+		return o, healed, err
 	}
-	var o offer
 	if err := json.Unmarshal(data, &o); err != nil || o.Version != offerVersion {
-		return "", fmt.Errorf("%s is damaged, or from a newer pillion: delete it and heal again, or upgrade pillion", path)
+		return o, healed, fmt.Errorf("%s is damaged, or from a newer pillion: delete it and heal again, or upgrade pillion", path)
 	}
-	healed, err := recording.Parse(o.Recording)
+	healed, err = recording.Parse(o.Recording)
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return o, healed, fmt.Errorf("%s: %w", path, err)
+	}
+	return o, healed, nil
+}
+
+func accept(path string) (string, error) {
+	o, healed, err := readOffer(path)
+	if err != nil {
+		return "", err
 	}
 	// The folder may come from anywhere, so it can only replace a recording that it was made from.
 	file := filepath.FromSlash(o.File)

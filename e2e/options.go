@@ -30,6 +30,9 @@ func inCI() bool {
 
 // complete checks the options, and fills in their defaults.
 func complete(o Options) (Options, error) {
+	if err := o.takeLine(); err != nil {
+		return o, err
+	}
 	if o.Mode = strings.ToLower(o.Mode); o.Mode == "" && inCI() && !o.ByHand {
 		o.Mode = string(replay.Replay)
 	}

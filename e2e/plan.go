@@ -36,6 +36,9 @@ func newLoader(config session.Config) *spec.Loader {
 }
 
 func newPlan(o Options, config session.Config) (*plan, error) {
+	if o.edits() {
+		return planEdit(o, config)
+	}
 	out := config.Store.Root()
 	paths, err := discover(o.Paths, out)
 	if err != nil {

@@ -63,6 +63,16 @@ func (q *queue) take() *job {
 	return nil
 }
 
+// lock waits for the locks of a job that runs out of turn. Release them with done.
+func (q *queue) lock(j *job) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for shareLock(j.test.Locks, q.held) {
+		q.changed.Wait()
+	}
+	q.held = append(q.held, j.test.Locks...)
+}
+
 func (q *queue) done(j *job) {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 	"time"
 
 	"github.com/pillion-dev/pillion/e2e/internal/report"
@@ -19,7 +18,7 @@ type Runner struct {
 	sessions *session.Manager
 	app      *app.App
 	viewer   Viewer
-	board    atomic.Pointer[board]
+	panel    *panel
 	linger   time.Duration
 }
 
@@ -36,15 +35,7 @@ type Viewer struct {
 
 // NewRunner returns a runner.
 func NewRunner(sessions *session.Manager, tested *app.App, viewer Viewer) *Runner {
-	return &Runner{sessions: sessions, app: tested, viewer: viewer, linger: recordingLinger}
-}
-
-// Progress returns the state of the latest suite for the dashboard, or nil.
-func (r *Runner) Progress() any {
-	if b := r.board.Load(); b != nil {
-		return b.state()
-	}
-	return nil
+	return &Runner{sessions: sessions, app: tested, viewer: viewer, panel: newPanel(), linger: recordingLinger}
 }
 
 // List checks the test files, and returns the tests that the options select.
@@ -105,7 +96,7 @@ func (r *Runner) runOnce(ctx context.Context, o Options) (*Report, error) {
 		s.queue.putLongestFirst(p.durations)
 	}
 	s.board = newBoard(s.queue.jobs, o.Progress)
-	r.board.Store(s.board)
+	r.panel.show(s)
 	suite := &report.Suite{Version: report.Version, Started: time.Now(), Mode: o.Mode, Shard: p.shard, HealedFails: inCI() && !o.AllowHealed}
 	err = config.Secrets.RedactError(s.run(ctx))
 	suite.Tests, suite.Stopped = s.results(err)
@@ -117,8 +108,8 @@ func (r *Runner) runOnce(ctx context.Context, o Options) (*Report, error) {
 // check finds, before anything runs, what would waste the run.
 func (r *Runner) check(p *plan, o Options) error {
 	faults := []error{p.check(o, r.sessions.Config())}
-	if (o.ByHand || o.Hold) && r.viewer.Link("") == "" {
-		faults = append(faults, errors.New("ByHand and Hold need the dashboard: call Watch first"))
+	if (o.ByHand || o.Hold || o.Edit) && r.viewer.Link("") == "" {
+		faults = append(faults, errors.New("ByHand, Hold and Edit need the dashboard: call Watch first"))
 	}
 	if o.JUnit != "" {
 		faults = append(faults, writeThrough(o.JUnit, nil)) // a kill then leaves no old report either

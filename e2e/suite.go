@@ -28,7 +28,7 @@ type suiteRun struct {
 }
 
 func (s *suiteRun) run(ctx context.Context) error {
-	defer s.board.close()
+	defer s.board.close(s.queue.jobs)
 	if !slices.ContainsFunc(s.queue.jobs, func(j *job) bool { return j.test.Skip == "" }) {
 		return nil
 	}
@@ -91,6 +91,9 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 	result, began := j.skipped(j.test.Skip), time.Now()
 	if j.test.Skip != "" {
 		return result
+	}
+	if s.options.edits() {
+		return s.runEdit(ctx, j)
 	}
 	attempt := func(mode replay.Mode, fresh map[string][]recording.Entry) outcome {
 		outcome := s.attempt(ctx, j, mode, fresh, signIns)

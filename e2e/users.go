@@ -177,7 +177,7 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 	if user != "" && len(u.opened) > 0 {
 		options.Name += " (" + user + ")"
 	}
-	if slices.ContainsFunc(a.test.AllSteps(), func(s *spec.Step) bool { return s.Verb == "upload" }) {
+	if a.suite.options.edits() || slices.ContainsFunc(a.test.AllSteps(), func(s *spec.Step) bool { return s.Verb == "upload" }) {
 		options.Files = filepath.Dir(a.test.File)
 	}
 	s, err := a.suite.sessions.Create(ctx, options)

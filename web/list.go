@@ -23,7 +23,7 @@ const (
 var listParameters = []parameter{
 	{"limit", "integer", "The most sessions to return: 50 by default, 1000 at most."},
 	{"cursor", "string", "The next_cursor of the page before."},
-	{"q", "string", "Words that the id, name, task, URL or title must all contain."},
+	{"q", "string", "Words that the id, name, tasks, URL or title must all contain."},
 	{"live", "boolean", "Only sessions that are not over, or only those that are."},
 	{"status", "string", "Statuses, separated by commas."},
 	{"outcome", "string", "Stop reasons or verdicts, separated by commas."},
@@ -102,7 +102,8 @@ func filterOf(query url.Values) (func(*trace.Summary) bool, error) {
 }
 
 func mentionsAll(s *trace.Summary, words []string) bool {
-	text := strings.ToLower(strings.Join([]string{s.ID, s.Name, s.Task, s.StartURL, s.URL, s.Title}, "\n"))
+	texts := append([]string{s.ID, s.Name, s.Task, s.StartURL, s.URL, s.Title}, s.EarlierTasks...)
+	text := strings.ToLower(strings.Join(texts, "\n"))
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 

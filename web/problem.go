@@ -82,15 +82,12 @@ func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
 
 // readJSON decodes a body strictly: a field that is ignored would be a wish that is silently not met.
 func readJSON(w http.ResponseWriter, r *http.Request, into any) error {
-	control := http.NewResponseController(w)
-	_ = control.SetReadDeadline(time.Now().Add(bodyTimeout)) // not every ResponseWriter can
 	data, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return problemf(http.StatusRequestEntityTooLarge, "the body is larger than %d MB", maxBody>>20)
 	} else if err != nil {
 		return problemf(http.StatusBadRequest, "the body could not be read: %v", err)
 	}
-	_ = control.SetReadDeadline(time.Time{})
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
 	decoder.DisallowUnknownFields()
 	if err = decoder.Decode(into); err == nil && !errors.Is(decoder.Decode(new(any)), io.EOF) {

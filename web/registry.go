@@ -6,7 +6,9 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/pillion-dev/pillion/internal/editor"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/suite"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -16,16 +18,28 @@ type registry struct {
 	manager  *session.Manager // nil when there are only stored traces
 	readOnly bool
 	guard    guard
+	suite    suite.Control // nil if this process runs no tests
 }
 
 type sessionState struct {
 	trace.Summary
 	Live     bool   `json:"live" jsonschema:"It has a browser in this process, and can be steered."`
+	Editable bool   `json:"editable,omitempty" jsonschema:"Its test is held, with its file open in the dashboard."`
 	ImageKey string `json:"image_key" jsonschema:"Opens this session's images in place of the token."`
 }
 
 func (reg *registry) stateOf(summary trace.Summary) sessionState {
-	return sessionState{summary, !summary.Over() && reg.liveSession(summary.ID) != nil, reg.guard.imageKey(summary.ID)}
+	state := sessionState{Summary: summary, ImageKey: reg.guard.imageKey(summary.ID)}
+	state.Live = !summary.Over() && reg.liveSession(summary.ID) != nil
+	state.Editable = summary.Waiting.Seq != 0 && reg.editorOf(summary.ID) != nil
+	return state
+}
+
+func (reg *registry) editorOf(id string) *editor.Editor {
+	if reg.suite == nil {
+		return nil
+	}
+	return reg.suite.Editor(id)
 }
 
 func (reg *registry) liveSession(id string) *session.Session {

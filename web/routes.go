@@ -17,12 +17,13 @@ var (
 
 // routes lists every route, each with the part that answers it.
 func (s *Server) routes(config Config) (all []route) {
-	status := statusAPI{sessions: s.sessions, version: config.Version, progress: config.Suite, log: s.log}
+	status := statusAPI{sessions: s.sessions, version: config.Version, log: s.log}
 	sessions := sessionAPI{sessions: s.sessions, steps: s.steps}
 	files := traceFiles{sessions: s.sessions, scaling: make(chan struct{}, thumbnailsAtOnce), log: s.log}
+	tests := suiteAPI{control: config.Suite, guard: s.guard}
 	description := plain(func(*http.Request) (object, error) { return describe(all, config.Version) })
 	stream := endpoint{handle: s.viewers.serve, status: http.StatusSwitchingProtocols}
-	return slices.Concat(status.routes(), sessions.routes(), files.routes(), []route{
+	return slices.Concat(status.routes(), sessions.routes(), files.routes(), tests.routes(), editorAPI{s.sessions}.routes(), []route{
 		on("GET /openapi.json", "describe", description, "This description."),
 		on("/mcp", "", raw("", s.mcp.handler()), ""),
 		on("GET "+oneSession+"/stream", "stream", stream,
@@ -36,7 +37,6 @@ func (a statusAPI) routes() []route {
 		on("GET /readyz", "ready", plain(a.ready), "Says that a browser answers; 503 if none does.").openTo(probes),
 		on("GET /metrics", "metrics", raw("text/plain", metrics(a.sessions.manager)), "Metrics for Prometheus."),
 		on("GET /v1/info", "info", plain(a.info), "What this server offers."),
-		on("GET /v1/suite", "suite", plain(a.suite), "The progress of `pillion test --watch`; 404 without a suite."),
 	}
 }
 

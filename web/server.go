@@ -9,9 +9,11 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/suite"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -27,8 +29,8 @@ type Config struct {
 	PublicURLs []*url.URL
 	// AnyHost accepts every Host header, for a server that is reached by names it cannot know.
 	AnyHost bool
-	// Suite, if set, returns the progress of the tests that are running, or nil.
-	Suite   func() any
+	// Suite is nil if this process runs no tests.
+	Suite   suite.Control
 	Version string
 	Logger  *slog.Logger
 }
@@ -42,13 +44,15 @@ type Server struct {
 	steps    *steps.Remote
 	mcp      mcpAPI
 	log      *slog.Logger
+
+	bodyTimeout time.Duration
 }
 
 // New returns a server. Close it when it is no longer served.
 func New(config Config) *Server {
-	s := &Server{mux: http.NewServeMux(), log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler))}
+	s := &Server{mux: http.NewServeMux(), bodyTimeout: bodyTimeout, log: cmp.Or(config.Logger, slog.New(slog.DiscardHandler))}
 	s.guard = guard{token: config.Token, publicURLs: config.PublicURLs, anyHost: config.AnyHost}
-	s.sessions = &registry{store: config.Store, manager: config.Sessions, readOnly: config.ReadOnly, guard: s.guard}
+	s.sessions = &registry{store: config.Store, manager: config.Sessions, readOnly: config.ReadOnly, guard: s.guard, suite: config.Suite}
 	s.viewers = &viewers{sessions: s.sessions, closing: make(chan struct{})}
 	s.steps = &steps.Remote{Sessions: config.Sessions}
 	s.mcp = mcpAPI{sessions: s.sessions, steps: s.steps, version: config.Version}
@@ -62,6 +66,10 @@ func New(config Config) *Server {
 // ServeHTTP implements [http.Handler].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	setSecurityHeaders(w.Header())
+	if r.ContentLength != 0 {
+		// This also bounds the wait for a body that no handler reads. net/http lifts it at the body's end.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(s.bodyTimeout)) // not every ResponseWriter can
+	}
 	if !s.guard.underPrefix(w, r, s.mux) {
 		s.mux.ServeHTTP(w, r)
 	}

@@ -81,7 +81,11 @@ func limitTurns(turns int) func(*loop.Agent) {
 }
 
 func (a sessionAPI) create(r *http.Request, c createRequest) (sessionState, error) {
-	opened, err := a.sessions.open(r.Context(), "api", c)
+	source := "api"
+	if r.Header.Get("Origin") != "" { // the guard lets no other page in
+		source = "dashboard"
+	}
+	opened, err := a.sessions.open(r.Context(), source, c)
 	if err != nil {
 		return sessionState{}, err
 	}

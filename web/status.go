@@ -13,7 +13,6 @@ const readyTimeout = 20 * time.Second
 type statusAPI struct {
 	sessions *registry
 	version  string
-	progress func() any
 	log      *slog.Logger
 }
 
@@ -64,14 +63,4 @@ func (a statusAPI) info(r *http.Request) (serverInfo, error) {
 		info.Model = agent.Model.Name()
 	}
 	return info, nil
-}
-
-func (a statusAPI) suite(*http.Request) (progress any, err error) {
-	if a.progress != nil {
-		progress = a.progress()
-	}
-	if progress == nil {
-		return nil, problemf(http.StatusNotFound, "no suite is running here")
-	}
-	return progress, nil
 }

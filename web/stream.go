@@ -5,27 +5,29 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"sync"
 	"time"
 
 	"github.com/gorilla/websocket"
 
-	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
 const (
-	maxMessage   = 256 << 10
-	inputTimeout = 30 * time.Second
 	pingInterval = 20 * time.Second
+	// A state is sent at least this often, and at most that.
+	stateInterval, stateSpacing = 2 * time.Second, 100 * time.Millisecond
+	// closeUnreadable ends the stream of a damaged trace. Reconnecting would get no further.
+	closeUnreadable = 4000
 	// A viewer that reads nothing for this long is dropped. It reconnects, and has lost nothing.
 	clientTimeout = time.Minute
 	// Each frame is followed by a ping. With this many unanswered the next one waits, so that
 	// on a slow line frames are skipped here instead of ageing in buffers.
 	framesInFlight = 2
+	// A client that answers no pings still gets a frame this often.
+	ackTimeout = time.Second
 )
 
 // qualityOf reads a choice of frames. Nil means none.
@@ -39,20 +41,28 @@ func qualityOf(name string) (*session.Quality, error) {
 
 // A viewer is one websocket. It reads the trace's file by itself, so its pace matters to nobody else.
 type viewer struct {
-	conn    *websocket.Conn
-	live    *session.Session // nil for a stored trace
-	control *session.Control
+	conn     *websocket.Conn
+	sessions *registry
+	stored   *trace.Trace
+	live     *session.Session // nil for a stored trace
+	parts    sync.WaitGroup
+
 	quality chan *session.Quality
 	unacked chan struct{}
+	moved   chan struct{} // an event has been sent since the last state; nil if no states are wanted
 	writing sync.Mutex
+
+	// Only listen uses these.
+	control  *session.Control
+	toldLost chan struct{} // closed once the viewer has been told that control is lost
 }
 
-func (v *viewer) run(ctx context.Context, closing <-chan struct{}, stored *trace.Trace, after int, quality *session.Quality) {
+func (v *viewer) run(ctx context.Context, closing <-chan struct{}, after int, quality *session.Quality) {
 	ctx, cancel := context.WithCancel(ctx)
-	var parts sync.WaitGroup
-	parts.Go(func() { v.sendEvents(ctx, stored, after) })
-	parts.Go(func() { v.sendFrames(ctx, quality) })
-	parts.Go(func() {
+	v.parts.Go(func() { v.sendEvents(ctx, after) })
+	v.parts.Go(func() { v.sendStates(ctx) })
+	v.parts.Go(func() { v.sendFrames(ctx, quality) })
+	v.parts.Go(func() {
 		select {
 		case <-closing:
 		case <-ctx.Done():
@@ -62,7 +72,7 @@ func (v *viewer) run(ctx context.Context, closing <-chan struct{}, stored *trace
 	})
 	v.listen(ctx)
 	cancel()
-	parts.Wait()
+	v.parts.Wait()
 	if v.control != nil {
 		v.control.Abandon()
 	}
@@ -78,17 +88,47 @@ func (v *viewer) write(kind int, data []byte) bool {
 	return err == nil
 }
 
-func (v *viewer) sendEvents(ctx context.Context, stored *trace.Trace, after int) {
+func (v *viewer) sendEvents(ctx context.Context, after int) {
 	closing := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the trace is complete")
-	for line, err := range stored.Follow(ctx, after) {
+	for line, err := range v.stored.Follow(ctx, after) {
 		if err != nil {
-			closing = websocket.FormatCloseMessage(websocket.CloseNormalClosure, "the rest of the trace cannot be read")
+			closing = websocket.FormatCloseMessage(closeUnreadable, "the rest of the trace cannot be read")
 		} else if !v.write(websocket.TextMessage, line) {
 			return
 		}
+		select {
+		case v.moved <- struct{}{}:
+		default:
+		}
 	}
 	if ctx.Err() == nil {
+		v.sendState()                            // the process may be about to exit, so the viewer could not ask for it
 		v.write(websocket.CloseMessage, closing) // the viewer's answer ends listen
+	}
+}
+
+// sendStates sends the session's state when it has changed, and often enough for silence to mean a dead connection.
+func (v *viewer) sendStates(ctx context.Context) {
+	for v.moved != nil && ctx.Err() == nil {
+		v.sendState()
+		select {
+		case <-time.After(stateSpacing):
+		case <-ctx.Done():
+		}
+		select {
+		case <-v.moved:
+		case <-time.After(stateInterval):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (v *viewer) sendState() {
+	if v.moved == nil {
+		return
+	}
+	if now, err := v.sessions.stored(v.stored.ID); err == nil {
+		v.reply(object{"type": "state", "session": v.sessions.stateOf(now.Summary)})
 	}
 }
 
@@ -127,85 +167,12 @@ func (v *viewer) subscribe(quality *session.Quality) (frames <-chan []byte, stop
 func (v *viewer) awaitRoom(ctx context.Context) {
 	select {
 	case v.unacked <- struct{}{}:
-	case <-time.After(time.Second): // a client that answers no pings still gets some frames
+	case <-time.After(ackTimeout):
 	case <-ctx.Done():
 	}
 }
 
-type command struct {
-	Type   string         `json:"type"`
-	Frames string         `json:"frames"`
-	Action actions.Action `json:"action"`
-}
-
-func (v *viewer) listen(ctx context.Context) {
-	v.conn.SetReadLimit(maxMessage)
-	alive := func() error { return v.conn.SetReadDeadline(time.Now().Add(clientTimeout)) }
-	v.conn.SetPongHandler(func(string) error {
-		select {
-		case <-v.unacked:
-		default:
-		}
-		return alive()
-	})
-	for alive() == nil {
-		_, data, err := v.conn.ReadMessage()
-		if err != nil {
-			return
-		}
-		if err := v.handle(ctx, data); err != nil {
-			v.reply(object{"type": "error", "message": err.Error()})
-		}
-	}
-}
-
 func (v *viewer) reply(message object) {
-	data, _ := json.Marshal(message) // strings and booleans always encode
+	data, _ := json.Marshal(message) // what the server itself has put there always encodes
 	v.write(websocket.TextMessage, data)
-}
-
-func (v *viewer) handle(ctx context.Context, data []byte) error {
-	var c command
-	if err := json.Unmarshal(data, &c); err != nil {
-		return errors.New(explain(err))
-	}
-	switch c.Type {
-	case "frames":
-		quality, err := qualityOf(c.Frames)
-		if err == nil {
-			select {
-			case v.quality <- quality:
-			case <-ctx.Done():
-			}
-		}
-		return err
-	case "take_over", "hand_back":
-		return v.hold(c.Type == "take_over")
-	case "input":
-		if v.control == nil {
-			return errors.New("send take_over before any input")
-		}
-		ctx, cancel := context.WithTimeout(ctx, inputTimeout)
-		defer cancel()
-		return v.control.Do(ctx, c.Action)
-	}
-	return fmt.Errorf("unknown message type %.40q: use frames, take_over, input or hand_back", c.Type)
-}
-
-func (v *viewer) hold(held bool) error {
-	switch {
-	case held && v.live == nil:
-		return errors.New("this session is not live here")
-	case held && v.control == nil:
-		control, err := v.live.TakeOver("")
-		if err != nil {
-			return err
-		}
-		v.control = control
-	case !held && v.control != nil:
-		v.control.HandBack()
-		v.control = nil
-	}
-	v.reply(object{"type": "control", "held": held})
-	return nil
 }

@@ -18,6 +18,7 @@ var streamParameters = []parameter{
 	afterParameter,
 	{"frames", "string", "full (the default), thumb or off."},
 	{"events", "string", "on (the default) or off."},
+	{"state", "string", "on also sends the session whenever it changes, and at least every 2 s. Off by default."},
 }
 
 // viewers accepts the websockets of sessions' streams, and owns them.
@@ -56,11 +57,15 @@ func (h *viewers) serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return refused
 	}
-	v := &viewer{conn: conn, live: h.sessions.liveSession(stored.ID), quality: make(chan *session.Quality), unacked: make(chan struct{}, framesInFlight)}
+	v := &viewer{conn: conn, sessions: h.sessions, stored: stored, live: h.sessions.liveSession(stored.ID)}
+	v.quality, v.unacked = make(chan *session.Quality), make(chan struct{}, framesInFlight)
+	if r.URL.Query().Get("state") == "on" {
+		v.moved = make(chan struct{}, 1)
+	}
 	if v.live != nil {
 		v.live.Viewed()
 	}
-	v.run(r.Context(), h.closing, stored, after, quality)
+	v.run(r.Context(), h.closing, after, quality)
 	return nil
 }
 

@@ -125,7 +125,7 @@ A flag beats the variable PILLION_<FLAG>, which beats pillion.yaml.`,
 }
 
 var commands = []func(*app) *cobra.Command{
-	newRunCommand, newResumeCommand, newTestCommand, newReportCommand, newInitCommand,
+	newRunCommand, newResumeCommand, newTestCommand, newRecordCommand, newReportCommand, newInitCommand,
 	newServeCommand, newViewCommand, newMCPCommand, newDoctorCommand, newHealthCommand, newDemoCommand, newVersionCommand,
 }
 

@@ -24,6 +24,7 @@ func newTestCommand(a *app) *cobra.Command {
 		Short: "Run *.test.yaml files against the app",
 		Example: `  pillion test --url localhost:3000
   pillion test tests/checkout.test.yaml --watch
+  pillion test tests/checkout.test.yaml:12 --hold
   pillion test --mode replay --shard 2/8 --junit junit.xml
   pillion test --accept downloaded-pillion-out`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -76,7 +77,7 @@ func addTestFlags(flags *pflag.FlagSet, o *e2e.Options) {
 	flags.StringVar(&o.JUnit, "junit", "", "write a JUnit report to this `FILE`")
 	flags.BoolVar(&o.Verify, "verify", false, "replay a new recording once before saving it")
 	flags.BoolVar(&o.ByHand, "by-hand", false, "do the model's part yourself, in the dashboard")
-	flags.BoolVar(&o.Hold, "hold", false, "keep a failed test's browser open in the dashboard")
+	flags.BoolVar(&o.Hold, "hold", false, "keep a failed test's browser open in the dashboard; with FILE:LINE, stop before that line")
 	flags.BoolVar(&o.AllowHealed, "allow-healed", false, "let a healed test pass although CI is set")
 	flags.BoolVar(&o.SkipUnchecked, "skip-unchecked", false, "without a model, skip a judge step whose screen has changed")
 	flags.BoolVar(&o.UpdateScreenshots, "update-screenshots", false, "take the baselines that are missing or differ")

@@ -116,6 +116,7 @@ func (r *Run) End(ctx context.Context) verdict.Step {
 	ended := trace.StepEnded{Start: r.seq, Outcome: string(result.Status), Duration: result.Duration, Warnings: result.Warnings}
 	if f := result.Failure; f != nil {
 		ended.Error, ended.Expected, ended.Seen = f.Message, f.Expected, f.Seen
+		ended.Nearest, ended.Candidates, ended.Hint = f.Nearest, f.Candidates, f.Hint
 	}
 	r.session.Record(ended)
 	return result

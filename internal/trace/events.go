@@ -76,7 +76,7 @@ type StatusChanged struct {
 
 // Waiting is what a test needs of a person.
 type Waiting struct {
-	Kind string `json:"kind"` // by_hand for a step to do, held for a failure to look at
+	Kind string `json:"kind"` // by_hand for a step to do, held for a test to look at, recording for one to write
 	Text string `json:"text"`
 	Seq  int    `json:"seq"` // of the note that asked
 }
@@ -300,11 +300,14 @@ type StepStarted struct {
 
 // StepEnded is a step's verdict.
 type StepEnded struct {
-	Start    int      `json:"start"`   // seq of the StepStarted
-	Outcome  string   `json:"outcome"` // such as passed, failed, skipped or healed
-	Duration Millis   `json:"duration_ms"`
-	Error    string   `json:"error,omitempty"`
-	Expected string   `json:"expected,omitempty"`
-	Seen     string   `json:"seen,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Start      int      `json:"start"`   // seq of the StepStarted
+	Outcome    string   `json:"outcome"` // such as passed, failed, skipped or healed
+	Duration   Millis   `json:"duration_ms"`
+	Error      string   `json:"error,omitempty"`
+	Expected   string   `json:"expected,omitempty"`
+	Seen       string   `json:"seen,omitempty"`
+	Nearest    string   `json:"nearest,omitempty"`    // the most similar thing on the page
+	Candidates []string `json:"candidates,omitempty"` // what an ambiguous target could mean
+	Hint       string   `json:"hint,omitempty"`
+	Warnings   []string `json:"warnings,omitempty"`
 }

@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -9,7 +10,9 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/actions"
@@ -23,6 +26,7 @@ var (
 	appButton   = actions.Point{X: 150, Y: 75}
 	appName     = actions.Point{X: 150, Y: 175}
 	appPassword = actions.Point{X: 150, Y: 275}
+	appLink     = actions.Point{X: 150, Y: 375}
 	appPad      = actions.Point{X: 500, Y: 150}
 	pressButton = fakemodel.Click(appButton.X, appButton.Y)
 )
@@ -75,6 +79,10 @@ func (s *sidecar) app() http.Handler {
 		line, _ := io.ReadAll(r.Body)
 		s.received.add(string(line))
 	})
+	var visits atomic.Int32
+	mux.HandleFunc("GET /flaky", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, map[bool]string{true: "Broken", false: "Fine"}[visits.Add(1) == 1])
+	})
 	mux.HandleFunc("GET /paint", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
 		_ = http.NewResponseController(w).Flush()
@@ -111,7 +119,41 @@ type proxy struct {
 
 	mu      sync.Mutex
 	down    bool
-	sockets []net.Conn
+	sockets []*socket
+}
+
+// A socket can die in silence, as when a laptop sleeps: neither end is told.
+type socket struct {
+	net.Conn
+	dead atomic.Bool
+}
+
+func (s *socket) Write(data []byte) (int, error) {
+	if s.dead.Load() {
+		return len(data), nil
+	}
+	return s.Conn.Write(data)
+}
+
+func (s *socket) Read(data []byte) (int, error) {
+	for {
+		n, err := s.Conn.Read(data)
+		if !s.dead.Load() {
+			return n, err
+		}
+		if errors.Is(err, net.ErrClosed) {
+			return 0, err
+		} else if err != nil {
+			time.Sleep(50 * time.Millisecond) // until the test closes it
+		}
+	}
+}
+
+type socketListener struct{ net.Listener }
+
+func (l socketListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	return &socket{Conn: conn}, err
 }
 
 func startProxy(t *testing.T, server *pillion.Server) *proxy {
@@ -123,11 +165,13 @@ func startProxy(t *testing.T, server *pillion.Server) *proxy {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if state == http.StateHijacked {
-			p.sockets = append(p.sockets, conn)
+			p.sockets = append(p.sockets, conn.(*socket))
 		}
 	}
+	front.Listener = socketListener{front.Listener}
 	front.Start()
 	t.Cleanup(front.Close)
+	t.Cleanup(func() { p.setDown(true) })
 	p.base = front.URL + prefix
 	return p
 }
@@ -145,6 +189,14 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // link turns a link of the server's into one through the proxy.
 func (p *proxy) link(direct string) string { return strings.Replace(direct, p.target, p.base, 1) }
+
+func (p *proxy) silenceSockets() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, socket := range p.sockets {
+		socket.dead.Store(true)
+	}
+}
 
 func (p *proxy) setDown(down bool) {
 	p.mu.Lock()

@@ -88,7 +88,7 @@ func everything(t *testing.T, dir, text string) (id string) {
 	step := s.add(trace.StepStarted{Kind: "click", Text: text, File: text, Line: 3})
 	s.act(pressButton, text, picture, trace.Wait{Kind: "request", Detail: text})
 	s.add(
-		trace.StepEnded{Start: step, Outcome: "failed", Error: text, Expected: text, Seen: text, Warnings: []string{text}},
+		trace.StepEnded{Start: step, Outcome: "failed", Error: text, Expected: text, Seen: text, Nearest: text, Hint: text, Warnings: []string{text}},
 		trace.Console{Level: "error", Text: text, URL: text}, trace.Exception{Text: text},
 		trace.Request{Method: "POST", URL: text, Status: 500, RequestBody: text, ResponseBody: text},
 		trace.Download{Name: text, Size: 2048}, trace.Blocked{Address: text, Reason: text}, trace.Message{Text: text}, trace.Note{Kind: "tab", Text: text},

@@ -2,9 +2,15 @@ package ui_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
+	"image"
 	"image/png"
+	"math"
 	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -71,6 +77,11 @@ type viewer struct {
 	t       *testing.T
 	window  *browser.Window
 	console log
+	// lastPress is where and when the last click was.
+	lastPress struct {
+		at   actions.Point
+		time time.Time
+	}
 }
 
 // open opens a link. The test fails if the dashboard throws, breaks its CSP, or asks for anything outside the link's folder.
@@ -153,8 +164,8 @@ func (v *viewer) await(query browser.Query, text string) {
 	})
 }
 
-// click waits for the element to be usable and at rest, since a live page moves.
-func (v *viewer) click(query browser.Query) {
+// aim waits for the element to be usable and at rest, since a live page moves.
+func (v *viewer) aim(query browser.Query) actions.Point {
 	v.t.Helper()
 	var last, element browser.Element
 	eventually(v.t, func() (err error) {
@@ -164,7 +175,62 @@ func (v *viewer) click(query browser.Query) {
 		}
 		return err
 	})
-	v.do(fakemodel.Click(element.Point.X, element.Point.Y))
+	return *element.Point
+}
+
+// The dashboard takes a second press so soon and so near for half of a double click.
+const repeatTime, repeatDistance = 700 * time.Millisecond, 24
+
+func (v *viewer) click(query browser.Query) {
+	v.t.Helper()
+	at, last := v.aim(query), v.lastPress
+	if math.Hypot(float64(at.X-last.at.X), float64(at.Y-last.at.Y)) <= repeatDistance {
+		time.Sleep(time.Until(last.time.Add(repeatTime)))
+	}
+	v.do(fakemodel.Click(at.X, at.Y))
+	v.lastPress.at, v.lastPress.time = at, time.Now()
+}
+
+// clickTwice is a slow double click, with time for the dashboard to change between its halves.
+func (v *viewer) clickTwice(query browser.Query) {
+	v.t.Helper()
+	v.click(query)
+	time.Sleep(250 * time.Millisecond)
+	// On a busy machine it may be too late for a double click.
+	if time.Since(v.lastPress.time) < 400*time.Millisecond {
+		v.do(fakemodel.Click(v.lastPress.at.X, v.lastPress.at.Y))
+	}
+}
+
+// inView fails unless each text is in an element that the window shows whole.
+func (v *viewer) inView(selector string, texts ...string) {
+	v.t.Helper()
+	for _, text := range texts {
+		eventually(v.t, func() error {
+			found, err := v.window.Find(v.t.Context(), css(selector))
+			shows := func(e browser.Element) bool {
+				return contains(e.Text, text) == nil && e.Usable() && e.Box.In(image.Rect(0, 0, laptop.Width, laptop.Height))
+			}
+			if err == nil && !slices.ContainsFunc(found, shows) {
+				err = fmt.Errorf("%q is not in view among %v", text, found)
+			}
+			return err
+		})
+	}
+}
+
+var pictures = flag.String("pictures", "", "a folder in which to save a picture of each screen that the tests come to")
+
+func (v *viewer) picture(name string) {
+	v.t.Helper()
+	if *pictures != "" {
+		st.Check(v.t, os.WriteFile(filepath.Join(*pictures, name+".png"), v.look().Frame.PNG, 0o644))
+	}
+}
+
+func (v *viewer) awaitTitle(want string) {
+	v.t.Helper()
+	eventually(v.t, func() error { return contains(v.look().Title, want) })
 }
 
 func (v *viewer) fill(label, text string) {

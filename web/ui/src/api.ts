@@ -9,6 +9,17 @@ export const token = stored("token");
 /** Fires "refused" when the server does not accept the token. */
 export const credential = new EventTarget();
 
+/** Knows whether the server answered last time, and fires "change" when that changes. */
+export const server = Object.assign(new EventTarget(), { reachable: true });
+
+export function setReachable(reachable: boolean): void {
+  if (server.reachable === reachable) return;
+  server.reachable = reachable;
+  server.dispatchEvent(new Event("change"));
+}
+
+export const unreachable = "Pillion cannot be reached.";
+
 export class ApiError extends Error {
   constructor(
     message: string,
@@ -26,9 +37,11 @@ async function send(method: string, path: string, body?: object): Promise<Respon
     headers: { Authorization: `Bearer ${sent}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(timeLimit),
-  }).catch(() => {
-    throw new ApiError("Pillion cannot be reached.");
-  });
+  }).catch(() => undefined);
+  // A proxy answers in place of a server that is down, but not with a problem document.
+  const byProxy = response && response.status >= 500 && !response.headers.get("Content-Type")?.includes("problem");
+  setReachable(Boolean(response) && !byProxy);
+  if (!response || byProxy) throw new ApiError(unreachable);
   if (response.ok) return response;
   if (response.status === 401 && sent === token.get()) credential.dispatchEvent(new Event("refused"));
   const problem: { detail?: string } = await response.json().catch(() => ({}));
@@ -43,7 +56,7 @@ export const sessionPath = (id: string, ...rest: string[]) =>
   ["sessions", id, ...rest].map(encodeURIComponent).join("/");
 
 /** The address of a screenshot, or of its thumbnail if a width is given. */
-export function imageURL(session: Session, image: string, width?: number): string {
+export function imageURL(session: Pick<Session, "id" | "image_key">, image: string, width?: number): string {
   const query = new URLSearchParams({ key: session.image_key, ...(width && { width: String(width) }) });
   return `v1/${sessionPath(session.id, "images", image)}?${query}`;
 }

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { useState } from "preact/hooks";
-import { credential, token } from "./api.ts";
+import { credential, server, token } from "./api.ts";
 import { useListener, usePolled } from "./common/hooks.ts";
 import { applyTheme } from "./common/TopBar.tsx";
 import { Home } from "./home/Home.tsx";
@@ -24,9 +24,15 @@ function App() {
 
 function Pages({ route }: { route: Route }) {
   const { data: info } = usePolled<Info>("info", 3000);
-  if (!route.session) return <Home info={info} />;
+  if (!route.session) return <Home info={info} route={route} />;
   return <SessionPage key={route.session} id={route.session} route={route} info={info} />;
 }
+
+// A picture that failed while the server was away is not asked for again by itself.
+server.addEventListener("change", () => {
+  const broken = [...document.images].filter((image) => image.complete && image.naturalWidth === 0);
+  for (const image of server.reachable ? broken : []) image.setAttribute("src", image.src);
+});
 
 applyTheme();
 render(<App />, document.body);

@@ -5,10 +5,12 @@ import { token } from "./api.ts";
 export interface Route {
   session?: string;
   seq?: number;
+  /** What the history on the home page is narrowed to. */
+  search?: URLSearchParams;
 }
 
-export function href({ session, seq }: Route): string {
-  if (!session) return "#/";
+export function href({ session, seq, search }: Route): string {
+  if (!session) return search?.size ? `#/?${search}` : "#/";
   return `#/sessions/${encodeURIComponent(session)}${seq ? `/${seq}` : ""}`;
 }
 
@@ -21,7 +23,19 @@ function readRoute(): Route {
     history.replaceState(null, "", href({ session: link.get("session") ?? undefined }));
   }
   const [, session, seq] = /^#\/sessions\/([^/]+)(?:\/(\d+))?/.exec(location.hash) ?? [];
-  return { session, seq: Number(seq) || undefined };
+  return { session, seq: Number(seq) || undefined, search: new URLSearchParams(location.hash.split("?")[1]) };
+}
+
+const addressDelay = 100; // browsers limit how often a page may change its address
+
+/** Keeps the address in step with the viewer's place, without adding to the browser's history. */
+export function useAddress(route: Route): void {
+  const address = href(route);
+  useEffect(() => {
+    const from = location.hash;
+    const timer = setTimeout(() => location.hash === from && history.replaceState(null, "", address), addressDelay);
+    return () => clearTimeout(timer);
+  }, [address]);
 }
 
 export function useRoute(): Route {

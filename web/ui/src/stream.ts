@@ -1,14 +1,17 @@
 import { sessionPath, token } from "./api.ts";
+import { words } from "./format.ts";
 import type { Command, Frames, Reply, TraceEvent } from "./wire.ts";
 
 const firstRetry = 250;
 const lastRetry = 5000;
-const traceComplete = 1000; // a close code
+const [traceComplete, traceUnreadable] = [1000, 4000]; // close codes
+// The server sends a session's state every 2 s. A browser is not told when a socket dies, as after sleep.
+const longestSilence = 7000;
 
 export type Connection = "connecting" | "open" | "lost" | "complete";
 
 export interface Listener {
-  /** Gets each event once and in order. Without it no events are asked for. */
+  /** Gets each event once and in order. Without it, neither events nor states are asked for. */
   event?(event: TraceEvent): void;
   reply?(reply: Reply): void;
   connection?(state: Connection): void;
@@ -41,7 +44,7 @@ export class Stream {
   }
 
   /** Gives up the present socket, and connects again after a pause. */
-  reconnect(): void {
+  private reconnect(): void {
     this.close();
     this.listener.connection?.("lost");
     this.timer = window.setTimeout(() => this.connect(), this.retry);
@@ -64,7 +67,9 @@ export class Stream {
   private connect(): void {
     const url = new URL(`v1/${sessionPath(this.id, "stream")}`, location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    url.search = `after=${this.seq}&frames=off&events=${this.listener.event ? "on" : "off"}`;
+    const wanted = this.listener.event ? "on" : "off";
+    url.search = `after=${this.seq}&frames=off&events=${wanted}&state=${wanted}`;
+    this.expectMore();
     this.socket = new WebSocket(url, ["pillion", `token.${base64url(token.get())}`]);
     this.socket.onopen = () => {
       this.retry = firstRetry;
@@ -72,13 +77,21 @@ export class Stream {
       this.listener.connection?.("open");
     };
     this.socket.onmessage = ({ data }: MessageEvent<string | Blob>) => this.receive(data);
-    this.socket.onclose = ({ code }) => {
-      if (code === traceComplete) this.listener.connection?.("complete");
+    this.socket.onclose = ({ code, reason }) => {
+      clearTimeout(this.timer);
+      if (code === traceUnreadable) this.listener.reply?.({ type: "error", message: `${words(reason)}.` });
+      if (code === traceComplete || code === traceUnreadable) this.listener.connection?.("complete");
       else this.reconnect();
     };
   }
 
+  private expectMore(): void {
+    clearTimeout(this.timer);
+    if (this.listener.event) this.timer = window.setTimeout(() => this.reconnect(), longestSilence);
+  }
+
   private receive(data: string | Blob): void {
+    this.expectMore();
     if (data instanceof Blob) {
       this.onFrame?.(data);
       return;

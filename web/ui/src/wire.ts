@@ -16,6 +16,9 @@ export type Result = {
 };
 export type Approval = { approval: string; kind: string; summary: string; detail?: string; expires?: string };
 
+/** What a test needs of a person. */
+export type Waiting = { kind: "by_hand" | "held" | "recording"; text: string; seq: number };
+
 export interface Info {
   version: string;
   read_only?: boolean;
@@ -34,6 +37,10 @@ export interface Session {
   status: Status;
   live?: boolean;
   taken_over?: boolean;
+  /** Which viewer has taken over. */
+  holder?: string;
+  waiting?: Waiting;
+  editable?: boolean;
   outcome?: string;
   error?: string;
   notice?: string;
@@ -46,6 +53,9 @@ export interface Session {
   display: Size;
   started: string;
   updated: string;
+  /** The time spent on finished work, and when the present work began. */
+  duration_ms?: number;
+  busy_since?: string;
   seq: number;
   actions: number;
   turns: number;
@@ -63,7 +73,25 @@ export interface SessionList {
   total: number;
 }
 
-export type SuiteTest = { name: string; file: string; status: string; session?: string };
+export interface SuiteTest {
+  name: string;
+  file: string;
+  status: string;
+  session?: string;
+  line?: number;
+  detail?: string;
+  needs_person?: boolean;
+  offered?: boolean;
+}
+
+export interface Change {
+  title: string;
+  reason?: string;
+  effects?: { recorded?: string; seen?: string; verdict: string }[];
+  pictures?: { label: string; session: string; image: string; image_key: string }[];
+}
+
+export type Review = { steps: Change[]; before: string[]; after: string[] };
 export type SuiteProgress = { done?: boolean; tests: SuiteTest[] };
 
 export interface Action extends Partial<Point> {
@@ -133,6 +161,9 @@ interface Bodies {
     error?: string;
     duration_ms: number;
     background?: boolean;
+    failed?: boolean;
+    /** The error that an answer held, whatever its status. */
+    refusal?: string;
     request_body?: string;
     response_body?: string;
   };
@@ -146,6 +177,9 @@ interface Bodies {
     error?: string;
     expected?: string;
     seen?: string;
+    nearest?: string;
+    candidates?: string[];
+    hint?: string;
     warnings?: string[];
   };
 }
@@ -159,7 +193,42 @@ export type Frames = "full" | "thumb" | "off";
 
 /** What a viewer may send on the stream. */
 export type Command =
-  { type: "frames"; frames: Frames } | { type: "take_over" | "hand_back" } | { type: "input"; action: Action };
+  | { type: "frames"; frames: Frames }
+  | { type: "take_over"; who: string }
+  | { type: "hand_back" }
+  | { type: "done"; seq: number }
+  | { type: "input"; action: Action };
 
-/** The server's answer to a command. */
-export type Reply = { type: "control"; held?: boolean } | { type: "error"; message: string };
+/** What the server sends on the stream besides events and frames. */
+export type Reply =
+  { type: "state"; session: Session } | { type: "control"; held?: boolean } | { type: "error"; message: string };
+
+export type Offer = { label: string; step: string };
+export type EditorStep = { id: number; text: string; status?: string; unproven?: boolean };
+export type Pointed = { element: string; box: Point & Size; offers: Offer[] };
+
+export interface EditorState {
+  file: string;
+  steps: EditorStep[];
+  /** How many steps come before the place where new ones go. */
+  at: number;
+  recording: boolean;
+  saved: boolean;
+  writes?: Offer[];
+  secrets?: string[];
+  unset?: string[];
+  run?: { status: string; session?: string; detail?: string };
+}
+
+export interface Verdict {
+  status: string;
+  duration_ms: number;
+  failure?: {
+    message: string;
+    expected?: string;
+    seen?: string;
+    nearest?: string;
+    candidates?: string[];
+    hint?: string;
+  };
+}

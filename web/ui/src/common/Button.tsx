@@ -1,4 +1,5 @@
 import { Icon, type IconName } from "./Icon.tsx";
+import { ignoreRepeat } from "./repeat.ts";
 
 interface Props {
   label: string;
@@ -8,11 +9,18 @@ interface Props {
   /** A tooltip. */
   hint?: string;
   disabled?: boolean;
+  pressed?: boolean;
+  /** Takes a double click for one press. */
+  once?: boolean;
   /** Without it the button submits its form. */
   onClick?: () => void;
 }
 
-export function Button({ label, icon, look, hint, disabled, onClick }: Props) {
+export function Button({ label, icon, look, hint, disabled, pressed, once, onClick }: Props) {
+  const press = (event: MouseEvent) => {
+    if (once) ignoreRepeat(event);
+    onClick?.();
+  };
   const bare = look === "bare";
   return (
     <button
@@ -21,7 +29,8 @@ export function Button({ label, icon, look, hint, disabled, onClick }: Props) {
       aria-label={bare ? label : undefined}
       title={hint ?? (bare ? label : undefined)}
       disabled={disabled}
-      onClick={onClick}
+      aria-pressed={pressed}
+      onClick={press}
     >
       {icon && <Icon name={icon} />}
       {!bare && label}

@@ -26,7 +26,11 @@ function painter(canvas: HTMLCanvasElement): (jpeg: Blob) => Promise<void> {
       while (newest) {
         const frame = newest;
         newest = undefined;
-        context?.transferFromImageBitmap(await createImageBitmap(frame));
+        const bitmap = await createImageBitmap(frame);
+        // The layout goes by the canvas's own size, which a transfer leaves as it was.
+        if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+        if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+        context?.transferFromImageBitmap(bitmap);
       }
     } finally {
       decoding = false;

@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { call } from "../api.ts";
+import { call, server } from "../api.ts";
 
 /** Calls a function for each event of a target, while the component is mounted. */
 export function useListener<E extends Event>(target: EventTarget, type: string, listener: (event: E) => void): void {
@@ -17,6 +17,12 @@ export function usePageVisible(): boolean {
   const [visible, setVisible] = useState(!document.hidden);
   useListener(document, "visibilitychange", () => setVisible(!document.hidden));
   return visible;
+}
+
+export function useReachable(): boolean {
+  const [, refresh] = useState({});
+  useListener(server, "change", () => refresh({}));
+  return server.reachable;
 }
 
 /** Tells whether an element is in or near the visible part of its `.scroll` ancestor, or of the page. */

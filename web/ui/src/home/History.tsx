@@ -1,11 +1,11 @@
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { imageURL } from "../api.ts";
 import { Button, Choice } from "../common/Button.tsx";
 import { usePolled, useShortcuts } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { Elapsed, outcomes, Status } from "../common/Status.tsx";
 import { ago, cost, moment, number, sessionTitle, withoutScheme } from "../format.ts";
-import { href } from "../route.ts";
+import { href, useAddress } from "../route.ts";
 import type { Session, SessionList } from "../wire.ts";
 
 const pageSize = 25;
@@ -37,8 +37,22 @@ function pathFor(query: Query): string {
   return `sessions?${params}`;
 }
 
-export function History() {
-  const [query, setQuery] = useState<Query>({ text: "", filter: "All", cursors: [] });
+function readQuery(address = new URLSearchParams()): Query {
+  const filter = (Object.keys(filters) as Filter[]).find((name) => name === address.get("show")) ?? "All";
+  return { text: address.get("q") ?? "", filter, cursors: address.getAll("page") };
+}
+
+function writeQuery({ text, filter, cursors }: Query): URLSearchParams {
+  const address = new URLSearchParams({ ...(text && { q: text }), ...(filter !== "All" && { show: filter }) });
+  for (const cursor of cursors) address.append("page", cursor);
+  return address;
+}
+
+/** The query lives in the address too, so that Back returns to it. */
+export function History({ address }: { address?: URLSearchParams }) {
+  const [query, setQuery] = useState(readQuery(address));
+  useEffect(() => setQuery(readQuery(address)), [address]);
+  useAddress({ search: writeQuery(query) });
   const { data: list } = usePolled<SessionList>(pathFor(query));
   const search = useRef<HTMLInputElement>(null);
   useShortcuts({ "/": () => search.current?.focus() });

@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { imageURL } from "../api.ts";
 import { useNearView } from "../common/hooks.ts";
 import { LiveCanvas } from "../common/LiveCanvas.tsx";
-import { Elapsed, Status } from "../common/Status.tsx";
+import { Elapsed, needsPerson, Status } from "../common/Status.tsx";
 import { count, sessionTitle, withoutScheme } from "../format.ts";
 import { href } from "../route.ts";
 import { Stream } from "../stream.ts";
@@ -38,7 +38,7 @@ function Tile({ session }: { session: Session }) {
 
   return (
     <li ref={tile}>
-      <a class={`tile card ${session.status}`} href={href({ session: session.id })}>
+      <a class={`tile card ${needsPerson(session) ? "waits" : ""}`} href={href({ session: session.id })}>
         <div class="thumbnail">
           {image && <img src={imageURL(session, image, 480)} alt="" loading="lazy" />}
           {stream && <LiveCanvas stream={stream} frames="thumb" />}

@@ -6,7 +6,7 @@ export function Controls(view: View) {
   const { feed, session } = view;
   return (
     <div class="controls">
-      {session.live && (feed.held ? <HandBack {...view} /> : <Steering {...view} />)}
+      {session.live && feed.connection === "open" && (feed.held ? <HandBack {...view} /> : <Steering {...view} />)}
       <Button
         look="bare"
         icon="download"
@@ -18,62 +18,56 @@ export function Controls(view: View) {
 }
 
 function HandBack({ feed }: View) {
-  return (
-    <Button
-      look="primary"
-      icon="hand"
-      label="Hand back"
-      hint="Hand back (F8)"
-      onClick={() => feed.stream.send({ type: "hand_back" })}
-    />
-  );
+  const handBack = () => feed.stream.send({ type: "hand_back" });
+  return <Button once look="primary" icon="hand" label="Hand back" hint="Hand back (F8)" onClick={handBack} />;
 }
 
+/** The controls that apply just now. */
 function Steering({ feed, session, cursor }: View) {
-  const paused = session.status === "paused";
-  const taken = session.taken_over;
+  const { status, taken_over, waiting } = session;
+  const busy = isBusy(session);
+  const pausable = busy && !taken_over && !waiting;
+  // A take-over shows as a pause even if nothing runs.
+  const stoppable = busy && !session.editable && (!taken_over || session.busy_since || waiting);
   const takeOver = () => {
     cursor.select();
-    feed.stream.send({ type: "take_over" });
+    feed.takeOver();
   };
   return (
     <>
-      {isBusy(session) ? (
+      {pausable && status === "paused" && (
         <>
-          {!feed.trace.errand && (
-            <>
-              <Button
-                icon={paused ? "play" : "pause"}
-                label={paused ? "Resume" : "Pause"}
-                disabled={taken}
-                onClick={() => feed.post([paused ? "resume" : "pause"])}
-              />
-              <Button
-                icon="step"
-                label="Step"
-                hint="Run one action, then pause again"
-                disabled={taken || !paused}
-                onClick={() => feed.post(["advance"])}
-              />
-            </>
-          )}
-          <Button icon="stop" label="Stop" hint="Stop the task" onClick={() => feed.post(["stop"])} />
+          <Button
+            icon="step"
+            label="Step"
+            hint="Run one action, then pause again"
+            onClick={() => feed.post(["advance"])}
+          />
+          <Button once icon="play" label="Resume" onClick={() => feed.post(["resume"])} />
         </>
-      ) : (
+      )}
+      {pausable && status === "running" && (
+        <Button once icon="pause" label="Pause" onClick={() => feed.post(["pause"])} />
+      )}
+      {stoppable && <Button once icon="stop" label="Stop" onClick={() => feed.post(["stop"])} />}
+      {!busy && (
         <Button
+          once
           icon="power"
           label="End session"
           hint="Close the browser. The trace stays."
           onClick={() => feed.end()}
         />
       )}
-      <Button
-        icon="hand"
-        label="Take over"
-        hint="Use the page with your own mouse and keys"
-        disabled={taken || feed.connection !== "open"}
-        onClick={takeOver}
-      />
+      {feed.trace.browser && !taken_over && (
+        <Button
+          once
+          icon="hand"
+          label="Take over"
+          hint="Use the page with your own mouse and keys"
+          onClick={takeOver}
+        />
+      )}
     </>
   );
 }

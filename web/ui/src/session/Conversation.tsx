@@ -5,7 +5,7 @@ import { useNow } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { isBusy } from "../common/Status.tsx";
 import { duration, pretty, words } from "../format.ts";
-import type { Approval, Note } from "../wire.ts";
+import type { Approval, Waiting } from "../wire.ts";
 import type { Feed } from "./feed.ts";
 import type { View } from "./view.ts";
 
@@ -39,27 +39,30 @@ export function Composer({ feed, session, cursor }: View) {
 }
 
 /** A test's call for a person: to do a step by hand, or to look into a failure. */
-export function ErrandCard({ feed, errand }: { feed: Feed; errand: Note }) {
-  const byHand = errand.kind === "by_hand";
-  const finish = () => (feed.held ? feed.stream.send({ type: "hand_back" }) : feed.post(["resume"]));
+export function WaitingCard({ feed, session, waiting }: View & { waiting: Waiting }) {
+  const byHand = waiting.kind === "by_hand";
+  const free = !session.taken_over;
   return (
-    <section class="approval busy" aria-labelledby="errand">
-      <h2 id="errand">
+    <section class="approval busy" aria-labelledby="waiting">
+      <h2 id="waiting">
         <Icon name="hand" />
         {byHand ? "Do this step by hand" : "This test is held for you"}
       </h2>
       <div class="question">
-        <p role="alert">{errand.text}</p>
+        <p role="alert">{waiting.text}</p>
       </div>
       <div class="answers">
-        {!feed.held && (
+        {free && (
+          <Button once look="primary" label={byHand ? "Do it" : "Use the page"} onClick={() => feed.takeOver()} />
+        )}
+        {(free || feed.held) && (
           <Button
-            look="primary"
-            label={byHand ? "Do it" : "Use the page"}
-            onClick={() => feed.stream.send({ type: "take_over" })}
+            once
+            look={feed.held ? "primary" : undefined}
+            label={byHand ? "Step done" : "Go on"}
+            onClick={() => feed.finishWait(waiting)}
           />
         )}
-        <Button look={feed.held ? "primary" : undefined} label={byHand ? "Step done" : "Go on"} onClick={finish} />
       </div>
     </section>
   );
@@ -83,8 +86,8 @@ export function ApprovalCard({ feed, approval }: { feed: Feed; approval: Approva
       </div>
       <div class="answers">
         <input ref={reason} aria-label="Reason" placeholder="Reason (optional)" />
-        <Button label="Deny" onClick={() => answer(false)} />
-        <Button look="primary" label="Approve" onClick={() => answer(true)} />
+        <Button once label="Deny" onClick={() => answer(false)} />
+        <Button once look="primary" label="Approve" onClick={() => answer(true)} />
       </div>
     </section>
   );

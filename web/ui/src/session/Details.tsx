@@ -1,11 +1,13 @@
+import { Fragment } from "preact";
 import { imageURL } from "../api.ts";
 import { Button } from "../common/Button.tsx";
+import { Fact } from "../common/Fact.tsx";
 import { toneOf } from "../common/Status.tsx";
 import { between, cost, count, duration, moment, number, pretty, words } from "../format.ts";
 import { href } from "../route.ts";
 import type { Actor, Session, Target, TraceEvent, Usage } from "../wire.ts";
 import { describe, nameOf } from "./describe.ts";
-import { Fact } from "./Fact.tsx";
+import { Failure, isFailure, Mismatch } from "./Failure.tsx";
 import { Logs, RequestFacts, Requests } from "./Lists.tsx";
 import type { Row } from "./trace.ts";
 import type { View } from "./view.ts";
@@ -29,12 +31,18 @@ const priced = (usd?: number) => usd !== undefined && cost(usd);
 
 /** The session as a whole, shown while no row is selected. */
 export function Overview({ feed, session }: View) {
-  const { result, display } = session;
+  const { display } = session;
+  // A test's tasks are its do steps, which the timeline shows in their places.
+  const tasks = session.source === "test" ? [] : feed.trace.tasks;
   return (
     <div class="details">
       <dl class="facts">
-        <Fact name="Task" value={session.task} />
-        <Fact name="Answer" value={result?.text} />
+        {tasks.map(({ text, result }, i) => (
+          <Fragment key={i}>
+            <Fact name={i === 0 ? "Task" : "Follow-up"} value={text} />
+            <Fact name="Answer" value={result?.text} />
+          </Fragment>
+        ))}
         <Fact name="Error" value={session.error} tone="bad" />
         <Fact name="Start URL" value={session.start_url} />
       </dl>
@@ -57,6 +65,7 @@ export function Overview({ feed, session }: View) {
 /** All that is known about one row. */
 export function Details({ row, ...view }: View & { row: Row }) {
   const { event, end, turn, after } = row;
+  if (isFailure(row)) return <Failure {...view} row={row} />;
   const acts = event.type === "action_started" || event.type === "step_started";
   const { logs = [], requests = [] } = acts ? view.feed.trace.during(row) : {};
   const asked = turn?.ended;
@@ -205,9 +214,7 @@ function EndFacts({ end, session }: { end: NonNullable<Row["end"]>; session: Ses
       return (
         <>
           <Fact name="Verdict" value={join(words(end.outcome), end.error)} tone={toneOf(end.outcome)} />
-          <Fact name="Expected" value={end.expected && <pre>{end.expected}</pre>} />
-          <Fact name="Seen" value={end.seen && <pre>{end.seen}</pre>} />
-          <Fact name="Warnings" value={end.warnings?.join("\n")} tone="warn" />
+          <Mismatch end={end} />
         </>
       );
   }

@@ -5,11 +5,11 @@ import { useListener } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { number } from "../format.ts";
 import { describe } from "./describe.ts";
-import { shotOf } from "./Stage.tsx";
-import { rowAt } from "./trace.ts";
+import { rowAt, shotOf } from "./trace.ts";
 import type { View } from "./view.ts";
 
 const pitch = 96; // a frame and its gap, in pixels
+const spotsHigh = 15; // a spot's radius goes so many times into a picture's height
 
 export function Filmstrip(view: View) {
   const { feed, cursor } = view;
@@ -23,7 +23,7 @@ export function Filmstrip(view: View) {
           look="bare"
           icon={cursor.playing ? "pause" : "play"}
           label={cursor.playing ? "Stop playing" : "Play"}
-          disabled={frames.length === 0}
+          disabled={frames.length < 2}
           onClick={cursor.togglePlay}
         />
         <input
@@ -81,8 +81,10 @@ function Frames({ feed, session, cursor, index }: View & { index: number }) {
               onClick={() => cursor.select(row.event.seq)}
             >
               {shot && <img src={imageURL(session, shot.image, 160)} alt="" loading="lazy" />}
-              {x !== undefined && (
-                <span class="spot" style={{ left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` }} />
+              {x !== undefined && !row.unseen && (
+                <svg class="spot" viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
+                  <circle cx={x} cy={y} r={height / spotsHigh} vector-effect="non-scaling-stroke" />
+                </svg>
               )}
               <Icon name={icon} />
             </button>

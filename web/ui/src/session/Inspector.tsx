@@ -3,6 +3,7 @@ import { Button } from "../common/Button.tsx";
 import { isBusy } from "../common/Status.tsx";
 import { number } from "../format.ts";
 import { Details, Overview } from "./Details.tsx";
+import { isFailure } from "./Failure.tsx";
 import { Filtered, Logs, Requests, Turns } from "./Lists.tsx";
 import { hasFailed, isError } from "./trace.ts";
 import type { View } from "./view.ts";
@@ -23,6 +24,8 @@ export function Inspector(view: View) {
   const counts = { Details: 0, Console: logs.length, Network: requests.length, Usage: 0 };
   const failures = { Details: 0, Console: errors.logs, Network: errors.requests, Usage: 0 };
   const { row } = view.cursor;
+  const size = large ? "large" : row && isFailure(row) ? "explaining" : "";
+  const tabs = names.filter((name) => name !== "Usage" || turns.length > 0);
 
   const show = (name: Tab) => {
     setTab(name);
@@ -33,14 +36,14 @@ export function Inspector(view: View) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by) return;
     event.preventDefault();
-    show(names.at((names.indexOf(tab) + by) % names.length) ?? tab);
+    show(tabs.at((tabs.indexOf(tab) + by) % tabs.length) ?? tab);
   };
 
   return (
-    <section class={`inspector ${open ? "open" : ""} ${large ? "large" : ""}`} aria-label="Inspector">
+    <section class={`inspector ${open ? "open" : ""} ${size}`} aria-label="Inspector">
       <div class="tabs">
         <div role="tablist" onKeyDown={onKeyDown}>
-          {names.map((name) => (
+          {tabs.map((name) => (
             <button
               type="button"
               role="tab"

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Fact } from "../common/Fact.tsx";
 import { Windowed } from "../common/Windowed.tsx";
 import { between, cost, duration, number, pretty, withoutScheme } from "../format.ts";
 import type { TraceEvent } from "../wire.ts";
-import { Fact } from "./Fact.tsx";
 import { hasFailed, isError, type Log, type Request, type Turn } from "./trace.ts";
 import type { View } from "./view.ts";
 
@@ -93,7 +93,7 @@ export function RequestFacts({ request }: { request: Request }) {
     <>
       <Fact name="URL" value={request.url} />
       <Fact name="Kind" value={kind} />
-      <Fact name="Error" value={request.error} tone="bad" />
+      <Fact name="Error" value={request.refusal ?? request.error} tone="bad" />
       <Fact name="Sent" value={request.request_body && <pre>{pretty(request.request_body)}</pre>} />
       <Fact name="Received" value={request.response_body && <pre>{pretty(request.response_body)}</pre>} />
     </>

@@ -1,32 +1,39 @@
 import { Button } from "../common/Button.tsx";
-import { useTitle } from "../common/hooks.ts";
+import { useReachable, useTitle } from "../common/hooks.ts";
 import { Elapsed, Status, statusText } from "../common/Status.tsx";
 import { Banner, TopBar } from "../common/TopBar.tsx";
+import { useEditor } from "../editor/editor.ts";
 import { cost, count, sessionTitle, tokens } from "../format.ts";
 import type { Route } from "../route.ts";
 import type { Info, Session } from "../wire.ts";
 import { Controls } from "./Controls.tsx";
-import { ApprovalCard, Composer, ErrandCard } from "./Conversation.tsx";
 import { useCursor } from "./cursor.ts";
 import { Filmstrip } from "./Filmstrip.tsx";
 import { type Feed, useFeed } from "./feed.ts";
 import { Inspector } from "./Inspector.tsx";
 import { Shortcuts } from "./Shortcuts.tsx";
 import { Stage } from "./Stage.tsx";
-import { Timeline } from "./Timeline.tsx";
+import { Story } from "./Story.tsx";
 
 export function SessionPage({ id, route, info }: { id: string; route: Route; info?: Info }) {
   const feed = useFeed(id);
   const cursor = useCursor(feed.trace, route);
   const { session } = feed;
+  const editor = useEditor(id, Boolean(session?.editable), (error) => feed.report(error));
+  useReachable(); // the title tells of it
   useTitle(session ? `${statusText(session)} · ${sessionTitle(session)} · Pillion` : "Pillion");
-  if (!session || !feed.loaded || feed.missing) return <Waiting feed={feed} />;
+  if (!session || !feed.loaded || feed.missing) return <NotLoaded feed={feed} />;
 
   // Whoever has the mouse and keys must see the page as it is now.
-  const view = { feed, session, cursor: feed.held ? { ...cursor, row: undefined } : cursor };
+  const view = {
+    feed,
+    session,
+    editor,
+    cursor: feed.held || editor?.pointing ? { ...cursor, row: undefined } : cursor,
+  };
   const notice = session.notice ?? info?.notice;
   return (
-    <div class={`session ${feed.held ? "held" : ""}`}>
+    <div class={`session ${feed.held ? "held" : ""} ${editor ? "editing" : ""}`}>
       <TopBar>
         <Heading session={session} />
         <Controls {...view} />
@@ -35,7 +42,9 @@ export function SessionPage({ id, route, info }: { id: string; route: Route; inf
       <main>
         <div class="banners">
           {notice && <Banner tone="busy">{notice}</Banner>}
-          {feed.connection === "lost" && <Banner tone="warn">The connection was lost. Reconnecting…</Banner>}
+          {feed.connection === "lost" && session.status !== "ended" && (
+            <Banner tone="warn">The connection was lost. Reconnecting…</Banner>
+          )}
           {feed.error && (
             <Banner tone="bad">
               <span>{feed.error}</span>
@@ -45,15 +54,7 @@ export function SessionPage({ id, route, info }: { id: string; route: Route; inf
         </div>
         <Stage {...view} />
         {!feed.held && <Filmstrip {...view} />}
-        <section class="story" aria-label="Timeline">
-          <Timeline {...view} />
-          {session.live &&
-            session.approvals?.map((approval) => (
-              <ApprovalCard key={approval.approval} feed={feed} approval={approval} />
-            ))}
-          {session.live && feed.trace.errand && <ErrandCard feed={feed} errand={feed.trace.errand} />}
-          {session.live && !info?.task_error && session.source !== "test" && <Composer {...view} />}
-        </section>
+        <Story {...view} canTalk={Boolean(info && !info.task_error) && session.source !== "test"} />
         {!feed.held && <Inspector {...view} />}
       </main>
     </div>
@@ -81,7 +82,7 @@ function Heading({ session }: { session: Session }) {
   );
 }
 
-function Waiting({ feed }: { feed: Feed }) {
+function NotLoaded({ feed }: { feed: Feed }) {
   return (
     <>
       <TopBar />

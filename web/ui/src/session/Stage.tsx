@@ -5,21 +5,14 @@ import { Choice } from "../common/Button.tsx";
 import { useShortcuts } from "../common/hooks.ts";
 import { Icon } from "../common/Icon.tsx";
 import { LiveCanvas } from "../common/LiveCanvas.tsx";
+import { Picker } from "../editor/Picker.tsx";
+import type { Action } from "../wire.ts";
 import { Marks, Pointer } from "./Marks.tsx";
 import { TakeOver } from "./TakeOver.tsx";
-import type { Row, Shot } from "./trace.ts";
+import { type Moment, moments, type Shot, shotOf } from "./trace.ts";
 import type { View } from "./view.ts";
 
-const moments = ["Action", "Before", "After"] as const;
-type Moment = (typeof moments)[number];
-
-/** The picture of a row. An action with a place is shown on the page that it was aimed at, any other by its result. */
-export function shotOf({ event, before, after }: Row, moment: Moment = "Action"): Shot | undefined {
-  const aimed = event.type === "action_started" && (event.action.x !== undefined || event.action.path);
-  return moment === "Before" || (moment === "Action" && aimed) ? (before ?? after) : (after ?? before);
-}
-
-export function Stage({ feed, session, cursor }: View) {
+export function Stage({ feed, session, cursor, editor }: View) {
   const [moment, setMoment] = useState<Moment>("Action");
   useShortcuts(Object.fromEntries(moments.map((moment, i) => [i + 1, () => setMoment(moment)])));
   const { trace } = feed;
@@ -27,14 +20,12 @@ export function Stage({ feed, session, cursor }: View) {
   const shot = row ? shotOf(row, moment) : trace.shot;
   const live = !row && session.live;
   const { width, height } = session.display;
+  const act = feed.held ? (action: Action) => feed.stream.send({ type: "input", action }) : undefined;
 
   return (
     <section class="stage" aria-label="Browser">
       <div class="toolbar">
-        <Address
-          shot={shot}
-          onOpen={feed.held ? (url) => feed.stream.send({ type: "input", action: { type: "goto", url } }) : undefined}
-        />
+        <Address shot={shot} onOpen={act && ((url) => act({ type: "goto", url }))} />
         {row?.after && <Choice label="Moment" options={moments} value={moment} onChange={setMoment} />}
         {feed.held ? (
           <span class="status warn">You have the mouse and keys</span>
@@ -58,13 +49,14 @@ export function Stage({ feed, session, cursor }: View) {
           )}
           {live && feed.connection === "open" && <LiveCanvas stream={feed.stream} frames="full" />}
           <svg class={live ? "marks fading" : "marks"} viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
-            {row?.event.type === "action_started" && moment === "Action" && (
+            {row?.event.type === "action_started" && moment === "Action" && !row.unseen && (
               <Marks key={row.event.seq} acted={row.event} />
             )}
             {live && !feed.held && trace.action && <Marks key={trace.action.seq} acted={trace.action} />}
             {live && !feed.held && trace.pointer && <Pointer at={trace.pointer} />}
           </svg>
-          {feed.held && <TakeOver stream={feed.stream} display={session.display} />}
+          {feed.held && !editor?.pointing && <TakeOver stream={feed.stream} display={session.display} />}
+          {editor?.pointing && <Picker editor={editor} display={session.display} act={act} />}
         </div>
       </div>
     </section>

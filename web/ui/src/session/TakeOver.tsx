@@ -1,23 +1,24 @@
-import type { TargetedEvent, TargetedMouseEvent } from "preact";
+import type { TargetedEvent } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useListener } from "../common/hooks.ts";
+import { pointOf } from "../common/pointer.ts";
 import type { Stream } from "../stream.ts";
-import type { Point, Size } from "../wire.ts";
+import type { Size } from "../wire.ts";
 import { chordOf, Input } from "./input.ts";
 
 const handBackKey = "F8";
 const lineHeight = 40;
 // The server refuses text well short of this, and says why. Far more would close the socket instead.
 const longestText = 42_000;
+// The page has a clipboard of its own. A copy there leaves this mark on the viewer's, so that the newer of the two is pasted.
+const copiedInPage = "application/x-pillion-copy";
 
-function pointOf({ clientX, clientY, currentTarget }: TargetedMouseEvent<HTMLElement>, display: Size): Point {
-  const box = currentTarget.getBoundingClientRect();
-  const scale = (offset: number, shown: number, real: number) =>
-    Math.max(0, Math.min(real - 1, Math.round((offset / shown) * real)));
-  return {
-    x: scale(clientX - box.left, box.width, display.width),
-    y: scale(clientY - box.top, box.height, display.height),
-  };
+const copies = ({ ctrlKey, metaKey, shiftKey, key }: KeyboardEvent) =>
+  (ctrlKey || metaKey) && !shiftKey && /^[cx]$/i.test(key);
+
+function markCopy(event: ClipboardEvent): void {
+  event.preventDefault();
+  event.clipboardData?.setData(copiedInPage, "1");
 }
 
 /** An invisible text box over the picture. Being one, it gets pasted, composed and dictated text like any other. */
@@ -62,8 +63,16 @@ export function TakeOver({ stream, display }: { stream: Stream; display: Size })
       onKeyDown={(event) => {
         const keys = chordOf(event);
         if (!keys || event.key === handBackKey) return;
-        event.preventDefault();
+        if (!copies(event)) event.preventDefault();
         input.send({ type: "keypress", keys });
+      }}
+      onCopy={markCopy}
+      onCut={markCopy}
+      onPaste={(event) => {
+        const clipboard = event.clipboardData;
+        if (clipboard?.getData("text/plain") && !clipboard.types.includes(copiedInPage)) return;
+        event.preventDefault();
+        input.send({ type: "keypress", keys: ["Control", "v"] });
       }}
       onInput={(event) => event.isComposing || sendText(event)}
       onCompositionEnd={sendText}

@@ -1,9 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
-import { href, type Route } from "../route.ts";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { type Route, useAddress } from "../route.ts";
 import { type Row, rowAt, type Trace } from "./trace.ts";
 
 const playInterval = 700;
-const linkDelay = 100; // browsers limit how often a page may change its address
 
 /** The viewer's place in a trace. With no row, the viewer follows the newest. */
 export interface Cursor {
@@ -18,14 +17,15 @@ export interface Cursor {
 
 export function useCursor(trace: Trace, route: Route): Cursor {
   const [{ seq, playing }, setState] = useState({ seq: route.seq, playing: false });
-  useEffect(() => setState({ seq: route.seq, playing: false }), [route]);
+  useLayoutEffect(() => setState({ seq: route.seq, playing: false }), [route]);
 
-  useEffect(() => {
-    const from = location.hash;
-    const link = () => location.hash === from && history.replaceState(null, "", href({ session: route.session, seq }));
-    const timer = setTimeout(link, linkDelay);
-    return () => clearTimeout(timer);
-  }, [route.session, seq]);
+  useAddress({ session: route.session, seq });
+
+  // A failed test opens on its failing line, unless the viewer has chosen another.
+  const failure = trace.failure?.event.seq;
+  useLayoutEffect(() => {
+    if (failure) setState((now) => (now.seq === undefined ? { seq: failure, playing: false } : now));
+  }, [failure]);
 
   useEffect(() => {
     if (!playing) return;

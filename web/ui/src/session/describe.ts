@@ -82,6 +82,7 @@ export function describe({ event, end }: Row): Description {
         title: `${event.method} ${event.status ?? "failed"}`,
         subject: pathOf(event.url),
         literal: true,
+        text: event.refusal,
       };
     case "download":
       return { icon: "download", title: "Downloaded", subject: `${event.name} (${bytes(event.size)})` };
@@ -134,7 +135,7 @@ export function describeAction({ action, target, hidden, label }: Acted): Descri
     case "drag":
       return { icon: "drag", title: "Drag", subject: subject ?? label.replace(/^drag /, "") };
     case "scroll":
-      return { icon: "scroll", title: "Scroll", subject: distance(action) };
+      return { icon: "scroll", title: "Scroll", subject: distance(action) || label.replace(/^scroll /, "") };
     case "type":
       if (hidden) return { icon: "type", title: "Type", subject: "a password (not recorded)" };
       return { icon: "type", title: "Type", subject: action.text, literal: true };
@@ -147,7 +148,8 @@ export function describeAction({ action, target, hidden, label }: Acted): Descri
     case "goto":
       return { icon: "globe", title: "Open", subject: withoutScheme(action.url) };
     case "wait":
-      return { icon: "clock", title: "Wait" };
+      // What changes the page without the mouse or keys, such as a test's script, is a wait with a label of its own.
+      return label.startsWith("wait") ? { icon: "clock", title: "Wait" } : { icon: "terminal", title: words(label) };
     case "screenshot":
       return { icon: "eye", title: "Look" };
     default:

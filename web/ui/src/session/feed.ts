@@ -1,12 +1,11 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { ApiError, call, save, sessionPath } from "../api.ts";
+import { ApiError, call, save, sessionPath, setReachable, unreachable } from "../api.ts";
+import { tabID } from "../storage.ts";
 import { type Connection, Stream } from "../stream.ts";
-import type { Reply, Session } from "../wire.ts";
+import type { Reply, Session, Waiting } from "../wire.ts";
 import { Trace } from "./trace.ts";
 
 const paintDelay = 16;
-const refreshDelay = 100;
-const checkInterval = 5000;
 
 /** Everything that is known about one session, kept current, and the ways to steer it. */
 export class Feed {
@@ -23,10 +22,8 @@ export class Feed {
   error?: string;
 
   private paintTimer?: number;
-  private refreshTimer?: number;
-  private readonly checkTimer = setInterval(() => this.check(), checkInterval);
-  private expected = 0;
-  private closed = false;
+  /** Set while a new socket has yet to learn whether it should take control back. */
+  private arrival?: { wasHeld: boolean } = { wasHeld: false };
 
   constructor(
     private readonly id: string,
@@ -35,21 +32,25 @@ export class Feed {
     this.stream = new Stream(id, {
       event: (event) => {
         this.trace.add(event);
-        if (this.session && event.seq > this.session.seq) this.refreshSoon();
         this.changed();
       },
       reply: (reply) => this.onReply(reply),
       connection: (state) => this.onConnection(state),
     });
-    this.refresh();
   }
 
   close(): void {
-    this.closed = true;
     this.stream.close();
-    clearInterval(this.checkTimer);
     clearTimeout(this.paintTimer);
-    clearTimeout(this.refreshTimer);
+  }
+
+  takeOver(): void {
+    this.stream.send({ type: "take_over", who: tabID });
+  }
+
+  /** Tells a test that the person is done. It goes by the stream, so that it cannot overtake their last input. */
+  finishWait({ seq }: Waiting): void {
+    this.stream.send({ type: "done", seq });
   }
 
   /** Posts to one of the session's routes, and tells whether that worked. */
@@ -77,39 +78,44 @@ export class Feed {
   }
 
   private onReply(reply: Reply): void {
-    if (reply.type === "control") this.held = Boolean(reply.held);
-    this.report(reply.type === "error" ? reply.message : undefined);
+    switch (reply.type) {
+      case "state":
+        this.accept(reply.session);
+        this.takeControlBack(reply.session);
+        break;
+      case "control":
+        this.held = Boolean(reply.held);
+        this.report();
+        break;
+      case "error":
+        this.report(reply.message);
+    }
+  }
+
+  /** Lets whoever had the mouse and keys go on after a reload or a lost connection, unless somebody else has them now. */
+  private takeControlBack({ live, holder }: Session): void {
+    const mine = holder ? holder === tabID : this.arrival?.wasHeld;
+    if (this.arrival && live && mine) this.takeOver();
+    this.arrival = undefined;
   }
 
   private onConnection(state: Connection): void {
     this.connection = state;
+    if (state === "open") setReachable(true);
+    if (state === "open" && this.error === unreachable) this.error = undefined;
+    if (state === "lost") {
+      this.arrival ??= { wasHeld: this.held };
+      this.askWhy();
+    }
     this.held = false;
-    if (state === "complete") clearInterval(this.checkTimer);
-    this.refreshSoon();
     this.changed();
   }
 
-  // A browser is not told when a socket dies in silence, as after sleep. It shows as events that never come.
-  private async check(): Promise<void> {
-    if (this.loaded && this.connection === "open" && this.stream.seq < this.expected) this.stream.reconnect();
-    await this.refresh();
-    this.expected = this.session?.seq ?? 0;
-  }
-
-  // The server sums a session up, so that its status and totals are worked out in one place.
-  private refreshSoon(): void {
-    this.refreshTimer ??= window.setTimeout(() => {
-      this.refreshTimer = undefined;
-      this.refresh();
-    }, refreshDelay);
-  }
-
-  private async refresh(): Promise<void> {
-    if (this.closed) return;
+  // A socket that fails does not say whether the session, the token or the server is at fault.
+  private async askWhy(): Promise<void> {
     try {
       this.accept(await call("GET", sessionPath(this.id)));
     } catch (error) {
-      // Any other failure also breaks the stream, which says so and asks again.
       if (!(error instanceof ApiError && error.status === 404)) return;
       this.missing = true;
       this.close();
@@ -120,7 +126,6 @@ export class Feed {
   private accept(session: Session): void {
     if (this.session && session.seq < this.session.seq) return;
     this.session = session;
-    if (this.stream.seq > session.seq) this.refreshSoon();
     this.changed();
   }
 

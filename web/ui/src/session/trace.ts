@@ -1,4 +1,4 @@
-import type { Point, TraceEvent } from "../wire.ts";
+import type { Point, Result, TraceEvent } from "../wire.ts";
 
 export type Shot = TraceEvent<"screenshot">;
 export type Acted = TraceEvent<"action_started">;
@@ -18,6 +18,8 @@ export interface Row {
   end?: TraceEvent<"action_ended" | "call_ended" | "approval_answered" | "step_ended">;
   before?: Shot;
   after?: Shot;
+  /** The page had changed since `before`, so no picture shows what the action was aimed at. */
+  unseen?: boolean;
   turn?: Turn;
   /** What Pillion told the model, in words, of what came of it. */
   told?: string;
@@ -27,10 +29,19 @@ export interface Row {
 
 export const isError = (log: Log) => log.type === "exception" || log.level === "error";
 
-export function hasFailed({ status, error, url }: Request): boolean {
+export function hasFailed({ status, error, url, failed }: Request): boolean {
   // Chrome asks for an icon unprompted, and many apps have none.
   if (status === 404 && url.endsWith("/favicon.ico")) return false;
-  return status ? status >= 400 : Boolean(error);
+  return Boolean(failed) || (status ? status >= 400 : Boolean(error)); // older traces do not say
+}
+
+export const moments = ["Action", "Before", "After"] as const;
+export type Moment = (typeof moments)[number];
+
+/** The picture of a row. An action with a place is shown on the page that it was aimed at, any other by its result. */
+export function shotOf({ event, before, after, unseen }: Row, moment: Moment = "Action"): Shot | undefined {
+  const aimed = event.type === "action_started" && (event.action.x !== undefined || event.action.path) && !unseen;
+  return moment === "Before" || (moment === "Action" && aimed) ? (before ?? after) : (after ?? before);
 }
 
 /** The index of the last item that is not later than seq, or -1. The items are in order. */
@@ -54,6 +65,8 @@ export class Trace {
   readonly logs: Log[] = [];
   readonly requests: Request[] = [];
   readonly turns: Turn[] = [];
+  /** Each task that was given, with its result once it has one. */
+  readonly tasks: { text: string; result?: Result }[] = [];
   readonly errors = { logs: 0, requests: 0 };
   browser?: string;
   shot?: Shot;
@@ -61,14 +74,15 @@ export class Trace {
   pointer?: Point;
   /** What the model has said so far, while a request to it is open. */
   draft?: string;
-  /** What a test is waiting for a person to do. */
-  errand?: TraceEvent<"note">;
+  /** The first test step that failed. */
+  failure?: Row;
 
   /** Rows that wait for their end, by the key that the end will name. */
   private readonly open = new Map<string | number, Row>();
+  /** Test steps that have not ended. One that waits for late writes stays open beside those that follow it. */
+  private readonly steps: Row[] = [];
   private awaitingShot: Row[] = [];
   private turn?: Turn;
-  private depth = 0;
   private takenOver = false;
 
   add(event: TraceEvent): void {
@@ -80,8 +94,7 @@ export class Trace {
       case "session_ended":
       case "task_started":
       case "task_ended":
-        this.draft = this.turn = undefined;
-        this.push(event);
+        this.addTask(event);
         break;
       case "status":
         if (Boolean(event.taken_over) !== this.takenOver) this.push(event);
@@ -128,7 +141,8 @@ export class Trace {
   }
 
   private push(event: TraceEvent): Row {
-    const row = { event, before: this.shot, turn: this.turn, depth: this.depth };
+    const depth = event.type !== "step_started" && this.steps.length > 0 ? 1 : 0;
+    const row = { event, before: this.shot, turn: this.turn, depth };
     this.rows.push(row);
     return row;
   }
@@ -165,20 +179,31 @@ export class Trace {
         break;
       }
       case "step_started":
-        this.depth = 0; // an earlier step may still be open, waiting for its last check
-        this.open.set(event.seq, this.push(event));
-        this.depth++;
+        this.steps.push(this.push(event));
         break;
-      case "step_ended": {
-        this.errand = undefined;
-        const row = this.finish(event.start, event);
-        if (!row) break;
-        [row.after, this.depth] = [this.shot, 0];
-        // The picture of a step's last action may be taken after the step has ended.
-        if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
-        break;
-      }
+      case "step_ended":
+        this.endStep(event);
     }
+  }
+
+  private endStep(end: TraceEvent<"step_ended">): void {
+    const index = this.steps.findIndex((row) => row.event.seq === end.start);
+    const [row] = index < 0 ? [] : this.steps.splice(index, 1);
+    if (!row) return;
+    row.end = end;
+    row.after = this.shot;
+    // The picture of a step's last action may be taken after the step has ended.
+    if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
+    const failed = end.outcome === "failed" || end.outcome === "error";
+    if (failed && end.start < (this.failure?.event.seq ?? Number.POSITIVE_INFINITY)) this.failure = row;
+  }
+
+  private addTask(event: TraceEvent): void {
+    this.draft = this.turn = undefined;
+    this.push(event);
+    if (event.type === "task_started") this.tasks.push({ text: event.task });
+    const task = this.tasks.at(-1);
+    if (event.type === "task_ended" && task) task.result = event.result;
   }
 
   private addModel(event: TraceEvent<`model_${"started" | "delta" | "retry" | "text" | "ended"}`>): void {
@@ -213,6 +238,7 @@ export class Trace {
       row.event = merged;
     } else {
       row = this.push(event);
+      row.unseen = this.awaitingShot.length > 0;
       this.frames.push(row);
     }
     this.open.set(event.seq, row);
@@ -222,7 +248,6 @@ export class Trace {
     const row = this.frames.at(-1);
     if (note.kind === "told" && row) row.told = row.told ? `${row.told}\n${note.text}` : note.text;
     else this.push(note);
-    if (note.kind === "by_hand" || note.kind === "held") this.errand = note;
   }
 
   private addShot(shot: Shot): void {

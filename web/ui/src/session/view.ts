@@ -1,3 +1,4 @@
+import type { Editor } from "../editor/editor.ts";
 import type { Session } from "../wire.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Feed } from "./feed.ts";
@@ -7,4 +8,6 @@ export interface View {
   feed: Feed;
   session: Session;
   cursor: Cursor;
+  /** Set while the session's test is held with its file open. */
+  editor?: Editor;
 }

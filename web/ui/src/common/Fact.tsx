@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Tone } from "../common/Status.tsx";
+import type { Tone } from "./Status.tsx";
 
 /** A line of a `dl.facts`. It is left out when it has no value. */
 export function Fact({ name, value, tone }: { name?: string; value: ComponentChildren; tone?: Tone }) {

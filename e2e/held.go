@@ -1,0 +1,163 @@
+package e2e
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pillion-dev/pillion/e2e/internal/replay"
+	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/editor"
+	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/secret"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+// withLine is a place as failures print it, perhaps with a column.
+var withLine = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?$`)
+
+// takeLine takes a line number off the paths. Without Hold it only names its file.
+func (o *Options) takeLine() error {
+	o.Paths = slices.Clone(o.Paths)
+	for i, path := range o.Paths {
+		match := withLine.FindStringSubmatch(path)
+		if _, err := os.Stat(path); err == nil || match == nil {
+			continue
+		}
+		o.Paths[i] = match[1]
+		if !o.Hold {
+			continue
+		}
+		line, err := strconv.Atoi(match[2])
+		if err != nil || line == 0 {
+			return fmt.Errorf("%s: lines count from 1", path)
+		}
+		o.line = line
+	}
+	switch {
+	case o.edits() && (len(o.Paths) != 1 || o.Repeat > 1 || o.OnChange):
+		return errors.New("a test is held at a line, or recorded, one at a time: name one file, without --repeat or --on-change")
+	case o.Edit && !testFile.MatchString(filepath.Base(o.Paths[0])):
+		return fmt.Errorf("%s would not be found as a test: name it %s.test.yaml", o.Paths[0], spec.Stem(o.Paths[0]))
+	}
+	return nil
+}
+
+// edits reports whether the run is only there to open a test in the editor.
+func (o *Options) edits() bool { return o.Edit || o.line > 0 }
+
+// planEdit plans the part of one test that comes before the place where a person goes on.
+func planEdit(o Options, config session.Config) (*plan, error) {
+	path := filepath.Clean(o.Paths[0])
+	if info, err := os.Stat(path); err != nil && !o.Edit {
+		return nil, noSuchPath(path)
+	} else if err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder: name a test file", path)
+	}
+	test, err := newLoader(config).LoadUpTo(path, o.line)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.CheckWritable(filepath.Dir(path)); err != nil && o.Edit {
+		return nil, fmt.Errorf("the test could not be saved in %s: %w", filepath.Dir(path), err)
+	}
+	test.Skip = ""
+	p := &plan{tests: []*spec.Test{test}, store: newStore(config.Store.Root())}
+	return p, p.store.load(test)
+}
+
+// runEdit runs a part of a test, and holds it for the editor. Only a whole run from there gives it a verdict of passed.
+func (s *suiteRun) runEdit(ctx context.Context, j *job) report.Test {
+	a := s.newAttempt(j, replay.Mode(s.options.Mode), nil, signIns{})
+	outcome := a.run(ctx)
+	if a.edited != nil {
+		return *a.edited
+	}
+	result := j.skipped("it was opened in the editor, and not run to its end")
+	if outcome.Status.Bad() {
+		result.Status, result.Reason, result.Attempts = outcome.Status, "", []report.Attempt{outcome.Attempt}
+	}
+	return result
+}
+
+// hold keeps a test's browser open for a person, with its file beside it, if it has failed or is to be edited.
+func (a *attempt) hold(ctx context.Context) {
+	o := a.suite.options
+	failed := slices.IndexFunc(a.results, func(s verdict.Step) bool { return s.Status.Bad() })
+	erred := failed >= 0 && a.results[failed].Status == verdict.Errored
+	if wanted := o.edits() || a.doer.Hold && failed >= 0; !wanted || erred || a.runner.Page == nil || ctx.Err() != nil {
+		return
+	}
+	config := editor.Config{Test: a.test, Runner: a.runner, Secrets: a.secrets, Results: a.results, Line: o.line, Record: o.Edit, Run: a.runSaved}
+	kind, text, step := "held", fmt.Sprintf("%s is held before line %d", a.test.File, o.line), verdict.Step{}
+	switch {
+	case failed >= 0:
+		step, config.Line = a.results[failed], cmp.Or(lineOfFirst(a.results[failed:], a.test.File), o.line)
+		text = step.Failure.Message
+	case o.Edit:
+		kind, text = "recording", "Recording "+a.test.File
+	}
+	// A file that cannot be edited, as one in JSON, is held all the same.
+	e, err := editor.New(ctx, config)
+	if err != nil {
+		a.suite.board.say(progress.Safe(err.Error()))
+	} else {
+		defer a.closeEditor(ctx, e)
+		defer a.suite.panel.openEditor(a.runner.Page.Session.ID(), e)()
+	}
+	_ = a.awaitPerson(ctx, kind, text, step) // the verdict is the same however the wait ends
+}
+
+func lineOfFirst(results []verdict.Step, file string) int {
+	if i := slices.IndexFunc(results, func(s verdict.Step) bool { return s.File == file }); i >= 0 {
+		return results[i].Line
+	}
+	return 0
+}
+
+func (a *attempt) closeEditor(ctx context.Context, e *editor.Editor) {
+	switch rescued, err := e.Close(); {
+	case err != nil:
+		a.suite.board.say("The steps that were not saved are lost: " + progress.Safe(err.Error()))
+	case rescued != "":
+		a.suite.board.say("The steps that were not saved are in " + progress.Safe(rescued))
+	}
+	a.runner.Page.Log.TakeExceptions(context.WithoutCancel(ctx)) // what a person set off fails no step
+}
+
+// runSaved runs the file that the editor has just saved, beside the held browser.
+func (a *attempt) runSaved(ctx context.Context, typed []secret.Secret) editor.Run {
+	s := a.suite
+	for _, password := range typed {
+		_ = s.sessions.Config().Secrets.Add(password) // the test's own set has taken it
+	}
+	again, j, err := s.reload(a.job)
+	if err != nil {
+		return editor.Run{Status: verdict.Errored, Detail: err.Error()}
+	}
+	j.index = 0
+	again.options.Hold, again.options.ByHand, again.board = false, false, newBoard([]*job{j}, io.Discard)
+	j.result = again.runTest(ctx, j, signIns{})
+	if ctx.Err() != nil {
+		return editor.Run{Status: verdict.Skipped}
+	}
+	again.board.end(j)
+	s.board.say(j.result.Line(progress.StyleOf(s.options.Progress)))
+	a.edited = &j.result
+	row := again.board.row(0)
+	if row.Line > 0 {
+		row.Detail = fmt.Sprintf("Line %d: %s", row.Line, row.Detail)
+	}
+	return editor.Run{Status: row.Status, Session: row.Session, Detail: strings.TrimSpace(row.Detail)}
+}
