@@ -114,7 +114,7 @@ steps:
   - select: {Shipping: Express}
   - click: Place order
   - dialog: accept
-  - expect: {request: POST /api/orders}
+  - expect: {request: POST /api/orders, body: {gift: true}}
 `
 
 func TestAFailureExplainsItself(t *testing.T) {

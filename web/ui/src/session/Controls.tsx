@@ -17,9 +17,18 @@ export function Controls(view: View) {
   );
 }
 
-function HandBack({ feed }: View) {
+function HandBack({ feed, editor }: View) {
   const handBack = () => feed.stream.send({ type: "hand_back" });
-  return <Button once look="primary" icon="hand" label="Hand back" hint="Hand back (F8)" onClick={handBack} />;
+  return (
+    <Button
+      once
+      look={editor ? undefined : "primary"}
+      icon="hand"
+      label="Hand back"
+      hint="Hand back (F8)"
+      onClick={handBack}
+    />
+  );
 }
 
 /** The controls that apply just now. */

@@ -28,7 +28,7 @@ export function Stage({ feed, session, cursor, editor }: View) {
         <Address shot={shot} onOpen={act && ((url) => act({ type: "goto", url }))} />
         {row?.after && <Choice label="Moment" options={moments} value={moment} onChange={setMoment} />}
         {feed.held ? (
-          <span class="status warn">You have the mouse and keys</span>
+          <span class="soft">You have the mouse and keys</span>
         ) : (
           <button
             type="button"

@@ -194,7 +194,8 @@ export class Trace {
     row.after = this.shot;
     // The picture of a step's last action may be taken after the step has ended.
     if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
-    const failed = end.outcome === "failed" || end.outcome === "error";
+    const tried = row.event.type === "step_started" && !row.event.file; // by a person, and no part of the test
+    const failed = !tried && (end.outcome === "failed" || end.outcome === "error");
     if (failed && end.start < (this.failure?.event.seq ?? Number.POSITIVE_INFINITY)) this.failure = row;
   }
 
