@@ -210,7 +210,7 @@ func TestHopelessErrorsAreNotRetried(t *testing.T) {
 
 		secrets := &secret.Set{}
 		secrets.Hide("KEY", "sk-wrong-0123456789")
-		w.agent.Model, w.env.Redactor = s.connect(w.server, "sk-wrong-0123456789"), secrets
+		w.agent.Model, w.env.Redactor = s.connect(w.server, "sk-wrong-0123456789"), secrets.Exact()
 		_, err := must(loop.New(w.agent, w.env)).Run(t.Context(), loop.Text("Go"))
 		contains(t, err.Error(), "(HTTP 40", "check ", variable)
 		same(t, "retries, and whether the key shows", []any{len(eventsOf[loop.Retried](w)), strings.Contains(err.Error(), "sk-wrong")}, []any{0, false})

@@ -3,21 +3,17 @@ package secret
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
 )
 
 const (
-	minLength       = 3 // a card's security code; anything shorter would be found in every text
-	maxLength       = 16 << 10
-	minHiddenLength = 6
-	maxHidden       = 256
+	minLength = 3 // a card's security code; anything shorter would be found in every text
+	maxLength = 16 << 10
 )
 
 // Secret is a value that is typed as ${Name}.
@@ -27,21 +23,32 @@ type Secret struct {
 	Origins []string // where it may be typed, besides the app
 }
 
-// Set is a collection of secrets, safe for concurrent use. The zero value is empty, and a nil Set redacts nothing.
+// Set is a collection of secrets, safe for concurrent use. The zero value is empty, and a nil Set knows no values.
 type Set struct {
-	mu      sync.Mutex
-	named   []entry // a name's newest value comes last; the older ones stay redacted
-	hidden  []entry
-	matcher atomic.Pointer[matcher]
+	mu      sync.RWMutex
+	secrets []entry // a name's newest value comes last; the older ones stay redacted
+	hidden  hiddenValues
+	index   *index // of all the entries; nil if there have been none
 }
+
+// A kind says how a value came to be known.
+type kind int
+
+const (
+	declared   kind = iota // the operator offers it for typing
+	configured             // the operator gave it, as a key or a password
+	typed                  // a person typed it into a password field
+	credential             // the page sent it as a cookie or an Authorization header
+	learned                // it was seen in a field such as access_token, or as the echo of a key
+)
 
 type entry struct {
 	Secret
+	kind     kind
+	source   string // the cookie or field that it came from
 	patterns []pattern
 	withheld bool // redacted and masked, but not filled in
 }
-
-func newEntry(s Secret) entry { return entry{Secret: s, patterns: compile(s.Name, s.Value)} }
 
 // Add makes a secret available to Fill. A second value for a name replaces the first, which stays redacted.
 func (s *Set) Add(secret Secret) error {
@@ -55,11 +62,13 @@ func (s *Set) Add(secret Secret) error {
 	case len(secret.Value) > maxLength:
 		return fmt.Errorf("secret %s is longer than %d bytes", secret.Name, maxLength)
 	}
+	added := entry{Secret: secret, kind: declared}
+	added.patterns = compile(added)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.named = slices.DeleteFunc(s.named, func(e entry) bool { return e.Name == secret.Name && e.Value == secret.Value })
-	s.named = append(s.named, newEntry(secret))
-	s.rebuild()
+	s.secrets = slices.DeleteFunc(s.secrets, func(e entry) bool { return e.Name == secret.Name && e.Value == secret.Value })
+	s.secrets = append(s.secrets, added)
+	s.reindex()
 	return nil
 }
 
@@ -71,40 +80,11 @@ func nameOnly(name string) string {
 	return name
 }
 
-// Hide redacts a value, such as a key or a cookie, without offering it to Fill.
-// A value too short to be told from other text is ignored.
-func (s *Set) Hide(name, value string) {
-	if len(value) < minHiddenLength || len(value) > maxLength {
-		return
+func (s *Set) reindex() {
+	s.index = newIndex()
+	for _, e := range slices.Concat(s.secrets, s.hidden.entries) {
+		s.index.add(e)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if slices.ContainsFunc(s.hidden, func(e entry) bool { return e.Value == value }) {
-		return
-	}
-	if len(s.hidden) >= maxHidden {
-		// A page can mint cookies without end. The first half, which holds the operator's keys, stays.
-		s.hidden = slices.Delete(s.hidden, maxHidden/2, maxHidden/2+1)
-	}
-	s.hidden = append(s.hidden, newEntry(Secret{Name: name, Value: value}))
-	s.rebuild()
-}
-
-// HideURLPassword hides the password in an address such as http://ada:sesame@app, unless that is a secret's name.
-func (s *Set) HideURLPassword(address string) {
-	if u, err := url.Parse(address); err == nil {
-		if password, _ := u.User.Password(); !placeholder.In(password) {
-			s.Hide("HTTP_PASSWORD", password)
-		}
-	}
-}
-
-func (s *Set) rebuild() {
-	m := new(matcher)
-	for _, e := range slices.Concat(s.named, s.hidden) {
-		m.add(e.patterns)
-	}
-	s.matcher.Store(m)
 }
 
 // Only returns an independent set that redacts and masks all that s does, but fills in only the given names.
@@ -113,29 +93,45 @@ func (s *Set) Only(names []string) *Set {
 	if s == nil {
 		return only
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	only.named, only.hidden = slices.Clone(s.named), slices.Clone(s.hidden)
-	for i, e := range only.named {
-		only.named[i].withheld = e.withheld || !slices.Contains(names, e.Name)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, e := range s.secrets {
+		e.withheld = e.withheld || !slices.Contains(names, e.Name)
+		only.secrets = append(only.secrets, e)
 	}
-	only.rebuild()
+	for _, e := range s.hidden.entries {
+		only.hidden.add(e)
+	}
+	only.reindex()
 	return only
-}
-
-// HideAllOf hides what another set has come to hide.
-func (s *Set) HideAllOf(other *Set) {
-	other.mu.Lock()
-	hidden := slices.Clone(other.hidden)
-	other.mu.Unlock()
-	for _, e := range hidden {
-		s.Hide(e.Name, e.Value)
-	}
 }
 
 // Names lists the secrets that can be filled in, sorted.
 func (s *Set) Names() []string {
-	return s.collect(func(e entry) (string, bool) { return e.Name, !e.withheld })
+	return s.collect(func(e entry) (string, bool) { return e.Name, e.kind == declared && !e.withheld })
+}
+
+// Values lists the values that pictures must not show.
+func (s *Set) Values() []string {
+	return s.collect(func(e entry) (string, bool) { return e.Value, e.kind == declared || e.kind == typed })
+}
+
+func (s *Set) collect(field func(entry) (string, bool)) []string {
+	if s == nil {
+		return nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var all []string
+	for _, entries := range [][]entry{s.secrets, s.hidden.entries} {
+		for _, e := range entries {
+			if text, ok := field(e); ok {
+				all = append(all, text)
+			}
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // PlaceholderOf returns the placeholder that is filled in with this value, or "" if there is none.
@@ -148,34 +144,13 @@ func (s *Set) PlaceholderOf(value string) string {
 	return ""
 }
 
-// Values lists the values that pictures must not show.
-func (s *Set) Values() []string {
-	return s.collect(func(e entry) (string, bool) { return e.Value, true })
-}
-
-func (s *Set) collect(field func(entry) (string, bool)) []string {
-	if s == nil {
-		return nil
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var all []string
-	for _, e := range s.named {
-		if text, ok := field(e); ok {
-			all = append(all, text)
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
 // Fill replaces each ${NAME} of the set with its value and reports which secrets it used.
 // Any other ${…} is plain text. A non-nil escape is applied to each value.
 func (s *Set) Fill(text string, escape func(string) string) (filled string, used []Secret) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.mu.RLock()
+	defer s.mu.RUnlock()
 	filled = placeholder.Fill(text, func(name string) (string, bool) {
-		for _, e := range slices.Backward(s.named) {
+		for _, e := range slices.Backward(s.secrets) {
 			if e.Name != name || e.withheld {
 				continue
 			}
@@ -188,43 +163,4 @@ func (s *Set) Fill(text string, escape func(string) string) (filled string, used
 		return "", false
 	})
 	return filled, used
-}
-
-// Redact turns every value, plain or URL-, JSON-, HTML- or base64-encoded, back into ${NAME}.
-func (s *Set) Redact(text string) string {
-	clean, _ := s.scan(text, true)
-	return clean
-}
-
-// RedactPrefix redacts text of which more is to come. It holds back, as it was given,
-// the tail that may yet turn out to be the start of a value.
-func (s *Set) RedactPrefix(text string) (safe, held string) { return s.scan(text, false) }
-
-// RedactError returns an error with a redacted message that still matches what err matches.
-func (s *Set) RedactError(err error) error {
-	if err == nil {
-		return nil
-	}
-	if clean := s.Redact(err.Error()); clean != err.Error() {
-		return WithMessage(err, clean)
-	}
-	return err
-}
-
-// WithMessage returns an error that matches what err matches, and says only the message.
-func WithMessage(err error, message string) error { return redactedError{message, err} }
-
-type redactedError struct {
-	message string
-	cause   error
-}
-
-func (e redactedError) Error() string { return e.message }
-func (e redactedError) Unwrap() error { return e.cause }
-
-func (s *Set) scan(text string, final bool) (clean, held string) {
-	if s == nil || s.matcher.Load() == nil {
-		return text, ""
-	}
-	return s.matcher.Load().replace(text, final)
 }

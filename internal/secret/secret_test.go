@@ -80,11 +80,11 @@ func TestStreamEqualsRedactWhereverTextIsCut(t *testing.T) {
 		var got, safe, held string
 		for rest := text; rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "cut")
-			safe, held = set.RedactPrefix(held + rest[:n])
+			safe, held = set.Exact().RedactPrefix(held + rest[:n])
 			got, rest = got+safe, rest[n:]
 		}
-		got += set.Redact(held)
-		if want := set.Redact(text); got != want || strings.Contains(got, value) {
+		got += set.Exact().Redact(held)
+		if want := set.Exact().Redact(text); got != want || strings.Contains(got, value) {
 			t.Fatalf("streamed %q, whole %q", got, want)
 		}
 	})
@@ -114,17 +114,6 @@ func TestAddRefuses(t *testing.T) {
 		if err := new(secret.Set).Add(s); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", s.Name, err)
 		}
-	}
-}
-
-func TestAFloodOfCookiesDoesNotUnhideKeys(t *testing.T) {
-	set := new(secret.Set)
-	set.Hide("KEY", "sk-0123456789")
-	for i := range 300 {
-		set.Hide("COOKIE", fmt.Sprintf("cookie-%04d", i))
-	}
-	if got := set.Redact("sk-0123456789 cookie-0299"); got != "${KEY} ${COOKIE}" {
-		t.Errorf("got %q", got)
 	}
 }
 

@@ -36,7 +36,8 @@ type actor struct {
 }
 
 func newActor(s *Session) *actor {
-	return &actor{session: s, quiet: time.NewTimer(quietTime), lock: semaphore.NewWeighted(1), passwords: passwordGuard{secrets: s.secrets}}
+	passwords := passwordGuard{secrets: s.secrets, watch: s.watch}
+	return &actor{session: s, quiet: time.NewTimer(quietTime), lock: semaphore.NewWeighted(1), passwords: passwords}
 }
 
 // withWindow calls use with nobody else acting, and redacts its error.

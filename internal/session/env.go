@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
@@ -14,7 +13,7 @@ import (
 func (s *Session) Env() loop.Env {
 	return loop.Env{
 		Computer: computer{s}, Display: s.Display(), Approver: s.approvals, Journal: &journal{session: s},
-		Inbox: inbox{s}, Redactor: s.secrets, Secrets: s.secrets.Names(),
+		Inbox: inbox{s}, Redactor: s.secrets.Exact(), Secrets: s.secrets.Names(),
 	}
 }
 
@@ -57,10 +56,5 @@ func (c checkpointStore) Save(checkpoint []byte) error {
 	s := c.session
 	s.tasks.mu.Lock() // so that each message is in the checkpoint or beside it
 	defer s.tasks.mu.Unlock()
-	return s.resume.save(func(r *Resume) {
-		r.Checkpoint, r.Messages = checkpoint, s.tasks.messages
-		if url := s.trace.Summary().URL; origin.Of(url) != "" {
-			r.URL = url
-		}
-	})
+	return s.resume.save(func(r *Resume) { r.Checkpoint, r.Messages = checkpoint, s.tasks.messages })
 }

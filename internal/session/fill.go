@@ -42,6 +42,7 @@ func (a *actor) typeSecrets(ctx context.Context, text string, used []secret.Secr
 	if err != nil {
 		return browser.Settling{}, err
 	}
+	defer s.watch.expectEchoes(used)()
 	allowed := func(to string) bool { return checkDestination(s.app, used, to) == nil } // the focus can move between two keys
 	return s.window.TypeSecret(ctx, text, allowed, until)
 }

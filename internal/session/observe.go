@@ -1,85 +1,82 @@
 package session
 
 import (
-	"regexp"
+	"cmp"
+	"fmt"
+	"net/url"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"golang.org/x/time/rate"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 const (
+	// maxPageText is what the trace keeps of one text from the page.
 	maxPageText = 4 << 10
-	// A page may cause this many events at once, and so many a second for good. The rest are counted.
+	// maxRedacted is how much of it is redacted first: enough that no secret is cut before it is recognised.
+	maxRedacted = 32 << 10
+	// A page may cause this many events at once, and so many a second for good.
 	pageBurst, pageRate = 10_000, 50
 )
-
-// ordinaryCookie matches a value that is short, or is an e-mail address, a URL, a path or a time zone.
-var ordinaryCookie = regexp.MustCompile(`^.{0,11}$|^[^@]+(@|%40)[\w.-]+\.[a-z]+$|^https?(:|%3A)|^(/|%2F)[^+=]*$|^[A-Z][a-z]+(/|%2F)[A-Za-z_/]+$`)
-
-// isCredential tells a cookie that opens a session from one that remembers a choice. Hiding
-// the second kind would blank out words that the model, or a recording, needs.
-func isCredential(value string) bool { return !ordinaryCookie.MatchString(value) }
 
 // An observer copies what the page does into the trace. The window calls it for one event at a time.
 type observer struct {
 	session  *Session
+	app      traffic.App
 	limit    *rate.Limiter
 	flooding bool
 }
 
 func newObserver(s *Session) *observer {
-	return &observer{session: s, limit: rate.NewLimiter(pageRate, pageBurst)}
-}
-
-// hasRoom reports whether the trace takes another event, and says there when it begins not to.
-func (o *observer) hasRoom() bool {
-	room := o.limit.Allow()
-	if !room && !o.flooding {
-		o.session.Record(trace.Note{Kind: "flood", Text: "The page floods the console or the network. Only some of its events are kept until it calms down."})
-	}
-	o.flooding = !room || o.flooding && o.limit.Tokens() < pageBurst/2
-	return room
+	return &observer{session: s, app: traffic.App{Start: s.url, Origins: s.app.Origins}, limit: rate.NewLimiter(pageRate, pageBurst)}
 }
 
 func (o *observer) observe(event browser.Event) {
 	s := o.session
-	if credential, ok := event.(browser.CredentialSeen); ok {
-		values := []string{credential.Value}
-		if _, bare, ok := strings.Cut(credential.Value, " "); ok && credential.Name == "Authorization" {
-			values = append(values, bare) // a page has the token without its scheme
-		}
-		for _, value := range values {
-			if isCredential(value) {
-				s.secrets.Hide("CREDENTIAL", value)
-			}
-		}
-		return
-	}
-	if _, precious := event.(browser.Download); !precious && !o.hasRoom() {
-		return
-	}
+	s.watch.learnFrom(event)
 	switch e := event.(type) {
 	case browser.Console:
-		s.Record(trace.Console{Level: e.Level, Text: pageText(s.secrets, e.Text), URL: pageText(s.secrets, e.URL)})
+		o.record(func() trace.Body { return trace.Console{Level: e.Level, Text: o.text(e.Text), URL: o.text(e.URL)} })
 	case browser.Exception:
-		s.Record(trace.Exception{Text: pageText(s.secrets, e.Text), URL: pageText(s.secrets, e.URL)})
+		o.record(func() trace.Body { return trace.Exception{Text: o.text(e.Text), URL: o.text(e.URL)} })
 	case browser.Request:
-		s.Record(o.request(e))
+		o.record(func() trace.Body { return o.request(e) })
 		if e.Type == "Document" {
 			o.pageLoads()
 		}
 	case browser.Navigation:
-		s.Record(trace.Navigation{URL: pageText(s.secrets, e.URL)})
+		o.record(func() trace.Body { return trace.Navigation{URL: o.text(e.URL)} })
 		o.pageLoads()
-	case browser.Download:
-		s.Record(trace.Download{Name: e.Name, Size: e.Size})
 	case browser.Blocked:
-		s.Record(trace.Blocked{Address: pageText(s.secrets, e.Address), Reason: e.Reason})
+		o.record(func() trace.Body { return trace.Blocked{Address: o.text(e.Address), Reason: e.Reason} })
+	case browser.Download:
+		s.Record(trace.Download{Name: e.Name, Size: e.Size}) // even in a flood, since its file is there
+	case browser.Missed:
+		o.flood()
 	}
+}
+
+// record makes and writes an event, if the trace has room for it.
+func (o *observer) record(event func() trace.Body) {
+	if !o.limit.Allow() {
+		o.flood()
+		return
+	}
+	o.flooding = o.flooding && o.limit.Tokens() < pageBurst/2
+	o.session.Record(event())
+}
+
+func (o *observer) flood() {
+	if !o.flooding {
+		o.session.Record(trace.Note{Kind: "flood", Text: "The page floods the console or the network. Only some of its events are kept until it calms down."})
+	}
+	o.flooding = true
 }
 
 // pageLoads gets a picture of a page to which a person has gone. Their actions are not waited for, so it comes after them.
@@ -89,19 +86,54 @@ func (o *observer) pageLoads() {
 	}
 }
 
+// request keeps the bodies of a request only if it failed, or one of the calls in it did.
 func (o *observer) request(e browser.Request) trace.Request {
-	s := o.session
 	r := trace.Request{
-		Method: e.Method, URL: pageText(s.secrets, e.URL), Resource: e.Type, Status: e.Status, Error: e.Error,
-		Started: e.Started.UTC(), Duration: trace.Millis(e.Duration), Background: e.Background,
+		Method: e.Method, URL: o.text(e.URL), Resource: e.Type, Status: e.Status, Error: e.Error,
+		Started: e.Started.UTC().Truncate(time.Microsecond), Duration: trace.Millis(e.Duration), Background: e.Background,
 	}
-	if e.Status >= 400 || e.Error != "" {
-		r.RequestBody, r.ResponseBody = pageText(s.secrets, e.RequestBody), pageText(s.secrets, e.ResponseBody)
+	for _, call := range o.app.Open(e) {
+		if call.Failed() {
+			r.Failed, r.Refusal = true, cmp.Or(r.Refusal, o.text(call.Complaint))
+		}
+	}
+	if r.Failed {
+		r.RequestBody = o.body(cmp.Or(e.RequestBody, formText(e.Form)), e.RequestGap)
+		r.ResponseBody = o.body(e.ResponseBody, e.ResponseGap)
 	}
 	return r
 }
 
+// body shows a body as text, or says why it cannot. In bytes that are not text, a secret could not be found.
+func (o *observer) body(body string, gap browser.Gap) string {
+	switch {
+	case body == "" && gap != "" && gap != browser.GapSkipped:
+		return fmt.Sprintf("(The body %s.)", gap)
+	case gap == "" && !utf8.ValidString(body):
+		return fmt.Sprintf("(%d bytes that are not UTF-8 text)", len(body))
+	}
+	return o.text(body)
+}
+
+// formText spells a multipart form as a plain one, with each file as its name.
+func formText(form []browser.FormField) string {
+	var pairs []string
+	for _, field := range form {
+		value := field.Value
+		if field.File != nil {
+			value = cmp.Or(value, field.File.Name)
+		}
+		pairs = append(pairs, url.QueryEscape(field.Name)+"="+url.QueryEscape(value))
+	}
+	return strings.Join(pairs, "&")
+}
+
+func (o *observer) text(text string) string { return pageText(o.session.secrets, text) }
+
 // pageText redacts a page's text and then caps it.
 func pageText(secrets *secret.Set, text string) string {
+	if len(text) > maxRedacted {
+		return trace.CapStart(secrets.Redact(text[:maxRedacted]), len(text)-maxRedacted, maxPageText)
+	}
 	return trace.Cap(secrets.Redact(text), maxPageText)
 }

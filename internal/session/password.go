@@ -12,53 +12,82 @@ import (
 	"github.com/pillion-dev/pillion/internal/secret"
 )
 
-const typedPassword = "TYPED_PASSWORD"
-
-// A passwordGuard keeps what a person types into a password field out of the trace.
+// A passwordGuard keeps what a person enters into a password field out of the trace. It reads the field after each
+// key, since selecting, deleting and pasting make the value something other than what was typed.
 type passwordGuard struct {
 	secrets *secret.Set
-	typed   []rune
+	watch   *secretWatch
+	// draft is what the field held when it was last read. It is hidden until the next key replaces it, and for good
+	// once the person does something else. Keeping every draft would hide the "pass" and "password" of "password1".
+	draft string
 }
 
-// before reports whether an action types into a password field. The whole password
-// is hidden before the action that may send it, since the page can repeat it anywhere.
-func (g *passwordGuard) before(ctx context.Context, window *browser.Window, action actions.Action) (hidden bool) {
-	text, types := typedText(action)
-	switch {
-	case types:
-		if focus, err := window.Focus(ctx); err == nil && !focus.Password {
-			g.leaveField()
-			return false
-		}
-		if _, named := g.secrets.Fill(text, nil); len(named) == 1 && text == placeholder.Of(named[0].Name) {
-			return false
-		}
-		g.typed = append(g.typed, []rune(strings.TrimRight(text, "\r\n\t"))...)
-		if utf8.RuneCountInString(text) > 1 || strings.ContainsAny(text, "\r\n\t") {
-			g.secrets.Hide(typedPassword, string(g.typed))
-		}
-		return true
-	case action.Kind == actions.Keypress && strings.EqualFold(strings.Join(action.Keys, "+"), "Backspace"):
-		g.typed = g.typed[:max(0, len(g.typed)-1)]
-	case action.Kind.Keyed() && !slices.ContainsFunc(action.Keys, leavesField), action.Kind == actions.Move:
-	default:
-		g.leaveField()
+// A passwordEdit says what a person's action does to a password field. The zero value is nothing.
+type passwordEdit struct {
+	hidden bool   // the action itself gives away some of the password
+	read   bool   // the field must be read once the action is delivered
+	secret string // the placeholder of the secret that the field holds after it, if that is one
+}
+
+// before looks at what a person's action is about to meet.
+func (g *passwordGuard) before(ctx context.Context, window *browser.Window, action actions.Action) passwordEdit {
+	if action.Kind == actions.Move {
+		return passwordEdit{}
 	}
-	return false
+	text, types := typedText(action)
+	if !types && !presses(action, "Backspace", "Shift") {
+		g.draft = ""
+	}
+	if !types && (!action.Kind.Keyed() || presses(action, "Enter", "Return", "Tab")) {
+		return passwordEdit{}
+	}
+	if focus, err := window.Focus(ctx); err == nil && !focus.Password {
+		g.draft = ""
+		return passwordEdit{}
+	}
+	if _, named := g.secrets.Fill(text, nil); len(named) == 1 && text == placeholder.Of(named[0].Name) {
+		return passwordEdit{}
+	}
+	end := strings.IndexAny(text, "\r\n\t")
+	if end < 0 {
+		return passwordEdit{hidden: types, read: true}
+	}
+	// The field may be gone before it can be read again. The text either replaces what it holds, or adds to that.
+	g.draft = ""
+	added := readPassword(ctx, window) + text[:end]
+	g.secrets.HideTyped(text[:end], "")
+	g.secrets.HideTyped(added, "")
+	return passwordEdit{hidden: true, secret: g.secrets.PlaceholderOf(added)}
 }
 
-// after returns the placeholder of the secret that the field holds, if it holds one.
-func (g *passwordGuard) after(context.Context, *browser.Window) string {
-	return g.secrets.PlaceholderOf(string(g.typed))
+// read calls deliver, and hides what the field then holds before anything that the page made of it is traced.
+// If that is one of the secrets, it returns its placeholder. Deliver must not wait for the page.
+func (g *passwordGuard) read(ctx context.Context, window *browser.Window, deliver func()) (named string) {
+	g.watch.holdEventsFor(func() string {
+		deliver()
+		password := readPassword(ctx, window)
+		if password == "" || !strings.HasPrefix(password, g.draft) && !strings.HasPrefix(g.draft, password) {
+			g.draft = "" // it may have been sent, or be half of the password
+		}
+		g.secrets.HideTyped(password, g.draft)
+		g.draft, named = password, g.secrets.PlaceholderOf(password)
+		return password
+	})
+	return named
 }
 
-func (g *passwordGuard) leaveField() {
-	g.secrets.Hide(typedPassword, string(g.typed))
-	g.typed = nil
+// readPassword returns what the focused field holds, if it is a password field that can be read.
+func readPassword(ctx context.Context, window *browser.Window) string {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), catchUpTimeout)
+	defer cancel()
+	field, _ := window.Focused(ctx) // requests still hide it by its name
+	return field.Password()
 }
 
-func leavesField(key string) bool {
-	return slices.Contains([]string{"enter", "return", "tab"}, strings.ToLower(key))
+func presses(action actions.Action, names ...string) bool {
+	return slices.ContainsFunc(action.Keys, func(key string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(key, name) })
+	})
 }
 
 // typedText returns the characters that an action would put into a field.
@@ -66,13 +95,10 @@ func typedText(action actions.Action) (text string, types bool) {
 	if action.Kind == actions.Type {
 		return action.Text, true
 	}
-	if !action.Kind.Keyed() {
+	if !action.Kind.Keyed() || presses(action, "Control", "Ctrl", "Meta", "Cmd") {
 		return "", false
 	}
 	for _, key := range action.Keys {
-		if slices.Contains([]string{"control", "ctrl", "meta", "cmd"}, strings.ToLower(key)) {
-			return "", false
-		}
 		if utf8.RuneCountInString(key) == 1 {
 			types = true
 			if action.Kind != actions.KeyUp {

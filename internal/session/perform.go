@@ -24,7 +24,11 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	}
 	s.secrets.HideURLPassword(action.URL)
 	started := trace.ActionStarted{Action: action, Label: action.String(), By: by}
-	if by == trace.ByPerson && a.passwords.before(ctx, s.window, action) {
+	var edit passwordEdit
+	if by == trace.ByPerson {
+		edit = a.passwords.before(ctx, s.window, action)
+	}
+	if edit.hidden {
 		started.Action, started.Label, started.Hidden = actions.Action{Kind: actions.Type}, "type a password", true
 	}
 	if invalid != nil {
@@ -33,19 +37,26 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	started.Target = a.aim(ctx, action, by)
 
 	recorder, page := a.currentRecorder(), Page{session: s, locked: true}
-	recorded := Action{Action: secret.RedactValue(s.secrets, started.Action), By: by, Hidden: started.Hidden}
+	recorded := Action{Action: secret.RedactValue(s.secrets.Exact(), started.Action), By: by, Hidden: started.Hidden}
 	if recorder != nil {
 		recorder.BeforeAction(ctx, page, recorded)
 	}
-	err := a.traced(started, func() (browser.Settling, error) {
+	err := a.traced(started, func() (settling browser.Settling, err error) {
 		a.pageChanges()
-		return a.deliver(ctx, action, until)
+		if !edit.read {
+			return a.deliver(ctx, action, until)
+		}
+		edit.secret = a.passwords.read(ctx, s.window, func() { settling, err = a.deliver(ctx, action, browser.Delivered) })
+		if err != nil || until == browser.Delivered {
+			return settling, err
+		}
+		return s.window.Do(ctx, actions.Action{Kind: actions.Screenshot}, until)
 	})
 	if err == nil && by == trace.ByPerson {
 		a.person.track(action)
 	}
-	if started.Hidden {
-		recorded.Secret = a.passwords.after(ctx, s.window)
+	if edit.hidden {
+		recorded.Secret = edit.secret
 	}
 	if recorder != nil {
 		recorder.AfterAction(ctx, page, recorded, s.secrets.RedactError(err))
@@ -70,6 +81,7 @@ func (a *actor) traced(started trace.ActionStarted, do func() (browser.Settling,
 	settling, err := do()
 	ended := trace.ActionEnded{Start: seq, Duration: trace.Since(begin), Settle: trace.Millis(settling.Duration), Capped: settling.Capped}
 	for _, wait := range settling.Waited {
+		a.session.watch.readText(wait.Detail)
 		ended.Waited = append(ended.Waited, trace.Wait{Kind: wait.Kind, Detail: wait.Detail, Duration: trace.Millis(wait.Duration)})
 	}
 	if err != nil {

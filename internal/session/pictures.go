@@ -56,6 +56,8 @@ func (a *actor) capture(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	s.resume.noteURL(s.secrets.Exact().Redact(view.URL))
+	s.watch.readText(view.URL, view.Title)
 	view.URL, view.Title = pageText(s.secrets, view.URL), pageText(s.secrets, view.Title)
 	shot := trace.Screenshot{Image: image, URL: view.URL, Title: view.Title, Pointer: view.Pointer}
 	for _, note := range view.Notes {

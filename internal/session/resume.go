@@ -13,6 +13,7 @@ import (
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -29,7 +30,7 @@ const (
 type Resume struct {
 	Version    int                   `json:"version"`
 	Remembered json.RawMessage       `json:"remembered,omitempty"`
-	URL        string                `json:"url,omitempty"` // redacted
+	URL        string                `json:"url,omitempty"` // with secrets by name
 	State      *browser.StorageState `json:"state,omitempty"`
 	Messages   []string              `json:"messages,omitempty"` // accepted, and not yet in the checkpoint
 	Checkpoint json.RawMessage       `json:"checkpoint"`         // last: see resumeFile.encode
@@ -134,7 +135,7 @@ type resumeFile struct {
 func newResumeFile(s *Session, o Options) *resumeFile {
 	f := &resumeFile{session: s, content: *cmp.Or(o.Resume, &Resume{Version: resumeVersion})}
 	if o.Remember != nil {
-		f.content.Remembered = json.RawMessage(s.secrets.Redact(string(o.Remember)))
+		f.content.Remembered = json.RawMessage(s.secrets.Exact().Redact(string(o.Remember)))
 	}
 	return f
 }
@@ -144,6 +145,15 @@ func (f *resumeFile) inUse() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.content.Checkpoint != nil && !f.disabled
+}
+
+// noteURL says where the page is, for the next save.
+func (f *resumeFile) noteURL(address string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if origin.Of(address) != "" {
+		f.content.URL = address
+	}
 }
 
 func (f *resumeFile) save(change func(*Resume)) error {

@@ -30,6 +30,7 @@ type Session struct {
 	window   *browser.Window // nil without a browser
 
 	life      *lifetime
+	watch     *secretWatch
 	trace     *tracer
 	control   *controller
 	actor     *actor
@@ -64,6 +65,7 @@ func (m *Manager) newSession(o Options) (*Session, error) {
 	s.secrets.HideURLPassword(s.url)
 
 	s.life = newLifetime(s.secrets)
+	s.watch = newSecretWatch(s.secrets)
 	s.trace = &tracer{life: s.life, tap: &m.tap}
 	s.control = newController(s.life, s.trace)
 	s.actor = newActor(s)
@@ -113,7 +115,9 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 	if o.NoBrowser {
 		return nil
 	}
+	s.watch.readState(s.settings.State)
 	s.settings.Observe, s.settings.Secrets = newObserver(s).observe, s.secrets.Values
+	s.settings.FileName = s.secrets.Exact().Redact
 	s.settings.Downloads = filepath.Join(s.Dir(), trace.DownloadsDir)
 	if s.window, err = s.chrome.Open(ctx, s.settings); err != nil {
 		s.Record(trace.SessionEnded{Error: err.Error()})

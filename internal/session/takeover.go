@@ -133,8 +133,7 @@ func (a *actor) endTakeOver() {
 				return err
 			}
 		}
-		a.person = personInput{}
-		a.passwords.leaveField()
+		a.person, a.passwords.draft = personInput{}, ""
 		a.wantPicture() // in case this one comes to nothing
 		if _, err := window.Do(ctx, actions.Action{Kind: actions.Screenshot}, browser.Settled); err != nil {
 			return err

@@ -256,7 +256,7 @@ func (t *taskRunner) queue(text string) (queued bool, err error) {
 	case len(t.messages) >= maxMessages:
 		return false, refuse(ErrConflict, "%d messages are already waiting for the model", maxMessages)
 	}
-	messages := append(slices.Clone(t.messages), s.secrets.Redact(text))
+	messages := append(slices.Clone(t.messages), s.secrets.Exact().Redact(text))
 	if err := s.resume.save(func(r *Resume) { r.Messages = messages }); err != nil {
 		return false, err
 	}

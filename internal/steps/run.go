@@ -113,6 +113,7 @@ func (r *Run) End(ctx context.Context) verdict.Step {
 	if r.err != nil {
 		Fail(ctx, &result, r.Page, r.err)
 	}
+	result = result.Redacted(r.session.Secrets())
 	ended := trace.StepEnded{Start: r.seq, Outcome: string(result.Status), Duration: result.Duration, Warnings: result.Warnings}
 	if f := result.Failure; f != nil {
 		ended.Error, ended.Expected, ended.Seen = f.Message, f.Expected, f.Seen

@@ -69,13 +69,17 @@ func unquote(quoted []byte) (text string) {
 	return text
 }
 
-// Cap cuts text to about limit bytes and says how much is missing. Redact first: half a secret is not recognised.
-func Cap(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+// Cap cuts text to about limit bytes and says how much is missing. Redact first: the first few letters of a secret are not recognised.
+func Cap(text string, limit int) string { return CapStart(text, 0, limit) }
+
+// CapStart is Cap for the start of a text, of which so many more bytes have been left out already.
+func CapStart(start string, more, limit int) string {
+	if len(start) <= limit && more == 0 {
+		return start
 	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
+	kept := min(limit, len(start))
+	for kept > 0 && kept < len(start) && !utf8.RuneStart(start[kept]) {
+		kept--
 	}
-	return fmt.Sprintf("%s… (%d more bytes)", text[:limit], len(text)-limit)
+	return fmt.Sprintf("%s… (%d more bytes)", start[:kept], len(start)-kept+more)
 }

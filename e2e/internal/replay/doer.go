@@ -81,7 +81,7 @@ func unnamed(run *steps.Run, recorded string) map[string]string {
 		named := "${" + name + "}"
 		value, err := run.Scope.Expand(named)
 		if err == nil && value != named && !run.Scope.Fresh(name) && !strings.Contains(recorded, named) {
-			values[name] = run.Page.Redact(value)
+			values[name] = run.Page.Named(value)
 		}
 	}
 	return values

@@ -51,13 +51,13 @@ func (r *recorder) watch(ctx context.Context, byPerson bool, work func() error) 
 	p.Session.SetRecorder(nil)
 	did := o.take()
 	did.fresh = len(did.actions) > 0
-	did.actions = slices.Concat(r.failed.actions, secret.RedactValue(p.Session.Secrets(), did.actions))
+	did.actions = slices.Concat(r.failed.actions, secret.RedactValue(p.Session.Secrets().Exact(), did.actions))
 	did.tools = slices.Concat(r.failed.tools, did.tools)
 	if err != nil {
 		r.failed = did
 		return did, err
 	}
-	did.end = secret.RedactValue(p.Session.Secrets(), o.survey(ctx, p.Page, byPerson))
+	did.end = secret.RedactValue(p.Session.Secrets().Exact(), o.survey(ctx, p.Page, byPerson))
 	p.Hovering = len(did.actions) > 0 && did.actions[len(did.actions)-1].Kind == actions.Move && !byPerson
 	p.Changed()
 	return did, nil
@@ -99,7 +99,7 @@ func (r *recorder) record(ctx context.Context, replayed []recording.Action, oldW
 		writes, foreign := seen.Record(inputs, changing)
 		r.review(writes, foreign)
 		entry.Writes = values.Writes(writes)
-		entry.Route = effect.Pattern(traffic.RouteOf(run.Page.Redact(tab.URL)), changing)
+		entry.Route = effect.Pattern(traffic.RouteOf(run.Page.Named(tab.URL)), changing)
 		r.doer.keep(run.Step, entry)
 		return nil
 	})
@@ -112,13 +112,13 @@ func (r *recorder) inputs(did attempt, oldWrites []effect.Write) []effect.Input 
 	earlier := p.Inputs
 	inputs := recording.Inputs(did.actions, did.end)
 	for i, in := range inputs {
-		inputs[i].Text = p.Redact(in.Text)
+		inputs[i].Text = p.Named(in.Text)
 		if !in.Label {
 			p.AddInputs(page.Input{Text: in.Text, Names: in.Names, Toggle: in.Toggle})
 		}
 	}
 	for _, in := range earlier {
-		inputs = append(inputs, effect.Input{Text: p.Redact(in.Text), Names: in.Names, Toggle: in.Toggle, Old: true})
+		inputs = append(inputs, effect.Input{Text: p.Named(in.Text), Names: in.Names, Toggle: in.Toggle, Old: true})
 	}
 	for _, w := range oldWrites {
 		for _, v := range w.Values {
@@ -150,7 +150,7 @@ func (r *recorder) linger(ctx context.Context, lastAction time.Time) (effect.Tra
 
 // mapping writes values by name. Redacting comes first, since a secret may have been typed a key at a time.
 func (r *recorder) mapping(namer vars.Namer) recording.Mapping {
-	redact := r.run.Page.Redact
+	redact := r.run.Page.Named
 	return recording.Mapping{
 		Typed: func(text string) string { return namer.Name(redact(text)) },
 		Shown: func(text string) string { return namer.NameFolded(redact(text)) },

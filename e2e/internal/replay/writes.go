@@ -47,7 +47,7 @@ func (w *writeChecker) read(ctx context.Context) (seen effect.Traffic, waiting [
 	}
 	earlier = earlier[max(0, len(earlier)-keptEarlier):]
 	read := func(requests []browser.Request) []effect.Sent {
-		return effect.App(p.App).Read(secret.RedactValue(p.Session.Secrets(), requests))
+		return effect.App(p.App).Read(secret.RedactValue(p.Session.Secrets().Exact(), requests))
 	}
 	seen = effect.Traffic{Sent: read(recent), Earlier: read(earlier), Actions: p.Acted, Rules: w.rules}
 	return seen, seen.Awaited(read(open)), nil
@@ -80,7 +80,7 @@ func (w *writeChecker) verify(ctx context.Context, recorded recording.Entry, str
 	run.CheckLast(check)
 	return run.Driver.Retry(ctx, func() error {
 		tab, err := run.Page.Front(ctx)
-		route := traffic.RouteOf(run.Page.Redact(tab.URL))
+		route := traffic.RouteOf(run.Page.Named(tab.URL))
 		if err == nil && !words.GlobPath(recorded.Route, route) {
 			return verdict.Errorf("the step led to another page than recorded").Versus(recorded.Route, route)
 		}

@@ -51,7 +51,10 @@ func (p *Page) BeginStep() {
 	p.Log.Step = p.Cursor()
 }
 
-// Redact puts the names of secrets in the place of their values.
+// Named puts the names of secrets in the place of their values, in a text that is compared or recorded.
+func (p *Page) Named(text string) string { return p.Session.Secrets().Exact().Redact(text) }
+
+// Redact makes a text safe to show. It hides more than [Page.Named], and not the same in every run.
 func (p *Page) Redact(text string) string { return p.Session.Secrets().Redact(text) }
 
 // Shown makes a text fit for a report: it is redacted, and only then shortened.
@@ -134,7 +137,7 @@ type Input struct {
 // AddInputs remembers what was typed or chosen, since a later do step's write may carry it.
 func (p *Page) AddInputs(inputs ...Input) {
 	for _, in := range inputs {
-		in.Text = p.Redact(in.Text)
+		in.Text = p.Named(in.Text)
 		p.Inputs = append(p.Inputs, in)
 	}
 }
