@@ -17,8 +17,8 @@ import (
 	"time"
 )
 
-// A witness drives a session, and remembers what the server has acknowledged.
-type witness struct {
+// A driver drives a session, and remembers what the server has acknowledged.
+type driver struct {
 	*session
 	opened bool
 	seen   []string
@@ -44,51 +44,51 @@ func (s *session) events() ([]string, error) {
 }
 
 // drive clicks until something fails, or for three more clicks once killed is closed.
-func (s *server) drive(id int, killed <-chan struct{}) (w witness) {
-	w.session, w.err = s.open(id, "")
-	w.opened = w.err == nil
-	for left := 3; left > 0 && w.err == nil; {
+func (s *server) drive(id int, killed <-chan struct{}) (d driver) {
+	d.session, d.err = s.open(id, "")
+	d.opened = d.err == nil
+	for left := 3; left > 0 && d.err == nil; {
 		select {
 		case <-killed:
 			left--
 		default:
 		}
-		w.err = w.click()
-		if errors.Is(w.err, errWrongPicture) && strings.Contains(w.notes, "crashed") {
-			w.err = nil // the reloaded page counts from 0, and the caller was told
+		d.err = d.click()
+		if errors.Is(d.err, errWrongPicture) && strings.Contains(d.notes, "crashed") {
+			d.err = nil // the reloaded page counts from 0, and the caller was told
 		}
-		if seen, err := w.events(); err == nil {
-			w.seen = seen
+		if seen, err := d.events(); err == nil {
+			d.seen = seen
 		}
 	}
-	return w
+	return d
 }
 
 // verdict says how a session fared, or what is wrong with that.
-func (w witness) verdict(victim string) (string, error) {
-	refusal, refused := errors.AsType[problem](w.err)
+func (d driver) verdict(victim string) (string, error) {
+	refusal, refused := errors.AsType[problem](d.err)
 	switch {
-	case os.IsTimeout(w.err):
-		return "", fmt.Errorf("a hang: %w", w.err)
-	case w.err != nil && victim != "pillion" && (!refused || refusal.Status == http.StatusInternalServerError):
-		return "", fmt.Errorf("a failure without its cause: %w", w.err)
-	case !w.opened && refused:
+	case os.IsTimeout(d.err):
+		return "", fmt.Errorf("a hang: %w", d.err)
+	case d.err != nil && victim != "pillion" && (!refused || refusal.Status == http.StatusInternalServerError):
+		return "", fmt.Errorf("a failure without its cause: %w", d.err)
+	case !d.opened && refused:
 		return fmt.Sprintf("refused with %d", refusal.Status), nil
-	case !w.opened:
+	case !d.opened:
 		return "not opened", nil
 	}
 	var now struct{ Status string }
-	if victim == "browser" && w.err != nil {
-		eventually(func() bool { return w.call("GET", w.path, nil, &now) != nil || now.Status == "ended" })
+	if victim == "browser" && d.err != nil {
+		eventually(func() bool { return d.call("GET", d.path, nil, &now) != nil || now.Status == "ended" })
 	}
-	stored, err := w.events()
-	if err := errors.Join(err, w.call("GET", w.path, nil, &now)); err != nil {
+	stored, err := d.events()
+	if err := errors.Join(err, d.call("GET", d.path, nil, &now)); err != nil {
 		return "", err
 	}
 	clicks := strings.Count(strings.Join(stored, ""), `"type":"action_ended"`) - 1 // the first opened the page
 	switch {
-	case len(stored) < len(w.seen) || !slices.Equal(stored[:len(w.seen)], w.seen) || clicks < w.clicks:
-		return "", fmt.Errorf("events are lost: %d of %d, with %d of %d clicks", len(stored), len(w.seen), clicks, w.clicks)
+	case len(stored) < len(d.seen) || !slices.Equal(stored[:len(d.seen)], d.seen) || clicks < d.clicks:
+		return "", fmt.Errorf("events are lost: %d of %d, with %d of %d clicks", len(stored), len(d.seen), clicks, d.clicks)
 	case victim == "pillion" && now.Status == "interrupted":
 		return "interrupted", nil
 	case victim == "browser" && now.Status == "ended" && strings.Contains(stored[len(stored)-1], "browser"):
@@ -96,45 +96,45 @@ func (w witness) verdict(victim string) (string, error) {
 	case victim == "pillion" || now.Status != "idle":
 		return "", fmt.Errorf("it is %s after %q; its last event is %s", now.Status, refusal.Detail, stored[len(stored)-1])
 	}
-	return w.goOn()
+	return d.goOn()
 }
 
 // goOn proves that a session which is still open works.
-func (w witness) goOn() (string, error) {
-	if err := w.click(); err != nil && !errors.Is(err, errWrongPicture) {
+func (d driver) goOn() (string, error) {
+	if err := d.click(); err != nil && !errors.Is(err, errWrongPicture) {
 		return "", fmt.Errorf("it is open but does not work: %w", err)
 	}
-	if strings.Contains(w.notes, "crashed") {
-		return "reloaded, with a note", w.close()
+	if strings.Contains(d.notes, "crashed") {
+		return "reloaded, with a note", d.close()
 	}
-	return "went on", errors.Join(w.err, w.close())
+	return "went on", errors.Join(d.err, d.close())
 }
 
 func TestKills(t *testing.T) {
-	const kills, sessions = 50, 4
+	const kills, sessions = 200, 4
 	seed := time.Now().Unix()
 	random, tally := rand.New(rand.NewPCG(uint64(seed), 0)), map[string]int{}
 	s := newServer(t).start()
 	for round := range kills {
 		victim := []string{"renderer", "browser", "pillion"}[round%3]
-		killed, witnesses := make(chan struct{}), make([]witness, sessions)
-		var drivers sync.WaitGroup
-		for i := range witnesses {
-			drivers.Go(func() { witnesses[i] = s.drive(round*sessions+i, killed) })
+		killed, drivers := make(chan struct{}), make([]driver, sessions)
+		var driving sync.WaitGroup
+		for i := range drivers {
+			driving.Go(func() { drivers[i] = s.drive(round*sessions+i, killed) })
 		}
 		time.Sleep(time.Duration(random.Int64N(int64(2500 * time.Millisecond))))
 		var targets []process
 		eventually(func() bool { targets = ofKind(victim); return len(targets) > 0 })
 		_ = syscall.Kill(targets[random.IntN(len(targets))].pid, syscall.SIGKILL) // it may have just ended
 		close(killed)
-		drivers.Wait()
+		driving.Wait()
 		if victim == "pillion" {
 			_ = s.cmd.Wait() // reports the kill
 			s.expectNothingLeft()
 			s.start()
 		}
-		for _, w := range witnesses {
-			verdict, err := w.verdict(victim)
+		for _, d := range drivers {
+			verdict, err := d.verdict(victim)
 			if tally[victim+": "+verdict]++; err != nil {
 				t.Errorf("kill %d, of a %s: %v", round+1, victim, err)
 			}

@@ -40,7 +40,7 @@ func (s *server) atRest() census {
 }
 
 func TestSessions(t *testing.T) {
-	const total, round, atOnce = 1000, 100, 10
+	const total, round, atOnce = 5000, 500, 10
 	s := newServer(t).start()
 	s.visitMany(0, atOnce, atOnce, 1) // Chrome starts some of its services on first use
 	start, began := s.atRest(), time.Now()

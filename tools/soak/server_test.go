@@ -32,8 +32,8 @@ import (
 
 const (
 	token = "a-token-for-the-soak"
-	// patience is how long an answer or a condition may take before it counts as a hang.
-	patience = 90 * time.Second
+	// hangTimeout is how long an answer or a condition may take before it counts as a hang.
+	hangTimeout = 90 * time.Second
 )
 
 var (
@@ -41,7 +41,7 @@ var (
 	page   string
 	appURL string
 	binary = must(filepath.Abs("../../bin/pillion"))
-	client = &http.Client{Timeout: patience, Transport: &http.Transport{DisableKeepAlives: true}}
+	client = &http.Client{Timeout: hangTimeout, Transport: &http.Transport{DisableKeepAlives: true}}
 )
 
 func TestMain(m *testing.M) {
@@ -61,7 +61,7 @@ func must[T any](value T, err error) T {
 }
 
 func eventually(holds func() bool) bool {
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(hangTimeout); !holds(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			return false
 		}
@@ -101,7 +101,7 @@ func (s *server) start() *server {
 
 func (s *server) stop() {
 	_ = s.cmd.Process.Signal(syscall.SIGTERM)
-	defer time.AfterFunc(patience, func() { _ = s.cmd.Process.Signal(syscall.SIGQUIT) }).Stop()
+	defer time.AfterFunc(hangTimeout, func() { _ = s.cmd.Process.Signal(syscall.SIGQUIT) }).Stop()
 	if err := s.cmd.Wait(); err != nil {
 		s.t.Errorf("after SIGTERM: %v", err)
 	}
