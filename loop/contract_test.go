@@ -223,7 +223,7 @@ func TestSecretsStayOut(t *testing.T) {
 		secrets := &secret.Set{}
 		same(t, "adding the secret", secrets.Add(secret.Secret{Name: "PASSWORD", Value: password}), nil)
 		w := s.world(t, fm.Call("leak", "{}").And(fm.Call("long", "{}"), click(1)), fm.Say("It is "+password+", not tr0"))
-		w.env.Redactor, w.env.Secrets, w.url = secrets, secrets.Names(), "http://app.test/?p=tr0ub4dor%263-horse"
+		w.env.Redactor, w.env.Secrets, w.url = secrets.Exact(), secrets.Names(), "http://app.test/?p=tr0ub4dor%263-horse"
 		w.agent.Instructions = "Never say " + password
 		w.add("leak", func(context.Context) (loop.Output, error) {
 			file := loop.Part{MediaType: "text/plain", Name: ".env", Data: []byte(password)}
@@ -258,7 +258,7 @@ func TestSecretThatTheModelRepeatsIsNotKept(t *testing.T) {
 		input := fmt.Sprintf(`{"as":%q}`, password)
 		w := s.world(t, fm.Comment("It is "+password).And(fm.Act(fm.Type(password)), fm.Call("seed", input)))
 		var kept strings.Builder
-		w.env.Redactor, w.onSave = secrets, func() { kept.Write(w.checkpoint) }
+		w.env.Redactor, w.onSave = secrets.Exact(), func() { kept.Write(w.checkpoint) }
 		w.run(loop.Completed)
 		same(t, "the call that ran", w.did[1], "seed"+input)
 		same(t, "whether the secret was stored or sent back", strings.Contains(kept.String()+w.request(2).Body.Raw, "tr0ub"), false)
