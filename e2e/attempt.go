@@ -85,6 +85,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 		Delegate:        a.doer,
 		Timeout:         cmp.Or(j.test.StepTimeout, o.StepTimeout),
 		AllowExceptions: j.test.AllowExceptions,
+		Ignore:          j.test.Writes.Ignore,
 		Baselines:       &expect.Baselines{Dir: spec.Stem(j.test.File) + ".screenshots", Update: o.UpdateScreenshots, Taken: map[string][]byte{}},
 		SwitchUser:      a.users.switchTo,
 	}

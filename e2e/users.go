@@ -165,10 +165,13 @@ func (u *users) checkAdmitted(ctx context.Context, run *steps.Run) error {
 		return verdict.Errorf("the app refused the sign-in").Versus("", writes[0].String()).
 			WithHint("check the credentials; if they are right, " + advice)
 	}
-	if fields, _ := run.Page.Find(ctx, browser.Query{CSS: "input[type=password]"}); len(fields) > 0 {
-		run.Warn("a password field is still shown, so the sign-in may have failed: %s", advice)
-	}
-	return nil
+	return run.Driver.Retry(ctx, func() error {
+		fields, err := run.Page.Find(ctx, browser.Query{CSS: "input[type=password]"})
+		if len(fields) > 0 {
+			return verdict.Errorf("a password field is still shown, so the sign-in seems to have failed").WithHint("check the credentials; if they are right, " + advice)
+		}
+		return err
+	})
 }
 
 func (u *users) open(ctx context.Context, user string, state *browser.StorageState) error {

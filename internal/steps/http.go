@@ -6,181 +6,225 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
 	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/steps/expect"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
-	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-// maxRead is the longest answer that an http step reads.
-const maxRead = 16 << 20
+const (
+	// leastAnswerTime lets an http step with a short timeout have one whole try, as every other step has.
+	leastAnswerTime = 5 * time.Second
+	maxAnswer       = 16 << 20
+	maxRedirects    = 10
+)
 
-// leastAnswerTime lets an http step with a short timeout have one whole try, as every other step has.
-const leastAnswerTime = 5 * time.Second
+// An httpStep is a request of the test's own, which goes out as the present user's.
+type httpStep struct {
+	run             *Run
+	args            spec.HTTP
+	method, address string
+	client          *http.Client
+	// hops are the requests of the last try: those that were redirected, and the one that was answered.
+	hops []browser.Request
+}
 
-const maxRedirects = 10
-
-// send makes a request of the test's own, with the present user's cookies. Only a GET is safe to repeat.
-func (r *Run) send(ctx context.Context, args spec.HTTP) error {
-	method, address := spec.SplitRoute(args.Request)
-	if hasBody := args.JSON != nil || args.Form != nil || args.Body != ""; method == "" && hasBody {
-		method = http.MethodPost
+// send makes an http step's request. Only a GET is safe to repeat.
+func (r *Run) send(ctx context.Context, args spec.HTTP) (err error) {
+	h := &httpStep{run: r, args: args}
+	h.method, h.address = spec.SplitRoute(args.Request)
+	if h.method == "" && (args.JSON != nil || args.Form != nil || args.Body != "") {
+		h.method = http.MethodPost
 	}
-	method = cmp.Or(method, http.MethodGet)
-	address, err := page.Resolve(r.Page.App.Start, address)
-	if err != nil {
+	h.method = cmp.Or(h.method, http.MethodGet)
+	if h.address, err = page.Resolve(r.Page.App.Start, h.address); err != nil {
 		return err
 	}
-	client, err := r.client(ctx)
-	if err != nil {
+	if h.client, err = h.newClient(ctx); err != nil {
 		return err
 	}
 	try := func() error {
-		status, body, err := r.exchange(ctx, client, method, address, args)
-		if err != nil {
+		if err := h.exchange(ctx); err != nil {
 			return err
 		}
-		return r.inspect(args, status, body)
+		return h.inspect(h.hops[len(h.hops)-1])
 	}
-	if method == http.MethodGet || method == http.MethodHead {
+	if h.method == http.MethodGet || h.method == http.MethodHead {
 		return r.Driver.Retry(ctx, try)
 	}
 	return try()
 }
 
-func (r *Run) client(ctx context.Context) (*http.Client, error) {
-	jar, _ := cookiejar.New(nil) // it fails only on bad options
-	client := &http.Client{Jar: jar, Timeout: max(r.Driver.Timeout, leastAnswerTime), CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if len(via) >= maxRedirects || origin.Of(next.URL.String()) != origin.Of(via[0].URL.String()) {
-			return http.ErrUseLastResponse // the request may hold secrets that only its own origin may have
-		}
-		return nil
-	}}
-	var err error
-	if client.Transport, err = r.Page.Transport(ctx); err != nil {
-		return nil, err
-	}
-	state, err := r.Page.State(ctx)
+func (h *httpStep) newClient(ctx context.Context) (*http.Client, error) {
+	p := h.run.Page
+	transport, err := p.Transport(ctx)
 	if err != nil {
 		return nil, err
 	}
+	state, err := p.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	jar, _ := cookiejar.New(nil) // it fails only on bad options
 	for _, c := range state.Cookies {
 		host, wide := strings.CutPrefix(c.Domain, ".")
-		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && strings.HasPrefix(r.Page.App.Start, "https:")}
-		if cookie.Value, cookie.Quoted = strings.Trim(c.Value, `"`), strings.HasPrefix(c.Value, `"`); wide {
+		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && strings.HasPrefix(p.App.Start, "https:")}
+		cookie.Value, cookie.Quoted = strings.Trim(c.Value, `"`), strings.HasPrefix(c.Value, `"`)
+		if wide {
 			cookie.Domain = host
 		}
 		jar.SetCookies(&url.URL{Scheme: "https", Host: host}, []*http.Cookie{cookie})
 	}
-	return client, nil
+	return &http.Client{Transport: transport, Jar: jar, Timeout: max(h.run.Driver.Timeout, leastAnswerTime), CheckRedirect: h.redirect}, nil
 }
 
-func (r *Run) newRequest(ctx context.Context, method, address string, args spec.HTTP) (*http.Request, error) {
+// redirect stays within the origin, since the request may hold what only that may have.
+func (h *httpStep) redirect(next *http.Request, via []*http.Request) error {
+	if strings.HasPrefix(string(h.args.Status), "3") || origin.OfURL(next.URL) != origin.OfURL(via[0].URL) {
+		return http.ErrUseLastResponse
+	}
+	if len(via) >= maxRedirects {
+		return fmt.Errorf("it was redirected %d times", maxRedirects)
+	}
+	h.addHop(next.Response, "")
+	return nil
+}
+
+func (h *httpStep) addHop(response *http.Response, body string) {
+	before := uint64(len(h.hops))
+	h.hops = append(h.hops, browser.Request{
+		ID: before + 1, RedirectOf: before, Type: "Fetch", Method: response.Request.Method, URL: response.Request.URL.String(),
+		Status: response.StatusCode, ResponseType: response.Header.Get("Content-Type"), ResponseBody: body,
+	})
+}
+
+func (h *httpStep) newRequest(ctx context.Context) (*http.Request, error) {
 	var refused error
-	destination := origin.Of(r.Scope.Reveal(address))
+	destination := origin.Of(h.run.Scope.Reveal(h.address))
 	fill := func(text string, escape func(string) string) string {
-		filled, err := r.Page.Session.FillFor(destination, text, escape)
+		filled, err := h.run.Page.Session.FillFor(destination, text, escape)
 		refused = cmp.Or(refused, err)
 		return filled
 	}
-	body, kind := fill(args.Body, nil), ""
-	switch {
-	case args.JSON != nil:
-		kind, body = "application/json", fill(expect.SpellJSON(args.JSON), func(value string) string {
-			quoted := gjson.AppendJSONString(nil, value)
-			return string(quoted[1 : len(quoted)-1])
-		})
-	case args.Form != nil:
-		form := url.Values{}
-		for name, value := range args.Form {
-			form.Set(name, fill(value, nil))
-		}
-		kind, body = "application/x-www-form-urlencoded", form.Encode()
-	}
-	request, err := http.NewRequestWithContext(ctx, method, strings.ReplaceAll(fill(address, url.QueryEscape), " ", "%20"), strings.NewReader(body))
-	if err != nil {
+	address, err := url.Parse(strings.ReplaceAll(fill(h.address, url.QueryEscape), " ", "%20"))
+	if err != nil || refused != nil {
 		return nil, cmp.Or(refused, err)
 	}
-	if kind != "" {
-		request.Header.Set("Content-Type", kind)
+	own := h.run.credentialsFor(ctx, address, h.client.Jar)
+	body := fill(h.args.Body, nil)
+	switch {
+	case h.args.JSON != nil:
+		own.headers.Set("Content-Type", "application/json")
+		body = fill(expect.SpellJSON(h.args.JSON), escapeForJSON)
+	case h.args.Form != nil:
+		form := url.Values{}
+		for name, value := range own.fields {
+			form.Set(name, value)
+		}
+		for name, value := range h.args.Form {
+			form.Set(name, fill(value, nil))
+		}
+		own.headers.Set("Content-Type", "application/x-www-form-urlencoded")
+		body = form.Encode()
 	}
-	for name, value := range args.Headers {
-		request.Header.Set(name, fill(value, nil))
+	for name, value := range h.args.Headers {
+		own.headers.Del(name)
+		if value != "" {
+			own.headers.Set(name, fill(value, nil))
+		}
 	}
+	request, err := http.NewRequestWithContext(ctx, h.method, address.String(), strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = own.headers
 	return request, refused
 }
 
-func (r *Run) exchange(ctx context.Context, client *http.Client, method, address string, args spec.HTTP) (status int, body string, err error) {
-	request, err := r.newRequest(ctx, method, address, args)
-	if err != nil {
-		return 0, "", err
-	}
-	event := trace.Request{Method: method, URL: address, Resource: "Test", Started: time.Now().UTC()}
-	defer func() {
-		if event.Status, event.Duration = status, trace.Since(event.Started); err != nil {
-			event.Error = err.Error()
-		}
-		r.Page.Session.Record(event)
-	}()
-	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return 0, "", verdict.Errorf("%s %s got no answer: %v", method, address, failure.Err)
-	} else if err != nil {
-		return 0, "", err
-	}
-	defer response.Body.Close()
-	content, err := io.ReadAll(io.LimitReader(response.Body, maxRead+1))
-	if len(content) > maxRead {
-		err = fmt.Errorf("the answer is longer than %d MB", maxRead>>20)
-	}
-	return response.StatusCode, string(content), err
+func escapeForJSON(value string) string {
+	quoted := gjson.AppendJSONString(nil, value)
+	return string(quoted[1 : len(quoted)-1])
 }
 
-var jsonIndex = regexp.MustCompile(`\[(\d+)\]`)
+func (h *httpStep) exchange(ctx context.Context) (err error) {
+	request, err := h.newRequest(ctx)
+	if err != nil {
+		return err
+	}
+	h.hops = nil
+	event := trace.Request{Method: h.method, URL: h.address, Resource: "Test", Started: time.Now().UTC()}
+	defer func() {
+		event.Duration = trace.Since(event.Started)
+		if err != nil {
+			event.Error = err.Error()
+		}
+		h.run.Page.Session.Record(event)
+	}()
+	response, err := h.client.Do(request)
+	if err != nil {
+		return verdict.Errorf("%s %s got no answer: %v", h.method, h.address, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	event.Status = response.StatusCode
+	content, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
+	if len(content) > maxAnswer {
+		return fmt.Errorf("the answer is longer than %d MB", maxAnswer>>20)
+	}
+	h.addHop(response, string(content))
+	return err
+}
 
 // inspect checks an answer, and saves its values once all is as it should be.
-func (r *Run) inspect(args spec.HTTP, status int, body string) error {
-	seen := r.Page.Excerpt(body)
-	if !args.Status.Fits(status) {
-		return verdict.Errorf("the answer has status %d", status).Versus(args.Status.String(), seen)
+func (h *httpStep) inspect(answer browser.Request) error {
+	r, args, body := h.run, h.args, answer.ResponseBody
+	if !args.Status.Fits(answer.Status) {
+		return verdict.Errorf("the answer has status %d", answer.Status).Versus(args.Status.String(), r.Page.Excerpt(body))
 	}
-	if !words.Contains(body, r.Scope.Reveal(args.Contains)) {
-		return verdict.Errorf("the answer does not hold that text").Versus(strconv.Quote(args.Contains), seen)
+	if complaint := h.complaint(); complaint != "" && args.Contains == "" && args.Matches == nil && answer.Status < http.StatusBadRequest {
+		return verdict.Errorf("the app refused the request, saying %.200q", complaint).Versus("an answer with no error in it", r.Page.Excerpt(body)).
+			WithHint("if that is meant, say what the answer holds with matches or contains")
 	}
-	if why := r.Checker.Differs(args.Matches, gjson.Parse(body), ""); why != "" {
-		return verdict.Errorf("the answer holds something else: %s", why).Versus(expect.SpellJSON(args.Matches), seen)
-	}
-	values := map[string]string{}
-	for _, name := range slices.Sorted(maps.Keys(args.Save)) {
-		text, extract := body, args.Save[name]
-		if extract.Path != "" {
-			found := gjson.Get(body, strings.TrimPrefix(jsonIndex.ReplaceAllString(strings.TrimPrefix(extract.Path, "$"), ".$1"), "."))
-			if text = found.String(); !found.Exists() {
-				return verdict.Errorf("the answer has nothing at %s", extract.Path).Versus(extract.Path, seen)
-			}
-		}
-		var err error
-		if values[name], err = r.pick(text, extract.Pattern); err != nil {
+	rule := expect.TextRule{Partial: args.Partial, Data: true}
+	if !rule.Finds(textsOf(body), r.Scope.Reveal(args.Contains)) {
+		if err := r.Checker.Holds(rule, body, args.Contains, "in the answer"); err != nil {
 			return err
 		}
 	}
-	for name, value := range values {
-		r.Scope.Save(name, value)
+	if d := (expect.JSONRule{LongerLists: true, Reveal: r.Scope.Reveal}).Compare(args.Matches, gjson.Parse(body)); d != nil {
+		return d.Describe("the answer holds something else", r.Page.Excerpt)
 	}
-	return nil
+	return r.saveAll(args.Save, body)
 }
+
+// complaint is the error in an answer that has a good status, or a write's being sent on to the sign-in page.
+func (h *httpStep) complaint() string {
+	for _, call := range h.run.Page.App.Read(h.hops) {
+		if call.Complaint != "" {
+			return call.Complaint
+		}
+	}
+	return ""
+}
+
+// textsOf returns the strings of JSON without their escapes, each on a line.
+func textsOf(body string) string {
+	var texts strings.Builder
+	for _, quoted := range jsonString.FindAllString(body, -1) {
+		texts.WriteString(gjson.Parse(quoted).Str + "\n")
+	}
+	return texts.String()
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)

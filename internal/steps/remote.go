@@ -101,7 +101,9 @@ func (r *Remote) run(ctx context.Context, s *session.Session, steps []*spec.Step
 		}
 		defer release()
 		runner.IgnorePageFaults = !testing
-		runner.Page.Log.TakeExceptions(ctx) // they are not these steps'
+		// What went wrong before is not these steps' doing.
+		runner.Page.Log.TakeExceptions(ctx)
+		runner.Page.Log.TakeServerErrors(ctx)
 		results = runner.RunAll(ctx, steps)
 		return nil
 	})

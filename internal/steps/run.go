@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
@@ -15,7 +14,6 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/vars"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
-	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
@@ -49,6 +47,11 @@ func (r *Run) CheckLast(check func(context.Context) error) {
 	r.lastChecks = append(r.lastChecks, check)
 }
 
+// open starts the step in the trace.
+func (r *Run) open() {
+	r.seq = r.session.Record(trace.StepStarted{Kind: r.Step.Verb, Text: r.Step.Text, File: r.Step.File, Line: r.Step.Line})
+}
+
 func (r *Run) perform(ctx context.Context) error {
 	if r.Step.Acts() {
 		r.Page.BeginStep()
@@ -61,7 +64,7 @@ func (r *Run) perform(ctx context.Context) error {
 		r.Result.Status, r.Result.Note = verdict.Skipped, "optional, and its target did not turn up"
 		err = nil
 	}
-	return cmp.Or(r.runner.uncaught(ctx, r.Page), err)
+	return cmp.Or(r.pageFault(ctx), err)
 }
 
 func (r *Run) dispatch(ctx context.Context) error {
@@ -87,18 +90,6 @@ func (r *Run) dispatch(ctx context.Context) error {
 	default:
 		return r.Driver.Perform(ctx, r.Step.Verb, args)
 	}
-}
-
-// uncaught reports the page's first new exception that is not allowed.
-func (r *Runner) uncaught(ctx context.Context, p *page.Page) error {
-	for _, e := range p.Log.TakeExceptions(ctx) {
-		allows := func(text string) bool { return text == "true" || text != "false" && words.Contains(e.Text, text) }
-		if !r.IgnorePageFaults && !slices.ContainsFunc(r.AllowExceptions, allows) {
-			return verdict.Errorf("the page threw an error that it did not catch").Versus("", e.Text).
-				WithHint("if it is harmless, put some of its text under allow_exceptions")
-		}
-	}
-	return nil
 }
 
 // End makes the step's last checks, closes it in the trace, and returns its result.

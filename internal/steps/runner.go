@@ -42,6 +42,8 @@ type Runner struct {
 	Timeout time.Duration
 	// AllowExceptions holds some text of each uncaught page error that fails no step, or "true" for all.
 	AllowExceptions []string
+	// Ignore lists the routes that are not waited for, and may fail.
+	Ignore []string
 	// IgnorePageFaults is for a caller who is using the page, and not testing it.
 	IgnorePageFaults bool
 
@@ -49,6 +51,9 @@ type Runner struct {
 	Baselines *expect.Baselines
 	// SwitchUser sets Page, and returns the steps of a sign-in if it took one.
 	SwitchUser func(ctx context.Context, name string) ([]verdict.Step, error)
+
+	// looking are the steps between the last that acted and the next that will.
+	looking []*spec.Step
 }
 
 // NotRun is the result of a step that was left out.
@@ -66,7 +71,7 @@ func resultOf(step *spec.Step) verdict.Step {
 func (r *Runner) Start(ctx context.Context, step *spec.Step) *Run {
 	run := r.newRun(step)
 	began := time.Now()
-	run.seq = run.session.Record(trace.StepStarted{Kind: step.Verb, Text: step.Text, File: step.File, Line: step.Line})
+	run.open()
 	run.err = run.perform(ctx)
 	run.Result.Duration = trace.Since(began)
 	return run
@@ -79,7 +84,10 @@ func (r *Runner) newRun(step *spec.Step) *Run {
 	}
 	run := &Run{Step: step, Result: resultOf(step), Page: r.Page, Scope: r.Scope, runner: r, session: r.Page.Session}
 	run.Driver = drive.Driver{Page: r.Page, Scope: r.Scope, Timeout: timeout}
-	run.Checker = expect.Checker{Page: r.Page, Scope: r.Scope, Driver: run.Driver, Result: &run.Result, Baselines: r.Baselines}
+	run.Checker = expect.Checker{Page: r.Page, Scope: r.Scope, Driver: run.Driver, Ignore: r.Ignore, Result: &run.Result, Baselines: r.Baselines}
+	if do, ok := step.Args.(spec.Do); ok {
+		run.Checker.Ignore = slices.Concat(r.Ignore, do.Writes.Ignore)
+	}
 	return run
 }
 
@@ -88,6 +96,7 @@ func (r *Runner) newRun(step *spec.Step) *Run {
 func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step {
 	var list resultList
 	var heldBefore []*spec.Step
+	r.looking = untilActing(steps)
 	for i, step := range steps {
 		if step.Acts() || step.Verb == "as" {
 			list.endOpen(ctx)
@@ -97,7 +106,10 @@ func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step 
 			continue
 		}
 		if step.Acts() {
-			heldBefore = r.holdingNow(ctx, steps[i+1:])
+			r.looking, heldBefore = untilActing(steps[i+1:]), nil
+		}
+		if step.Acts() && !step.Revisits() {
+			heldBefore = r.holdingNow(ctx, r.looking)
 		}
 		run := r.Start(ctx, step)
 		if slices.Contains(heldBefore, step) {
@@ -110,6 +122,13 @@ func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step 
 	}
 	list.endOpen(ctx)
 	return list.results
+}
+
+func untilActing(steps []*spec.Step) []*spec.Step {
+	if i := slices.IndexFunc(steps, (*spec.Step).Acts); i >= 0 {
+		return steps[:i]
+	}
+	return steps
 }
 
 // holdingNow returns those of the expectations that come next which the page fulfils already.
@@ -125,20 +144,6 @@ func (r *Runner) holdingNow(ctx context.Context, next []*spec.Step) (holding []*
 		}
 	}
 	return holding
-}
-
-// Finish looks at what the page has done since the last step. Only a fault gives a result, as a step of its own.
-func (r *Runner) Finish(ctx context.Context, last verdict.Step) []verdict.Step {
-	err := r.uncaught(ctx, r.Page)
-	if err == nil {
-		return nil
-	}
-	step := &spec.Step{Verb: "end", Text: "after the last step"}
-	step.File, step.Line = last.File, last.Line
-	run := r.newRun(step)
-	run.seq = run.session.Record(trace.StepStarted{Kind: step.Verb, Text: step.Text, File: step.File, Line: step.Line})
-	run.err = err
-	return []verdict.Step{run.End(ctx)}
 }
 
 // A resultList collects results in the order of their steps, of which one may still be open.

@@ -36,8 +36,8 @@ func (d Driver) answer(ctx context.Context, args spec.Dialog) error {
 	if err != nil {
 		return err
 	}
-	if message := MessageOf(found); !words.Contains(message, d.Scope.Reveal(args.Says)) {
-		return verdict.Errorf("the dialog says something else, and was not answered").Versus(args.Says, message)
+	if err := d.checkSays(MessageOf(found), args); err != nil {
+		return err
 	}
 	if args.Reply != nil {
 		field := d.SearchField(spec.Target{Role: "textbox"}).inPopup()
@@ -47,4 +47,17 @@ func (d Driver) answer(ctx context.Context, args spec.Dialog) error {
 		}
 	}
 	return d.Page.Act(ctx, page.Click(*button.Point))
+}
+
+func (d Driver) checkSays(message string, args spec.Dialog) error {
+	says := d.Scope.Reveal(args.Says)
+	within := words.Contains(message, says)
+	if says == "" || words.HasPhrase(message, says) || within && args.Partial != nil && *args.Partial {
+		return nil
+	}
+	err := verdict.Errorf("the dialog says something else, and was not answered").Versus(args.Says, message)
+	if within {
+		err.Hint = "that is only part of a longer word or number: write it in full, or add partial: true"
+	}
+	return err
 }

@@ -32,7 +32,7 @@ func (d Driver) switchTo(ctx context.Context, name string) error {
 		}
 		fitting = fitting[:0]
 		for i, tab := range tabs {
-			if name == strconv.Itoa(i+1) || name == "popup" && i > 0 && i == len(tabs)-1 || words.Glob(name, tab.Title) || page.AddressFits(name, tab.URL) {
+			if name == strconv.Itoa(i+1) || name == "popup" && i > 0 && i == len(tabs)-1 || words.Glob(name, tab.Title) || d.Page.AddressFits(name, tab.URL) {
 				fitting = append(fitting, i)
 			}
 		}

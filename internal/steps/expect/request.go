@@ -3,131 +3,144 @@ package expect
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/traffic"
-	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
+// maxListed is how many of the last requests a failure shows.
 const maxListed = 6
+
+// routed reports whether a call goes where an expectation says. A path alone is one of the app's.
+func (c Checker) routed(e spec.Expect, call traffic.Call) bool {
+	method, address := spec.SplitRoute(c.Scope.Reveal(e.Request))
+	return (method == "" || call.Method == method) && (e.Operation == "" || call.Operation == e.Operation) &&
+		(call.Ours || strings.Contains(address, "://")) && c.Page.AddressFits(address, call.URL)
+}
+
+// ExpectsFailureOf reports whether an expectation is for the error that a call got.
+func (c Checker) ExpectsFailureOf(e spec.Expect, call traffic.Call) bool {
+	return e.Request+e.Operation != "" && c.routed(e, call) && (e.Status == "" && e.Refused || e.Status != "" && e.Status.Fits(call.Status))
+}
+
+// Ignores reports whether the test lists a call's route under writes.ignore.
+func (c Checker) Ignores(call traffic.Call) bool {
+	return spec.Lists(c.Ignore, call.Method, call.Path, call.Operation)
+}
 
 func (c Checker) expectRequest(ctx context.Context, e spec.Expect) error {
 	if e.Request+e.Operation == "" {
 		return nil
 	}
 	all, missed := c.Page.Log.Calls(ctx)
-	if missed.Writes || missed.Reads || missed.Documents {
+	routed := keep(all, func(call traffic.Call) bool { return c.routed(e, call) })
+	err := c.judgeRequests(e, routed)
+	if len(routed) == 0 && err != nil {
+		err = notSent(e, all)
+	}
+	// One good request is proof enough of "at least once", whatever else was missed.
+	if (err != nil || e.Times != nil) && mayHaveMissed(missed, e) {
 		return errors.New("the page sent so much at once that some of its requests went unseen, so they cannot be checked")
 	}
-	method, address := spec.SplitRoute(c.Scope.Reveal(e.Request))
-	elsewhere := func(s traffic.Call) bool {
-		return method != "" && s.Method != method || !page.AddressFits(address, s.URL) || e.Operation != "" && s.Operation != e.Operation ||
-			!s.Ours && !strings.Contains(address, "://")
-	}
-	route := strings.TrimSpace(e.Request + " " + e.Operation)
-	routed := slices.DeleteFunc(slices.Clone(all), elsewhere)
-	if slices.ContainsFunc(routed, traffic.Call.Pending) && e.Times != nil {
+	return err
+}
+
+func mayHaveMissed(missed browser.Missed, e spec.Expect) bool {
+	method, _ := spec.SplitRoute(e.Request)
+	reads := method == "" || method == http.MethodGet || method == http.MethodHead
+	return missed.Requests() && reads || missed.Writes
+}
+
+func routeOf(e spec.Expect) string { return strings.TrimSpace(e.Request + " " + e.Operation) }
+
+// judgeRequests judges the calls on the expected route.
+func (c Checker) judgeRequests(e spec.Expect, routed []traffic.Call) error {
+	route, rule := routeOf(e), JSONRule{Reveal: c.Scope.Reveal}
+	if e.Times != nil && slices.ContainsFunc(routed, traffic.Call.Pending) {
 		return verdict.Errorf("%s has had no answer", route)
 	}
-	carrying := slices.DeleteFunc(slices.Clone(routed), func(s traffic.Call) bool { return c.Differs(e.Body, s.Body, "") != "" })
-	good := slices.DeleteFunc(slices.Clone(carrying), func(s traffic.Call) bool {
-		return !e.Status.Fits(s.Status) || s.Operation != "" && s.Complaint != ""
-	})
+	carrying := keep(routed, func(call traffic.Call) bool { return rule.Compare(e.Body, call.Body) == nil })
+	good := keep(carrying, func(call traffic.Call) bool { return c.answerFault(e, call) == nil })
+	unread := slices.IndexFunc(routed, func(call traffic.Call) bool { return call.RequestGap != "" && e.Body != nil })
 	switch {
+	case e.Times == nil && len(good) > 0:
+		return nil
 	case e.Times != nil && len(carrying) > *e.Times:
 		return verdict.Errorf("%s was sent %s", route, times(len(carrying))).Versus(times(*e.Times), list(carrying)).ForGood()
-	case e.Times != nil && len(good) == *e.Times, e.Times == nil && len(good) > 0:
+	case unread >= 0:
+		return verdict.Errorf("what %s carried cannot be checked: the body %s", route, routed[unread].RequestGap)
+	case e.Times != nil && len(good) == *e.Times:
 		return nil
 	case len(good) < len(carrying):
-		return verdict.Errorf("%s was answered otherwise", route).Versus(e.Status.String()+map[bool]string{true: " and no errors"}[carrying[0].Operation != ""], list(carrying))
+		bad := keep(carrying, func(call traffic.Call) bool { return c.answerFault(e, call) != nil })
+		return c.answerFault(e, bad[len(bad)-1])
 	case len(carrying) < len(routed):
-		last := routed[len(routed)-1]
-		return verdict.Errorf("%s carried something else: %s", route, c.Differs(e.Body, last.Body, "")).Versus(SpellJSON(e.Body), last.Body.Raw)
-	case len(good) > 0:
-		return verdict.Errorf("%s was sent %s", route, times(len(good))).Versus(times(*e.Times), list(good))
+		others := keep(routed, func(call traffic.Call) bool { return rule.Compare(e.Body, call.Body) != nil })
+		return rule.Compare(e.Body, others[len(others)-1].Body).Describe(route+" carried something else", c.Page.Excerpt)
 	}
-	m := verdict.Errorf("%s was not sent", route).WithHint("requests count from the start of the last step that acted")
-	all = slices.DeleteFunc(all, func(s traffic.Call) bool { return s.Type != "Fetch" && s.Type != "XHR" && s.Type != "Document" })
+	return verdict.Errorf("%s was sent %s", route, times(len(good))).Versus(times(*cmp.Or(e.Times, new(1))), list(good))
+}
+
+// answerFault says how a call's answer is not the expected one, or returns nil.
+func (c Checker) answerFault(e spec.Expect, call traffic.Call) error {
+	route := routeOf(e)
+	otherwise := func(expected string) *verdict.Error {
+		return verdict.Errorf("%s was answered otherwise", route).Versus(expected, call.String())
+	}
+	switch {
+	case call.Outlived && call.Status == 0 && e.Status == "" && !e.Refused && e.Response == nil && call.Protocol == "":
+		return nil // it was sent to outlive its page, so nobody gets its answer
+	case call.Pending():
+		return verdict.Errorf("%s has had no answer", route)
+	case e.Refused && !call.Failed():
+		return otherwise("a refusal")
+	case (e.Status != "" || !e.Refused) && !e.Status.Fits(call.Status):
+		return otherwise(e.Status.String())
+	case !e.Refused && call.Status < http.StatusBadRequest && call.Outcome == traffic.Refused:
+		return otherwise("an answer with no error in it").WithHint("if the app is meant to refuse it, add refused: true")
+	case !e.Refused && call.Outcome == traffic.Unknown, e.Response != nil && call.ResponseGap != "" && !call.Answer.Exists():
+		return verdict.Errorf("the answer to %s cannot be checked: its body %s", route, cmp.Or(call.ResponseGap, browser.GapUnreadable))
+	}
+	if d := (JSONRule{LongerLists: true, Reveal: c.Scope.Reveal}).Compare(e.Response, call.Answer); d != nil {
+		return d.Describe("the answer to "+route+" holds something else", c.Page.Excerpt)
+	}
+	return nil
+}
+
+func notSent(e spec.Expect, all []traffic.Call) error {
+	all = keep(all, func(call traffic.Call) bool { return page.Asked(call.Request) })
 	var routes []string
-	for _, s := range all {
-		routes = append(routes, s.Route())
+	for _, call := range all {
+		routes = append(routes, call.Route())
 	}
-	m.Nearest = words.Nearest(route, routes)
-	return m.Versus(route, cmp.Or(list(all), "no requests"))
+	err := verdict.Errorf("%s was not sent", routeOf(e)).WithHint("requests count from the start of the last step that acted")
+	err.Nearest = words.Nearest(routeOf(e), routes)
+	return err.Versus(routeOf(e), cmp.Or(list(all), "no requests"))
+}
+
+func keep(calls []traffic.Call, wanted func(traffic.Call) bool) []traffic.Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(call traffic.Call) bool { return !wanted(call) })
 }
 
 func times(n int) string { return progress.Count(n, "time") }
 
-func list(all []traffic.Call) string {
+func list(calls []traffic.Call) string {
 	var lines []string
-	for _, s := range all[max(0, len(all)-maxListed):] {
-		lines = append(lines, s.String())
+	if earlier := len(calls) - maxListed; earlier > 0 {
+		lines, calls = []string{fmt.Sprintf("(%d earlier ones)", earlier)}, calls[earlier:]
+	}
+	for _, call := range calls {
+		lines = append(lines, call.String())
 	}
 	return strings.Join(lines, "\n")
-}
-
-// SpellJSON writes a value of a test file as JSON.
-func SpellJSON(n *yamlfile.Node) string {
-	data, _ := json.Marshal(n.Value()) // a node's values always encode
-	return string(data)
-}
-
-// Differs says where JSON does not hold what is wanted, or returns "". An object may hold more, and a list more items.
-func (c Checker) Differs(wanted *yamlfile.Node, got gjson.Result, path string) string {
-	if wanted == nil {
-		return ""
-	}
-	at := cmp.Or(path, "the body")
-	switch {
-	case !got.Exists():
-		return at + " is missing"
-	case wanted.Kind == yamlfile.Map && got.IsObject():
-		members := got.Map()
-		for _, pair := range wanted.Pairs {
-			if why := c.Differs(pair.Value, members[pair.Key.Text], strings.TrimPrefix(path+"."+pair.Key.Text, ".")); why != "" {
-				return why
-			}
-		}
-		return ""
-	case wanted.Kind == yamlfile.List && got.IsArray() && (len(wanted.Items) > 0 || len(got.Array()) == 0):
-		left := got.Array()
-		for _, item := range wanted.Items {
-			i := slices.IndexFunc(left, func(candidate gjson.Result) bool { return c.Differs(item, candidate, path) == "" })
-			if i < 0 {
-				return fmt.Sprintf("%s has no item like %s", at, SpellJSON(item))
-			}
-			left = slices.Delete(left, i, i+1)
-		}
-		return ""
-	case wanted.Kind == yamlfile.Null && got.Type == gjson.Null, wanted.Kind == yamlfile.Scalar && sameScalar(c.Scope.Reveal(wanted.Text), wanted.Quoted, got):
-		return ""
-	}
-	return fmt.Sprintf("%s is %s, not %s", at, c.Page.Excerpt(got.Raw), SpellJSON(wanted))
-}
-
-// sameScalar takes an unquoted 2 for the number or the text, since a form has only text.
-func sameScalar(wanted string, quoted bool, got gjson.Result) bool {
-	switch got.Type {
-	case gjson.String:
-		return got.Str == wanted
-	case gjson.Number:
-		number, err := strconv.ParseFloat(wanted, 64)
-		return !quoted && (got.Raw == wanted || err == nil && gjson.Valid(wanted) && strings.Contains(wanted+got.Raw, ".") && number == got.Num)
-	case gjson.True, gjson.False:
-		return !quoted && got.Raw == wanted
-	default:
-		return false
-	}
 }

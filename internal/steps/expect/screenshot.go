@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -10,6 +11,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/screenshot"
@@ -54,9 +58,9 @@ func (c Checker) Capture(ctx context.Context, picture spec.Picture) (seen Captur
 			return seen, err
 		}
 		if !region.Box.In(area) {
-			c.warn("only the part of %s that is in view was looked at", picture.Region)
+			return seen, c.bringIntoView(ctx, region, area)
 		}
-		area = area.Intersect(region.Box)
+		area = region.Box
 	}
 	for _, mask := range picture.Mask {
 		mask.Partial = new(true)
@@ -65,6 +69,9 @@ func (c Checker) Capture(ctx context.Context, picture spec.Picture) (seen Captur
 			return seen, err
 		}
 		for _, e := range found {
+			if area.In(e.Box) {
+				return seen, verdict.Errorf("the mask %s covers the whole picture, so nothing would be compared", mask)
+			}
 			seen.masks = append(seen.masks, e.Box.Sub(area.Min))
 		}
 	}
@@ -76,6 +83,20 @@ func (c Checker) Capture(ctx context.Context, picture spec.Picture) (seen Captur
 		seen.Frame, err = seen.Mask(seen.masks...)
 	}
 	return seen, err
+}
+
+// bringIntoView scrolls towards a region of which a part is off the screen, and says why there is no picture yet.
+func (c Checker) bringIntoView(ctx context.Context, region browser.Element, screen image.Rectangle) error {
+	box := region.Box
+	err := verdict.Errorf("only a part of %s is on the screen", region)
+	if box.Dx() > screen.Dx() || box.Dy() > screen.Dy() {
+		size := fmt.Sprintf("%dx%d", max(box.Dx(), screen.Dx()), max(box.Dy(), screen.Dy()))
+		return err.WithHint("name a smaller region, or give the test a display of at least " + size).ForGood()
+	}
+	x := min(box.Min.X, 0) + max(box.Max.X-screen.Max.X, 0)
+	y := min(box.Min.Y, 0) + max(box.Max.Y-screen.Max.Y, 0)
+	// The wheel turns at the screen's corner, so that the page scrolls, and not a list inside the region.
+	return cmp.Or(c.Page.Act(ctx, page.Wheel(actions.Point{}, x, y)), error(err))
 }
 
 // Fingerprint is the same for captures with the same pixels.

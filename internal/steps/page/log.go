@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -9,14 +10,18 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-// A Log reads the page log for steps. It holds only cursors, and what it returns is not redacted.
+// A Log reads the page log for steps. What it returns is not redacted.
 type Log struct {
 	page   session.Page
+	app    traffic.App
 	reader *traffic.Reader
 	// Step is where the last acting step began.
 	Step browser.Cursor
 	// exceptions is how far uncaught errors have been taken.
 	exceptions browser.Cursor
+	// answers is how far all writes and page loads have been answered. Of those after it, taken has the server errors.
+	answers browser.Cursor
+	taken   map[uint64]bool
 }
 
 // All returns what the page has done since it was opened.
@@ -32,14 +37,50 @@ func (l *Log) Calls(ctx context.Context) ([]traffic.Call, browser.Missed) {
 	return slices.DeleteFunc(calls, func(c traffic.Call) bool { return c.Retried }), events.Missed
 }
 
-// TakeExceptions returns the uncaught errors since it was last called.
+// TakeExceptions returns the app's uncaught errors since it was last called.
 func (l *Log) TakeExceptions(ctx context.Context) []browser.Exception {
 	events := l.page.Since(ctx, l.exceptions)
 	l.exceptions = events.Next
+	events.Exceptions = slices.DeleteFunc(events.Exceptions, func(e browser.Exception) bool { return !l.IsApps(e.Source) })
 	if events.Missed.Exceptions {
 		return append(events.Exceptions, browser.Exception{Text: "The page throws so many errors that some are dropped."})
 	}
 	return events.Exceptions
+}
+
+// IsApps reports whether an error is the app's. One in a sandboxed frame, or in another site's frame or worker, is not.
+func (l *Log) IsApps(source browser.Source) bool {
+	_, ours := l.app.Place(source.Origin)
+	return source.Place == browser.InPage || !source.Sandboxed && (ours || source.Origin == "")
+}
+
+// TakeServerErrors returns the 5xx answers to the app's page loads and writes that have come since it was last called.
+func (l *Log) TakeServerErrors(ctx context.Context) (failed []traffic.Call) {
+	events := l.page.Since(ctx, l.answers)
+	requests := slices.DeleteFunc(events.Requests, browser.Request.IsResource)
+	isNew := func(r browser.Request) bool { return r.Status >= http.StatusInternalServerError && !l.taken[r.ID] }
+	if slices.ContainsFunc(requests, isNew) {
+		failed = slices.DeleteFunc(l.app.Read(requests), func(c traffic.Call) bool {
+			return !c.ServerError() || !isNew(c.Request) || loadedAgain(c.Request, requests)
+		})
+	}
+	l.answers, l.taken = events.Next, map[uint64]bool{}
+	for _, r := range requests {
+		if r.Pending() && !r.Background && (r.Method != http.MethodGet || r.Type == "Document") {
+			l.answers = min(l.answers, browser.Cursor(r.ID-1))
+		}
+		if r.Status >= http.StatusInternalServerError {
+			l.taken[r.ID] = true
+		}
+	}
+	return failed
+}
+
+// loadedAgain reports whether a page was asked for once more at once, as the start URL is while the app comes up.
+func loadedAgain(load browser.Request, all []browser.Request) bool {
+	return load.Type == "Document" && load.Method == http.MethodGet && slices.ContainsFunc(all, func(r browser.Request) bool {
+		return r.ID > load.ID && r.Type == load.Type && r.URL == load.URL
+	})
 }
 
 // ConsoleErrors picks the errors out of a console's messages.

@@ -42,7 +42,7 @@ type Page struct {
 
 // New returns the page of a session.
 func New(s *session.Session, app traffic.App) *Page {
-	return &Page{Page: s.Page(), Session: s, App: app, Log: &Log{page: s.Page(), reader: traffic.NewReader(app)}}
+	return &Page{Page: s.Page(), Session: s, App: app, Log: &Log{page: s.Page(), app: app, reader: traffic.NewReader(app)}}
 }
 
 // BeginStep marks the start of an acting step, from which requests and downloads count.
@@ -95,6 +95,13 @@ func (p *Page) Act(ctx context.Context, all ...actions.Action) error {
 		}
 	}
 	return nil
+}
+
+// Settle waits until the page has done with what it has just been told.
+func (p *Page) Settle(ctx context.Context) error {
+	wait := actions.Action{Kind: actions.Wait, Duration: time.Millisecond}
+	_, err := p.Session.Act(ctx, session.Batch{By: trace.ByTest, Actions: []actions.Action{wait}, Blind: true})
+	return err
 }
 
 // Changed notes that the trace's last picture is out of date.

@@ -45,9 +45,9 @@ func oneOf(key, value string, choices ...string) error {
 	return fault{key, fmt.Errorf("unknown %s %.60q: %s", key, value, yamlfile.Hint(value, choices))}
 }
 
-func checkPattern(pattern string) error {
+func checkPattern(key, pattern string) error {
 	if _, err := regexp.Compile(pattern); err != nil {
-		return fault{"pattern", fmt.Errorf("the pattern is not a regular expression: %w", err)}
+		return fault{key, fmt.Errorf("the pattern is not a regular expression: %w", err)}
 	}
 	return nil
 }
@@ -221,9 +221,10 @@ func (u Upload) check() error {
 
 // Dialog answers an alert, a confirm or a prompt.
 type Dialog struct {
-	Answer string  `yaml:"answer,short" enum:"accept,dismiss" doc:"Which button to press."`
-	Says   string  `yaml:"says" doc:"Text that its message must hold."`
-	Reply  *string `yaml:"reply" doc:"What to type into a prompt."`
+	Answer  string  `yaml:"answer,short" enum:"accept,dismiss" doc:"Which button to press."`
+	Says    string  `yaml:"says" doc:"Text that its message must hold, as whole words."`
+	Partial *bool   `yaml:"partial" doc:"Whether text that is only part of a word or number counts."`
+	Reply   *string `yaml:"reply" doc:"What to type into a prompt."`
 }
 
 func (d Dialog) check() error { return oneOf("answer", d.Answer, "accept", "dismiss") }
@@ -263,26 +264,6 @@ type Do struct {
 
 func (d Do) check() error { return cmp.Or(need(d.Goal, "the goal"), d.Writes.check()) }
 
-// Writes loosens the checking of a do step's effects. A route is "/path", "POST /path" or a GraphQL operation's name.
-type Writes struct {
-	Ignore      []string `yaml:"ignore" doc:"Routes that are not checked, such as POST /api/metrics."`
-	AtLeastOnce []string `yaml:"at_least_once" doc:"Routes that may be written any number of times, as by an autosave."`
-}
-
-func (w Writes) check() error {
-	for _, route := range slices.Concat(w.Ignore, w.AtLeastOnce) {
-		if err := need(route, "a route under writes"); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// With returns the routes of both.
-func (w Writes) With(other Writes) Writes {
-	return Writes{slices.Concat(w.Ignore, other.Ignore), slices.Concat(w.AtLeastOnce, other.AtLeastOnce)}
-}
-
 // Picture says which pixels count.
 type Picture struct {
 	Region *Target  `yaml:"region" doc:"The element to look at. By default the whole screen."`
@@ -317,5 +298,5 @@ func (s Save) check() error {
 	if s.From == nil && !s.FromURL && s.Pattern == "" {
 		return errors.New("say what to save: give from, from_url or pattern")
 	}
-	return cmp.Or(checkTargets(s.From), checkPattern(s.Pattern))
+	return cmp.Or(checkTargets(s.From), checkPattern("pattern", s.Pattern))
 }

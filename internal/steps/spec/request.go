@@ -63,12 +63,13 @@ func checkRoute(key, route string) error {
 // HTTP sends a request of the test's own.
 type HTTP struct {
 	Request  string             `yaml:"request,short" doc:"A method and an address, such as POST /api/seed. A GET is repeated until its checks hold."`
-	Headers  map[string]string  `yaml:"headers" doc:"Headers to send."`
+	Headers  map[string]string  `yaml:"headers" doc:"Headers to send. An empty one leaves out what the page would send."`
 	JSON     *yamlfile.Node     `yaml:"json" doc:"A body to send as JSON."`
 	Form     map[string]string  `yaml:"form" doc:"A body to send as a form."`
 	Body     string             `yaml:"body" doc:"A body to send as it is."`
 	Status   Status             `yaml:"status" doc:"The status that the answer must have. By default any below 400."`
 	Contains string             `yaml:"contains" doc:"Text that the answer must hold."`
+	Partial  *bool              `yaml:"partial" doc:"Whether text that is only part of a word or number counts."`
 	Matches  *yamlfile.Node     `yaml:"matches" doc:"JSON that the answer must hold. It may hold more."`
 	Save     map[string]Extract `yaml:"save" doc:"Names for values of the answer."`
 }
@@ -84,7 +85,7 @@ func (h HTTP) check() error {
 		return errors.New("a request has one body: keep one of json, form and body")
 	}
 	for _, extract := range h.Save {
-		if err := cmp.Or(need(extract.Path+extract.Pattern, "a path or pattern under save"), checkPattern(extract.Pattern)); err != nil {
+		if err := cmp.Or(need(extract.Path+extract.Pattern, "a path or pattern under save"), checkPattern("save", extract.Pattern)); err != nil {
 			return err
 		}
 	}

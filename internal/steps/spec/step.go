@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -74,6 +75,14 @@ func NewStep(verb, text string, args Args) (*Step, error) {
 
 // Acts reports whether the step does something to the page.
 func (s *Step) Acts() bool { return verbs[s.Verb].acts }
+
+var reloadKey = regexp.MustCompile(`(?i)^(.*\+)?f5$|^(control|ctrl|meta|cmd|command)\+(shift\+)?r$`)
+
+// Revisits reports whether the step loads a page anew, after which a test rightly expects what it saw before.
+func (s *Step) Revisits() bool {
+	press, presses := s.Args.(Press)
+	return s.Verb == "goto" || presses && slices.ContainsFunc(press.Keys, reloadKey.MatchString)
+}
 
 // Checks reports whether the step can find fault with the app.
 func (s *Step) Checks() bool {
@@ -167,7 +176,15 @@ func readStep(n *yamlfile.Node) (*Step, error) {
 	return s, s.check()
 }
 
+// checkingKeys are those by which a step other than expect checks something.
+var checkingKeys = []string{"says", "contains", "matches", "status"}
+
 func (s *Step) check() error {
+	for _, pair := range s.body.Pairs {
+		if pair.Value.Kind == yamlfile.Null && (s.Verb == "expect" || slices.Contains(checkingKeys, yamlfile.SameKey(pair.Key.Text))) {
+			return pair.Key.Errorf(`%s has no value, so it would check nothing: write "" for empty text, and put quotes around text that starts with #`, pair.Key.Text)
+		}
+	}
 	if s.Optional && (!s.Acts() || s.Verb == "do") {
 		return s.Errorf("%s cannot be optional: only an exact step that acts can", s.Verb)
 	}

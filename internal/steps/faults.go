@@ -1,0 +1,87 @@
+package steps
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/placeholder"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// pageFault reports what the page has done wrong since it was last asked, whatever the step was about.
+func (r *Run) pageFault(ctx context.Context) error {
+	exceptions, failures := r.Page.Log.TakeExceptions(ctx), r.Page.Log.TakeServerErrors(ctx)
+	if r.runner.IgnorePageFaults {
+		return nil
+	}
+	for _, call := range failures {
+		if !r.declares(call) {
+			return verdict.Errorf("the app answered %s with status %d", call.Route(), call.Status).
+				Versus("a status below 500", strings.TrimSpace(call.String()+"\n"+r.answerOf(call))).
+				WithHint(fmt.Sprintf("if that is meant, follow the step with expect: {request: %s %s, status: %d}, or list the route under writes: {ignore: …}", call.Method, call.Path, call.Status))
+		}
+	}
+	for _, e := range exceptions {
+		if !r.runner.allows(e) {
+			return verdict.Errorf("the page threw an error that it did not catch").Versus("", e.Text).
+				WithHint("if it is harmless, put some of its text under allow_exceptions")
+		}
+	}
+	return nil
+}
+
+func (r *Run) answerOf(call traffic.Call) string {
+	if call.ResponseBody == "" || call.Complaint != "" || call.Type == "Document" {
+		return ""
+	}
+	return r.Page.Excerpt(call.ResponseBody)
+}
+
+func (r *Runner) allows(e browser.Exception) bool {
+	return slices.ContainsFunc(r.AllowExceptions, func(text string) bool {
+		return text == "true" || text != "false" && strings.TrimSpace(text) != "" && words.Contains(e.Text, text)
+	})
+}
+
+// declares reports whether the test knows of a server error: it ignores the route, or is about to expect that status.
+func (r *Run) declares(call traffic.Call) bool {
+	if r.Checker.Ignores(call) {
+		return true
+	}
+	return slices.ContainsFunc(r.runner.looking, func(step *spec.Step) bool {
+		args, err := step.Bind(r.expandOrAny)
+		e, expects := args.(spec.Expect)
+		return err == nil && expects && r.Checker.ExpectsFailureOf(e, call)
+	})
+}
+
+// expandOrAny lets a text with a value that is yet to be saved stand for any route.
+func (r *Run) expandOrAny(template string) (string, error) {
+	return placeholder.Expand(template, func(name string) (string, error) {
+		value, err := r.Scope.Expand(placeholder.Of(name))
+		if err != nil {
+			return "*", nil
+		}
+		return value, nil
+	})
+}
+
+// Finish waits for the answers to the last step's writes, and looks at what the page has done since.
+// Only a fault gives a result, as a step of its own.
+func (r *Runner) Finish(ctx context.Context, last verdict.Step) []verdict.Step {
+	step := &spec.Step{Verb: "end", Text: "after the last step"}
+	step.File, step.Line = last.File, last.Line
+	run := r.newRun(step)
+	run.Checker.AwaitWrites(ctx)
+	if run.err = run.pageFault(ctx); run.err == nil {
+		return nil
+	}
+	run.open()
+	return []verdict.Step{run.End(ctx)}
+}

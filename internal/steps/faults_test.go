@@ -1,0 +1,60 @@
+package steps_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	st "github.com/pillion-dev/pillion/internal/sessiontest"
+	"github.com/pillion-dev/pillion/internal/steps/steptest"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+func TestAServerErrorFailsItsStepUnlessItIsDeclared(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Handle("/down", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Oops", http.StatusInternalServerError) })
+	r.App.Show("/", `<button onclick="post('/api/save?status=503'); $('output').append('Saved')">Save</button>
+		<button onclick="fetch('/api/news?status=500')">Read</button>`)
+	r.Pass(t, "{goto: /}, {click: Read}, {click: Save}, {expect: Saved}, {expect: {request: POST /api/save, status: 5xx}}")
+	r.Pass(t, "{click: Save}, {expect: {request: POST /api/save, refused: true}}")
+	for _, list := range []string{"{click: Save}, {expect: Saved}", "{click: Save}, {expect: {request: POST /api/save, status: 500}}"} {
+		if got := st.Must(r.Send(t, list))[0]; got.Failure == nil || got.Failure.Message != "the app answered POST /api/save with status 503" {
+			t.Errorf("%s: %+v", list, got)
+		}
+	}
+	r.Fail(t, "goto: /down", "GET /down with status 500")
+	r.Pass(t, "{goto: /down}, {expect: {request: GET /down, status: 500}}")
+}
+
+func TestOnlyTheAppsExceptionsCount(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Show("/throws", `<script>onmessage = () => { parent.postMessage("Thrown", "*"); throw new Error("no slot"); }</script>`)
+	elsewhere := strings.Replace(r.App.URL, "127.0.0.1", "localhost", 1)
+	r.App.Show("/", `<iframe sandbox=allow-scripts src=/throws></iframe><iframe src="`+elsewhere+`/throws"></iframe><iframe src=/throws></iframe>
+		<script>onmessage = (e) => $("output").append(e.data, " ")</script>
+		<button onclick="frames[0].postMessage(0, '*'); frames[1].postMessage(0, '*')">Others</button>
+		<button onclick="frames[2].postMessage(0, '*')">Own</button>`)
+	r.Pass(t, "{goto: /}, {click: Others}, {expect: Thrown Thrown}")
+	results := st.Must(r.Send(t, "{click: Own}, {expect: Thrown Thrown Thrown}, {hover: Own}"))
+	if !slices.ContainsFunc(results, func(s verdict.Step) bool { return s.Failure != nil && strings.Contains(s.Failure.Seen, "no slot") }) {
+		t.Errorf("the app's own frame threw unnoticed: %+v", results)
+	}
+}
+
+func TestWhatHeldBeforeIsWarnedOfButNotAfterAReload(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Show("/", "<button>Save</button> Saved")
+	var warned []int
+	for i, result := range r.Pass(t, "{goto: /}, {click: Save}, {expect: Saved}, {press: F5}, {expect: Saved}, {goto: /}, {expect: Saved}") {
+		if len(result.Warnings) > 0 {
+			warned = append(warned, i)
+		}
+	}
+	if !slices.Equal(warned, []int{2}) {
+		t.Errorf("steps %v have warnings", warned)
+	}
+}
