@@ -28,7 +28,7 @@ const bundles = [
     ],
     assetNames: "[name]",
     outdir: "web/ui/dist",
-    format: "esm",
+    format: "iife", // a page from disk cannot load a module
     loader: { ".html": "copy", ".svg": "copy", ".woff2": "file", "": "copy" },
     target: ["chrome123", "firefox128", "safari17.5"],
   },

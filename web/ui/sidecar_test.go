@@ -33,10 +33,10 @@ var (
 
 // A sidecar is a real Pillion beside a small app, with a model that says what the test hands it.
 type sidecar struct {
-	t       *testing.T
-	pillion *pillion.Pillion
-	server  *pillion.Server
-	appURL  string
+	t           *testing.T
+	pillion     *pillion.Pillion
+	server      *pillion.Server
+	appURL, out string
 	// received is what the app's page got, and told what the model was told.
 	received, told log
 	// paint changes the page's colour, with no action and so no screenshot.
@@ -58,8 +58,8 @@ func startSidecar(t *testing.T) *sidecar {
 			return fakemodel.Reply{}
 		}
 	})
-	s.appURL = app.URL
-	config := pillion.Config{URL: app.URL, Out: t.TempDir()}
+	s.appURL, s.out = app.URL, t.TempDir()
+	config := pillion.Config{URL: app.URL, Out: s.out}
 	config.Chrome, config.Display, config.Addr = browsertest.Options().Path, "800x500", "127.0.0.1:0"
 	config.APIKey, config.BaseURL = fakemodel.Key, model.OpenAIURL
 	var err error

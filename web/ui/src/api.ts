@@ -1,3 +1,4 @@
+import { exported } from "./exported.ts";
 import { stored } from "./storage.ts";
 import type { Session } from "./wire.ts";
 
@@ -57,6 +58,7 @@ export const sessionPath = (id: string, ...rest: string[]) =>
 
 /** The address of a screenshot, or of its thumbnail if a width is given. */
 export function imageURL(session: Pick<Session, "id" | "image_key">, image: string, width?: number): string {
+  if (exported) return `images/${encodeURIComponent(image)}`;
   const query = new URLSearchParams({ key: session.image_key, ...(width && { width: String(width) }) });
   return `v1/${sessionPath(session.id, "images", image)}?${query}`;
 }

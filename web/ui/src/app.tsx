@@ -1,8 +1,9 @@
 import { render } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { credential, server, token } from "./api.ts";
 import { useListener, usePolled } from "./common/hooks.ts";
 import { applyTheme } from "./common/TopBar.tsx";
+import { exported } from "./exported.ts";
 import { Home } from "./home/Home.tsx";
 import { Unlock } from "./home/Unlock.tsx";
 import { type Route, useRoute } from "./route.ts";
@@ -22,6 +23,12 @@ function App() {
   return <Unlock refused={Boolean(refused)} onToken={unlock} />;
 }
 
+function ExportedTrace({ id }: { id: string }) {
+  const { seq } = useRoute();
+  const route = useMemo(() => ({ session: id, seq }), [id, seq]);
+  return <SessionPage id={id} route={route} />;
+}
+
 function Pages({ route }: { route: Route }) {
   const { data: info } = usePolled<Info>("info", 3000);
   if (!route.session) return <Home info={info} route={route} />;
@@ -35,4 +42,4 @@ server.addEventListener("change", () => {
 });
 
 applyTheme();
-render(<App />, document.body);
+render(exported ? <ExportedTrace id={exported.session.id} /> : <App />, document.body);

@@ -1,4 +1,5 @@
 import { sessionPath, token } from "./api.ts";
+import { exported } from "./exported.ts";
 import { words } from "./format.ts";
 import type { Command, Frames, Reply, TraceEvent } from "./wire.ts";
 
@@ -30,7 +31,8 @@ export class Stream {
     private readonly id: string,
     private readonly listener: Listener = {},
   ) {
-    this.connect();
+    if (exported) queueMicrotask(() => this.readExported());
+    else this.connect();
   }
 
   /** Asks for live frames until the returned function is called. */
@@ -62,6 +64,14 @@ export class Stream {
     this.frames = frames;
     this.onFrame = onFrame;
     this.send({ type: "frames", frames });
+  }
+
+  private readExported(): void {
+    if (!exported) return;
+    for (const event of exported.events) this.listener.event?.(event);
+    this.seq = exported.session.seq;
+    this.listener.reply?.({ type: "state", session: exported.session });
+    this.listener.connection?.("complete");
   }
 
   private connect(): void {

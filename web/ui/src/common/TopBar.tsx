@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { exported } from "../exported.ts";
 import { stored } from "../storage.ts";
 import { Button } from "./Button.tsx";
 import { useListener } from "./hooks.ts";
@@ -8,6 +9,8 @@ import type { Tone } from "./Status.tsx";
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 const theme = stored("theme"); // empty follows the system
+
+const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
 
 export function applyTheme(): void {
   document.documentElement.style.colorScheme = theme.get();
@@ -31,8 +34,8 @@ function ThemeSwitch() {
 export function TopBar({ children }: { children?: ComponentChildren }) {
   return (
     <header class="top">
-      <a class="brand" href="#/" title="All sessions">
-        <img src="icon.svg" alt="" width="24" height="24" />
+      <a class="brand" href={exported ? "../report.html" : "#/"} title={exported ? "The report" : "All sessions"}>
+        <img src={icon} alt="" width="24" height="24" />
         Pillion
       </a>
       {children}

@@ -1,9 +1,11 @@
 import { Button } from "../common/Button.tsx";
 import { isBusy } from "../common/Status.tsx";
+import { exported } from "../exported.ts";
 import type { View } from "./view.ts";
 
 export function Controls(view: View) {
   const { feed, session } = view;
+  if (exported) return <div class="controls" />;
   return (
     <div class="controls">
       {session.live && feed.connection === "open" && (feed.held ? <HandBack {...view} /> : <Steering {...view} />)}

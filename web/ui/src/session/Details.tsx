@@ -3,6 +3,7 @@ import { imageURL } from "../api.ts";
 import { Button } from "../common/Button.tsx";
 import { Fact } from "../common/Fact.tsx";
 import { toneOf } from "../common/Status.tsx";
+import { exported } from "../exported.ts";
 import { between, cost, count, duration, moment, number, pretty, words } from "../format.ts";
 import { href } from "../route.ts";
 import type { Actor, Session, Target, TraceEvent, Usage } from "../wire.ts";
@@ -166,6 +167,7 @@ function StartFacts({ row, feed }: View & { row: Row }) {
         </>
       );
     case "download":
+      if (exported) return <Fact name="Downloaded" value={`downloads/${event.name}, beside this page`} />;
       return (
         <Fact
           name="Downloaded"
