@@ -176,7 +176,7 @@ func (u *users) checkAdmitted(ctx context.Context, run *steps.Run) error {
 
 func (u *users) open(ctx context.Context, user string, state *browser.StorageState) error {
 	a := u.attempt
-	options := session.Options{Name: a.test.Name, Source: "test", URL: a.app.Start, Display: a.test.Display, State: state}
+	options := session.Options{Name: a.test.Name, Source: "test", RedactDownloads: true, URL: a.app.Start, Display: a.test.Display, State: state}
 	if user != "" && len(u.opened) > 0 {
 		options.Name += " (" + user + ")"
 	}

@@ -118,7 +118,7 @@ func TestDocsYAMLIsAccepted(t *testing.T) {
 		for _, block := range blocks(text, "yaml") {
 			const check = "- expect: Done\n"
 			switch {
-			case slices.Contains([]string{"docs/cli.md", "docs/models.md", "docs/tools.md"}, page):
+			case slices.Contains([]string{"docs/cli.md", "docs/models.md", "docs/security.md", "docs/tools.md"}, page):
 				st.Check(t, os.WriteFile("config.yaml", []byte(block), 0o644))
 				config := pillion.DefaultConfig()
 				st.Check(t, config.Load("config.yaml"))

@@ -59,6 +59,9 @@ var ordinaryCookie = regexp.MustCompile(`^.{0,11}$|^[^@]+(@|%40)[\w.-]+\.[a-z]+$
 // HideCredential hides the value of a cookie or an Authorization header, unless it only remembers a choice.
 // Hiding those would blank out words that the model, or a recording, needs.
 func (s *Set) HideCredential(name, value string) {
+	if len(value) >= minHiddenLength && classOf(name) == secretField && strings.ContainsAny(value, "0123456789") {
+		s.hide(entry{Secret: Secret{Name: credentialName, Value: value}, kind: learned, source: name}) // however short, by its name
+	}
 	values := []string{value}
 	if _, bare, ok := strings.Cut(value, " "); ok && name == "Authorization" {
 		values = append(values, bare) // a page has the token without its scheme

@@ -232,3 +232,12 @@ func BenchmarkRedact(b *testing.B) {
 		})
 	}
 }
+
+func TestAShortCookieIsHiddenByItsName(t *testing.T) {
+	set := new(secret.Set)
+	set.HideCredential("PHPSESSID", "a1b2c3")
+	set.HideCredential("cart", "123456")
+	if got := set.Redact("a1b2c3 123456"); got != "${CREDENTIAL} 123456" {
+		t.Errorf("got %q", got)
+	}
+}

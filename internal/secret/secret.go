@@ -51,7 +51,11 @@ type entry struct {
 }
 
 // Add makes a secret available to Fill. A second value for a name replaces the first, which stays redacted.
+// A one-line value loses the line break that a file left at its end, since typing that would submit the form.
 func (s *Set) Add(secret Secret) error {
+	if line := strings.TrimRight(secret.Value, "\r\n"); !strings.Contains(line, "\n") {
+		secret.Value = line
+	}
 	switch {
 	case !placeholder.IsEnvName(secret.Name):
 		return fmt.Errorf("%q cannot name a secret: give the name of an environment variable (letters, digits and _), not its value", nameOnly(secret.Name))

@@ -109,6 +109,14 @@ func TestFill(t *testing.T) {
 	}
 }
 
+func TestALineBreakAtTheEndOfOneLineIsNotTyped(t *testing.T) {
+	for value, want := range map[string]string{"sesame\r": "sesame", "sesame \r\n": "sesame ", "two\nlines\n": "two\nlines\n"} {
+		if got, _ := setOf(t, value).Fill("${PW}", nil); got != want {
+			t.Errorf("%q is typed as %q", value, got)
+		}
+	}
+}
+
 func TestAddRefuses(t *testing.T) {
 	for _, s := range []secret.Secret{{Name: "PW=hunter2", Value: "hunter2"}, {Name: "PW", Value: "ab"}, {Name: "PW", Value: strings.Repeat("a", 1<<20)}} {
 		if err := new(secret.Set).Add(s); err == nil || strings.Contains(err.Error(), "hunter2") {

@@ -116,8 +116,11 @@ func (s *Session) finish() {
 	}
 	s.feeds.close()
 	s.actor.close()
+	if s.redactDownloads {
+		s.life.closeErr = redactDownloads(s.settings.Downloads, s.secrets)
+	}
 	_, err := s.trace.Append(reason)
-	s.life.closeErr = errors.Join(err, s.trace.Close())
+	s.life.closeErr = errors.Join(s.life.closeErr, err, s.trace.Close())
 	if s.life.closeErr != nil {
 		log.Error("the trace is incomplete", "error", s.life.closeErr)
 	}

@@ -61,6 +61,8 @@ type Options struct {
 	State     *browser.StorageState
 	Approvals Approvals
 	Files     string // the upload folder, unless the operator has set one
+	// RedactDownloads takes the secrets out of downloaded text files when the session ends, since CI uploads a test's trace.
+	RedactDownloads bool
 	// NoBrowser is for a simulated task.
 	NoBrowser bool
 	Resume    *Resume

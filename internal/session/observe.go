@@ -21,20 +21,26 @@ const (
 	maxPageText = 4 << 10
 	// maxRedacted is how much of it is redacted first: enough that no secret is cut before it is recognised.
 	maxRedacted = 32 << 10
-	// A page may cause this many events at once, and so many a second for good.
+	// A page may cause this many events of one kind at once, and so many a second for good.
 	pageBurst, pageRate = 10_000, 50
 )
 
 // An observer copies what the page does into the trace. The window calls it for one event at a time.
 type observer struct {
-	session  *Session
-	app      traffic.App
-	limit    *rate.Limiter
+	session *Session
+	app     traffic.App
+	// Each kind has its own limit, so that a flood of one cannot hide another.
+	console, exceptions, requests, others floodLimit
+}
+
+// A floodLimit says whether the trace has room for another event of one kind.
+type floodLimit struct {
+	rate     *rate.Limiter
 	flooding bool
 }
 
 func newObserver(s *Session) *observer {
-	return &observer{session: s, app: traffic.App{Start: s.url, Origins: s.app.Origins}, limit: rate.NewLimiter(pageRate, pageBurst)}
+	return &observer{session: s, app: traffic.App{Start: s.url, Origins: s.app.Origins}}
 }
 
 func (o *observer) observe(event browser.Event) {
@@ -42,41 +48,45 @@ func (o *observer) observe(event browser.Event) {
 	s.watch.learnFrom(event)
 	switch e := event.(type) {
 	case browser.Console:
-		o.record(func() trace.Body { return trace.Console{Level: e.Level, Text: o.text(e.Text), URL: o.text(e.URL)} })
+		o.record(&o.console, func() trace.Body { return trace.Console{Level: e.Level, Text: o.text(e.Text), URL: o.text(e.URL)} })
 	case browser.Exception:
-		o.record(func() trace.Body { return trace.Exception{Text: o.text(e.Text), URL: o.text(e.URL)} })
+		o.record(&o.exceptions, func() trace.Body { return trace.Exception{Text: o.text(e.Text), URL: o.text(e.URL)} })
 	case browser.Request:
-		o.record(func() trace.Body { return o.request(e) })
+		o.record(&o.requests, func() trace.Body { return o.request(e) })
 		if e.Type == "Document" {
 			o.pageLoads()
 		}
 	case browser.Navigation:
-		o.record(func() trace.Body { return trace.Navigation{URL: o.text(e.URL)} })
+		o.record(&o.others, func() trace.Body { return trace.Navigation{URL: o.text(e.URL)} })
 		o.pageLoads()
 	case browser.Blocked:
-		o.record(func() trace.Body { return trace.Blocked{Address: o.text(e.Address), Reason: e.Reason} })
+		o.record(&o.others, func() trace.Body { return trace.Blocked{Address: o.text(e.Address), Reason: e.Reason} })
 	case browser.Download:
 		s.Record(trace.Download{Name: e.Name, Size: e.Size}) // even in a flood, since its file is there
 	case browser.Missed:
-		o.flood()
+		o.flood(&o.others)
 	}
 }
 
 // record makes and writes an event, if the trace has room for it.
-func (o *observer) record(event func() trace.Body) {
-	if !o.limit.Allow() {
-		o.flood()
+func (o *observer) record(limit *floodLimit, event func() trace.Body) {
+	if limit.rate == nil {
+		limit.rate = rate.NewLimiter(pageRate, pageBurst)
+	}
+	if !limit.rate.Allow() {
+		o.flood(limit)
 		return
 	}
-	o.flooding = o.flooding && o.limit.Tokens() < pageBurst/2
+	limit.flooding = limit.flooding && limit.rate.Tokens() < pageBurst/2
 	o.session.Record(event())
 }
 
-func (o *observer) flood() {
-	if !o.flooding {
+// flood says in the trace when events begin to be left out.
+func (o *observer) flood(limit *floodLimit) {
+	if !limit.flooding {
 		o.session.Record(trace.Note{Kind: "flood", Text: "The page floods the console or the network. Only some of its events are kept until it calms down."})
 	}
-	o.flooding = true
+	limit.flooding = true
 }
 
 // pageLoads gets a picture of a page to which a person has gone. Their actions are not waited for, so it comes after them.

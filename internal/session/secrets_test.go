@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -97,4 +100,16 @@ func TestAModelIsToldATokenInItsTaskAndNoneFromThePage(t *testing.T) {
 		t.Errorf("the page is said to be at %s", got)
 	}
 	st.NoFileHolds(t, s.Dir(), "token=abc")
+}
+
+func TestATestsDownloadsHoldNoSecret(t *testing.T) {
+	page := `<input oninput="a.download = value + '.txt'; a.href = window.URL.createObjectURL(new Blob(['key: ' + value]))"><br><a id=a>Export the key</a>`
+	s, _ := open(t, nil, session.Options{URL: serve(t, page, ""), RedactDownloads: true})
+	st.Check(t, s.Secrets().Add(secret.Secret{Name: "KEY", Value: token}))
+	act(t, s, clickField, fakemodel.Type("${KEY}"), fakemodel.Click(30, 40))
+	name := st.Await(t, s.Dir(), func(trace.Download) bool { return true }).Name
+	st.Check(t, s.Close(trace.SessionEnded{}))
+	if content := st.Must(os.ReadFile(filepath.Join(s.Dir(), trace.DownloadsDir, "${KEY}.txt"))); name != "${KEY}.txt" || string(content) != "key: ${KEY}" {
+		t.Errorf("%s holds %q", name, content)
+	}
 }

@@ -19,15 +19,16 @@ import (
 
 // A Session is one browser context with its trace, its task and who is in control. It is safe for concurrent use.
 type Session struct {
-	manager  *Manager
-	url      string
-	remote   bool
-	app      origin.App // where secrets may go
-	settings browser.Settings
-	limits   Limits
-	secrets  *secret.Set
-	chrome   chromepool.Lease
-	window   *browser.Window // nil without a browser
+	manager         *Manager
+	url             string
+	remote          bool
+	redactDownloads bool
+	app             origin.App // where secrets may go
+	settings        browser.Settings
+	limits          Limits
+	secrets         *secret.Set
+	chrome          chromepool.Lease
+	window          *browser.Window // nil without a browser
 
 	life      *lifetime
 	watch     *secretWatch
@@ -44,6 +45,7 @@ type Session struct {
 func (m *Manager) newSession(o Options) (*Session, error) {
 	c := m.config
 	s := &Session{manager: m, remote: o.Remote, settings: m.settings(o), limits: m.Limits(), feeds: newFeeds()}
+	s.redactDownloads = o.RedactDownloads
 	if address := cmp.Or(o.URL, c.URL); address != "" {
 		start, err := actions.ParseURL(address)
 		if err != nil {
