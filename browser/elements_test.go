@@ -118,7 +118,7 @@ func TestABlankPointIsKnownByWhatItIsIn(t *testing.T) {
 	r := visit(t, pages{"/": column("To do") + column("Done") + editor, "/changed": editor + column("Done") + column("Doing") + column("To do")})
 	var targets []browser.Target
 	for _, y := range []int{150, 330} {
-		targets = append(targets, must(r.Describe(t.Context(), *point(300, y)))(t).Target)
+		targets = append(targets, r.targetAt(*point(300, y)))
 	}
 	r.do(goTo(r.url + "/changed"))
 	for i, want := range []string{`group "Done" at (20,120)`, "code <div> at (20,20)"} {

@@ -3,6 +3,7 @@ package browser_test
 import (
 	"testing"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 )
 
@@ -19,6 +20,11 @@ func TestWhatIsMerelySimilarIsPartial(t *testing.T) {
 	}
 }
 
+// targetAt returns what the element at a point is known by whatever else is on the page.
+func (r *rig) targetAt(at actions.Point) browser.Target {
+	return must(r.Identify(r.t.Context(), browser.AtPoint, at))(r.t).Likeness.Base
+}
+
 func TestADialogsButtonIsNotThePages(t *testing.T) {
 	r := visit(t, pages{"/": `<button>Delete</button>`})
 	target := must(r.Find(t.Context(), browser.Query{Text: "Delete"}))(t)[0].Target
@@ -32,7 +38,7 @@ func TestADialogsButtonIsNotThePages(t *testing.T) {
 func TestTheWordsOnAControlCountWhereItsNameHidesThem(t *testing.T) {
 	tag := func(text string) string { return `<button aria-label="Add tag">` + text + `</button>` }
 	r := visit(t, pages{"/": tag("Stock"), "/both": tag("Sold") + tag("Stock"), "/other": tag("Sold")})
-	target := must(r.Find(t.Context(), browser.Query{Text: "Stock"}))(t)[0].Target
+	target := r.targetAt(*r.one(browser.Query{Text: "Stock"}).Point)
 	for path, want := range map[string]int{"/both": 1, "/other": 0} {
 		r.do(goTo(r.url + path))
 		if found := must(r.Locate(t.Context(), target))(t); len(found) != want || want == 1 && found[0].Text != "Stock" {

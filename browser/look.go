@@ -53,6 +53,9 @@ func (w *Window) look(ctx context.Context) (View, error) {
 		return View{}, err
 	}
 	frame, err := w.camera.Look(ctx, tab)
+	if err == nil && w.input.Resting() {
+		frame, err = w.camera.WithTooltip(ctx, tab, frame, w.input.Pointer())
+	}
 	if err != nil {
 		return View{}, err
 	}

@@ -10,6 +10,9 @@ import (
 // halted is the answer, in Anthropic's exact words, to the computer calls behind one that failed.
 const halted = "Not executed: an earlier computer action in this turn failed."
 
+// screenNow goes before a screenshot that the model did not ask for.
+const screenNow = "This is the screen now."
+
 // act runs a computer call. Its failure halts the turn's other computer calls,
 // which were planned on its success.
 func (c *Conversation) act(ctx context.Context, s *slot) error {
@@ -58,6 +61,7 @@ func (c *Conversation) observe(ctx context.Context, batch []actions.Action) (Obs
 
 // refresh looks at a screen that may have changed. The picture goes to the
 // unsent results that lack one, and replaces the last, which is out of date.
+// The first request gets it as a message, which saves the model the turn of asking for it.
 func (c *Conversation) refresh(ctx context.Context) error {
 	if c.screen == nil || !c.screen.stale {
 		return nil
@@ -82,5 +86,13 @@ func (c *Conversation) refresh(ctx context.Context) error {
 		text := slices.DeleteFunc(item.Result.Parts, func(part Part) bool { return part.IsImage() || part.Text == forgottenMedia })
 		item.Result.Parts, item.Result.URL = slices.Concat(text, current.Parts), c.screen.url
 	}
-	return nil
+	// With the computer tool, OpenAI takes one picture in all the messages of a conversation.
+	hasPicture := func(item Item) bool { return slices.ContainsFunc(item.Parts, Part.IsImage) }
+	if len(c.history.items) > 0 || slices.ContainsFunc(c.outbox, hasPicture) || seen.Screen.PNG == nil {
+		return nil
+	}
+	if current, err = picture(seen.Screen, c.screen.size()); err == nil {
+		c.outbox = append(c.outbox, Item{Turn: c.turns, Parts: append([]Part{Text(screenNow)}, current.Parts...)})
+	}
+	return err
 }

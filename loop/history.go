@@ -91,8 +91,22 @@ func sizeOf(items []Item) (size int) {
 	return size
 }
 
-// withoutMedia returns the item with a word in the place of its result's pictures and files.
+// media returns the pictures and files that may be forgotten, which are all but the user's.
+func (item Item) media() []Part {
+	switch {
+	case item.Result != nil:
+		return item.Result.Media()
+	case item.FromUser:
+		return nil
+	}
+	return Output{Parts: item.Parts}.Media()
+}
+
+// withoutMedia returns the item with a word in the place of those.
 func (item Item) withoutMedia() Item {
+	if item.Result == nil && len(item.media()) > 0 {
+		item.Parts = []Part{Text(forgottenMedia)}
+	}
 	item.Result = item.Result.withoutMedia()
 	return item
 }
@@ -132,20 +146,17 @@ func (h *history) shrink() bool {
 
 func (h *history) media() (count, bytes int) {
 	for _, item := range h.items {
-		if item.Result == nil {
-			continue
-		}
-		for _, part := range item.Result.Media() {
+		for _, part := range item.media() {
 			count, bytes = count+1, bytes+len(part.Data)
 		}
 	}
 	return count, bytes
 }
 
-// forgetMedia leaves their pictures and files only to the latest results that have any.
+// forgetMedia leaves their pictures and files only to the latest items that have any.
 func (h *history) forgetMedia(keep int) (forgot bool) {
 	for i, item := range slices.Backward(h.items) {
-		if item.Result == nil || len(item.Result.Media()) == 0 {
+		if len(item.media()) == 0 {
 			continue
 		}
 		if keep--; keep < 0 && i < h.sent {

@@ -54,7 +54,7 @@ func (m Model) Task(ctx context.Context, run *Run, task string) error {
 	}
 	run.Result.Note = "done by the model"
 	run.Page.Changed()
-	result, err := run.Page.Session.Run(ctx, session.Task{Text: task, InStep: true, Adjust: m.Adjust})
+	result, err := run.Page.Session.Run(ctx, session.Task{Text: task + run.runner.done.String(), InStep: true, Adjust: m.Adjust})
 	switch {
 	case err != nil:
 		return modelFailure(err)

@@ -54,6 +54,7 @@ type Runner struct {
 
 	// looking are the steps between the last that acted and the next that will.
 	looking []*spec.Step
+	done    story
 }
 
 // NotRun is the result of a step that was left out.
@@ -74,6 +75,7 @@ func (r *Runner) Start(ctx context.Context, step *spec.Step) *Run {
 	run.open()
 	run.err = run.perform(ctx)
 	run.Result.Duration = trace.Since(began)
+	r.done.add(run)
 	return run
 }
 

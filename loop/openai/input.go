@@ -37,7 +37,7 @@ func (m *Model) input(history []loop.Item, stored bool) []inputItem {
 				input, failures = append(input, failures...), nil
 			}
 		case item.Parts != nil:
-			input = append(input, message(item.Parts...))
+			input = append(input, m.message(item))
 		case replayable(item.Raw, next.Raw != nil, stored):
 			input = append(input, param.Override[inputItem](item.Raw))
 		}
@@ -60,6 +60,18 @@ func replayable(raw json.RawMessage, followed, stored bool) bool {
 func message(parts ...loop.Part) inputItem {
 	list := content[responses.ResponseInputContentUnionParam, responses.ResponseInputMessageContentListParam](parts)
 	return responses.ResponseInputItemParamOfMessage(list, responses.EasyInputMessageRoleUser)
+}
+
+// message spells an item of the user's or the loop's. The loop's picture is the screen, whose pixels the model counts in.
+func (m *Model) message(item loop.Item) inputItem {
+	spelled := message(item.Parts...)
+	for i, part := range item.Parts {
+		if part.IsImage() && !item.FromUser && !m.preview() {
+			image := responses.ResponseInputImageParam{ImageURL: openai.String(part.DataURL()), Detail: responses.ResponseInputImageDetailOriginal}
+			spelled.OfMessage.Content.OfInputItemContentList[i] = responses.ResponseInputContentUnionParam{OfInputImage: &image}
+		}
+	}
+	return spelled
 }
 
 // content spells parts for any of the SDK's lists of text, images and files, which are one on the wire.

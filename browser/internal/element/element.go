@@ -3,11 +3,8 @@ package element
 
 import (
 	"image"
-	"strconv"
-	"strings"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser/internal/geometry"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
@@ -32,7 +29,7 @@ type Element struct {
 	Table *Table
 	// Sends is what a form would send for a select, a checkbox or a radio button.
 	Sends string
-	// Around holds the lines of its row or card, where that is part of its Target.
+	// Around holds the lines of its row or card. [Finder.Find] leaves it out.
 	Around []string
 	// Options are the labels of a select.
 	Options []string
@@ -67,7 +64,7 @@ type Element struct {
 	// Popup marks a part of a dialog or picker that Pillion draws.
 	Popup bool
 
-	// Target is what [Finder.Locate] finds it by.
+	// Target names it in a message. [Finder.Identify] gives all that it takes to find it again.
 	Target Target
 
 	document *targets.Document
@@ -90,47 +87,4 @@ func (e Element) String() string {
 		t.Hint = e.Tag
 	}
 	return t.String()
-}
-
-// A Target is what an element is known by once the page has changed or been loaded anew. It holds no position,
-// no generated id and no time. Role, Name, Text and Row must match; the other fields only settle a tie.
-type Target struct {
-	Role string `json:"role,omitempty"`
-	// Name has "*" in place of times and generated ids.
-	Name string `json:"name,omitempty"`
-	// Text is the words on it, where its name says something else.
-	Text   string `json:"text,omitempty"`
-	Label  string `json:"label,omitempty"`
-	TestID string `json:"test_id,omitempty"`
-	// Row holds the lines that tell its row or card from the others.
-	Row []string `json:"row,omitempty"`
-	// Region is the role of the landmark or dialog around it.
-	Region string `json:"region,omitempty"`
-	// Hint is its tag and a telling attribute. Without a name or test id, it must match.
-	Hint string `json:"hint,omitempty"`
-	// Frames leads from the page to its frame, outermost first.
-	Frames []geometry.Frame `json:"frames,omitempty"`
-}
-
-// String names the target as a person would: button "Order" in "Blue mug".
-func (t Target) String() string {
-	var words []string
-	if t.Role != "" {
-		words = append(words, t.Role)
-	}
-	switch {
-	case t.Name != "":
-		words = append(words, strconv.Quote(t.Name))
-	case t.TestID != "":
-		words = append(words, "with test id "+strconv.Quote(t.TestID))
-	default:
-		words = append(words, "<"+strings.Trim(strconv.Quote(t.Hint), `"`)+">")
-	}
-	if t.Text != "" {
-		words = append(words, "saying", strconv.Quote(t.Text))
-	}
-	if len(t.Row) > 0 {
-		words = append(words, "in", strconv.Quote(strings.Join(t.Row, ", ")))
-	}
-	return strings.Join(words, " ")
 }

@@ -28,8 +28,6 @@ type Query struct {
 
 	// At asks for this point of the element as its Point.
 	At *Offset `json:"at"`
-	// Brief saves time by giving each Target only what a message needs. [Finder.Locate] cannot use it.
-	Brief bool `json:"brief"`
 }
 
 // A Handle refers to one element for as long as it is in its document. Zero is none.

@@ -20,6 +20,8 @@ type Caret struct {
 	Document *targets.Document `json:"-"`
 	// Line is true in a one-line field, and Moved if the focus is elsewhere than when last asked.
 	Line, Moved bool
+	// Field is true if it takes typed text, and Date if it takes that as the parts of a date or a time.
+	Field, Date bool
 	// Room is how many characters can be typed before a script may want to move the focus. Zero is any number.
 	Room int
 }

@@ -29,10 +29,14 @@ type Driver struct {
 
 	keyboard keyboard
 	mouse    mouse
+	resting  bool
 }
 
 // Pointer returns where the mouse is.
 func (d *Driver) Pointer() actions.Point { return d.mouse.at }
+
+// Resting reports whether the last input only moved the pointer, so that a tooltip would show.
+func (d *Driver) Resting() bool { return d.resting && d.mouse.held == 0 }
 
 // Do gives the input of a valid action, and returns once the page has had it. Waiting for its work is the caller's part.
 func (d *Driver) Do(ctx context.Context, a actions.Action) error {
@@ -74,6 +78,7 @@ func (d *Driver) deliver(ctx context.Context, a actions.Action, send func(*targe
 	if err != nil {
 		return err
 	}
+	d.resting = a.Kind == actions.Move
 	switch d.route(p, a) {
 	case toPopup:
 		return d.Overlay.Give(ctx, p, send)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/layout"
+	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/settle"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
@@ -42,6 +44,9 @@ func (d *Driver) Type(ctx context.Context, text string, allowed func(origin stri
 			}
 		}
 	}
+	if !t.taken && strings.TrimSpace(text) != "" {
+		d.Tree.Notes.Add("keys", "No field had the focus, so the typed text went into none. Click the field first, unless the page takes keys by itself.")
+	}
 	return nil
 }
 
@@ -52,6 +57,8 @@ type typist struct {
 	allowed func(origin string) bool
 	// fresh is true at the start and after Enter or Tab. cautious is true if the last burst may have moved the focus.
 	fresh, cautious bool
+	// taken is true once a field has had some of the text.
+	taken bool
 }
 
 // typeNext types as many characters as the focused field can safely take.
@@ -62,6 +69,12 @@ func (t *typist) typeNext(ctx context.Context, tab *targets.Tab) error {
 	}
 	if t.allowed != nil && !t.allowed(c.Origin) {
 		return fmt.Errorf("a secret cannot be typed into %s, where the focus is", cmp.Or(c.Origin, "the browser's own controls"))
+	}
+	t.taken = t.taken || c.Field || tab.Hidden
+	if c.Date && t.fresh && !isControl(t.rest[0]) {
+		if entered, err := t.enterDate(ctx, c.Document); entered || err != nil {
+			return err
+		}
 	}
 	size := min(cmp.Or(c.Room, maxBurst), maxBurst)
 	if t.fresh || c.Moved || t.allowed != nil {
@@ -79,6 +92,23 @@ func (t *typist) typeNext(ctx context.Context, tab *targets.Tab) error {
 	t.fresh = isControl(burst[0])
 	return t.typeBurst(ctx, tab, burst)
 }
+
+// enterDate gives a date or time field the text up to the next Enter or Tab, if that spells a whole value.
+// If not, it readies the text for the keys: a space would open the picker, and a year does not end by itself.
+func (t *typist) enterDate(ctx context.Context, in *targets.Document) (entered bool, err error) {
+	part := nextBurst(t.rest, len(t.rest))
+	text, rest := strings.Join(part, ""), t.rest[len(part):]
+	if entered, err = targets.Eval[bool](ctx, in, script.Agent, "enterDate", text); entered || err != nil {
+		t.rest, t.cautious = rest, true
+		return entered, err
+	}
+	if keys := strings.ReplaceAll(yearEnd.ReplaceAllString(text, "$1\t"), " ", ""); keys != "" {
+		t.rest = append(characters(keys), rest...)
+	}
+	return false, nil
+}
+
+var yearEnd = regexp.MustCompile(`([/.]\d{4}),? `)
 
 // characters splits text into what a person sees as characters, with each kind of line break as "\n".
 func characters(text string) []string {

@@ -32,12 +32,17 @@ type Action struct {
 	Checked *bool `json:"checked,omitempty"`
 	// By is how far a scroll went, in pixels.
 	By [2]int `json:"by,omitzero"`
+	// ToEnd marks a scroll that went as far as it could, and Always one that did more than lead to the next target.
+	ToEnd  bool `json:"to_end,omitempty"`
+	Always bool `json:"always,omitempty"`
 	// To is where a drag ended. One that stayed on its target, or ended on nothing, has a Path in shares of the target.
 	To   *Place  `json:"to,omitempty"`
 	Path []Share `json:"path,omitempty"`
-	// Optional marks a person's hover, which may have been by chance.
+	// Optional marks a person's hover, or a click that changed nothing. Either may have been by chance.
 	Optional bool `json:"optional,omitempty"`
 	Millis   int  `json:"ms,omitempty"`
+	// Detour marks a part of a wrong turn, which is dropped if the test passes without it.
+	Detour bool `json:"-"`
 }
 
 // A Place is an element, or a point on the page's background.
@@ -46,10 +51,18 @@ type Place struct {
 	// Popup marks a part of a dialog or picker of the browser's, and Dialog is what that dialog said.
 	Popup  bool   `json:"popup,omitempty"`
 	Dialog string `json:"dialog,omitempty"`
-	// At is the point within the target, where that can matter.
-	At *Share `json:"at,omitempty"`
-	// Pixel is the point of a scroll, or of a click on the background, which the Target's hint then describes.
+	// At is the point within the target, where that can matter. Bare means that no smaller thing was there.
+	At   *Share `json:"at,omitempty"`
+	Bare bool   `json:"bare,omitempty"`
+	// Caret is the place in the target's text.
+	Caret *browser.Caret `json:"caret,omitempty"`
+	// Pixel is the point of a scroll, or of a click on the background. That click's Target is only what was there.
 	Pixel *[2]int `json:"pixel,omitempty"`
+}
+
+// Position is the place on the target.
+func (p Place) Position() browser.Position {
+	return browser.Position{At: (*[2]float64)(p.At), Bare: p.Bare, Caret: p.Caret}
 }
 
 // A Share is a point as shares of a box's width and height.
@@ -98,7 +111,7 @@ func (a Action) String() string {
 	switch {
 	case a.Do == actions.Goto:
 		parts = append(parts, a.URL)
-	case a.Target == nil || a.Pixel != nil:
+	case a.Target == nil || a.Pixel != nil && a.Do != actions.Scroll:
 		parts = append(parts, "the page")
 	default:
 		parts = append(parts, a.Target.String())
@@ -129,13 +142,23 @@ func (m Mapping) Actions(all []Action) []Action {
 }
 
 func (m Mapping) place(p Place) Place {
-	if p.Dialog = m.Shown(p.Dialog); p.Target == nil {
+	p.Dialog = m.Shown(p.Dialog)
+	if c := p.Caret; c != nil {
+		p.Caret = &browser.Caret{Before: m.Shown(c.Before), After: m.Shown(c.After), Edge: c.Edge}
+	}
+	if p.Target == nil {
 		return p
 	}
 	t := *p.Target
-	t.Name, t.Text, t.Label, t.TestID, t.Row = m.Shown(t.Name), m.Shown(t.Text), m.Shown(t.Label), m.Typed(t.TestID), slices.Clone(t.Row)
-	for i, line := range t.Row {
-		t.Row[i] = m.Shown(line)
+	t.TestID = m.Typed(t.TestID)
+	for _, text := range []*string{&t.Name, &t.Text, &t.Label, &t.Column, &t.Value} {
+		*text = m.Shown(*text)
+	}
+	for _, texts := range []*[]string{&t.Row, &t.In, &t.Near, &t.Marks} {
+		*texts = slices.Clone(*texts)
+		for i, text := range *texts {
+			(*texts)[i] = m.Shown(text)
+		}
 	}
 	p.Target = &t
 	return p

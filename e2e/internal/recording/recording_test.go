@@ -6,10 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/e2e/internal/effect"
 )
 
 func sample(t testing.TB) string {
@@ -40,19 +36,6 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 		if book, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && string(book.Encode()) != v1 {
 			t.Errorf("%.60q: got %v, want %s", content, err, want)
 		}
-	}
-}
-
-func TestBuildJoinsADragAndDropsTheHost(t *testing.T) {
-	on := func(kind actions.Kind, name string, x int) Event {
-		return Event{Action: actions.Action{Kind: kind}, Context: Context{Point: actions.Point{X: x}, Under: &Element{Target: browser.Target{Name: name}, Unique: true}}}
-	}
-	built, err := Build([]Event{
-		{Action: actions.Action{Kind: actions.Goto, URL: "http://app:3000/board?key=${KEY}"}}, {Action: actions.Action{Kind: actions.Wait}},
-		on(actions.Move, "Card", 1), on(actions.MouseDown, "Card", 1), on(actions.Move, "Doing", 50), on(actions.MouseUp, "Done", 90),
-	}, Context{}, effect.App{Start: "http://app:3000"})
-	if got := fmt.Sprint(built, err); got != `[goto /board?key=${KEY} drag "Card" to "Done"] <nil>` {
-		t.Errorf("got %s", got)
 	}
 }
 

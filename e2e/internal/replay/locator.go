@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/internal/origin"
@@ -16,12 +15,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
-const (
-	// scrollSlack is how much further than recorded a list is scrolled before the search turns round.
-	scrollSlack = 2000
-	// maxFramePaths bounds the ways of reading a target's frame names that are tried.
-	maxFramePaths = 16
-)
+// maxFramePaths bounds the ways of reading a target's frame names that are tried.
+const maxFramePaths = 16
 
 func (r replayer) onTab(ctx context.Context, tab int) error {
 	tabs, err := r.page.Tabs(ctx)
@@ -38,8 +33,8 @@ func (r replayer) locator(place recording.Place, tab int) drive.Search {
 	}
 	target := *place.Target
 	s := drive.Search{Name: target.String(), Words: target.Name, Narrow: "nothing was pressed, since the recording cannot tell them apart"}
-	if len(target.Row) > 0 {
-		s.Words = target.Row[len(target.Row)-1]
+	if around := slices.Concat(target.In, target.Row); len(around) > 0 {
+		s.Words = around[len(around)-1]
 	}
 	s.Look = func(ctx context.Context) (found []browser.Element, err error) {
 		if err := cmp.Or(r.onTab(ctx, tab), r.inDialog(ctx, place)); err != nil {
@@ -90,41 +85,4 @@ func (r replayer) framePaths(ctx context.Context, named []browser.Frame) [][]bro
 		paths = longer[:min(len(longer), maxFramePaths)]
 	}
 	return paths
-}
-
-func (r replayer) scrollPoint(ctx context.Context, a recording.Action) actions.Point {
-	if a.Target != nil {
-		if e, err := r.locator(a.Place, a.Tab).One(ctx); err == nil {
-			if e, err = r.driver.Reach(ctx, e); err == nil && e.Point != nil {
-				return *e.Point
-			}
-		}
-	}
-	return r.onScreen(actions.Point{X: a.Pixel[0], Y: a.Pixel[1]})
-}
-
-// scroller returns what scrolls a little further each time, as recorded and then beyond, and then back. Without scrolls it is nil.
-func (r replayer) scroller(scrolls []recording.Action) func(context.Context) error {
-	if len(scrolls) == 0 {
-		return nil
-	}
-	var at *actions.Point
-	var next, gone int
-	way := 1
-	return func(ctx context.Context) error {
-		a := scrolls[next]
-		if at == nil {
-			at = new(r.scrollPoint(ctx, a))
-		}
-		step := func(by int) int { return way * min(max(by, -drive.WheelStep), drive.WheelStep) }
-		err := r.page.Act(ctx, page.Wheel(*at, step(a.By[0]), step(a.By[1])))
-		length := max(a.By[0], -a.By[0], a.By[1], -a.By[1])
-		switch gone += min(length, drive.WheelStep); {
-		case gone >= length && next+1 < len(scrolls):
-			next, gone, at = next+1, 0, nil
-		case gone >= 3*length+scrollSlack:
-			way, gone = -way, 0
-		}
-		return err
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"hash/crc32"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,20 +18,15 @@ import (
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/drive"
 	"github.com/pillion-dev/pillion/internal/steps/page"
-	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/internal/traffic"
 	"github.com/pillion-dev/pillion/loop"
 )
 
-const (
-	observeTimeout = 10 * time.Second
-	// backdropShare is the part of the screen from which an area without a name is the page's background.
-	backdropShare = 16
-)
+// observeTimeout bounds the questions before one action. Without their answers the step is not recorded, but goes on.
+const observeTimeout = 10 * time.Second
 
-// wholeRoles are the controls that work the same wherever they are pressed.
-var wholeRoles = strings.Fields("button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio textbox searchbox combobox spinbutton")
+var digits = regexp.MustCompile(`\d+([.,:]\d+)*`)
 
 // An observer notes what each action of a model or a person is aimed at. It is a [session.Recorder].
 type observer struct {
@@ -39,10 +35,19 @@ type observer struct {
 
 	mu      sync.Mutex
 	did     attempt
-	aim     recording.Context // of the action that is under way
+	context recording.Context // of the action that is under way
 	pointer actions.Point
-	// field is the one that was worked last.
-	field *browser.Target
+	// field is the one that was worked last, and scroller the box that was scrolled last.
+	field, scroller *followed
+	// read is how far requests and writes have been counted in the page log.
+	read             browser.Cursor
+	requests, writes int
+}
+
+// followed is an element that is read again before each action.
+type followed struct {
+	element browser.Element
+	target  browser.Target
 }
 
 // BeforeAction implements [session.Recorder].
@@ -51,34 +56,41 @@ func (o *observer) BeforeAction(ctx context.Context, p session.Page, a session.A
 	defer cancel()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	aim := o.survey(ctx, p, a.By == trace.ByPerson)
+	c := o.survey(ctx, p, a.By == trace.ByPerson)
 	o.did.last = time.Now()
-	switch {
+	if a.At != nil {
+		o.pointer = *a.At
+	}
+	at := func(subject browser.Subject, point actions.Point, works bool) *recording.Element {
+		return o.identify(ctx, p, subject, point, works)
+	}
+	switch c.Point = o.pointer; {
 	case a.Kind == actions.Drag:
 		o.pointer = a.Path[len(a.Path)-1]
-		aim.Under, aim.Drop = o.spotAt(ctx, p, a.Path[0], true), o.spotAt(ctx, p, o.pointer, false)
+		c.Under, c.FirstWords = at(browser.AtPoint, a.Path[0], true), at(browser.NearestWords, a.Path[0], false)
+		c.Drop, c.LastWords = at(browser.AtPoint, o.pointer, false), at(browser.NearestWords, o.pointer, false)
+	case a.Kind == actions.MouseDown || a.Kind == actions.MouseUp:
+		c.Under, c.FirstWords = at(browser.AtPoint, c.Point, a.Kind == actions.MouseDown), at(browser.NearestWords, c.Point, false)
+	case a.Kind == actions.Scroll:
+		c.Under, c.Scroller = at(browser.AtPoint, c.Point, false), at(browser.Scroller, c.Point, false)
 	case a.Kind.Pointed():
-		if a.At != nil {
-			o.pointer = *a.At
-		}
-		presses := recording.Clicks(a.Kind) || a.Kind == actions.MouseDown
-		aim.Point, aim.Under = o.pointer, o.spotAt(ctx, p, o.pointer, presses)
+		c.Under = at(browser.AtPoint, c.Point, recording.Clicks(a.Kind))
 	case a.Kind.Keyed():
-		if e, err := p.Focused(ctx); err == nil {
-			aim.Under = o.spot(ctx, p, e, true)
-		}
+		c.Under = at(browser.Focused, c.Point, true)
 	}
-	o.aim = aim
+	o.context = c
 }
 
 // AfterAction implements [session.Recorder].
 func (o *observer) AfterAction(_ context.Context, _ session.Page, a session.Action, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if err == nil {
-		o.aim.Secret = a.Secret
-		o.did.actions = append(o.did.actions, recording.Event{Action: a.Action, Context: o.aim, ByPerson: a.By == trace.ByPerson, Hidden: a.Hidden})
+	if err != nil {
+		return
 	}
+	o.context.Secret = a.Secret
+	event := recording.Event{Action: a.Action, Context: o.context, ByPerson: a.By == trace.ByPerson, Hidden: a.Hidden}
+	o.did.actions = append(o.did.actions, event)
 }
 
 // AfterTool implements [session.Recorder].
@@ -96,85 +108,118 @@ func (o *observer) take() attempt {
 	return o.did
 }
 
-// survey notes what is the same for every kind of action.
-func (o *observer) survey(ctx context.Context, p session.Page, byPerson bool) (aim recording.Context) {
+// survey notes what is the same for every kind of action. What cannot be read counts as changed.
+func (o *observer) survey(ctx context.Context, p session.Page, byPerson bool) (c recording.Context) {
 	if tabs, err := p.Tabs(ctx); err == nil {
-		aim.Tab = page.FrontOf(tabs) + 1
+		c.Tab = page.FrontOf(tabs) + 1
 	}
-	if o.field != nil {
-		if found, err := p.Locate(ctx, *o.field); err == nil && len(found) == 1 && found[0].InputType != "password" {
-			aim.Last = &recording.Reading{Target: o.hostless(*o.field), Value: found[0].Value, Sends: found[0].Sends}
-		}
-	}
+	c.Activity, _ = p.Activity(ctx)
+	c.Last, c.Scrolled = o.reread(ctx, p, o.field), o.reread(ctx, p, o.scroller)
+	o.count(p.Since(ctx, cmp.Or(o.read, p.Cursor())))
+	c.Requests, c.Writes = o.requests, o.writes
 	if byPerson {
 		outline, _ := p.Outline(ctx) // without it, a move just counts as idle
-		aim.Shown = crc32.ChecksumIEEE([]byte(digits.ReplaceAllString(outline, "")))
+		c.Shown = crc32.ChecksumIEEE([]byte(digits.ReplaceAllString(outline, "")))
 	}
-	return aim
+	return c
 }
 
-func (o *observer) spotAt(ctx context.Context, p session.Page, at actions.Point, works bool) *recording.Element {
-	e, err := p.Describe(ctx, at)
-	if err != nil {
-		return nil
-	}
-	return o.spot(ctx, p, e, works)
-}
-
-var digits = regexp.MustCompile(`\d+([.,:]\d+)*`)
-
-// spot describes an element, and proves that its target finds it again. Works is false if it is only passed over.
-func (o *observer) spot(ctx context.Context, p session.Page, e browser.Element, works bool) *recording.Element {
-	finds := func(target browser.Target) bool {
-		found, err := p.Locate(ctx, target)
-		found = slices.DeleteFunc(found, func(other browser.Element) bool { return other.Popup != e.Popup })
-		return err == nil && len(found) == 1 && drive.SameElement(found[0], e)
-	}
-	target := o.sharpen(e, finds)
-	s := &recording.Element{Box: e.Box, Popup: e.Popup, Unique: finds(target), Widget: drive.IsWidget(e)}
-	s.Whole = slices.Contains(wholeRoles, e.Role) || e.Tag == "label"
-	display := o.page.Session.Display()
-	large := e.Box.Dx()*e.Box.Dy()*backdropShare >= display.Width*display.Height
-	s.Backdrop = e.Tag == "html" || e.Tag == "body" || large && !s.Unique && target.Name == "" && !s.Whole && e.Tag != "canvas"
-	if drive.IsToggle(e) {
-		s.Checked = &e.Checked
-	}
-	if e.InputType == "checkbox" || e.InputType == "radio" {
-		s.Sends = e.Sends
-	}
-	if e.Popup {
-		message, _ := p.Find(ctx, drive.DialogMessage) // a picker has none
-		s.Dialog = drive.MessageOf(message)
-	} else if works && (e.Editable || s.Widget || e.Role == "slider" || e.InputType == "file") {
-		o.field = &target
-	}
-	s.Target = o.hostless(target)
-	return s
-}
-
-// sharpen adds the lines of the element's row that the goal names. They are what the step is about, whatever else tells the row apart today.
-func (o *observer) sharpen(e browser.Element, finds func(browser.Target) bool) browser.Target {
-	target := e.Target
-	if e.Popup {
-		target.Row, target.Region, target.Hint = nil, "", ""
-		return target
-	}
-	named := slices.DeleteFunc(slices.Clone(e.Around), func(line string) bool {
-		return len(line) < 3 || !words.HasPhrase(o.goal, line) || words.Fold(line) == words.Fold(e.Name)
-	})
-	if len(target.Row) == 0 || len(named) == 0 {
-		return target
-	}
-	for _, keepsNumbers := range []bool{false, true} {
-		sharper := target
-		sharper.Row = slices.DeleteFunc(slices.Clone(target.Row), func(line string) bool {
-			return slices.Contains(named, line) || !keepsNumbers && strings.ContainsAny(line, "0123456789*")
-		})
-		if sharper.Row = append(sharper.Row, named...); finds(sharper) {
-			return sharper
+func (o *observer) count(events browser.Events) {
+	writes := len(events.SocketFrames) + len(events.StorageWrites) + len(events.Downloads)
+	o.requests += writes
+	for _, request := range events.Requests {
+		if request.Method != http.MethodGet {
+			writes++
+		}
+		if !request.Background {
+			o.requests++
 		}
 	}
-	return target
+	o.read, o.writes = events.Next, o.writes+writes
+}
+
+// reread says what an element holds now. If the page has drawn it anew, its target finds the new one.
+func (o *observer) reread(ctx context.Context, p session.Page, f *followed) *recording.Reading {
+	if f == nil {
+		return nil
+	}
+	reading, _ := p.Read(ctx, f.element)
+	if reading == nil {
+		if found, _ := p.Locate(ctx, f.target); len(found) == 1 {
+			reading, _ = p.Read(ctx, found[0])
+		}
+	}
+	if reading == nil {
+		return nil
+	}
+	return &recording.Reading{Reading: *reading, Handle: f.element.Handle, Target: o.hostless(f.target)}
+}
+
+// identify describes a subject, and proves that its target finds it again. Works is false if it is only passed over.
+func (o *observer) identify(ctx context.Context, p session.Page, subject browser.Subject, at actions.Point, works bool) *recording.Element {
+	id, err := p.Identify(ctx, subject, at)
+	if id == nil || err != nil {
+		return nil
+	}
+	e := id.Element
+	target, _ := recording.Choose(id.Likeness, o.goal)
+	if e.Popup { // its parts are the browser's, and go by their names
+		target = browser.Target{Role: e.Role, Name: e.Name, Frames: target.Frames}
+	}
+	found, _ := p.Locate(ctx, target)
+	found = slices.DeleteFunc(found, func(other browser.Element) bool { return other.Popup != e.Popup })
+	described := &recording.Element{
+		Target: o.hostless(target), Handle: e.Handle, Kind: id.Kind, Box: e.Box, Popup: e.Popup,
+		Unique: len(found) == 1 && found[0].Handle == e.Handle,
+		Whole:  id.Whole, Widget: drive.IsWidget(e), Editor: editorOf(e), Caret: o.caret(id.Caret),
+	}
+	if drive.IsToggle(e) {
+		described.Checked = &e.Checked
+	}
+	if e.InputType == "checkbox" || e.InputType == "radio" {
+		described.Sends = e.Sends
+	}
+	if described.Editor != recording.NoEditor {
+		described.Value = e.Value
+	}
+	switch {
+	case subject == browser.Scroller:
+		o.scroller = &followed{e, target}
+		if reading := o.reread(ctx, p, o.scroller); reading != nil {
+			described.Scrolled = reading.Scrolled
+		}
+	case e.Popup:
+		message, _ := p.Find(ctx, drive.DialogMessage) // a picker has none
+		described.Dialog = drive.MessageOf(message)
+	case works && (e.Editable || described.Widget || e.Role == "slider" || e.InputType == "file"):
+		o.field = &followed{e, target}
+	}
+	return described
+}
+
+func editorOf(e browser.Element) recording.Editor {
+	switch {
+	case !e.Editable || e.Popup || drive.IsWidget(e) || e.InputType == "password":
+		return recording.NoEditor
+	case e.Tag == "input":
+		return recording.OneLine
+	case e.Tag == "textarea":
+		return recording.ManyLines
+	}
+	return recording.RichText
+}
+
+// caret keeps the few words that tell a place in a text. A place within a secret has none that can be kept.
+func (o *observer) caret(whole *browser.Caret) *browser.Caret {
+	if whole == nil {
+		return nil
+	}
+	redact := o.page.Named
+	named := browser.Caret{Before: redact(whole.Before), After: redact(whole.After)}
+	if named.Before+named.After != redact(whole.Before+whole.After) {
+		return nil
+	}
+	return recording.ShortCaret(named)
 }
 
 // hostless names the origins of a target's frames.

@@ -11,6 +11,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
+	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/steps"
@@ -70,7 +71,7 @@ func (r *recorder) record(ctx context.Context, replayed []recording.Action, oldW
 	if _, err := r.writes.await(ctx); err != nil {
 		return err
 	}
-	built, err := recording.Build(did.actions, did.end, effect.App(run.Page.App))
+	built, err := recording.Build(did.actions, did.end, origin.App(run.Page.App))
 	if len(did.tools) > 0 {
 		err = fmt.Errorf("it used %s, which a replay cannot do", strings.Join(did.tools, " and "))
 	}

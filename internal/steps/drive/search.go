@@ -44,7 +44,7 @@ func (d Driver) search(target spec.Target, field bool) Search {
 
 // Query returns what to ask the browser for a target.
 func (d Driver) Query(target spec.Target) browser.Query {
-	q := browser.Query{Text: d.Scope.Reveal(target.Words()), Role: target.Role, TestID: target.TestID, CSS: target.CSS, Brief: true}
+	q := browser.Query{Text: d.Scope.Reveal(target.Words()), Role: target.Role, TestID: target.TestID, CSS: target.CSS}
 	if len(target.At) == 2 {
 		q.At = &browser.Offset{X: browser.Length(target.At[0]), Y: browser.Length(target.At[1])}
 	}
@@ -95,7 +95,7 @@ func (d Driver) pick(ctx context.Context, found []browser.Element, target spec.T
 		return []browser.Element{e}, nil
 	}
 	// Only the first matches come with all their details.
-	return d.Page.Find(ctx, browser.Query{Handle: found[nth-1].Handle, At: q.At, Table: q.Table, Brief: true})
+	return d.Page.Find(ctx, browser.Query{Handle: found[nth-1].Handle, At: q.At, Table: q.Table})
 }
 
 // All returns every match. One that is merely similar is none.

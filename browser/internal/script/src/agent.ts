@@ -13,10 +13,12 @@ import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts"
 import { hookWrites } from "./agent/writes.ts";
 import type { Widget } from "./spec.ts";
 
+export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
 export { cancelChooser, readStorage, writeStorage } from "./agent/outside.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
+export { tooltip } from "./agent/tooltip.ts";
 export { validationMessage } from "./agent/validation.ts";
 export { choose, dismissWidget } from "./agent/widgets.ts";
 

@@ -5,14 +5,17 @@ import { type Offset, scrollTo } from "./elements/aim.ts";
 import { type Description, describe, rowHint, summarize } from "./elements/describe.ts";
 import { scopesOf, search } from "./elements/find.ts";
 import { elementAt, fromScreen, type Place, type Point, placeOfFrame } from "./elements/geometry.ts";
+import { matches } from "./elements/identity/match.ts";
+import { linesAround, rowTitleOf } from "./elements/identity/rows.ts";
+import type { Target } from "./elements/identity/target.ts";
 import { meansScope, type Query } from "./elements/query.ts";
 import { Rank } from "./elements/rank.ts";
 import { resolve } from "./elements/refs.ts";
 import { controlAround } from "./elements/roles.ts";
-import { matches, nameableAround, type Target } from "./elements/target.ts";
 import { visibleText } from "./elements/text.ts";
 import { agent } from "./elements/tree.ts";
 
+export { activity, identify, pointOf, read } from "./elements/identity.ts";
 export { boxesOf, shownText } from "./elements/mask.ts";
 export { outline } from "./elements/outline.ts";
 
@@ -36,16 +39,22 @@ export function placeOf(place: Place, frame: string): Place | null {
   return owner ? placeOfFrame(owner, place) : null;
 }
 
+function describeInRow(element: Element, place: Place): Description {
+  const description = describe(element, place);
+  description.target.row = rowTitleOf(element);
+  return { ...description, around: linesAround(element) };
+}
+
 /** Describes the control at a point, or names the frame that is there. */
 export function at(place: Place, point: Point): { frame?: string; element?: Description } {
   const hit = elementAt(fromScreen(point, place));
   if (!hit) return {};
-  return { frame: frames.get(hit), element: describe(nameableAround(controlAround(hit)), place) };
+  return { frame: frames.get(hit), element: describeInRow(controlAround(hit), place) };
 }
 
 export function focused(place: Place): Description | null {
   const element = agent.focusedElement();
-  return element && describe(element, place);
+  return element && describeInRow(element, place);
 }
 
 type Ranked = Description & { rank: number };
@@ -69,7 +78,7 @@ export function find(place: Place, query: Query): Ranked[] {
   return elements.map((element, index) => {
     if (index >= DETAILED_RESULTS) return { ...summarize(element, place), at: query.at, rank };
     const description = describe(element, place, query);
-    if (query.brief && elements.length > 1) description.target.row = rowHint(element);
+    if (elements.length > 1) description.target.row = rowHint(element);
     return { ...description, rank };
   });
 }
@@ -77,7 +86,7 @@ export function find(place: Place, query: Query): Ranked[] {
 export function locate(place: Place, target: Target): Description[] {
   return matches(target)
     .slice(0, DETAILED_RESULTS)
-    .map((element) => describe(element, place));
+    .map((element) => describeInRow(element, place));
 }
 
 /** Describes an element anew, after scrolling to it if asked. Returns null if it has left the page. */

@@ -11,6 +11,8 @@ import { type Answer, clamp, h, type View } from "./overlay/view.ts";
 import type { Box, Dialog, Outcome, Widget } from "./spec.ts";
 
 const MARGIN = 4;
+/** In pixels. A tooltip keeps clear of the pointer's arrow. */
+const POINTER_HEIGHT = 20;
 
 let view: View | undefined;
 let outcome: Outcome | null = null;
@@ -60,6 +62,15 @@ export function showWidget(spec: Widget): Box {
     built.shown?.();
   };
   return open({ ...built, shown: place });
+}
+
+/** Shows a title below the pointer, or above it at the foot of the screen. */
+export function showTooltip(text: string, pointer: { x: number; y: number }): void {
+  const element = h("div", { className: "tooltip" }, text);
+  const { width, height } = open({ element });
+  const below = pointer.y + POINTER_HEIGHT;
+  const top = below + height <= innerHeight ? below : Math.max(0, pointer.y - MARGIN - height);
+  Object.assign(element.style, { top: `${top}px`, left: `${clamp(pointer.x, 0, innerWidth - width)}px` });
 }
 
 /** Returns what the last input decided, once. */

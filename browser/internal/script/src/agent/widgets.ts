@@ -125,10 +125,19 @@ export function choose(value: string): void {
     if (again < 0) throw new Error("that option is no longer in the list");
     if (again === control.selectedIndex) return;
     setIndex?.call(control, again);
+    announce(control);
   } else {
-    if (value === control.value) return;
-    setValue?.call(control, value);
+    enterValue(control, value);
   }
+}
+
+export function enterValue(input: HTMLInputElement, value: string): void {
+  if (value === input.value) return;
+  setValue?.call(input, value);
+  announce(input);
+}
+
+function announce(control: Control): void {
   control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   control.dispatchEvent(new Event("change", { bubbles: true }));
 }

@@ -1,7 +1,7 @@
 // Where to click an element, and how to scroll so that there is such a place.
 
 import type { Box } from "../spec.ts";
-import { elementAt, fromScreen, intersect, type Place, type Point, toScreen } from "./geometry.ts";
+import { elementAt, fromScreen, intersect, type Place, type Point, pointAlong, toScreen } from "./geometry.ts";
 import { forget } from "./memo.ts";
 import { controlAround, isControl, labelsOf } from "./roles.ts";
 import { ancestry, contains, parentOf, rectOf, styleOf } from "./tree.ts";
@@ -65,13 +65,19 @@ function pointsOn(surface: Element, place: Place, offset?: Offset): Point[] {
     const inView = intersect({ ...point, width: 1, height: 1 }, place.clip);
     return inView.width > 0 && inView.height > 0 ? [point] : [];
   }
-  return [...surface.getClientRects()].flatMap((rect) => {
+  const along = surface instanceof SVGGeometryElement ? ACROSS.map((share) => pointAlong(surface, share)) : [];
+  const onStroke = along.map(({ x, y }) => toScreen({ x, y, width: 1, height: 1 }, place));
+  const inBox = [...surface.getClientRects()].flatMap((rect) => {
     const { x, y, width, height } = intersect(toScreen(rect, place), place.clip);
     if (width < 1 || height < 1) return [];
     return DOWN.flatMap((down) =>
       ACROSS.map((across) => ({ x: Math.floor(x + width * across), y: Math.floor(y + height * down) })),
     );
   });
+  const inView = onStroke
+    .map((pixel) => intersect(pixel, place.clip))
+    .filter(({ width, height }) => width * height > 0);
+  return [...inBox, ...inView.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }))];
 }
 
 /** Finds a pixel at which a click would reach the element, as near its middle as can be. */

@@ -3,11 +3,13 @@
 import type { Box } from "../spec.ts";
 import { aim, ignoresPointer, type Offset } from "./aim.ts";
 import { type Place, type Point, toScreen } from "./geometry.ts";
+import { hintOf } from "./identity/looks.ts";
+import { steady } from "./identity/steady.ts";
+import type { Target } from "./identity/target.ts";
 import { refOf } from "./refs.ts";
 import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
 import { scopeOf } from "./scope.ts";
 import { readTable, type Table } from "./table.ts";
-import { hintOf, type Target, targetOf } from "./target.ts";
 import { visibleText } from "./text.ts";
 import { agent, ancestry, rectOf } from "./tree.ts";
 import { isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
@@ -65,8 +67,6 @@ export type Description = Summary & Partial<Details>;
 
 export interface Wanted {
   at?: Offset | null;
-  /** Whether to leave out what only a recording needs. */
-  brief?: boolean;
   table?: boolean;
 }
 
@@ -112,7 +112,7 @@ function briefTarget(element: Element): Target {
   const [name, label] = [nameOf(element), labelOf(element)];
   return {
     role: roleOf(element),
-    name,
+    name: steady(name),
     label: label === name ? "" : label,
     test_id: testIdOf(element),
     hint: hintOf(element),
@@ -136,7 +136,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
   const focus = agent.focusedElement();
   return {
     ...summary,
-    ...(wanted.brief ? { target: briefTarget(element) } : targetOf(element)),
+    target: briefTarget(element),
     label: labelOf(element),
     attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
     secret: field instanceof HTMLInputElement && field.type === "password" ? field.value : "",

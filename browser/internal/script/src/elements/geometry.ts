@@ -57,3 +57,8 @@ export function elementAt({ x, y }: Point): Element | null {
     hit = inner;
   }
 }
+
+/** The point at a share of a line's length, in the viewport. */
+export function pointAlong(line: SVGGeometryElement, share: number): DOMPoint {
+  return line.getPointAtLength(line.getTotalLength() * share).matrixTransform(line.getScreenCTM() ?? undefined);
+}

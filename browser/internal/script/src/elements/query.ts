@@ -15,7 +15,6 @@ export interface Query {
   hidden: boolean;
   handle: number;
   at: Offset | null;
-  brief: boolean;
 }
 
 export const byWords = (text: string): Query => ({
@@ -31,7 +30,6 @@ export const byWords = (text: string): Query => ({
   hidden: false,
   handle: 0,
   at: null,
-  brief: false,
 });
 
 /** Whether a query says what kind of element it wants, and not only its words. */

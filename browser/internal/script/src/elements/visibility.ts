@@ -119,7 +119,9 @@ export const isTransparent = memo((element: Element): boolean => {
 export const isVisible = memo((element: Element): boolean => {
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   const { width, height } = rectOf(element);
-  if (width === 0 || height === 0 || (width <= SPECK && height <= SPECK)) return false;
+  // The box of a straight line leaves out its stroke.
+  const isFlat = (width === 0 || height === 0) && !(element instanceof SVGGeometryElement);
+  if (isFlat || (width <= SPECK && height <= SPECK)) return false;
   if (isTransparent(element) && styleOf(element).pointerEvents === "none") return false;
   return !isCutAway(element) && !isOutOfReach(element);
 });

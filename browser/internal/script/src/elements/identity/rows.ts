@@ -1,0 +1,141 @@
+// The row that an element is in, and the named things around that.
+
+import { memo } from "../memo.ts";
+import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
+import { visibleText } from "../text.ts";
+import { ancestry, childrenOf, isRendered, parentOf } from "../tree.ts";
+import { hasWords, MAX_LINE } from "./steady.ts";
+
+const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]";
+const CARD_CLASS = /(^|[\s_-])(card|tile|item|product|entry|result)(\s|$)/i;
+const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+const REGIONS = /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|main|menu|search)$/;
+/** A row's identity is in its first lines. */
+const MAX_LINES = 60;
+
+export const isRegion = (element: Element): boolean => REGIONS.test(roleOf(element));
+
+/** The role of the landmark or dialog around an element. */
+export const regionOf = memo((element: Element): string => {
+  const parent = parentOf(element);
+  if (!parent) return "";
+  return isRegion(parent) ? roleOf(parent) : regionOf(parent);
+}) as (element: Element) => string;
+
+/** The lines of a row, its heading first. */
+export function linesOf(row: Element, skip?: Element): string[] {
+  const heading = row.querySelector(HEADINGS);
+  const lines = (heading ? [heading, row] : [row]).flatMap((part) => visibleText(part, skip, true).split("\n"));
+  const named = [...row.querySelectorAll("img[alt], input[type=text], input:not([type])")].filter(
+    (part) => part !== skip,
+  );
+  const extra = named.map((part) => (part instanceof HTMLInputElement ? part.value : (part.getAttribute("alt") ?? "")));
+  return [...new Set([...lines, ...extra].filter(Boolean).map((line) => line.slice(0, MAX_LINE)))].slice(0, MAX_LINES);
+}
+
+const allLinesOf = memo((row: Element) => linesOf(row));
+
+const outlineOf = memo((element: Element): string => {
+  const tags = [...element.children].map(({ localName }) => localName);
+  return `${element.localName} ${element.getAttribute("class")} ${tags}`;
+});
+
+const isRow = memo((element: Element): boolean => {
+  if (element.matches(ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
+  const isTwin = (other: Element | null): boolean => other !== null && outlineOf(other) === outlineOf(element);
+  return element.children.length > 1 && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
+});
+
+/** The title of a card or of a board's column that has neither role nor name, or else nothing. */
+export const panelTitle = memo((element: Element): string => {
+  if (roleOf(element) || !isRow(element) || (nameOf(element) && !isControl(element))) return "";
+  return allLinesOf(element).find(hasWords) ?? "";
+});
+
+/** The words on a row's buttons, which say what can be done with it and not which row it is. */
+export const buttonLinesOf = memo(
+  (row: Element) => new Set([...row.querySelectorAll("button, [role=button]")].flatMap((button) => allLinesOf(button))),
+);
+
+/** The lines that may name a row. A bar of buttons has none, though it may be marked up as a row. */
+const titlesOf = memo((row: Element) =>
+  allLinesOf(row).filter((line) => hasWords(line) && !buttonLinesOf(row).has(line)),
+);
+
+/** The nearest row around an element that has words besides the element's own. */
+export const rowAround = memo((element: Element): Element | undefined => {
+  const own = allLinesOf(element);
+  return ancestry(parentOf(element)).find((at) => isRow(at) && titlesOf(at).some((line) => !own.includes(line)));
+});
+
+/** The title of the row that an element is in, unless the element is that title. */
+export function rowTitleOf(element: Element): string[] {
+  const row = rowAround(element);
+  return row
+    ? titlesOf(row)
+        .slice(0, 1)
+        .filter((title) => !allLinesOf(element).includes(title))
+    : [];
+}
+
+/** The lines of the row that an element is in, or for want of one of the nearest box with other words. */
+export function linesAround(element: Element): string[] {
+  const row = rowAround(element) ?? ancestry(parentOf(element)).find((at) => linesOf(at, element).some(hasWords));
+  return row ? linesOf(row, element).filter((line) => !buttonLinesOf(row).has(line)) : [];
+}
+
+/** Finds the row that each of some alike elements has to itself, and returns its lines. */
+export function rowLinesAmong(alike: readonly Element[]): (element: Element) => string[] {
+  const held = new Map<Element, number>();
+  for (const element of alike) {
+    for (const at of ancestry(parentOf(element))) held.set(at, (held.get(at) ?? 0) + 1);
+  }
+  return (element) => {
+    const own = ancestry(parentOf(element)).filter((at) => (held.get(at) ?? 0) <= 1);
+    const marked = own.some(isRow) ? rowAround(element) : undefined;
+    // Where no markup shows the rows, each is as much as holds only one of the elements.
+    const unmarked = (): Element | undefined =>
+      alike.length > 1 ? own.at(-1) : own.find((at) => linesOf(at, element).some(hasWords));
+    const row = marked && own.includes(marked) ? marked : unmarked();
+    return row ? linesOf(row, element) : [];
+  };
+}
+
+/** The heading that each child of an element stands under, if one of the children before it is or opens with one. */
+const headingsWithin = memo((parent: Element): Map<Element, string> => {
+  const headings = new Map<Element, string>();
+  let heading = "";
+  for (const child of childrenOf(parent)) {
+    if (!(child instanceof Element) || !isRendered(child)) continue;
+    headings.set(child, heading);
+    if (isCaption(child)) heading = allLinesOf(child)[0] ?? heading;
+  }
+  return headings;
+});
+
+/** Whether an element names the siblings after it: a heading, a bar that holds one, or a row that spans its table. */
+function isCaption(element: Element): boolean {
+  if (element.matches(`${HEADINGS}, caption, summary, dt, figcaption`)) return true;
+  if (element.matches("tr"))
+    return element.children.length === 1 && element.querySelector(":scope > [colspan]") !== null;
+  return !isRow(element) && element.querySelectorAll(HEADINGS).length === 1 && titlesOf(element).length === 1;
+}
+
+/** What an element and those around it are called or stand under, the nearest first. */
+const captionsOf: (element: Element) => string[] = memo((element: Element): string[] => {
+  const parent = parentOf(element);
+  if (!parent) return [];
+  const stated = parent.matches("[aria-label], [aria-labelledby]") ? accessibleName(parent) : "";
+  const title = isRow(parent) || isControl(parent) ? titlesOf(parent)[0] : "";
+  const region = isRegion(parent) ? `<${roleOf(parent)}>` : "";
+  const own = [headingsWithin(parent).get(element), stated, title, region];
+  return [...own.filter((text): text is string => Boolean(text)), ...captionsOf(parent)];
+});
+
+/** The words of the things around an element: its row's, and the titles of its cards, groups and sections. */
+export function contextOf(element: Element): string[] {
+  const row = rowAround(element);
+  const own = allLinesOf(element);
+  const lines = row ? titlesOf(row).filter((line) => !own.includes(line)) : [];
+  return [...new Set([...lines.slice(0, 1), ...captionsOf(element), ...lines])];
+}
