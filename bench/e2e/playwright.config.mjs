@@ -5,5 +5,5 @@ export default defineConfig({
   outputDir: process.env.OUT,
   fullyParallel: true,
   reporter: "line",
-  use: { baseURL: process.env.SHOP_URL, viewport: VIEWPORT, trace: "on", launchOptions: { executablePath: CHROME } },
+  use: { baseURL: process.env.APP_URL, viewport: VIEWPORT, launchOptions: { executablePath: CHROME } },
 });

@@ -2,7 +2,7 @@
 
 import { test as base, expect } from "@playwright/test";
 
-const baseURL = process.env.SHOP_URL;
+const baseURL = process.env.APP_URL;
 const unique = () => crypto.randomUUID().slice(0, 8);
 const inDays = (days) => new Date(Date.now() + days * 864e5).toISOString().slice(0, 10);
 const button = (within, name) => within.getByRole("button", { name });

@@ -1,6 +1,6 @@
-// The example suite, as whole commands against a fresh shop.
-//   node bench/e2e/suite.mjs speed [ROUNDS]   its time beside the same flows in @playwright/test with tracing on
-//   node bench/e2e/suite.mjs steady [TIMES]   its failures when it is repeated with a core kept busy
+// Whole commands, with their default settings, against a fresh app.
+//   node bench/e2e/suite.mjs speed [ROUNDS]   each suite's time beside the same flows in @playwright/test
+//   node bench/e2e/suite.mjs steady [TIMES]   the shop's failures when its suite is repeated with a core kept busy
 
 import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -13,11 +13,24 @@ const ROOT = path.join(import.meta.dirname, "../..");
 const [trial, count] = process.argv.slice(2);
 const env = { ...process.env, SHOP_PASSWORD: crypto.randomUUID(), OUT: scratch() };
 
-const shop = spawn(path.join(ROOT, "bin/shop"), ["-addr", "127.0.0.1:0"], { env });
-env.SHOP_URL = await new Promise((resolve, reject) => {
-  shop.on("exit", () => reject(new Error("the shop ended")));
-  shop.stderr.on("data", (data) => resolve(/http:\S+/.exec(data)[0]));
-});
+const suites = {
+  shop: { serve: ["bin/shop", "-addr", "127.0.0.1:0"], tests: "examples/shop" },
+  customers: { serve: [process.execPath, "bench/e2e/customers.mjs"], tests: "bench/e2e/customers.test.yaml" },
+};
+
+async function withApp(name, use) {
+  const [command, ...args] = suites[name].serve;
+  const app = spawn(command, args, { env, cwd: ROOT });
+  try {
+    env.APP_URL = await new Promise((resolve, reject) => {
+      app.on("exit", () => reject(new Error(`${name} ended`)));
+      app.stderr.on("data", (data) => resolve(/http:\S+/.exec(data)[0]));
+    });
+    await use(name);
+  } finally {
+    app.kill();
+  }
+}
 
 function timed(command, args) {
   const began = performance.now();
@@ -26,38 +39,36 @@ function timed(command, args) {
   return (performance.now() - began) / 1000;
 }
 
-const pillion = (...more) =>
-  timed(BINARY, [
-    "test",
-    "examples/shop",
-    "--mode=replay",
-    `--url=${env.SHOP_URL}`,
-    `--out=${env.OUT}`,
-    `--chrome=${CHROME}`,
-    ...more,
-  ]);
-const playwright = (...more) =>
-  timed(process.execPath, ["bench/node_modules/@playwright/test/cli.js", "test", "--config=bench/e2e", ...more]);
+function pillion(name, option) {
+  const where = [`--url=${env.APP_URL}`, `--out=${env.OUT}`, `--chrome=${CHROME}`];
+  return timed(BINARY, ["test", suites[name].tests, "--mode=replay", ...where, option]);
+}
+
+function playwright(name, option) {
+  const cli = "bench/node_modules/@playwright/test/cli.js";
+  return timed(process.execPath, [cli, "test", `${name}.spec`, "--config=bench/e2e", option]);
+}
+
 const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 
-function speed(rounds) {
+function speed(name) {
   for (const workers of [1, 2]) {
     const [ours, theirs] = [[], []];
-    for (let round = 0; round <= rounds; round++) {
-      ours.push(pillion(`--workers=${workers}`));
-      theirs.push(playwright(`--workers=${workers}`));
+    for (let round = 0; round < Number(count ?? 5); round++) {
+      ours.push(pillion(name, `--workers=${workers}`));
+      theirs.push(playwright(name, `--workers=${workers}`));
     }
-    const [a, b] = [median(ours.slice(1)), median(theirs.slice(1))]; // the first round fills caches
-    console.log(
-      `${workers} at once: pillion ${a.toFixed(2)} s, playwright ${b.toFixed(2)} s, ratio ${(a / b).toFixed(2)}`,
-    );
+    const [a, b] = [median(ours), median(theirs)];
+    const times = `pillion ${a.toFixed(2)} s, playwright ${b.toFixed(2)} s`;
+    console.log(`${name}, ${workers} at once: ${times}, ratio ${(a / b).toFixed(2)}`);
   }
 }
 
-async function steady(times) {
+async function steady(name) {
+  const times = Number(count ?? 200);
   const busy = new Worker("for (;;);", { eval: true });
   try {
-    const took = pillion(`--repeat=${times}`);
+    const took = pillion(name, `--repeat=${times}`);
     const { tests } = JSON.parse(fs.readFileSync(path.join(env.OUT, "report.json"), "utf8"));
     const failures = tests.filter(({ status }) => status !== "passed").length;
     console.log(`${times} runs of the suite (${tests.length} tests) in ${took.toFixed(0)} s: ${failures} failures`);
@@ -66,10 +77,7 @@ async function steady(times) {
   }
 }
 
-try {
-  await (trial === "steady" ? steady(Number(count ?? 200)) : speed(Number(count ?? 5)));
-  console.log(`load ${os.loadavg()[0].toFixed(1)} on ${os.availableParallelism()} cores`);
-  fs.rmSync(env.OUT, { recursive: true }); // after a failure its traces stay
-} finally {
-  shop.kill();
-}
+if (trial === "steady") await withApp("shop", steady);
+else for (const name of Object.keys(suites)) await withApp(name, speed);
+console.log(`load ${os.loadavg()[0].toFixed(1)} on ${os.availableParallelism()} cores`);
+fs.rmSync(env.OUT, { recursive: true }); // after a failure its traces stay
