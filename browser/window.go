@@ -133,7 +133,7 @@ func (w *Window) addParts() {
 	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
 	w.cast = screencast.New(tree, popups, w.camera)
 	w.input = &input.Driver{Tree: tree, Navigator: w.navigator, Overlay: popups, Settler: w.settler, Camera: w.camera}
-	w.elements = &element.Finder{Tree: tree, Overlay: popups, Input: w.input, Display: s.Display}
+	w.elements = &element.Finder{Tree: tree, Overlay: popups, Input: w.input, Settler: w.settler, Display: s.Display}
 	w.storage = storage.New(tree, w.navigator)
 }
 

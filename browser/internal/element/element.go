@@ -38,6 +38,8 @@ type Element struct {
 	// neither checked nor clear.
 	Field, Checkable, Mixed    bool
 	Checked, Editable, Enabled bool
+	// Typed is true if it holds text that typing would add to.
+	Typed bool
 	// Dropdown is true if it opens a list to choose from. Expanded is whether it says that it is open, if it says.
 	Dropdown bool
 	Expanded *bool

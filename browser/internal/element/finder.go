@@ -16,6 +16,7 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/input"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/script"
+	"github.com/pillion-dev/pillion/browser/internal/settle"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
@@ -30,6 +31,7 @@ type Finder struct {
 	Tree    *targets.Tree
 	Overlay *overlay.Overlay
 	Input   *input.Driver
+	Settler *settle.Settler
 	Display actions.Size
 }
 
@@ -194,23 +196,24 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 			return Element{}, targets.ErrInterrupted
 		}
 		in := screen[i]
-		now, err := f.describeOne(ctx, in, "refresh", e.ref, false, e.at)
-		if err != nil || !now.Visible || now.Point != nil && now.CoveredBy == "" {
+		now, err := f.describeOne(ctx, in, "reach", e.Handle, e.at)
+		if err != nil || now.Box == e.Box && in.Outer == nil {
 			return now, err
 		}
-		if _, err := f.describeOne(ctx, in, "refresh", e.ref, true, e.at); err != nil {
-			return Element{}, err
-		}
 		// The frames around it scroll a frame later, and Chrome aims input by what it has last drawn.
-		for range 2 + len(in.Path) {
+		for range 1 + len(in.Path) {
 			if err := in.Frame.Tab.RunAll(ctx, "drawn"); err != nil {
 				return Element{}, err
 			}
 		}
+		// What comes into view may only now load its script or its rows.
+		if _, err := f.Settler.Again(ctx, settle.Settled); err != nil {
+			return Element{}, err
+		}
 		if in.Place, err = geometry.PlaceOf(ctx, in.Document, f.Display); err != nil {
 			return Element{}, err
 		}
-		return f.describeOne(ctx, in, "refresh", e.ref, false, e.at)
+		return f.describeOne(ctx, in, "refresh", e.Handle, e.at)
 	})
 }
 

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -52,17 +53,29 @@ func (o *Overlay) giveFiles(ctx context.Context, d *targets.Document, input cdp.
 	if len(names) == 0 {
 		return d.CallOn(ctx, input, script.Agent.Method("cancelChooser"))
 	}
+	paths, err := o.Offer(names)
+	if err != nil {
+		return err
+	}
+	_, err = targets.Ask(ctx, d.Host, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: input})
+	return err
+}
+
+// Offer returns the paths of files that a page is about to be given, by the names that the chooser lists.
+func (o *Overlay) Offer(names []string) ([]string, error) {
+	if o.tree.Remote {
+		return nil, errors.New(remoteUploads)
+	}
 	files := listFiles(o.config.Files)
 	paths := make([]string, len(names))
 	for i, name := range names {
 		if !slices.ContainsFunc(files, func(file offered) bool { return file.Name == name }) {
-			return fmt.Errorf("the file %q is no longer there", name)
+			return nil, fmt.Errorf("the file %q is not among those on offer", name)
 		}
 		paths[i] = filepath.Join(o.config.Files, name)
 	}
 	o.config.Chosen(paths)
-	_, err := targets.Ask(ctx, d.Host, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: input})
-	return err
+	return paths, nil
 }
 
 // listFiles returns the files under dir, leaving out hidden ones and links that lead elsewhere.

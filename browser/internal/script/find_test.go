@@ -29,6 +29,8 @@ func TestElementsAreFoundByTheirWords(t *testing.T) {
 		{"words beside a checkbox are words", plain, text("Water the plants"), "task"},
 		{"and name it as a field", plain, field("Water the plants"), "done"},
 		{"the end of a long name", `<a href=#a id=a>` + long + `one</a><a href=#b id=b>` + long + `two</a>`, text(long + "two"), "b"},
+		{"what a search has highlighted", `<div role=option><b>Grape</b>fruit</div><div role=option id=more><b>Grape</b> juice</div>`,
+			browser.Query{Role: "option", Text: "Grape"}, "~more"},
 		{"a slot in a closed root", `<div id=host>Send</div><script>
 			host.attachShadow({mode: "closed"}).innerHTML = "<button id=inner><slot></slot></button>"</script>`, text("Send"), "inner"},
 		{"a dialog before the page", `<button>Delete</button><div role=dialog aria-modal=true>

@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"slices"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
-	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
@@ -28,6 +26,11 @@ type Search struct {
 	Meanwhile func(context.Context) error
 	// Narrow says how to mend an ambiguity.
 	Narrow string
+
+	// whyAbsent, if set, gives a hint for when there is no match.
+	whyAbsent func(context.Context) string
+	// isOption marks a search in an open list, which a loss of the focus would close.
+	isOption bool
 }
 
 // Search is for a target of a test file.
@@ -66,6 +69,7 @@ func (d Driver) SearchQuery(target spec.Target, q browser.Query) Search {
 	case target.In != nil && target.Words()+target.Role+target.TestID+target.CSS == "":
 		s.Name, s.Words = "the row, card or dialog "+target.In.String(), q.In.Text
 	}
+	s.whyAbsent = func(ctx context.Context) string { return d.whyAbsent(ctx, target, q) }
 	s.Look = func(ctx context.Context) ([]browser.Element, error) {
 		found, err := d.Page.Find(ctx, q)
 		if len(found) > 0 && found[0].Partial && (target.Partial == nil || !*target.Partial) {
@@ -128,63 +132,15 @@ func (s Search) One(ctx context.Context) (browser.Element, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) == 0:
-		return browser.Element{}, verdict.NoTargetf("%s is not on the page", s.Name).Near(s.Words)
+		absent := verdict.NoTargetf("%s is not on the page", s.Name).Near(s.Words)
+		absent.Diagnose = s.whyAbsent
+		return browser.Element{}, absent
 	}
 	m := verdict.NoTargetf("%s fits %d elements", s.Name, len(found)).WithHint(s.Narrow).ButPresent()
 	for _, e := range found[:min(len(found), maxCandidates)] {
 		m.Candidates = append(m.Candidates, fmt.Sprintf("%s at (%d, %d)", e, e.Box.Min.X, e.Box.Min.Y))
 	}
 	return browser.Element{}, m
-}
-
-// Reach scrolls to an element, unless a click would reach it already.
-func (d Driver) Reach(ctx context.Context, e browser.Element) (browser.Element, error) {
-	if e.Point != nil && e.CoveredBy == "" {
-		return e, nil
-	}
-	return d.Page.Reach(ctx, e)
-}
-
-// Await waits until there is one match that a click would reach, and scrolls to it.
-func (d Driver) Await(ctx context.Context, s Search) (e browser.Element, err error) {
-	var tries, covered int
-	var last image.Rectangle
-	try := func() error {
-		if e, err = s.One(ctx); err != nil {
-			return err
-		}
-		if e, err = d.Reach(ctx, e); err != nil {
-			return err
-		}
-		// What turns up while the step waits was not part of any settling, and may still be sliding in.
-		moving := tries > 1 && e.Box != last
-		switch last = e.Box; {
-		case !e.Visible || e.Point == nil:
-			return verdict.NoTargetf("%s cannot be scrolled into view", e)
-		case e.CoveredBy != "":
-			if covered++; covered == 3 && !e.Popup && !d.Page.Hovering { // it may be a menu that the resting pointer holds open
-				err = d.Page.Park(ctx)
-			}
-			return cmp.Or(err, error(verdict.NoTargetf("%s is covered by %s", e, e.CoveredBy).ButPresent()))
-		case !e.Enabled && !s.AnyState:
-			return verdict.NoTargetf("%s is disabled", e).ButPresent()
-		case moving:
-			return verdict.Errorf("%s keeps moving", e)
-		}
-		return nil
-	}
-	failure := d.Retry(ctx, func() error {
-		if err := d.Page.Session.AwaitTurn(ctx); err != nil {
-			return err
-		}
-		tries++
-		err := try()
-		if verdict.IsNoTarget(err) && s.Meanwhile != nil {
-			return cmp.Or(s.Meanwhile(ctx), err)
-		}
-		return err
-	})
-	return e, failure
 }
 
 // inPopup keeps a search to the parts of the browser's own dialogs and pickers.
@@ -202,16 +158,7 @@ func (s Search) Where(keep func(browser.Element) bool) Search {
 	return s
 }
 
-// clickOn waits for a match and clicks it.
-func (d Driver) clickOn(ctx context.Context, s Search) error {
-	e, err := d.Await(ctx, s)
-	if err != nil {
-		return err
-	}
-	return d.Page.Act(ctx, page.Click(*e.Point))
-}
-
 // SameElement reports whether two descriptions, taken at one time, are of one element.
 func SameElement(a, b browser.Element) bool {
-	return a.Box == b.Box && a.Tag == b.Tag && a.Name == b.Name && a.Popup == b.Popup
+	return a.Handle == b.Handle
 }

@@ -14,13 +14,30 @@ import (
 )
 
 func (d Driver) upload(ctx context.Context, args spec.Upload) error {
-	if err := d.clickOn(ctx, d.Search(*cmp.Or(args.To, &spec.Target{CSS: "input[type=file]"}))); err != nil {
+	s := d.Search(*cmp.Or(args.To, &spec.Target{CSS: "input[type=file]"}))
+	if args.To == nil {
+		s.Name, s.Narrow = "a file field", "name one with to:"
+		s.whyAbsent = func(context.Context) string { return "name the button or the drop zone with to:" }
+	}
+	e, err := d.Await(ctx, s)
+	if err != nil {
 		return err
 	}
+	if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
+		return err
+	}
+	names := make([]string, len(args.Files))
+	for i, name := range args.Files {
+		names[i] = path.Clean(filepath.ToSlash(name))
+		d.Page.AddInputs(page.Input{Text: path.Base(names[i])})
+	}
 	chooser := d.SearchField(spec.Target{Text: "File name"}).inPopup()
-	chooser.Name, chooser.Words = "a file chooser with files to offer", ""
-	for _, name := range args.Files {
-		name = path.Clean(filepath.ToSlash(name))
+	chooser.Name, chooser.Words, chooser.whyAbsent = "a file chooser with files to offer", "", nil
+	dropped, err := d.dropUnlessAsked(ctx, d.again(e, s), names)
+	if dropped || err != nil {
+		return err
+	}
+	for _, name := range names {
 		if err := d.Fill(ctx, chooser, name); err != nil {
 			return err
 		}
@@ -31,7 +48,27 @@ func (d Driver) upload(ctx context.Context, args spec.Upload) error {
 		if err := d.clickOn(ctx, file); err != nil {
 			return err
 		}
-		d.Page.AddInputs(page.Input{Text: path.Base(name)})
 	}
 	return d.clickOn(ctx, d.Search(spec.Target{Role: "button", Text: "Open"}).inPopup())
+}
+
+// dropUnlessAsked waits for the file chooser that a click opens. While there is none, it tries dropping the files.
+func (d Driver) dropUnlessAsked(ctx context.Context, zone Search, names []string) (dropped bool, err error) {
+	dialog := d.Search(spec.Target{Role: "dialog"}).inPopup()
+	err = d.Retry(ctx, func() error {
+		if open, err := dialog.All(ctx); err != nil || len(open) > 0 {
+			return err
+		}
+		e, err := zone.One(ctx)
+		if err != nil {
+			return err
+		}
+		dropped, err = d.gesture(ctx, e, browser.Gesture{Kind: browser.DropFiles, Files: names})
+		if dropped || err != nil {
+			return err
+		}
+		return verdict.Errorf("%s opens no file chooser, and takes no dropped files", e).
+			WithHint("to: names the field, the button or the drop zone")
+	})
+	return dropped, err
 }

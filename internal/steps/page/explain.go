@@ -30,6 +30,9 @@ func (p *Page) Explain(ctx context.Context, e *verdict.Error) *verdict.Failure {
 	if tab, err := p.Front(ctx); err == nil {
 		f.URL = tab.URL
 	}
+	if e.Diagnose != nil && f.Hint == "" {
+		f.Hint = e.Diagnose(ctx)
+	}
 	if e.Wanted != "" && f.Nearest == "" {
 		f.Nearest = p.nearest(ctx, e.Wanted)
 	}

@@ -28,6 +28,8 @@ type Error struct {
 	Present, Similar bool
 	// Wanted are the words to which the nearest on the page should be shown.
 	Wanted string
+	// Diagnose, if set, asks the page for a hint once the step has failed.
+	Diagnose func(context.Context) string
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -15,6 +15,7 @@ import { controlAround } from "./elements/roles.ts";
 import { visibleText } from "./elements/text.ts";
 import { agent } from "./elements/tree.ts";
 
+export * from "./elements/gestures.ts";
 export { activity, identify, pointOf, read } from "./elements/identity.ts";
 export { boxesOf, shownText } from "./elements/mask.ts";
 export { outline } from "./elements/outline.ts";
@@ -89,11 +90,19 @@ export function locate(place: Place, target: Target): Description[] {
     .map((element) => describeInRow(element, place));
 }
 
-/** Describes an element anew, after scrolling to it if asked. Returns null if it has left the page. */
-export function refresh(place: Place, ref: number, scroll: boolean, at?: Offset | null): Description | null {
+/** Describes an element anew. Returns null if it has left the page. */
+export function refresh(place: Place, ref: number, at: Offset | null): Description | null {
   const element = resolve(ref);
-  if (element && scroll) scrollTo(element, at ?? undefined);
   return element && describe(element, place, { at });
+}
+
+/** As refresh, after scrolling to the element unless a click would reach it already. */
+export function reach(place: Place, ref: number, at: Offset | null): Description | null {
+  const [element, now] = [resolve(ref), refresh(place, ref, at)];
+  // A frame cannot tell what covers it.
+  if (!element || !now?.visible || (now.point && !now.coveredBy && window === top)) return now;
+  scrollTo(element, at ?? undefined);
+  return refresh(place, ref, at);
 }
 
 export function text(): string {

@@ -12,7 +12,7 @@ import { scopeOf } from "./scope.ts";
 import { readTable, type Table } from "./table.ts";
 import { visibleText } from "./text.ts";
 import { agent, ancestry, rectOf } from "./tree.ts";
-import { isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
+import { holdsTypedText, isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
 import { isVisible, showsContent } from "./visibility.ts";
 import { isDropdown, isExpanded, listOf, surfaceOf, takesValue } from "./widget.ts";
 
@@ -49,6 +49,7 @@ interface Details {
   secret: string;
   sends: string;
   options: string[];
+  typed: boolean;
   dropdown: boolean;
   expanded?: boolean;
   list: number;
@@ -142,6 +143,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
     secret: field instanceof HTMLInputElement && field.type === "password" ? field.value : "",
     sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],
+    typed: holdsTypedText(field),
     dropdown: isDropdown(field),
     expanded: isDropdown(field) ? isExpanded(field) : undefined,
     list: list ? refOf(list) : 0,

@@ -9,7 +9,6 @@ import { resolve } from "./refs.ts";
 import { controlAround, isControl, roleOf, testIdOf } from "./roles.ts";
 import { type Scope, scopeOf } from "./scope.ts";
 import { columnNamesOf, isCell, isHeadingHalf, isHeadingRow, isTable } from "./table.ts";
-import { isEmphasis } from "./text.ts";
 import { ancestorsOf, ancestry, elementsIn, parentOf, selected } from "./tree.ts";
 import { isTransparent, showsContent } from "./visibility.ts";
 import { fieldFor, isDropdown, isEditorFrame, isShown, isTwin, popupsOf, surfaceOf, takesValue } from "./widget.ts";
@@ -55,7 +54,7 @@ function candidates(query: Query, inScope: (element: Element) => boolean): Eleme
 }
 
 /** The elements that say the words, controls or not. A name in a row is as good as a link elsewhere. */
-const saying = memo((words: string): Found => {
+function saying(words: string, inScope: (element: Element) => boolean): Found {
   const query = byWords(words);
   const rankFor = (element: Element): number => {
     const typed =
@@ -65,16 +64,13 @@ const saying = memo((words: string): Found => {
     if (rank < Rank.partOfControl) return rank % 1 < Penalty.decorated ? Rank.text : Rank.text + Penalty.decorated;
     return Math.max(rank, Rank.partOfText);
   };
-  return best(
-    candidates(query, () => true),
-    rankFor,
-  );
-});
+  return best(candidates(query, inScope), rankFor);
+}
 
 /** A row, a card or a dialog answers to the words of any part of it. */
-function rankWithParts(query: Query): (element: Element) => number {
-  const parts = saying(query.text);
-  const holders = ancestorsOf(parts.elements.filter((part) => !isEmphasis(part)));
+function rankWithParts(query: Query, pool: Element[]): (element: Element) => number {
+  const parts = saying(query.text, membership([pool]));
+  const holders = ancestorsOf(parts.elements);
   return (element) => {
     const own = rankOf(element, query);
     if (!holders.has(element) || takesValue(element)) return own;
@@ -95,8 +91,8 @@ const inDialog = (element: Element): boolean => ancestry(element).some((at) => r
 
 /** The rows that some words name. They are partial if they say more, but for "Order 1001" or a dialog's question. */
 function scopesNamed(words: string, inScope: (element: Element) => boolean): Scopes {
-  const { elements, rank } = saying(words);
-  let anchors = elements.filter(inScope);
+  const { elements, rank } = saying(words, inScope);
+  let anchors = elements;
   let partial = rank >= Rank.partOfControl && !/^#?\d+$|@/.test(words.trim());
   if (partial && anchors.some(inDialog)) [anchors, partial] = [anchors.filter(inDialog), false];
   const outsideHeadings = anchors.filter((anchor) => !ancestry(anchor).some(isHeadingRow));
@@ -177,7 +173,7 @@ function tablesNamed(pool: Element[], query: Query): Found {
 function matching(pool: Element[], query: Query): Found {
   if (query.table) return tablesNamed(pool, query);
   if (!query.text) return { elements: pool, rank: Rank.control };
-  const found = best(pool, isNarrowed(query) ? rankWithParts(query) : (element) => rankOf(element, query));
+  const found = best(pool, isNarrowed(query) ? rankWithParts(query, pool) : (element) => rankOf(element, query));
   return { ...found, elements: withoutThoseBehind(withoutParts(found.elements)) };
 }
 

@@ -12,8 +12,9 @@ import {
   tooltipsOf,
 } from "./names.ts";
 import { isNarrowed, type Query } from "./query.ts";
-import { isControl } from "./roles.ts";
+import { controlAround, isControl } from "./roles.ts";
 import { columnNamesOf } from "./table.ts";
+import { isFragment, splitsWord } from "./text.ts";
 import { childrenOf, innermost } from "./tree.ts";
 import { isToggle, takesValue } from "./widget.ts";
 import { bare, Fit, fitOf, fold } from "./words.ts";
@@ -63,6 +64,11 @@ export function rankOf(element: Element, query: Query): number {
   const partly = rank >= Rank.partOfControl && rank < Rank.none;
   if (partly && hasOwnText(element) && ownPhrases(element).some((own) => bare(own) === bare(query.text))) {
     rank = (control ? Rank.control : Rank.text) + Penalty.decorated;
+  }
+  if (rank < Rank.none && !control) {
+    // Part of what a control says does not name it: <a><b>Blue mug</b> XL</a>.
+    if (isFragment(element) && isControl(controlAround(element))) rank = Math.max(rank, Rank.partOfText);
+    if (splitsWord(element)) rank = Rank.none;
   }
   return takesValue(element) ? Math.min(rank, rankAsField(element, query)) : rank;
 }

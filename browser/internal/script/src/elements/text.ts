@@ -3,7 +3,7 @@
 import { memo } from "./memo.ts";
 import { childrenOf, isRendered, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
-import { collapse, tidy } from "./words.ts";
+import { collapse, hasPhrase, tidy } from "./words.ts";
 
 /** The text of an element that does not draw its children. */
 function replacedText(element: Element): string | undefined {
@@ -22,6 +22,27 @@ export const isEmphasis = (element: Element): boolean =>
 
 export const isInline = (element: Element): boolean =>
   /^(inline|contents)$/.test(styleOf(element).display) && element.localName !== "br";
+
+/** The bare text on either side of an inline element. */
+function textAround(element: Element): [before: string, after: string] {
+  // What is put in a slot is drawn apart from its siblings.
+  if (!isInline(element) || element.slot) return ["", ""];
+  const textOf = (near: Node | null): string => (near instanceof Text ? near.data : "");
+  return [textOf(element.previousSibling), textOf(element.nextSibling)];
+}
+
+/** Whether an element is only some words of a line, as what a search has highlighted is. */
+export const isFragment = (element: Element): boolean => /\p{L}/u.test(textAround(element).join(""));
+
+/** Whether an element's text is only a part of a word or a number: "<b>Grape</b>fruit". */
+export function splitsWord(element: Element): boolean {
+  const [before, after] = textAround(element);
+  const own = element.textContent ?? "";
+  if (!(before + after).trim() || !own.trim()) return false;
+  const { marginInline, paddingInline } = styleOf(element);
+  const touches = marginInline === "0px" && paddingInline === "0px";
+  return touches && !hasPhrase(before.slice(-1) + own + after.slice(0, 1), own);
+}
 
 /** What parts an element's text from its neighbours'. */
 function gapAround(element: Element, apart: boolean): string {

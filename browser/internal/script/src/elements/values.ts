@@ -78,6 +78,10 @@ export const isCheckable = (element: Element): boolean =>
   element.matches("[aria-checked], [aria-pressed], [aria-selected]");
 
 export function isChecked(element: Element): boolean {
+  // A switch that is drawn beside its input may cancel the input's click, and keep only the attribute true.
+  if (roleOf(element) === "switch" && element.ariaChecked !== null && !isOpaque(element)) {
+    return element.ariaChecked === "true";
+  }
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
     return element.checked && !element.indeterminate;
   }
@@ -92,4 +96,11 @@ export const isMixed = (element: Element): boolean =>
 export function isEnabled(element: Element): boolean {
   const disables = (at: Element): boolean => at.ariaDisabled === "true" || at.matches("button:disabled");
   return !element.matches(":disabled") && !ancestry(element).some(disables);
+}
+
+/** Whether a field holds text that typing would add to. What a dropdown shows as chosen is not that. */
+export function holdsTypedText(field: Element): boolean {
+  if (field instanceof HTMLInputElement) return field.value !== "" || field.validity.badInput;
+  if (field instanceof HTMLTextAreaElement) return field.value !== "";
+  return field.matches(":read-write") && (field.textContent !== "" || field.querySelector("img") !== null);
 }

@@ -160,7 +160,7 @@ export function isExpanded(field: Element): boolean | undefined {
 
 /** The open list of a dropdown. One of no size only speaks for the options that are drawn beside it. */
 export function listOf(field: Element): Element | undefined {
-  if (!isDropdown(field)) return roleOf(field) === "listbox" || roleOf(field) === "radiogroup" ? field : undefined;
+  if (!isDropdown(field)) return roleOf(field) === "listbox" ? field : undefined;
   const drawn = (popup: Element): Element[] => {
     const around = isRendered(popup) ? ancestry(popup).slice(0, WRAPPERS).find(isOpaque) : undefined;
     return around && !contains(around, field) && !contains(boxOf(field), popup) ? [around] : [];

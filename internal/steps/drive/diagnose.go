@@ -1,0 +1,45 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
+)
+
+// whyAbsent loosens a query that finds nothing, one way after another, and says which part of it is at fault.
+func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Query) string {
+	first := func(q browser.Query) (browser.Element, bool) {
+		found, _ := d.Page.Find(ctx, q) // without an answer there is just no hint
+		if len(found) == 0 || found[0].Partial {
+			return browser.Element{}, false
+		}
+		return found[0], true
+	}
+	if q.In != nil && q.Text+q.Role+q.TestID+q.CSS != "" {
+		row, found := first(browser.Query{In: q.In})
+		if !found {
+			return fmt.Sprintf("nothing on the page fits in: %s", target.In)
+		}
+		anywhere := q
+		anywhere.In = nil
+		if _, found := first(anywhere); found {
+			return fmt.Sprintf("there is one elsewhere on the page, but in: keeps to the part that reads %q", d.Page.Excerpt(row.Text))
+		}
+	}
+	if q.Text != "" && (q.Role != "" || q.Field) {
+		if e, found := first(browser.Query{Text: q.Text, In: q.In}); found && e.Role != "" {
+			return fmt.Sprintf("those words are on a %s", e.Role)
+		} else if found && q.Field {
+			return "those words are on the page, but label no field: name it with into: and its role, test_id or css"
+		} else if found {
+			return "those words are on an element that has no role: leave role out"
+		}
+	}
+	q.Hidden = true
+	if _, found := first(q); found && q.Text+q.Role+q.TestID+q.CSS != "" {
+		return "it is in the page but hidden: open the menu, tab or panel that holds it in an earlier step"
+	}
+	return ""
+}
