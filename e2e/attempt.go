@@ -72,6 +72,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 		Mode:          mode,
 		ByHand:        o.ByHand && fresh == nil,
 		Hold:          o.Hold && fresh == nil,
+		Verifies:      fresh != nil,
 		SkipUnchecked: o.SkipUnchecked,
 		Linger:        s.linger,
 		Rules:         j.test.Writes,

@@ -83,8 +83,9 @@ type Status = report.Status
 const (
 	Errored = report.Errored // the browser, the model or the app was not there to be used
 	Failed  = report.Failed
-	Healed  = report.Healed // the model found its way where the recording did not
-	Flaky   = report.Flaky  // it passed on a retry
+	Changed = report.Changed // the app writes something new, or elsewhere, which --accept takes
+	Healed  = report.Healed  // the model found its way where the recording did not
+	Flaky   = report.Flaky   // it passed on a retry
 	Passed  = report.Passed
 	Skipped = report.Skipped
 )

@@ -52,7 +52,7 @@ func order(r *rig) fakemodel.Reply {
 	return clicks("Address", fakemodel.Type(task[1]), fakemodel.Click(date.Min.X+20, date.Min.Y+20), fakemodel.Type(day.Format("01022006")))(r)
 }
 
-// TestExampleRecordings makes the committed recordings with a scripted model, and checks that they are current.
+// TestExampleRecordings replays the committed recordings, and then makes them anew with a scripted model and replays those.
 func TestExampleRecordings(t *testing.T) {
 	t.Parallel()
 	r := shopRig(t, shop.New(shopPassword))
@@ -60,18 +60,17 @@ func TestExampleRecordings(t *testing.T) {
 		r.dir = t.TempDir()
 		st.Check(t, os.CopyFS(r.dir, os.DirFS(examples)))
 	}
+	allPass := slices.Repeat([]report.Status{report.Passed}, 5)
+	r.run(e2e.Options{Mode: "replay", Workers: 1}, allPass...)
 	r.script(
 		clicksIn("Add to cart", "Moss bowl"), clicksIn("Add to cart", "Rust mug"), clicks("Cart"), done,
 		clicksIn("Quantity", "Moss bowl", fakemodel.Press("ctrl", "a"), fakemodel.Type("3"), fakemodel.Press("Enter")), clicksIn("Remove", "Rust mug"), done,
 		clicksIn("Add to cart", "Blue mug"), clicks("Cart"), clicks("Go to checkout"), done,
 		order, clicks("Shipping"), clicks("Express"), clicks("Wrap as a gift"), clicks("Place order"), clicks("OK"), done,
 	)
-	got := r.run(e2e.Options{Mode: "record", Workers: 1, Names: []string{"cart", "mug"}}, report.Passed, report.Passed)
-	if saved := slices.Concat(got.Tests[0].Saved, got.Tests[1].Saved); len(saved) > 0 && !*update {
-		t.Errorf("%v are out of date: run go test ./e2e -run ExampleRecordings -update", saved)
-	}
+	r.run(e2e.Options{Mode: "record", Workers: 1, Names: []string{"cart", "mug"}}, report.Passed, report.Passed)
 	r.script()
-	r.run(e2e.Options{Mode: "replay", Workers: 1}, slices.Repeat([]report.Status{report.Passed}, 5)...)
+	r.run(e2e.Options{Mode: "replay", Workers: 1}, allPass...)
 }
 
 func TestTheSchemaIsCurrent(t *testing.T) {

@@ -24,7 +24,7 @@ const (
 	offerVersion = 1
 )
 
-// An offer is a healed recording that waits to be accepted.
+// An offer is a healed or changed recording that waits to be accepted.
 type offer struct {
 	Version int `json:"version"`
 	// File starts from the working folder. Replaces is the fingerprint of what it held.
@@ -96,7 +96,7 @@ func (s *store) withdraw(test *spec.Test, results []report.Step) {
 	}
 }
 
-// Accept puts the healed recordings that wait in an output folder, or in any below it, beside their tests.
+// Accept puts the healed and changed recordings that wait in an output folder, or in any below it, beside their tests.
 // It returns the files that it wrote. One whose recording has changed since the run is left as it is, and is an error.
 func Accept(out string) (accepted []string, err error) {
 	var found int
@@ -111,7 +111,7 @@ func Accept(out string) (accepted []string, err error) {
 		return walkErr
 	})
 	if err = errors.Join(err, walkErr); found == 0 && (err == nil || errors.Is(err, fs.ErrNotExist)) {
-		err = fmt.Errorf("no healed recording waits in %s: name the output folder of the run that healed", out)
+		err = fmt.Errorf("no healed or changed recording waits in %s: name the output folder of that run", out)
 	}
 	if err != nil {
 		return accepted, invalid(err)
@@ -145,12 +145,13 @@ func accept(path string) (string, error) {
 		return "", fmt.Errorf("%s heals %s, which is not here: run this in the folder in which the tests were run", path, file)
 	}
 	old, err := recording.Load(file)
+	version1, _ := recording.AsWritten(file) // Load has just said whether it can be read
 	switch {
 	case err != nil:
 		return "", err
 	case old.Equal(healed):
-	case fingerprint(old.Encode()) != o.Replaces:
-		return "", fmt.Errorf("%s has changed since it was healed, and was left as it is: run its test again", file)
+	case fingerprint(old.Encode()) != o.Replaces && fingerprint(version1) != o.Replaces:
+		return "", fmt.Errorf("%s has changed since that run, and was left as it is: run its test again", file)
 	default:
 		if err := files.SaveVia(filepath.Dir(path), file, healed.Encode(), 0o644); err != nil {
 			return "", err

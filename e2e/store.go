@@ -101,7 +101,7 @@ func (s *store) save(test *spec.Test, fresh map[string][]recording.Entry) (saved
 		if err := files.SaveVia(s.out, path, all[path].Encode(), 0o644); err != nil {
 			return saved, offered, fmt.Errorf("save the recording: %w", err)
 		}
-		s.loaded[path], saved = all[path], append(saved, path)
+		s.loaded[path], saved = all[path].Sure(), append(saved, path)
 	}
 	return saved, offered, nil
 }

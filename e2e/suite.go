@@ -109,8 +109,11 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 	}
 	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
 		clear(signIns) // a recorded sign-in is to be replayed too
-		if !attempt(replay.Replay, outcome.fresh).Status.Bad() {
+		if second := attempt(replay.Replay, outcome.fresh); !second.Status.Bad() && second.Status != report.Changed {
 			result.Status = status
+			for path, confirmed := range second.fresh {
+				outcome.fresh[path] = slices.Concat(confirmed, outcome.fresh[path])
+			}
 		}
 	}
 	if !result.Status.Bad() {
@@ -135,9 +138,9 @@ func (s *suiteRun) attempt(ctx context.Context, j *job, mode replay.Mode, fresh 
 	return outcome
 }
 
-// keep saves a good attempt's recordings and baselines. A healed one's recordings only wait to be accepted.
+// keep saves a good attempt's recordings and baselines. A healed or changed one's recordings only wait to be accepted.
 func (s *suiteRun) keep(test *spec.Test, outcome outcome, result *report.Test) (err error) {
-	if outcome.Status == report.Healed {
+	if outcome.Status == report.Healed || result.Status == report.Changed {
 		result.Offered, err = s.store.offer(test, outcome.fresh)
 	} else {
 		result.Saved, result.Offered, err = s.store.save(test, outcome.fresh)

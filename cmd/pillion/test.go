@@ -48,7 +48,7 @@ func newTestCommand(a *app) *cobra.Command {
 	flags := cmd.Flags()
 	addTestFlags(flags, &a.config.Test)
 	flags.BoolVar(&list, "list", false, "check the files and list the tests, without running them")
-	flags.BoolVar(&accept, "accept", false, "take the healed recordings that wait under --out, or under the given folders")
+	flags.BoolVar(&accept, "accept", false, "take the healed and changed recordings that wait under --out, or under the given folders")
 	flags.BoolVar(&schema, "schema", false, "print the JSON Schema of test files")
 	flags.BoolVar(&a.watch, "watch", false, "also serve the dashboard, and print its link")
 	flags.BoolVar(&a.json, "json", false, "print the report as JSON")

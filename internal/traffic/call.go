@@ -118,8 +118,11 @@ func (c Call) ServerError() bool {
 // SameRoute reports whether two calls ask the same thing of the same address, whatever they carry.
 func (c Call) SameRoute(other Call) bool {
 	return c.Method == other.Method && c.Origin == other.Origin && c.Path == other.Path && c.Operation == other.Operation &&
-		c.RequestHeaders.Get(actionHeader) == other.RequestHeaders.Get(actionHeader)
+		c.ActionID() == other.ActionID()
 }
+
+// ActionID tells the server actions of one build apart. It is empty for any other call.
+func (c Call) ActionID() string { return c.RequestHeaders.Get(actionHeader) }
 
 // Route names the call without its answer: "POST /graphql AddItem".
 func (c Call) Route() string { return SpellRoute(c.Method, c.Origin, c.Path, c.Operation) }

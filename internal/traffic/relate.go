@@ -111,7 +111,7 @@ func markRefreshes(between []Call, refused Call) {
 
 // markIdle marks what a clock sent, and the other calls on such a route: the first tick of a poll looks like any call.
 func markIdle(calls []Call) {
-	route := func(c Call) string { return c.Route() + c.RequestHeaders.Get(actionHeader) }
+	route := func(c Call) string { return c.Route() + c.ActionID() }
 	polled := map[string]bool{}
 	for _, c := range calls {
 		if c.Background {

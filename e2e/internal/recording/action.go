@@ -9,7 +9,6 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/e2e/internal/effect"
 )
 
 // Set is the action that gives a select or a picker its value, by whatever clicks and keys that takes.
@@ -162,18 +161,4 @@ func (m Mapping) place(p Place) Place {
 	}
 	p.Target = &t
 	return p
-}
-
-// Writes returns copies with their values changed.
-func (m Mapping) Writes(all []effect.Write) []effect.Write {
-	all = slices.Clone(all)
-	for i := range all {
-		all[i].Values = slices.Clone(all[i].Values)
-		for j, v := range all[i].Values {
-			if all[i].Values[j].Value = m.Typed(v.Value); v.Match != "" {
-				all[i].Values[j].Value = m.Shown(v.Value)
-			}
-		}
-	}
-	return all
 }

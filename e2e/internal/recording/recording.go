@@ -19,7 +19,7 @@ import (
 
 const (
 	// Version is the format that is written, and the newest that is read.
-	Version      = 1
+	Version      = 2
 	maxMegabytes = 16
 )
 
@@ -38,11 +38,11 @@ type Entry struct {
 	// With has the step's variables that its actions do not name. With other values, the recording is not this step's.
 	With    map[string]string `json:"with,omitempty"`
 	Actions []Action          `json:"actions,omitempty"`
-	// Route is the pattern of the page that was reached.
-	Route  string         `json:"route,omitempty"`
-	Writes []effect.Write `json:"writes,omitempty"`
+	effect.Claims
 	// Screen is the fingerprint of what the model judged.
 	Screen string `json:"screen,omitempty"`
+	// Unconfirmed marks claims that rest on one run. It is not stored.
+	Unconfirmed bool `json:"-"`
 }
 
 // For returns an empty entry for a step.
@@ -105,7 +105,7 @@ func Parse(data []byte) (book Book, err error) {
 	case err == nil && !gjson.ValidBytes(data):
 		err = errors.New("there is text after its end")
 	case err == nil:
-		err = book.check()
+		err = book.upgrade().check()
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n")), err)
@@ -113,7 +113,21 @@ func Parse(data []byte) (book Book, err error) {
 	if err != nil {
 		return Book{}, fmt.Errorf("this recording is broken (%w): restore it from version control, or delete it and record again", err)
 	}
-	return book, nil
+	return book.upgrade(), nil
+}
+
+// upgrade returns a file of an older version in today's terms.
+func (b Book) upgrade() Book {
+	if b.Version != 1 {
+		return b
+	}
+	b.Version, b.Steps = Version, slices.Clone(b.Steps)
+	for i, e := range b.Steps {
+		if e.Do != "" {
+			b.Steps[i].Claims = e.Upgrade()
+		}
+	}
+	return b
 }
 
 func (b Book) check() error {
@@ -121,7 +135,7 @@ func (b Book) check() error {
 		return errors.New("it has no version")
 	}
 	for i, e := range b.Steps {
-		if (e.Do == "") == (e.Judge == "") || e.Do != "" && e.Route == "" || slices.ContainsFunc(b.Steps[:i], e.sameStep) {
+		if (e.Do == "") == (e.Judge == "") || slices.ContainsFunc(b.Steps[:i], e.sameStep) {
 			return fmt.Errorf("step %d is incomplete, or there twice", i+1)
 		}
 		for _, action := range e.Actions {
@@ -129,17 +143,32 @@ func (b Book) check() error {
 				return fmt.Errorf("step %d: %w", i+1, err)
 			}
 		}
-		if slices.ContainsFunc(e.Writes, func(w effect.Write) bool { return w.Method == "" || w.Path == "" || w.Outcome == "" }) {
-			return fmt.Errorf("step %d: a write lacks its method, path or outcome", i+1)
+		if err := e.Validate(); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-// Encode returns the file's content. Each action and each write has one line, so that a diff shows which changed.
-func (b Book) Encode() []byte {
-	const linesDownTo = 4 // book, steps, step, actions
-	return jsonlayout.Marshal(b, linesDownTo)
+// Sure returns the file as it is stored: without the claims that rest on one run and are not sure.
+func (b Book) Sure() Book {
+	b.Steps = slices.Clone(b.Steps)
+	for i, e := range b.Steps {
+		b.Steps[i].Claims, b.Steps[i].Unconfirmed = e.Sure(), false
+	}
+	return b
+}
+
+// linesDownTo gives a line to each step's member, and to each of its actions.
+const linesDownTo = 4
+
+// Encode returns the file's content. Each action and each claim has one line, so that a diff shows which changed.
+func (b Book) Encode() []byte { return jsonlayout.Marshal(b.Sure(), linesDownTo, "values") }
+
+// AsWritten lays out the content of a file of version 1 as that version wrote it, whatever an editor or git has done to it since.
+func AsWritten(path string) ([]byte, error) {
+	data, err := files.ReadText(path, maxMegabytes)
+	return jsonlayout.Marshal(json.RawMessage(data), linesDownTo), err
 }
 
 // Equal reports whether two books say the same, however their files are laid out.

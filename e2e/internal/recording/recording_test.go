@@ -24,7 +24,7 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 		v1[:200]:       "broken",
 		v1 + v1:        "after its end",
 		`{"steps":[]}`: "no version",
-		strings.Replace(v1, `"version": 1`, `"version": 2, "new": 1`, 1): "upgrade pillion",
+		strings.Replace(v1, `"version": 1`, `"version": 3, "new": 1`, 1): "upgrade pillion",
 		strings.Replace(v1, `"writes"`, `"writs"`, 1):                    "writs",
 		strings.Replace(v1, `"click"`, `"clack"`, 1):                     "clack",
 		strings.Replace(v1, "\n", "\n<<<<<<< HEAD\n=======\n", 1):        "merge conflict",
@@ -33,7 +33,7 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if book, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && string(book.Encode()) != v1 {
+		if book, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && !book.Steps[0].Upgraded {
 			t.Errorf("%.60q: got %v, want %s", content, err, want)
 		}
 	}

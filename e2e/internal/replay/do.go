@@ -10,7 +10,6 @@ import (
 
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/internal/steps"
-	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -21,9 +20,14 @@ type doStep struct {
 	goal     string
 	replayer replayer
 	recorder *recorder
-	writes   *writeChecker
-	// old is its recording with the variables filled in, and done how many of its actions were replayed.
-	old  recording.Entry
+	sampler  *sampler
+	checker  *checker
+	// names writes values by name, as they were when the step began.
+	names recording.Mapping
+	// stored is its recording, and old that with the variables filled in. recalled is true if it is to be replayed.
+	stored, old recording.Entry
+	recalled    bool
+	// done is how many of its actions were replayed.
 	done int
 }
 
@@ -50,7 +54,7 @@ func (s *doStep) perform(ctx context.Context) error {
 // recall fills in the step's recording, or says why it has none.
 func (s *doStep) recall() (why string) {
 	entry, found := s.doer.Books[s.run.Step.Book].Find(s.run.Step)
-	if !found || s.doer.Mode == Record {
+	if !found {
 		return "this step has no recording"
 	}
 	now := unnamed(s.run, "")
@@ -65,14 +69,17 @@ func (s *doStep) recall() (why string) {
 		unknown = cmp.Or(unknown, err)
 		return text
 	}
-	filled := recording.Mapping{Typed: expand, Shown: expand}
-	entry.Actions, entry.Writes = filled.Actions(entry.Actions), filled.Writes(entry.Writes)
+	// Secrets stay by name in what is typed, since the session fills them in. Claims are compared with what the page has.
+	reveal := func(template string) string { return s.run.Scope.Reveal(expand(template)) }
+	filled := entry
+	filled.Actions = recording.Mapping{Typed: expand, Shown: expand}.Actions(entry.Actions)
+	filled.Claims = entry.Map(reveal, reveal).MapNames(s.run.Scope.Reveal)
 	if unknown != nil {
 		return fmt.Sprintf("this step's recording uses a value that the test no longer has (%v)", unknown)
 	}
-	s.old = entry
-	for _, a := range entry.Actions {
-		s.run.Page.AddInputs(page.Input{Text: a.Text})
+	s.stored, s.old, s.recalled = entry, filled, s.doer.Mode != Record
+	if !s.recalled {
+		return "this step is to be recorded anew"
 	}
 	return ""
 }
@@ -82,13 +89,22 @@ func (s *doStep) replay(ctx context.Context) (err error) {
 	if len(s.old.Actions) == 0 {
 		s.run.Warn("this step's recording has no actions, so it does nothing")
 	}
-	// Secrets stay by name in what is typed, since the session fills them in.
+	if len(s.old.Actions) > 0 && s.old.Actions[0].Do == recording.Set {
+		s.sampler.begin(ctx)
+	}
 	shown := recording.Mapping{Typed: func(text string) string { return text }, Shown: s.run.Scope.Reveal}
-	if s.done, err = s.replayer.replay(ctx, shown.Actions(s.old.Actions)); err == nil {
-		return s.writes.verify(ctx, s.old, false)
+	err = s.sampler.watch(nil, func() (err error) {
+		s.done, err = s.replayer.replay(ctx, shown.Actions(s.old.Actions))
+		return err
+	})
+	switch {
+	case err == nil && s.old.Unconfirmed && s.doer.Verifies:
+		return s.confirm(ctx)
+	case err == nil:
+		return s.hold(ctx)
 	}
 	// A write that went wrong is the likelier cause of what came after it, and is never healed.
-	if wrong := s.writes.wrongSoFar(ctx, s.old.Writes); wrong != nil {
+	if wrong := s.checker.wrongSoFar(ctx, s.old.Claims); wrong != nil {
 		return wrong
 	}
 	e, ok := errors.AsType[*verdict.Error](err)
@@ -111,5 +127,10 @@ func (s *doStep) delegate(ctx context.Context, task string) (attempt, error) {
 }
 
 func (s *doStep) record(ctx context.Context, did attempt) error {
-	return s.recorder.record(ctx, s.old.Actions[:s.done], s.old.Writes, did)
+	entry, recordable := s.recorder.entry(nil, did)
+	if !recordable {
+		_, err := s.checker.awaitAnswers(ctx)
+		return err
+	}
+	return s.claimAnew(ctx, entry)
 }

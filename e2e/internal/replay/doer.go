@@ -14,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 // A Mode says who does a do step.
@@ -33,6 +34,8 @@ type Doer struct {
 	ByHand bool
 	// Hold lets a person finish a step that has lost its way. It is cleared if they do not.
 	Hold bool
+	// Verifies is true in the second run of new recordings, which only keeps the claims that both runs agree on.
+	Verifies bool
 	// SkipUnchecked skips a judge step that no model can check.
 	SkipUnchecked bool
 	// Linger is how long after a step's last action its recording still listens for writes. No sign says that a debounced one is to come.
@@ -46,16 +49,21 @@ type Doer struct {
 	// Books has the recordings, and Fresh gets the new ones, by the files that they belong in.
 	Books map[string]recording.Book
 	Fresh map[string][]recording.Entry
+
+	memory effect.Memory
 }
 
 // Do carries out a do step.
 func (d *Doer) Do(ctx context.Context, run *steps.Run, args spec.Do) error {
-	writes := &writeChecker{run: run, rules: d.Rules.With(args.Writes)}
+	sampler := newSampler(d, run, args.Goal, d.Rules.With(args.Writes))
 	s := &doStep{
-		doer: d, run: run, goal: args.Goal, writes: writes,
+		doer: d, run: run, goal: args.Goal, sampler: sampler,
 		replayer: replayer{page: run.Page, driver: run.Driver},
-		recorder: &recorder{doer: d, run: run, writes: writes, goal: run.Scope.Reveal(args.Goal)},
+		recorder: &recorder{doer: d, run: run, sampler: sampler, goal: run.Scope.Reveal(args.Goal)},
+		checker:  &checker{run: run, sampler: sampler, linger: d.Linger},
 	}
+	s.names = s.recorder.mapping(run.Scope.WideNamer(run.Step.Words()))
+	defer func() { d.memory = d.memory.With(s.checker.seen) }()
 	err := s.perform(ctx)
 	if e, ok := errors.AsType[*verdict.Error](err); ok && d.Hold && e.NoTarget && ctx.Err() == nil {
 		return s.repair(ctx, e)
@@ -65,9 +73,13 @@ func (d *Doer) Do(ctx context.Context, run *steps.Run, args spec.Do) error {
 
 // AwaitWrites waits for the answers to what the last acting step wrote, and returns those writes.
 func (d *Doer) AwaitWrites(ctx context.Context, run *steps.Run) ([]effect.Write, error) {
-	seen, err := (&writeChecker{run: run, rules: d.Rules}).await(ctx)
-	writes, _ := seen.Record(nil, nil)
-	return writes, err
+	var calls []traffic.Call
+	err := run.Driver.Retry(ctx, func() error {
+		calls, _ = run.Page.Log.Calls(ctx) // one that was missed only says nothing
+		return unanswered(effect.Waiting(effect.Sample{App: run.Page.App, Rules: d.Rules, Calls: calls}))
+	})
+	claims, _ := effect.Record(effect.Sample{App: run.Page.App, Rules: d.Rules, Calls: calls})
+	return claims.Writes, err
 }
 
 func (d *Doer) keep(step *spec.Step, entry recording.Entry) {

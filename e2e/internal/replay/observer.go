@@ -57,7 +57,6 @@ func (o *observer) BeforeAction(ctx context.Context, p session.Page, a session.A
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	c := o.survey(ctx, p, a.By == trace.ByPerson)
-	o.did.last = time.Now()
 	if a.At != nil {
 		o.pointer = *a.At
 	}

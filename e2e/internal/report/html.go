@@ -72,7 +72,7 @@ func fold(steps []Step) folded {
 func factsOf(step Step) []verdict.Fact {
 	f := *step.Failure
 	inTable := func(e verdict.Effect) bool {
-		return e.Wrong() && (e.Recorded == "" || e.Recorded == f.Expected) && (e.Seen == "" || e.Seen == f.Seen)
+		return e.Status() != Passed && (e.Recorded == "" || e.Recorded == f.Expected) && (e.Seen == "" || e.Seen == f.Seen)
 	}
 	if slices.ContainsFunc(step.Effects, inTable) {
 		f.Expected, f.Seen = "", ""

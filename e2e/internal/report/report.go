@@ -28,13 +28,14 @@ type (
 const (
 	Errored = verdict.Errored
 	Failed  = verdict.Failed
+	Changed = verdict.Changed
 	Healed  = verdict.Healed
 	Flaky   = verdict.Flaky
 	Passed  = verdict.Passed
 	Skipped = verdict.Skipped
 )
 
-var statuses = []Status{Errored, Failed, Healed, Flaky, Passed, Skipped}
+var statuses = []Status{Errored, Failed, Changed, Healed, Flaky, Passed, Skipped}
 
 // A Suite is the result of one run, or of several shards together.
 type Suite struct {
@@ -137,11 +138,11 @@ func (t Test) Steps() []Step {
 	return t.Attempts[len(t.Attempts)-1].Steps
 }
 
-// Notable returns the steps that explain a status other than passed: the heals, or the latest failures.
+// Notable returns the steps that explain a status other than passed: the heals and changes, or the latest failures.
 func (t Test) Notable() []Step {
 	for _, attempt := range slices.Backward(t.Attempts) {
 		steps := slices.DeleteFunc(slices.Clone(attempt.Steps), func(s Step) bool {
-			return !s.Status.Bad() && (s.Status != Healed || t.Status != Healed)
+			return !s.Status.Bad() && s.Status != Changed && (s.Status != Healed || t.Status != Healed && t.Status != Changed)
 		})
 		if len(steps) > 0 {
 			return steps
@@ -221,12 +222,14 @@ func (s *Suite) Tallies() (all []Tally) {
 }
 
 // Fails reports whether a test counts against the suite.
-func (s *Suite) Fails(t Test) bool { return t.Status.Bad() || t.Status == Healed && s.HealedFails }
+func (s *Suite) Fails(t Test) bool {
+	return t.Status.Bad() || t.Status == Changed || t.Status == Healed && s.HealedFails
+}
 
 // Verdict is Passed, Failed or Errored. A real failure outweighs a test that could not run.
 func (s *Suite) Verdict() Status {
 	switch {
-	case s.Count(Failed) > 0, s.HealedFails && s.Count(Healed) > 0:
+	case s.Count(Failed) > 0, s.Count(Changed) > 0, s.HealedFails && s.Count(Healed) > 0:
 		return Failed
 	case s.Count(Errored) > 0:
 		return Errored

@@ -12,9 +12,10 @@ import (
 
 // A Log reads the page log for steps. What it returns is not redacted.
 type Log struct {
-	page   session.Page
-	app    traffic.App
-	reader *traffic.Reader
+	page session.Page
+	app  traffic.App
+	// Each reader remembers what it was last given: reader the recent requests, and whole all of them.
+	reader, whole *traffic.Reader
 	// Step is where the last acting step began.
 	Step browser.Cursor
 	// exceptions is how far uncaught errors have been taken.
@@ -36,6 +37,9 @@ func (l *Log) Calls(ctx context.Context) ([]traffic.Call, browser.Missed) {
 	calls := l.reader.Read(browser.Events{Requests: events.Requests})
 	return slices.DeleteFunc(calls, func(c traffic.Call) bool { return c.Retried }), events.Missed
 }
+
+// Read returns the calls of what [Log.All] returned, with socket messages and storage writes.
+func (l *Log) Read(events browser.Events) []traffic.Call { return l.whole.Read(events) }
 
 // TakeExceptions returns the app's uncaught errors since it was last called.
 func (l *Log) TakeExceptions(ctx context.Context) []browser.Exception {

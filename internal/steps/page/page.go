@@ -42,7 +42,7 @@ type Page struct {
 
 // New returns the page of a session.
 func New(s *session.Session, app traffic.App) *Page {
-	return &Page{Page: s.Page(), Session: s, App: app, Log: &Log{page: s.Page(), app: app, reader: traffic.NewReader(app)}}
+	return &Page{Page: s.Page(), Session: s, App: app, Log: &Log{page: s.Page(), app: app, reader: traffic.NewReader(app), whole: traffic.NewReader(app)}}
 }
 
 // BeginStep marks the start of an acting step, from which requests and downloads count.

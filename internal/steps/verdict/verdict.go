@@ -18,8 +18,9 @@ type Status string
 const (
 	Errored Status = "error" // the browser, the model or the app was not there to be used
 	Failed  Status = "failed"
-	Healed  Status = "healed" // the model found its way where the recording did not
-	Flaky   Status = "flaky"  // it passed on a retry
+	Changed Status = "changed" // the app writes something new, or elsewhere, which a person must accept
+	Healed  Status = "healed"  // the model found its way where the recording did not
+	Flaky   Status = "flaky"   // it passed on a retry
 	Passed  Status = "passed"
 	Skipped Status = "skipped"
 )
@@ -27,7 +28,7 @@ const (
 // Bad reports whether the status is a failure or an error.
 func (s Status) Bad() bool { return s == Failed || s == Errored }
 
-var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Healed: "↻", Flaky: "~", Skipped: "-"}
+var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Changed: "≠", Healed: "↻", Flaky: "~", Skipped: "-"}
 
 // Mark is the sign of a status.
 func (s Status) Mark() string { return marks[s] }
@@ -35,7 +36,7 @@ func (s Status) Mark() string { return marks[s] }
 // Paint gives a text the status's colour.
 func (s Status) Paint(style progress.Style, text string) string {
 	switch {
-	case s.Bad():
+	case s.Bad(), s == Changed:
 		return style.Bad(text)
 	case s == Passed:
 		return style.Good(text)
@@ -45,15 +46,15 @@ func (s Status) Paint(style progress.Style, text string) string {
 	return style.Warn(text)
 }
 
-// Of sums steps up: it is the status of the first that failed, or else healed if any was.
+// Of sums steps up: it is the status of the first that failed, or else changed or healed if any was.
 func Of(steps []Step) Status {
 	status := Passed
 	for _, step := range steps {
 		if step.Status.Bad() {
 			return step.Status
 		}
-		if step.Status == Healed {
-			status = Healed
+		if step.Status == Changed || step.Status == Healed && status != Changed {
+			status = step.Status
 		}
 	}
 	return status
@@ -71,7 +72,7 @@ type Step struct {
 	Note     string   `json:"note,omitempty"`
 	Failure  *Failure `json:"failure,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
-	// Effects are a do step's writes. Unchecked marks one that has none.
+	// Effects are a do step's claims. Unchecked marks one that has none to tell that it worked.
 	Effects   []Effect  `json:"effects,omitempty"`
 	Unchecked bool      `json:"unchecked,omitempty"`
 	Pictures  []Picture `json:"pictures,omitempty"`
@@ -168,9 +169,9 @@ func (s Step) Explain(style progress.Style, dir string) string {
 		fmt.Fprintf(&out, "%s\n", s.Status.Paint(style, progress.Safe(s.Failure.Message)))
 		facts = s.Failure.Facts()
 	}
-	if len(s.Effects) > 1 || s.Failure == nil {
-		for _, effect := range s.Effects {
-			facts = append(facts, Fact{"Write", effect.Explain()})
+	for _, effect := range s.Effects {
+		if effect.Status() != Passed && (s.Failure == nil || !strings.Contains(s.Failure.Message, effect.Explain())) {
+			facts = append(facts, Fact{"Also", effect.Explain()})
 		}
 	}
 	for _, picture := range s.Pictures {

@@ -1,0 +1,232 @@
+package effect
+
+// Where each value of a write came from. That decides what it is held to in another run.
+
+import (
+	"cmp"
+	"encoding/base64"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+const (
+	// maxSmall is the largest number that one sample takes for a constant. Larger ones are mostly times and ids.
+	maxSmall = 100
+	// maxConstant is the longest text that is, in bytes.
+	maxConstant = 200
+	// maxExplained bounds the fields of one write that are traced to their sources. It is far above what a step types.
+	maxExplained = 2000
+)
+
+// The sources of a page's id.
+const (
+	inAddress = "address"
+	inHeading = "heading"
+	inForm    = "form"
+)
+
+// An explainer traces the fields of one write.
+type explainer struct {
+	*run
+	s         *sent
+	echoes    []echo
+	untouched []browser.FieldState
+	names     []string
+	acted     int
+	facts     map[string][]fact
+	given     []fact
+}
+
+// explain returns the claims about a write's values.
+func (r *run) explain(s *sent) []Value {
+	if s.explained != nil {
+		return *s.explained
+	}
+	x := &explainer{run: r, s: s, echoes: r.findEchoes(s), untouched: r.untouched(s), facts: map[string][]fact{}, given: r.loaded.given(s.Started)}
+	x.names, x.acted = r.rowNames()
+	for _, name := range append(x.names, "") {
+		x.facts[name] = r.factsOf(name, s.Started)
+	}
+	var values []Value
+	add := func(more ...Value) {
+		for _, v := range more {
+			if !slices.ContainsFunc(values, func(other Value) bool { return reflect.DeepEqual(v, other) }) {
+				values = append(values, v)
+			}
+		}
+	}
+	traced := 0
+	for _, f := range s.fields {
+		if x.cameBack(f) && len(f.items) > 0 || traced == maxExplained {
+			continue
+		}
+		traced++
+		add(x.explainField(f)...)
+	}
+	for _, e := range x.echoes {
+		add(r.echoClaims(s, e, values)...)
+	}
+	add(x.explainLists()...)
+	s.explained = &values
+	return values
+}
+
+func (x *explainer) cameBack(f field) bool {
+	return slices.ContainsFunc(x.echoes, func(e echo) bool { return e.unchanged(f) })
+}
+
+func (x *explainer) explainField(f field) []Value {
+	if x.cameBack(f) { // it still has to be the right record that came back
+		v, ok := x.fromRow(f)
+		if ok && v.Is == RowID {
+			return []Value{v}
+		}
+		return nil
+	}
+	if isAsShown(f, x.untouched) {
+		return []Value{{Field: f.claimed(), Is: AsShown}}
+	}
+	if f.value == "" {
+		return nil
+	}
+	on := x.rowOn(f)
+	values := x.fromInputs(f)
+	if len(values) == 0 {
+		if v, ok := x.fromElsewhere(f, on); ok {
+			values = []Value{v}
+		}
+	}
+	for i, v := range values {
+		if on != "" && on != v.Row && words.Squash(on) != words.Squash(v.Value) {
+			values[i].On, values[i].Field = on, f.name
+		} else if outer := x.rowAround(f); outer != "" && outer != on {
+			values[i].On = outer
+		}
+	}
+	return values
+}
+
+// rowOn returns the name of the row whose item a field is in. rowAround does so for the items around that one.
+func (x *explainer) rowOn(f field) string {
+	if len(f.items) == 0 {
+		return ""
+	}
+	return x.ownerOf(f.items[len(f.items)-1])
+}
+
+func (x *explainer) rowAround(f field) string {
+	for i := len(f.items) - 2; i >= 0; i-- {
+		if name := x.ownerOf(f.items[i]); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+func (x *explainer) ownerOf(it item) string {
+	// An item that has been renamed is known by the name that it had.
+	for _, owns := range []func(string) bool{
+		func(name string) bool { return x.wasRecordOf(name, x.s, it, x.echoes) },
+		func(name string) bool { return x.owns(name, x.s, it) },
+	} {
+		if i := slices.IndexFunc(x.names, owns); i >= 0 {
+			return x.names[i]
+		}
+	}
+	return ""
+}
+
+// fromInputs returns the ways in which a field holds what was typed or chosen.
+func (x *explainer) fromInputs(f field) (found []Value) {
+	for _, in := range x.inputs {
+		if in.file && x.holdsFile(in.Text, f.value) {
+			return []Value{{Field: f.claimed(), Is: File, Value: in.Text}}
+		}
+		v, ok := in.in(f)
+		if !ok || in.label && hasWord(f.name, wordingWords) || f.inPath() && !x.isVariable(f) {
+			continue
+		}
+		if weak(v.Value) && !in.names(f) {
+			if slices.ContainsFunc(x.s.fields, func(other field) bool { return in.names(other) && v.heldBy(other.value) }) {
+				continue
+			}
+			// Of several fields that hold a small number, any may do so by chance.
+			v.SameData = slices.ContainsFunc(x.s.fields, func(other field) bool { return other.name != f.name && other.node != nil && v.heldBy(other.value) })
+		}
+		if in.mixed {
+			v = Value{Field: v.Field, Is: Entered}
+		}
+		found = append(found, v)
+	}
+	if entered := (Value{Field: f.claimed(), Is: Entered}); len(found) > 0 && x.holds(entered, x.s, f) && slices.ContainsFunc(x.inputs, Input.isMixed) {
+		found = append(found, entered)
+	}
+	return strictest(found)
+}
+
+func (in Input) isMixed() bool { return in.mixed }
+
+// isVariable reports whether a part of a path may hold an input. The "archive" of /mail/7/archive is the route, whatever the button says.
+func (x *explainer) isVariable(f field) bool {
+	return !slices.ContainsFunc(x.rows, func(own row) bool {
+		return own.control != "" && own.control != "option" && words.Squash(own.name) == words.Squash(f.value)
+	})
+}
+
+// strictest keeps the way that says it all. Where a field has more than any input, it keeps each input that is no part of another.
+func strictest(found []Value) []Value {
+	slices.SortStableFunc(found, func(a, b Value) int {
+		return cmp.Compare(slices.Index(matches, a.Match), slices.Index(matches, b.Match))
+	})
+	if i := slices.IndexFunc(found, func(v Value) bool { return v.Is == Typed && v.Match != Within }); i >= 0 {
+		return found[i : i+1]
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(v Value) bool {
+		return v.Is == Typed && slices.ContainsFunc(found, func(other Value) bool { return other.Value != v.Value && strings.Contains(other.Value, v.Value) })
+	})
+}
+
+func (r *run) holdsFile(name, value string) bool {
+	if r.File == nil {
+		return false
+	}
+	content := r.File(name)
+	return content != "" && (strings.TrimSpace(value) == strings.TrimSpace(content) || strings.HasSuffix(value, base64.StdEncoding.EncodeToString([]byte(content))))
+}
+
+// explainLists claims how long each list is that was not loaded, and where in it a row has been put.
+func (x *explainer) explainLists() (values []Value) {
+	for _, list := range x.s.containers {
+		items := x.s.itemsOf(list.name)
+		if len(list.items) > 0 || len(items) == 0 || items[0].node == nil || items[0].node.Parent != list.node {
+			continue
+		}
+		own := 0
+		for i, it := range items[:min(len(items), maxExplained)] {
+			name := x.ownerOf(it)
+			if name != "" || it.node.IsLeaf() && len(x.fromInputs(x.s.byItem[it.id][0])) > 0 {
+				own++
+			}
+			if slices.Contains(x.names[:x.acted], name) && len(items) > 1 && list.node.Shape == traffic.List {
+				values = append(values, Value{Field: list.name, Is: Position, Row: name, Value: strconv.Itoa(i), SameData: true})
+			}
+		}
+		if !slices.ContainsFunc(x.echoes, func(e echo) bool { return contains(e.part.node, list.node) }) {
+			// A list of the ids that were picked is the step's own. Any other may hold what was there already.
+			picked := own == len(items) && items[0].node.IsLeaf() && !x.s.IsStorage() && x.s.Method != http.MethodPut
+			values = append(values, Value{Field: list.name, Is: Length, Value: strconv.Itoa(len(items)), SameData: !picked, unsure: own == 0 && !x.carriesInput()})
+		}
+	}
+	return values
+}
+
+func (x *explainer) carriesInput() bool {
+	return slices.ContainsFunc(x.s.fields, func(f field) bool { return len(f.items) > 0 && !weak(f.value) && len(x.fromInputs(f)) > 0 })
+}

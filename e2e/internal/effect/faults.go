@@ -1,0 +1,77 @@
+package effect
+
+// Errors that a page shows, and fields that it marks as invalid.
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+var (
+	// errorWords make an error of a notice.
+	errorWords = regexp.MustCompile(`\b(errors?|fail(ed|s|ure)?|unable|cannot|invalid|denied|declined|refused|forbidden|unauthori[sz]ed|unavailable|` +
+		`unexpected|unsuccessful|sorry|oops|whoops|problem|wrong|conflict|timed out|try again|is required|must (be|have)|already (exists|taken|been)|` +
+		`too (long|short|many|large)|out of stock|no longer|(could|can|did|was|were|is|has|have)( not|n'?t|'t)|not (saved|sent|found|allowed|valid|possible)|` +
+		`fehler|fehlgeschlagen|erreur|errore|erro|impossible|fout|mislukt)\b|échec|échoué|ошибка|не удалось|błąd|错误|失败|錯誤|失敗|エラー|오류|실패`)
+	// errorOpening makes one of any line outside of a row.
+	errorOpening = regexp.MustCompile(`^\W*(error\b|an? (\w+ )?error (has )?occurred|something went wrong|oops|whoops|failed to|unable to|` +
+		`(we )?(could ?n[o']t|can ?n?[o']t) \w+|internal server error|application error)|\b(could not|couldn't) be \w+|\bfailed\b\W*$`)
+	noErrors = regexp.MustCompile(`\b(no|0|without|zero) (errors?|failures?|failed|problems?)\b|(cannot|can't|can not) be undone`)
+	// brokenValue is what a script makes of a value that is not there.
+	brokenValue = regexp.MustCompile(`\b(undefined|NaN|Invalid Date)\b|\[object Object\]`)
+)
+
+// errorsOn returns the lines of a page that tell of an error. The step's own values are no part of their wording.
+func (r *run) errorsOn(page browser.Snapshot) (errors []string) {
+	for _, line := range page.Lines {
+		inNotice := line.Live || line.Toast
+		broken := brokenValue.MatchString(line.Text)
+		if !inNotice && !broken && !line.StyledAsError && line.Row != browser.NoRow {
+			continue
+		}
+		text := words.Fold(line.Text)
+		for _, in := range r.inputs {
+			if !weak(in.Text) {
+				text = strings.ReplaceAll(text, words.Fold(in.Text), "")
+				broken = broken && !brokenValue.MatchString(in.Text)
+			}
+		}
+		text = noErrors.ReplaceAllString(text, "")
+		if broken || line.StyledAsError && twoLetters.MatchString(text) || inNotice && errorWords.MatchString(text) || errorOpening.MatchString(text) {
+			errors = append(errors, line.Text)
+		}
+	}
+	return errors
+}
+
+func invalidFields(page browser.Snapshot) (names []string) {
+	for _, f := range page.Fields {
+		if f.Invalid {
+			names = append(names, cmp.Or(f.Label, f.Name, f.Type))
+		}
+	}
+	return names
+}
+
+// checkFaults says which error or invalid field the page has now and did not have as the step began.
+func (r *run) checkFaults(kind string) string {
+	find, format := r.errorsOn, "it shows the error "
+	if kind == noInvalidField {
+		find, format = invalidFields, "it marks as invalid the field "
+	}
+	var old []string
+	if pages := r.readablePages(); len(pages) > 0 {
+		old = find(pages[0])
+	}
+	for _, text := range find(r.End) {
+		if !slices.ContainsFunc(old, func(other string) bool { return labelOf(other) == labelOf(text) }) {
+			return format + r.quote(text)
+		}
+	}
+	return ""
+}

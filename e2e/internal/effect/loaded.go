@@ -1,0 +1,257 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+const (
+	// maxFrames is how many of the latest frames that a page has received are searched for data.
+	maxFrames = 500
+	// maxRecordLevels is how many objects around a name belong to its record, as in {id, attributes: {title: {text}}}.
+	maxRecordLevels = 3
+	// maxName is the longest text that is taken for a row's name, in bytes.
+	maxName = 300
+)
+
+// A document is data that the page had: an answer, a frame, what storage held, or what the page itself sent earlier.
+type document struct {
+	// source names the call that it came with.
+	source string
+	origin string
+	at     time.Time
+	root   *traffic.Node
+	// key is the one that it is stored under in IndexedDB.
+	key string
+	// fromPage marks what the page sent. ofStep marks that, and the answer to it, where the step wrote.
+	fromPage, ofStep bool
+}
+
+// loadedData finds things in what the page has loaded. It reads nothing until it is asked.
+type loadedData struct {
+	run       *run
+	documents []document
+	read      bool
+	// records has those that have been searched for, by name.
+	records map[string][]record
+	named   *[]string
+}
+
+// A record is the part of a document that is about one row.
+type record struct {
+	document document
+	facts    []fact
+}
+
+func sourceOf(c traffic.Call) string {
+	if c.IsStorage() {
+		return storagePattern(c.Path, nil)
+	}
+	return traffic.SpellRoute(c.Method, c.Origin, Pattern(c.Path, nil), c.Operation)
+}
+
+// all returns the documents, oldest first.
+func (l *loadedData) all() []document {
+	if l.read {
+		return l.documents
+	}
+	l.read = true
+	stored := map[string]bool{}
+	for _, c := range l.run.Calls {
+		d := document{source: sourceOf(c), origin: c.Origin, at: c.Started}
+		writes := c.Kind == traffic.Write || c.IsStorage()
+		d.ofStep = writes && !c.Started.Before(l.run.began)
+		answer := d
+		if c.IsStorage() { // what a key held was there before the write, and before the step if this is its first write
+			answer.at, answer.ofStep = c.Started.Add(-time.Nanosecond), stored[c.Path]
+			stored[c.Path] = d.ofStep
+			d.key = c.Path[strings.LastIndex(c.Path, "/")+1:]
+		}
+		for _, answer.root = range c.Loaded() {
+			l.documents = append(l.documents, answer)
+		}
+		if d.root, d.fromPage = c.Sent(), true; writes && c.Outcome == traffic.Accepted {
+			l.documents = append(l.documents, d)
+		}
+	}
+	frames := l.run.Frames
+	for _, frame := range frames[max(0, len(frames)-maxFrames):] {
+		origin, _ := l.run.App.Place(frame.URL)
+		for _, m := range traffic.Messages(frame) {
+			d := document{source: "a socket", origin: origin, at: frame.Time, root: traffic.Tree(m.Body), fromPage: frame.Sent}
+			d.ofStep = frame.Sent && !frame.Time.Before(l.run.began)
+			l.documents = append(l.documents, d)
+		}
+	}
+	l.documents = slices.DeleteFunc(l.documents, func(d document) bool { return d.root == nil })
+	slices.SortStableFunc(l.documents, func(a, b document) int { return a.at.Compare(b.at) })
+	return l.documents
+}
+
+// beside returns what stood beside a row's name in the data that had come by some time. Texts are the rest of the row.
+func (l *loadedData) beside(name string, texts []string, by time.Time) (facts []fact) {
+	for _, found := range l.recordsOf(name, texts) {
+		if found.document.at.Before(by) {
+			facts = append(facts, found.facts...)
+		}
+	}
+	return facts
+}
+
+// recordsOf finds the objects that hold the most of a name, which may be put together from several values.
+func (l *loadedData) recordsOf(name string, texts []string) []record {
+	if known, ok := l.records[name]; ok {
+		return known
+	}
+	wanted, best := words.Squash(name), 0
+	var records []record
+	for _, d := range l.all() {
+		holders, covered := holdersOf(d.root, name)
+		if covered*2 <= len(wanted) || covered < best {
+			continue
+		}
+		if covered > best {
+			records, best = nil, covered
+		}
+		for _, holder := range likeliest(holders, texts) {
+			records = append(records, record{d, factsAround(holder, d.key)})
+		}
+	}
+	if l.records == nil {
+		l.records = map[string][]record{}
+	}
+	l.records[name] = records
+	return records
+}
+
+// holdersOf returns the objects whose own values cover the most of a name, and how many of its letters that is.
+func holdersOf(root *traffic.Node, name string) (holders []*traffic.Node, best int) {
+	lower, size := strings.ToLower(name), len(words.Squash(name))
+	for n := range root.All() {
+		covered := 0
+		for _, child := range n.Children {
+			fits := !weak(child.Value) && len(child.Value) <= len(name) && strings.Contains(lower, strings.ToLower(child.Value))
+			if fits && words.HasPhrase(name, child.Value) {
+				covered = min(size, covered+len(words.Squash(child.Value)))
+			}
+		}
+		isTuple := n.Parent != nil && n.Parent.Shape == traffic.List
+		if covered == 0 || covered < best || n.Shape == traffic.List && !isTuple {
+			continue
+		}
+		if covered > best {
+			holders, best = nil, covered
+		}
+		holders = append(holders, n)
+	}
+	return holders, best
+}
+
+// likeliest tells the records of one name apart by the rest of the row, among those of each list.
+func likeliest(holders []*traffic.Node, texts []string) []*traffic.Node {
+	shown := strings.Join(texts, "\n")
+	scores, best := map[*traffic.Node]int{}, map[*traffic.Node]int{}
+	for _, holder := range holders {
+		for _, child := range holder.Children {
+			if !weak(child.Value) && len(child.Value) <= maxName && words.HasPhrase(shown, child.Value) {
+				scores[holder]++
+			}
+		}
+		best[holder.Parent] = max(best[holder.Parent], scores[holder])
+	}
+	return slices.DeleteFunc(holders, func(holder *traffic.Node) bool {
+		return holdsItems(holder.Parent) && scores[holder] < best[holder.Parent]
+	})
+}
+
+// factsAround lists the values of an object, of the objects in it, and of those around it up to its list.
+func factsAround(holder *traffic.Node, key string) (facts []fact) {
+	for _, child := range holder.Children {
+		if child.Shape == traffic.Object {
+			facts = append(facts, ownFacts(child, child.Key+".")...)
+		}
+	}
+	at, prefix := holder, ""
+	for range maxRecordLevels {
+		facts = append(facts, ownFacts(at, prefix)...)
+		switch {
+		case at.Parent == nil && key != "":
+			return append(facts, fact{source: inKey, value: key})
+		case at.Parent == nil || at.Parent.Shape == traffic.List:
+			return facts
+		case keyedByID(at.Parent) || isID(at.Key):
+			return append(facts, fact{source: inKey, value: at.Key})
+		}
+		at, prefix = at.Parent, prefix+"../"
+	}
+	return facts
+}
+
+func ownFacts(object *traffic.Node, prefix string) (facts []fact) {
+	for _, child := range object.Children {
+		if child.Value != "" {
+			facts = append(facts, fact{source: prefix + child.Key, value: child.Value})
+		}
+	}
+	return facts
+}
+
+var nameWords = strings.Fields("name title label subject email username text summary")
+
+// namedInGoal lists the names of loaded records that the goal mentions, the longest first.
+func (l *loadedData) namedInGoal() []string {
+	if l.named != nil {
+		return *l.named
+	}
+	var names []string
+	goal := strings.ToLower(l.run.Goal)
+	for _, d := range l.all() {
+		for n := range d.root.All() {
+			mentioned := !weak(n.Value) && len(n.Value) <= len(goal) && strings.Contains(goal, strings.ToLower(n.Value))
+			if mentioned && hasWord(n.Key, nameWords) && words.HasPhrase(goal, n.Value) && !slices.Contains(names, n.Value) {
+				names = append(names, n.Value)
+			}
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
+	l.named = &names
+	return names
+}
+
+// given returns the values that the app has given out by some time, outside of any list, by their keys.
+func (l *loadedData) given(by time.Time) (facts []fact) {
+	var visit func(n *traffic.Node)
+	visit = func(n *traffic.Node) {
+		if n.Value != "" {
+			facts = append(facts, fact{source: n.Key, value: n.Value})
+		}
+		if n.Shape == traffic.Object {
+			for _, child := range n.Children {
+				visit(child)
+			}
+		}
+	}
+	for _, d := range l.all() {
+		if !d.fromPage && d.at.Before(by) {
+			visit(d.root)
+		}
+	}
+	return facts
+}
+
+// ids returns those of a path's segments that the page knows as ids.
+func (l *loadedData) ids(path string) (ids []string) {
+	segments := strings.Split(path, "/")
+	for _, d := range l.all() {
+		for n := range d.root.All() {
+			if n.Value != "" && slices.Contains(segments, n.Value) && hasWord(n.Key, []string{"id", "uuid"}) {
+				ids = append(ids, n.Value)
+			}
+		}
+	}
+	return ids
+}

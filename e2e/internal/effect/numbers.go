@@ -1,0 +1,190 @@
+package effect
+
+// The numbers on a page, and which of them a step changed.
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+const (
+	up, down = "up", "down"
+	// tolerance is less than the smallest coin, and more than the error of adding floats.
+	tolerance = 0.006
+	// maxLabel is how many words beside a number it is known by.
+	maxLabel = 6
+	// maxNumberClaims bounds the numbers of one step. Where more change, the page has been drawn anew with other data.
+	maxNumberClaims = 12
+	// maxSummedRows bounds the rows whose numbers are tried in every combination.
+	maxSummedRows = 3
+)
+
+var (
+	digits = regexp.MustCompile(`\d+([.,:]\d+)*`)
+	// numberText has a sign, a currency, and digits with their separators.
+	numberText  = regexp.MustCompile(`((?:^|[\s(:])[-−])?[$€£¥]?(\d+(?:[.,'\x{a0}\x{202f}]\d+)*)`)
+	wholeNumber = regexp.MustCompile(`^[-−]?[$€£¥]?\d+([.,'\x{a0}\x{202f}]\d+)*\s?[$€£¥%]?$`)
+	letters     = regexp.MustCompile(`\pL+`)
+)
+
+// numbersIn lists the numbers in a text, less its times and serial numbers.
+func numbersIn(text string) (numbers []float64) {
+	if !strings.ContainsAny(text, "0123456789") {
+		return nil
+	}
+	for _, found := range numberText.FindAllStringSubmatch(steady(text), -1) {
+		number := readDigits(found[2])
+		if found[1] != "" {
+			number = -number
+		}
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// readDigits reads 1,234.50 and 1.234,50 alike. A last group of three digits is thousands, unless it follows a lone zero or another separator.
+func readDigits(text string) float64 {
+	groups := strings.FieldsFunc(text, func(char rune) bool { return char < '0' || char > '9' })
+	last := len(groups) - 1
+	mixed := strings.Contains(text, ".") && strings.Contains(text, ",")
+	if last > 0 && (len(groups[last]) != 3 || groups[0] == "0" || mixed) {
+		groups[last] = "." + groups[last]
+	}
+	number, _ := strconv.ParseFloat(strings.Join(groups, ""), 64) // digits always parse
+	return number
+}
+
+// parseNumber reads a text that is one number and nothing else.
+func parseNumber(text string) (float64, bool) {
+	if !wholeNumber.MatchString(text) {
+		return 0, false
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		return number, true
+	}
+	number := readDigits(text)
+	if strings.HasPrefix(text, "-") || strings.HasPrefix(text, "−") {
+		number = -number
+	}
+	return number, true
+}
+
+func spellNumber(number float64) string {
+	return strconv.FormatFloat(math.Round(number*1e6)/1e6, 'f', -1, 64)
+}
+
+// A shownNumber is a number on the page, with all that it can be known by.
+type shownNumber struct {
+	value float64
+	// label is its row's name and the words beside it.
+	label, row, path string
+	// nth counts the numbers before it in its line, and rank the rows before its own.
+	nth, rank int
+}
+
+// labelOf keeps a text's words, without the s of a plural.
+func labelOf(text string) string {
+	parts := letters.FindAllString(words.Fold(steady(text)), maxLabel)
+	for i, part := range parts {
+		parts[i] = cmp.Or(strings.TrimRight(part, "s"), part)
+	}
+	return strings.Join(parts, " ")
+}
+
+func (r *run) numbersOn(page browser.Snapshot) (all []shownNumber) {
+	titles := map[int]string{}
+	for _, line := range page.Lines {
+		if line.Row != browser.NoRow && titles[line.Row] == "" {
+			titles[line.Row] = labelOf(r.withoutChanging(line.Text))
+		}
+	}
+	for _, line := range page.Lines {
+		if line.Toast {
+			continue
+		}
+		for nth, value := range numbersIn(r.withoutChanging(line.Text)) {
+			n := shownNumber{value: value, label: labelOf(r.withoutChanging(cmp.Or(line.Label, line.Text))), row: titles[line.Row], path: line.Path, nth: nth, rank: -1}
+			if line.Row != browser.NoRow {
+				n.rank = page.Rows[line.Row].Rank
+			}
+			if !strings.HasPrefix(n.label, n.row) {
+				n.label = strings.TrimSpace(n.row + " " + n.label)
+			}
+			n.label = cmp.Or(labelOf(n.label), "number")
+			all = append(all, n)
+		}
+	}
+	return all
+}
+
+// A numberChange is a number as it was and as it is. One that has come or gone counts from or to zero.
+type numberChange struct {
+	shownNumber
+	by float64
+	// paired is true if it was there before and after. isRank is true if it only numbers its row.
+	paired, isRank bool
+}
+
+// numberChanges pairs each number at the end with itself on the earliest page that had it.
+func (r *run) numberChanges() (changes []numberChange) {
+	left := r.numbersOn(r.End)
+	var gone []shownNumber
+	for i, page := range r.readablePages() {
+		earlier := r.numbersOn(page)
+		keys := []func(shownNumber) string{
+			func(n shownNumber) string { return fmt.Sprint(n.label, n.path, n.nth) },
+			func(n shownNumber) string { return fmt.Sprint(n.label, n.nth) },
+			func(n shownNumber) string { return fmt.Sprint(n.row, n.path, n.nth) },
+		}
+		if !samePage(page, r.End) { // on another page, only the same part of the same layout is the same number
+			keys = keys[:1]
+		}
+		for _, key := range keys {
+			var paired []numberChange
+			paired, earlier, left = pairNumbers(earlier, left, key)
+			changes = append(changes, paired...)
+		}
+		if i == 0 {
+			gone = earlier
+		}
+	}
+	for _, n := range left {
+		changes = append(changes, numberChange{shownNumber: n, by: n.value})
+	}
+	for _, n := range gone {
+		changes = append(changes, numberChange{shownNumber: n, by: -n.value})
+	}
+	return changes
+}
+
+// pairNumbers pairs in their order the numbers whose key is there equally often on both sides, and returns the rest.
+func pairNumbers(before, after []shownNumber, key func(shownNumber) string) (paired []numberChange, restBefore, restAfter []shownNumber) {
+	was, balance := map[string][]shownNumber{}, map[string]int{}
+	for _, n := range before {
+		was[key(n)] = append(was[key(n)], n)
+		balance[key(n)]++
+	}
+	for _, n := range after {
+		balance[key(n)]--
+	}
+	for _, n := range after {
+		if balance[key(n)] != 0 {
+			restAfter = append(restAfter, n)
+			continue
+		}
+		old := was[key(n)][0]
+		was[key(n)] = was[key(n)][1:]
+		isRank := n.rank != old.rank && n.value-float64(n.rank) == old.value-float64(old.rank)
+		paired = append(paired, numberChange{n, n.value - old.value, true, isRank})
+	}
+	restBefore = slices.DeleteFunc(slices.Clone(before), func(n shownNumber) bool { return balance[key(n)] == 0 })
+	return paired, restBefore, restAfter
+}

@@ -1,0 +1,254 @@
+package effect
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+const (
+	// beacon is Chrome's type for what navigator.sendBeacon sends.
+	beacon = "Ping"
+	// maxWriteDelay is how long after the last action a timer's write can still be asked of a replay, which would not wait much longer.
+	maxWriteDelay = 6 * time.Second
+)
+
+// Record returns what a step is claimed to bring about. It also lists the other sites that it wrote to and that are not checked.
+func Record(s Sample) (claims Claims, unchecked []string) {
+	r := newRun(s)
+	route := traffic.RouteOf(cmp.Or(s.Sooner.URL, s.End.URL))
+	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.loaded.ids(route))), Data: r.data}
+	var counted []*sent
+	for _, sent := range r.sent {
+		switch {
+		case r.counts(sent) || r.isAboutPage(sent):
+			counted = append(counted, sent)
+		case !sent.Ours && sent.Kind == traffic.Write && !sent.Idle && sent.Type != beacon:
+			unchecked = append(unchecked, sent.Origin)
+		}
+	}
+	claims.Writes = r.recordWrites(counted)
+	claims.Page = r.recordPage(claims)
+	slices.Sort(unchecked)
+	return r.keepWhatHolds(claims), slices.Compact(unchecked)
+}
+
+// counts reports whether a call is a write of the step's. One that may be something else counts only by what it carries.
+func (r *run) counts(s *sent) bool {
+	switch {
+	case !s.Ours && (s.Type == beacon || s.IsStorage()):
+		return false
+	case !s.Ours:
+		return r.carriesInput(s) || r.carriesRow(s) && r.deliveredRow(s.Origin)
+	case s.Kind == traffic.Write && !s.Idle:
+		return true
+	}
+	return r.carriesInput(s) || r.carriesRow(s)
+}
+
+// isAboutPage reports whether a server action carries the page's subject, or a form that earlier steps filled in.
+func (r *run) isAboutPage(s *sent) bool {
+	return s.Protocol == traffic.ServerAction && !s.Idle && slices.ContainsFunc(r.explain(s), func(v Value) bool {
+		return v.Is == PageID || v.Is == RowID || v.Is == AsShown || v.Is == Typed && !weak(v.Value)
+	})
+}
+
+// carriesInput reports whether a call has something that this step typed or chose. The name of a row is not that.
+func (r *run) carriesInput(s *sent) bool {
+	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
+		return v.Is == File || v.Is == Entered || v.Is == Typed && slices.ContainsFunc(r.inputs, func(in Input) bool {
+			isRow := in.label && !slices.ContainsFunc(r.rows, func(own row) bool { return own.control == "option" && own.name == in.Text })
+			return !in.old && !isRow && (in.Text == v.Value && !v.SameData || in.Toggle && truth.MatchString(v.Value))
+		})
+	})
+}
+
+// carriesRow reports whether a call has the name or the id of something that this step pressed.
+func (r *run) carriesRow(s *sent) bool {
+	names, acted := r.rowNames()
+	pressed := func(name string) bool { return slices.Contains(names[:acted], name) }
+	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
+		byID := v.Is == RowID && (v.Row == "" || pressed(v.Row))
+		return byID || pressed(v.On) || v.Is == Without && pressed(v.Row) || v.Is == Typed && pressed(v.Value)
+	})
+}
+
+// deliveredRow reports whether a row that the step pressed came from another site, which then is the app's backend.
+func (r *run) deliveredRow(origin string) bool {
+	names, acted := r.rowNames()
+	return slices.ContainsFunc(names[:acted], func(name string) bool {
+		return slices.ContainsFunc(r.loaded.recordsOf(name, nil), func(found record) bool {
+			return found.document.origin == origin && !found.document.fromPage && found.document.at.Before(r.began)
+		})
+	})
+}
+
+func (r *run) recordWrites(counted []*sent) (writes []Write) {
+	for i, s := range counted {
+		later := counted[i+1:]
+		if slices.ContainsFunc(later, func(next *sent) bool { return r.supersedes(next, s) }) {
+			continue
+		}
+		w := r.writeOf(s)
+		w.Repeats = s.Idle && r.ticks(s) || s.Kind == traffic.Unclear && r.byTyping(s) && !s.IsStorage() ||
+			slices.ContainsFunc(counted[:i], func(earlier *sent) bool { return r.supersedes(s, earlier) })
+		w.Optional = r.dependsOnTiming(s, counted)
+		writes = append(writes, w)
+	}
+	// Storage is only a cache where the step sends something.
+	isStorage := func(w Write) bool { return w.Method == traffic.MethodStore || w.Method == traffic.MethodRemove }
+	if slices.ContainsFunc(writes, func(w Write) bool { return !w.Optional && !isStorage(w) }) {
+		writes = slices.DeleteFunc(writes, isStorage)
+	}
+	for i, w := range writes {
+		if w.Optional {
+			writes[i].Fields, writes[i].Values = nil, nil
+		}
+	}
+	slices.SortStableFunc(writes, func(a, b Write) int { return cmp.Compare(a.String(), b.String()) })
+	return writes
+}
+
+func (r *run) writeOf(s *sent) Write {
+	values := slices.Clone(r.explain(s))
+	changing := slices.Concat(r.Changing, r.loaded.ids(s.Path))
+	for _, f := range s.fields {
+		looksUp := func(v Value) bool {
+			return v.Field == f.name && (v.Is != Typed || !v.heldBy(f.value) || r.isNameOfRow(v.Value))
+		}
+		if f.inPath() && slices.ContainsFunc(values, looksUp) {
+			changing = append(changing, f.value)
+		}
+	}
+	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Operation: s.Operation, Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
+	if s.IsStorage() {
+		w.Path = storagePattern(s.Path, changing)
+	}
+	// A part of the path that stands in the pattern needs no claim of its own.
+	w.Values = slices.DeleteFunc(values, func(v Value) bool {
+		inPattern := strings.HasPrefix(v.Field, pathPrefix) && v.Is == Typed && slices.ContainsFunc(strings.Split(w.Path, "/"), v.heldBy)
+		return inPattern || v.Is == Constant && v.Value == w.Operation
+	})
+	slices.SortStableFunc(w.Values, func(a, b Value) int { return cmp.Compare(a.Field, b.Field) })
+	w.Fields = fieldNames(s, w.Values)
+	return w
+}
+
+func (r *run) isNameOfRow(name string) bool {
+	return slices.ContainsFunc(r.rows, func(own row) bool { return own.control == "" && own.name == name })
+}
+
+// storagePattern is [Pattern] for a storage key. A digit in one is mostly a version.
+func storagePattern(path string, changing []string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		isRecordKey := segments[0] == string(browser.IndexedDB) && i == len(segments)-1 && !enumLike.MatchString(segment)
+		if isID(segment) || isRecordKey || slices.ContainsFunc(changing, func(value string) bool { return !weak(value) && strings.Contains(segment, value) }) {
+			segments[i] = "*"
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// outcomeOf is the status class, and whether the answer says that the write failed all the same.
+func outcomeOf(s *sent) string {
+	outcome := fmt.Sprintf("%dxx", s.Status/100)
+	switch {
+	case !s.IsHTTP():
+		outcome = delivered
+	case s.Outcome == traffic.Unknown:
+		return unanswered
+	}
+	if s.Outcome == traffic.Refused && s.Status < http.StatusBadRequest {
+		return outcome + withErrors
+	}
+	return outcome
+}
+
+// byTimer reports whether a timer or typing sent a call, so that how often it is sent depends on how fast the step is done.
+func (r *run) byTimer(s *sent) bool { return s.Deferred || s.Idle || r.byTyping(s) }
+
+// supersedes reports whether a call stores again all that an earlier one did, as an autosave does.
+// Writes that follow their clicks are counted, since one fewer is a lost click.
+func (r *run) supersedes(later, earlier *sent) bool {
+	if !later.SameRoute(earlier.Call) || earlier.Outcome == traffic.Refused {
+		return false
+	}
+	if declared(r.Rules.AtLeastOnce, later.Method, later.Path, later.Operation) {
+		return true
+	}
+	overwrites := later.Method == http.MethodPut || later.Method == http.MethodPatch
+	drafts := r.byTyping(earlier) && (earlier.Deferred || earlier.Kind == traffic.Unclear || r.byTyping(later))
+	if !drafts && !earlier.Idle && !(overwrites && (r.byTimer(earlier) || r.byTimer(later))) {
+		return false
+	}
+	rowsOf := func(s *sent) (rows []string) {
+		for _, v := range r.explain(s) {
+			if v.Is == RowID {
+				rows = append(rows, v.Row)
+			}
+		}
+		return rows
+	}
+	lacks := func(f field) bool { return f.item() == "" && !later.has(f.name) }
+	return !slices.ContainsFunc(earlier.fields, lacks) && slices.Equal(rowsOf(later), rowsOf(earlier))
+}
+
+// ticks reports whether a clock has sent a call's route at another time too.
+func (r *run) ticks(s *sent) bool {
+	return slices.ContainsFunc(r.Calls, func(other traffic.Call) bool {
+		return other.Background && other.SameRoute(s.Call) && !other.Started.Equal(s.Started)
+	})
+}
+
+// dependsOnTiming reports whether a quicker or a slower run may rightly lack a write.
+func (r *run) dependsOnTiming(s *sent, counted []*sent) bool {
+	if declared(r.Rules.AtLeastOnce, s.Method, s.Path, s.Operation) || s.IsStorage() {
+		return false
+	}
+	var own []Value
+	for _, v := range r.explain(s) {
+		if v.Is == Typed || v.Is == RowID || v.Is == Entered {
+			own = append(own, v)
+		}
+	}
+	// A draft is needless once another write has its values, or longer ones.
+	sentAgain := !slices.ContainsFunc(own, func(v Value) bool {
+		return !slices.ContainsFunc(counted, func(other *sent) bool {
+			final := !other.IsStorage() && (other.Started.After(s.Started) || s.Idle && !other.Idle) && (!other.SameRoute(s.Call) || !r.byTimer(other))
+			return other != s && final && slices.ContainsFunc(r.explain(other), func(theirs Value) bool {
+				return theirs.Is == v.Is && theirs.Row == v.Row && words.Contains(theirs.Value, v.Value)
+			})
+		})
+	})
+	last := r.Moments[len(r.Moments)-1].Time
+	switch {
+	case s.Type == beacon:
+		return len(own) == 0
+	case s.Idle:
+		return sentAgain || !r.carriesInput(s) && r.ticks(s) || s.Started.Sub(last) > maxWriteDelay
+	case s.Started.Before(last):
+		return sentAgain && (s.Deferred && (len(own) > 0 && r.carriesInput(s) || r.byTyping(s)) || r.byTyping(s) && s.Kind == traffic.Unclear)
+	}
+	return s.Deferred && s.Started.Sub(last) > maxWriteDelay
+}
+
+// Autosave returns advice for a route that is written so often that its count may depend on timing, or "".
+func Autosave(writes []Write) string {
+	const often = 3
+	counts := map[string]int{}
+	for _, w := range writes {
+		route := cmp.Or(w.Operation, w.Method+" "+w.Path)
+		if counts[route]++; counts[route] == often {
+			return fmt.Sprintf("%s is written several times: if that is an autosave, give the test `writes: {at_least_once: [%[1]q]}`", route)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,152 @@
+package effect
+
+// What a number changed by, and whether it does so again.
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (r *run) recordNumbers(writes bool) (claims []PageClaim) {
+	sooner := r.numbersOn(r.Sooner)
+	names, acted := r.rowNames()
+	hasSubject := acted > 0 || len(r.subjects()) > 0
+	for _, n := range r.numberChanges() {
+		if !n.paired || n.isRank || math.Abs(n.by) < tolerance {
+			continue
+		}
+		isOwn := n.row == "" || slices.ContainsFunc(names[:acted], func(name string) bool { return strings.HasPrefix(n.row, labelOf(name)) })
+		claim := PageClaim{Number: n.label, Goes: up, IfShown: !isOwn, change: n.by}
+		if n.by < 0 {
+			claim.Goes = down
+		}
+		// One that went on changing after the step may be a clock's.
+		claim.unsure = r.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
+		for _, c := range r.relate(claim, n, names[:acted], writes, hasSubject) {
+			if !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == c.String() }) {
+				claims = append(claims, c)
+			}
+		}
+	}
+	if len(claims) > maxNumberClaims {
+		claims = slices.DeleteFunc(claims, func(c PageClaim) bool { return c.IfShown || c.unsure })
+	}
+	return claims[:min(len(claims), maxNumberClaims)]
+}
+
+// relate finds what a number changed by: what was typed, one for each row, or a number of the rows that were pressed.
+func (r *run) relate(claim PageClaim, n numberChange, rows []string, writes, hasSubject bool) []PageClaim {
+	size := math.Abs(n.by)
+	exact := claim
+	exact.By, exact.SameData = spellNumber(size), true
+	factors := []string{"1"}
+	for _, in := range r.inputs {
+		number, isNumber := parseNumber(in.Text)
+		switch {
+		case !isNumber || in.old || in.mixed:
+		case number == n.value && number != size: // it was set, from wherever it started
+			return []PageClaim{exact}
+		case math.Abs(number-size) < tolerance && writes:
+			claim.By, claim.byInput = in.Text, true
+			return []PageClaim{claim}
+		default:
+			factors = append(factors, in.Text)
+		}
+	}
+	if size == 1 || size == float64(len(rows)) {
+		// In a step that only filters, or acts on all rows at once, it is one by chance.
+		claim.By, claim.SameData = exact.By, len(rows) == 0 && (n.value == 0 || !writes && hasSubject)
+		return []PageClaim{claim}
+	}
+	groups := [][]string{rows}
+	for _, name := range rows {
+		groups = append(groups, []string{name})
+	}
+	for _, claim.Rows = range slices.Backward(groups) {
+		for _, claim.By = range factors {
+			if len(claim.Rows) > 0 && r.isAmount(claim, size) {
+				claim.byInput = claim.By != "1"
+				// While the page shows the same prices, it is also the same one of them.
+				if r.isShownAmount(claim, size) {
+					return []PageClaim{claim, exact}
+				}
+				return []PageClaim{claim}
+			}
+		}
+	}
+	claim.Rows, claim.By, claim.unsure, exact.unsure = nil, "", true, true
+	switch {
+	case !writes:
+		return []PageClaim{exact}
+	case slices.ContainsFunc(rows, func(name string) bool { return len(r.amountsOf(name, true)) > 0 }):
+		return []PageClaim{claim, exact}
+	}
+	return []PageClaim{claim}
+}
+
+// amountsOf lists a row's numbers: those that it shows and, unless shownOnly, those that came beside its name, also as cents.
+func (r *run) amountsOf(name string, shownOnly bool) (amounts []float64) {
+	for _, known := range r.factsOf(name, time.Now()) {
+		number, isNumber := parseNumber(known.value)
+		switch {
+		case !isNumber || known.isID() && !strings.HasPrefix(known.source, "@data-") || known.source == inRank || known.source == inText:
+		case known.source == inNumber:
+			amounts = append(amounts, math.Abs(number))
+		case !shownOnly:
+			amounts = append(amounts, math.Abs(number), math.Abs(number)/100)
+		}
+	}
+	slices.Sort(amounts)
+	return slices.Compact(amounts)
+}
+
+func (r *run) isAmount(p PageClaim, size float64) bool      { return r.sumsTo(p, size, false) }
+func (r *run) isShownAmount(p PageClaim, size float64) bool { return r.sumsTo(p, size, true) }
+
+// sumsTo reports whether a change is By, or By times the sum of one number of each of Rows.
+func (r *run) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
+	factor, _ := parseNumber(p.By)
+	sums := []float64{0}
+	if len(p.Rows) == 0 {
+		sums = []float64{1}
+	}
+	if len(p.Rows) > maxSummedRows {
+		return false
+	}
+	for _, name := range p.Rows {
+		var longer []float64
+		for _, amount := range r.amountsOf(name, shownOnly) {
+			for _, sum := range sums {
+				longer = append(longer, sum+amount)
+			}
+		}
+		sums = longer
+	}
+	return slices.ContainsFunc(sums, func(sum float64) bool { return math.Abs(sum*factor-size) < tolerance })
+}
+
+// checkNumber looks at the number with the recorded words beside it or, if those have been reworded, at any.
+func (r *run) checkNumber(p PageClaim) string {
+	changes := r.numberChanges()
+	obeys := func(n numberChange) bool {
+		rightWay := n.by >= tolerance && p.Goes == up || n.by <= -tolerance && p.Goes == down
+		return rightWay && (p.By == "" || r.isAmount(p, math.Abs(n.by)))
+	}
+	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
+	// A number of a row that has just come or gone is no change of a number.
+	others := slices.DeleteFunc(changes, func(n numberChange) bool { return !n.paired && n.row != "" })
+	switch {
+	case slices.ContainsFunc(labelled, obeys), len(labelled) == 0 && (p.IfShown || slices.ContainsFunc(others, obeys)):
+		return ""
+	case len(labelled) == 0:
+		return fmt.Sprintf("no number went %s%s", p.Goes, p.amount())
+	}
+	n := labelled[0]
+	if !n.paired && n.by < 0 {
+		n.value = 0
+	}
+	return fmt.Sprintf("the number by %q went from %s to %s", p.Number, spellNumber(n.value-n.by), spellNumber(n.value))
+}

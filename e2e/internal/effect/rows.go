@@ -1,0 +1,287 @@
+package effect
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// A row is something that the step is about: a row that it acted on, a control that it pressed, or an option that it chose.
+type row struct {
+	// name has stars for times and serial numbers. texts are its pieces of text as they are.
+	name  string
+	texts []string
+	// control is the kind of control, and empty for a row.
+	control string
+	facts   []fact
+	// pressed is false for what is only known by name. moment is the action that pressed it.
+	pressed bool
+	moment  int
+	old     bool
+}
+
+// A fact is something known of a row, which a write may carry.
+type fact struct {
+	// source is a key in loaded data, "@" and the name of an attribute, or one of the sources below.
+	source, value string
+	// shared is true if the rows beside it have the same.
+	shared bool
+}
+
+// The sources of facts that are on the page and in no attribute.
+const (
+	inText   = "(text)"
+	inNumber = "(number)"
+	inRank   = "(rank)"
+	// inKey is the key that a record was loaded under.
+	inKey = "(key)"
+)
+
+func onPage(source string) bool {
+	return strings.HasPrefix(source, "@") || source == inText || source == inNumber || source == inRank
+}
+
+var (
+	// pieceBreak parts a name from what follows it in the same text: "Blue mug – $12.50".
+	pieceBreak = regexp.MustCompile(`\s+[-–—·•|×]\s+|[:,]\s+|\s*[()]\s*|\s+([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥])`)
+	// changingText is a time or a serial number.
+	changingText = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]*\d[0-9a-f]*[a-f]\d[0-9a-f]{5,}\b|\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|` +
+		`\b\d\d?[/.]\d\d?[/.]\d{2,4}\b|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?|#\s?\d+|\b\d{6,}\b|` +
+		`\b((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d\d?|\d\d? (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)\b(,? \d{4})?|` +
+		`\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|mins?|minutes?|(m|h|d|hours?|days?|weeks?|months?|years?) ago)\b`)
+	twoLetters = regexp.MustCompile(`\pL.*\pL|\p{Han}`)
+)
+
+// steady puts a star for each time and serial number.
+func steady(text string) string { return changingText.ReplaceAllString(text, "*") }
+
+// findRows lists what the step pressed and chose, and then what earlier steps did.
+func (r *run) findRows() (rows []row) {
+	for i, m := range r.Moments {
+		for _, pressed := range m.Page.Pressed {
+			rows = append(rows, r.rowOf(pressed, i))
+		}
+	}
+	r.eachEdit(func(_, now browser.FieldState) {
+		if now.Type == "select" && now.Entered != "" {
+			facts := []fact{{source: "@value", value: now.Sends}}
+			rows = append(rows, row{name: now.Entered, texts: []string{now.Entered}, control: "option", facts: facts, pressed: true})
+		}
+	})
+	for _, earlier := range slices.Backward(r.Earlier.rows) {
+		earlier.old = true
+		rows = append(rows, earlier)
+	}
+	return rows
+}
+
+func (r *run) rowOf(pressed browser.Pressed, moment int) row {
+	own := row{control: pressed.Control, pressed: true, moment: moment}
+	for _, text := range pressed.Texts {
+		for _, piece := range slices.Concat(pieceBreak.Split(text, -1), []string{text}) {
+			if piece != "" && !slices.Contains(own.texts, piece) {
+				own.texts = append(own.texts, piece)
+				own.facts = append(own.facts, fact{source: inText, value: piece})
+			}
+		}
+		for _, n := range numbersIn(text) {
+			own.facts = append(own.facts, fact{source: inNumber, value: spellNumber(n)})
+		}
+	}
+	for _, attribute := range pressed.Attributes {
+		own.facts = append(own.facts, fact{"@" + attribute.Name, attribute.Value, attribute.Shared})
+	}
+	if pressed.Control == "" {
+		own.facts = append(own.facts, fact{source: inRank, value: strconv.Itoa(pressed.Rank)})
+	}
+	own.name = r.nameAmong(own.texts, r.Moments[moment].Page)
+	return own
+}
+
+// nameAmong picks the text that a row is known by: one that few other rows have, and if it can, one that the goal names.
+func (r *run) nameAmong(texts []string, page browser.Snapshot) string {
+	best, bestScore := "", 0
+	for _, text := range texts {
+		named := words.HasPhrase(r.Goal, text) && !weak(text)
+		if !named && !twoLetters.MatchString(steady(text)) {
+			continue
+		}
+		// A text that is only shown once outweighs one that the goal names, and that in turn one without digits.
+		score := 1
+		if countShown(page, text) <= 1 {
+			score += 2
+		}
+		if named {
+			score += 3
+		}
+		if !strings.ContainsAny(text, "0123456789") {
+			score++
+		}
+		if score > bestScore || named && score == bestScore && len(text) > len(best) {
+			best, bestScore = text, score
+		}
+	}
+	if best == "" && len(texts) > 0 {
+		best = texts[0]
+	}
+	if words.HasPhrase(r.Goal, best) {
+		return best
+	}
+	return steady(best)
+}
+
+// isChoice reports whether a row's name is data, and not the wording of a button or a link.
+func (own row) isChoice(goal string) bool {
+	switch own.control {
+	case "", "option":
+		return own.name != ""
+	case "submit":
+		return false
+	}
+	return own.name != "" && words.HasPhrase(goal, own.name) && !strings.Contains(own.name, " ")
+}
+
+// is reports whether a row is the one that a claim names. The empty name is that of any control that was pressed.
+func (own row) is(name string) bool {
+	if name == "" {
+		return own.control != ""
+	}
+	wanted := words.Squash(name)
+	return slices.ContainsFunc(own.texts, func(text string) bool {
+		return words.Squash(text) == wanted || strings.Contains(name, "*") && words.Squash(steady(text)) == wanted
+	})
+}
+
+// factsOf returns what is known of a row by some time: from its markup if it was pressed, and from the data that the page has loaded.
+func (r *run) factsOf(name string, by time.Time) (facts []fact) {
+	shown, texts := name, []string(nil)
+	pressedAnew := slices.ContainsFunc(r.rows, func(own row) bool { return !own.old && own.is(name) })
+	for _, own := range r.rows {
+		if own.is(name) && own.old != pressedAnew {
+			facts, texts = append(facts, own.facts...), append(texts, own.texts...)
+		}
+	}
+	if i := slices.IndexFunc(texts, func(text string) bool { return steady(text) == name }); i >= 0 {
+		shown = texts[i]
+	}
+	if name == "" {
+		return facts
+	}
+	return append(r.loaded.beside(shown, texts, by), facts...)
+}
+
+// rowNames lists the names that a write's ids may be looked up by, the likeliest first. The first acted of them were pressed in this step.
+func (r *run) rowNames() (names []string, acted int) {
+	add := func(name string) {
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, own := range r.rows {
+		if !own.old && own.isChoice(r.Goal) {
+			add(own.name)
+		}
+	}
+	acted = len(names)
+	for _, in := range r.inputs {
+		if !weak(in.Text) && !in.mixed && !in.old {
+			add(in.Text)
+		}
+	}
+	for _, name := range r.loaded.namedInGoal() {
+		add(name)
+	}
+	for _, own := range r.rows {
+		if own.old && own.control == "" {
+			add(own.name)
+		}
+	}
+	return names, acted
+}
+
+// holds reports whether a fact is a value. An attribute may have more around it, as "item_7" and "/items/7" have.
+func (f fact) holds(value string) bool {
+	switch {
+	case strings.HasPrefix(f.source, "@") || namesID(f.source) && !allDigits.MatchString(f.value):
+		return hasToken(f.value, value)
+	case !weak(f.value) && isID(f.value) && hasToken(value, f.value): // a topic or a path with the id in it
+		return true
+	}
+	return Value{Value: f.value}.heldBy(value) || f.source == inNumber && Value{Value: f.value, Match: InCents}.heldBy(value)
+}
+
+// isID reports whether a fact's source is one that holds ids.
+func (f fact) isID() bool {
+	name, isAttribute := strings.CutPrefix(f.source, "@")
+	return !f.shared && (namesID(f.source) || f.source == inKey || isAttribute && !hasWord(name, derivedWords) && !hasWord(name, quantityWords))
+}
+
+// trust ranks the sources of an id for a field. The address that a form posts to is last: the write is bound to agree with it.
+func (f fact) trust(field string) int {
+	switch {
+	case sameName(f.source, field) || sameName(strings.TrimPrefix(f.source, "@data-"), field):
+		if strings.HasPrefix(f.source, "@value") {
+			return 2
+		}
+		return 6
+	case slices.Contains([]string{"id", "_id", "uuid", "../id", "@id", "@data-id", "@key"}, f.source):
+		return 5
+	case namesID(f.source) && !strings.HasPrefix(f.source, "@value"), f.source == inKey:
+		return 4
+	case f.source == "@href" || strings.HasPrefix(f.source, "@data-"):
+		return 3
+	}
+	return 1
+}
+
+// bestSources returns the most trusted source in loaded data and the most trusted one on the page, of the facts that hold a field's value.
+func bestSources(holding []fact, field string) (sources []string) {
+	slices.SortStableFunc(holding, func(a, b fact) int { return cmp.Compare(b.trust(field), a.trust(field)) })
+	for _, wanted := range []bool{false, true} {
+		if i := slices.IndexFunc(holding, func(f fact) bool { return onPage(f.source) == wanted }); i >= 0 {
+			sources = append(sources, holding[i].source)
+		}
+	}
+	return sources
+}
+
+// lookUp returns the facts from the first of the sources that is still there. If none is, any id of the row will do.
+func lookUp(facts []fact, v Value) []fact {
+	for _, source := range v.From {
+		found := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return f.source != source || f.shared && v.Is == RowID })
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return v.Is == RowID && !f.isID() })
+}
+
+// owns reports whether an item of a write is a row's: it has the row's name or id, or the row's own field.
+func (r *run) owns(name string, s *sent, it item) bool {
+	facts := r.factsOf(name, s.Started)
+	isRowsID := func(value string) bool {
+		return slices.ContainsFunc(facts, func(f fact) bool {
+			return f.isID() && f.source != "@name" && (f.trust("") >= 4 || !weak(value)) && f.holds(value)
+		})
+	}
+	for _, f := range s.byItem[it.id] {
+		isOwnControl := it.node == nil && slices.Contains(facts, fact{source: "@name", value: f.key})
+		mayBeID := namesID(f.name) && (!weak(f.value) || sameName(f.name, "id") || !s.itemHas(it, "id")) || isID(f.value) && (!weak(f.value) || f.node == it.node)
+		if isOwnControl || f.value != "" && (words.Squash(f.value) == words.Squash(name) || mayBeID && isRowsID(f.value)) {
+			return true
+		}
+	}
+	keyedByIt := it.node == nil || it.node.Parent.Shape != traffic.List
+	return keyedByIt && isRowsID(it.key)
+}
+
+func (s *sent) itemHas(it item, key string) bool {
+	return slices.ContainsFunc(s.byItem[it.id], func(f field) bool { return sameName(f.name, key) })
+}

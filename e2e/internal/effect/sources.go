@@ -1,0 +1,177 @@
+package effect
+
+// The sources of a value that nobody typed: a row, the page, an answer, or the page's own code.
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// fromElsewhere explains a value that nobody typed.
+func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
+	if f.inPath() && Pattern(f.value, x.loaded.ids(f.value)) != "*" && !x.isOwnSlug(f.value) {
+		return Value{}, false
+	}
+	if v, ok := x.fromRow(f); ok {
+		return v, true
+	}
+	for _, source := range []string{inAddress, inHeading, inForm} {
+		v := Value{Field: f.claimed(), Is: PageID, From: []string{source}}
+		if (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value) && x.holds(v, x.s, f) {
+			return v, true
+		}
+	}
+	if v, ok := x.fromAnswer(f); ok {
+		return v, true
+	}
+	if f.inPath() || len(f.items) > 0 && on == "" && !x.isNewItem(f) {
+		return Value{}, false
+	}
+	return x.asConstant(f)
+}
+
+// isOwnSlug reports whether a word in a path is an id in the markup of a row that was pressed.
+func (x *explainer) isOwnSlug(value string) bool {
+	return slices.ContainsFunc(x.names[:x.acted], func(name string) bool {
+		return slices.ContainsFunc(x.facts[name], func(f fact) bool { return f.isID() && f.value == value })
+	})
+}
+
+// isNewItem reports whether a field's item has something that the step typed, or is the only one of its list.
+func (x *explainer) isNewItem(f field) bool {
+	return len(x.s.itemsOf(f.items[len(f.items)-1].list)) == 1 ||
+		slices.ContainsFunc(x.s.byItem[f.item()], func(other field) bool { return !weak(other.value) && len(x.fromInputs(other)) > 0 })
+}
+
+// fromRow explains a value that is known of a row: its id, or other data such as its price.
+func (x *explainer) fromRow(f field) (Value, bool) {
+	saysID := f.inPath() || namesID(f.name)
+	for i, name := range append(x.names, "") {
+		holding := slices.DeleteFunc(slices.Clone(x.facts[name]), func(known fact) bool {
+			return f.value == "" || !known.holds(f.value) || !x.plausible(f, known, i < x.acted || name == "")
+		})
+		if len(holding) == 0 {
+			continue
+		}
+		v := Value{Field: f.claimed(), Is: RowData, Row: name, From: bestSources(holding, f.name)}
+		if slices.ContainsFunc(holding, fact.isID) && (saysID || isID(f.value)) || saysID {
+			v.Is = RowID
+		}
+		if !saysID && (weak(f.value) || v.Is == RowData && !volatile(f.name, f.value) && len(f.value) <= maxConstant) {
+			v.Value = f.value
+		}
+		return v, true
+	}
+	return Value{}, false
+}
+
+// plausible reports whether a field holds a fact by more than chance.
+func (x *explainer) plausible(f field, known fact, pressed bool) bool {
+	alike := sameName(known.source, f.name) || sameName(strings.TrimPrefix(known.source, "@data-"), f.name)
+	switch {
+	case known.shared || known.source == "@name":
+		return false
+	case known.source == inRank:
+		return hasWord(f.name, []string{"index", "idx", "i", "row"})
+	case enumLike.MatchString(f.value) && !isID(f.value): // a word in a button's markup is a constant of the page
+		return !onPage(known.source) && (alike || namesID(known.source)) || known.isID() && known.value == f.value && (f.inPath() || namesID(f.name))
+	case !weak(f.value):
+		return !onPage(known.source) || known.source == inNumber || known.value == f.value || isID(f.value)
+	case alike:
+		return pressed || namesID(f.name)
+	case known.source == inNumber:
+		return pressed && hasWord(f.name, []string{"price", "amount", "cost"})
+	}
+	isOther := hasWord(f.name, quantityWords) || hasWord(f.name, derivedWords) || hasWord(f.name, volatileWords) || f.node != nil && f.node.Shape == traffic.Boolean
+	return known.isID() && !isOther && (pressed || known.trust(f.name) >= 5 && (f.inPath() || namesID(f.name)))
+}
+
+// pageIDs returns the texts in which the id of a page's subject is, from one source.
+func (r *run) pageIDs(source string, s *sent, f field) (facts []fact) {
+	page := r.pageAt(s)
+	switch source {
+	case inAddress:
+		if u, err := url.Parse(page.URL); err == nil {
+			facts = append(facts, fact{source: "@" + inAddress, value: u.Path + "?" + u.RawQuery + "#" + u.Fragment})
+		}
+	case inHeading:
+		for _, line := range page.Lines {
+			if line.Heading && line.Row == browser.NoRow {
+				facts = append(facts, slices.DeleteFunc(r.loaded.beside(line.Text, nil, s.Started), func(known fact) bool { return known.trust(f.name) < 5 })...)
+			}
+		}
+	case inForm:
+		for _, control := range page.Fields {
+			if control.Type == "hidden" && f.key != "" && control.Name == f.key {
+				facts = append(facts, fact{source: inForm, value: control.Value})
+			}
+		}
+	}
+	return facts
+}
+
+// fromAnswer explains a value that the app gave out: the id of what the step has just made, a version, a signed address.
+func (x *explainer) fromAnswer(f field) (Value, bool) {
+	for _, known := range slices.Backward(x.given) {
+		generatedID := isID(f.value) && !weak(f.value)
+		alike := sameName(known.source, f.name) && !truth.MatchString(f.value) && !hasWord(f.name, quantityWords) && len(f.items) == 0
+		if known.value == f.value && (generatedID || alike) {
+			v := Value{Field: f.claimed(), Is: Answered, From: []string{known.source}}
+			if !generatedID && !namesID(f.name) && !volatile(f.name, f.value) && len(f.value) <= maxConstant {
+				v.Value = f.value
+			}
+			return v, true
+		}
+	}
+	return Value{}, false
+}
+
+// asConstant pins a value that has no other source, as far as one sample can be sure of it.
+func (x *explainer) asConstant(f field) (Value, bool) {
+	v := Value{Field: f.claimed(), Is: Constant, Value: f.value}
+	isWording := hasWord(f.name, wordingWords) || slices.ContainsFunc(x.rows, func(own row) bool {
+		return slices.Contains(own.texts, f.value) && (own.control == "submit" && f.value != strings.ToLower(f.value) || strings.Contains(f.value, " "))
+	})
+	if namesID(f.name) && !enumLike.MatchString(f.value) || volatile(f.name, f.value) || isWording || len(f.value) > maxConstant || strings.Contains(f.value, "://") {
+		return v, false
+	}
+	number, err := strconv.ParseFloat(f.value, 64)
+	switch {
+	case hasWord(f.name, chanceWords) || namesID(f.name):
+		v.SameData, v.unsure = true, true
+	case err == nil && hasWord(f.name, derivedWords):
+		v.SameData = true
+	case err == nil && math.Abs(number) <= maxSmall && number == math.Trunc(number):
+		v.SameData = number != 0 && x.countsOn(f, number)
+	case err != nil && isID(f.value):
+		return v, false
+	case err == nil || !enumLike.MatchString(f.value):
+		partOfInput := slices.ContainsFunc(x.inputs, func(in Input) bool { return !in.mixed && !in.label && words.HasPhrase(in.Text, f.value) })
+		v.SameData, v.unsure = !partOfInput, !partOfInput
+	}
+	return v, true
+}
+
+// countsOn reports whether a small number may be one more or one less than a number that the page had, as that of a plus button is.
+func (x *explainer) countsOn(f field, number float64) bool {
+	known := slices.Clone(x.given)
+	for _, name := range x.names {
+		known = append(known, x.facts[name]...)
+	}
+	for _, e := range x.echoes {
+		if old := e.was[f.node]; old != nil {
+			known = append(known, fact{source: f.name, value: old.Value})
+		}
+	}
+	return slices.ContainsFunc(known, func(other fact) bool {
+		was, isNumber := parseNumber(other.value)
+		return isNumber && math.Abs(was-number) == 1 && (sameName(other.source, f.name) || other.source == inNumber && number > 1)
+	})
+}

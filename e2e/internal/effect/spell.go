@@ -1,0 +1,115 @@
+package effect
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+// maxSpelled is how many of a write's values are spelled out in a report.
+const maxSpelled = 8
+
+// Lines lists the claims for a report.
+func (c Claims) Lines() (lines []verdict.Effect) {
+	c = c.Sure()
+	for _, w := range c.Writes {
+		lines = append(lines, verdict.Effect{Recorded: w.String(), Verdict: verdict.Recorded})
+	}
+	for _, p := range c.Page {
+		lines = append(lines, verdict.Effect{Recorded: p.String(), Verdict: verdict.Recorded})
+	}
+	return lines
+}
+
+func (w Write) String() string {
+	var values []string
+	for _, v := range w.Values {
+		if !v.unsure {
+			values = append(values, v.String())
+		}
+	}
+	return w.Route() + " → " + w.Outcome + with(values)
+}
+
+func with(values []string) string {
+	if len(values) > maxSpelled {
+		values = append(values[:maxSpelled:maxSpelled], "…")
+	}
+	if len(values) == 0 {
+		return ""
+	}
+	return " with " + strings.Join(values, ", ")
+}
+
+func (v Value) name() string { return cmp.Or(v.Field, "the body") }
+
+func (v Value) String() string {
+	text := v.name()
+	switch v.Is {
+	case Typed, Constant:
+		text += fmt.Sprintf("=%q", v.Value)
+	case File:
+		text += fmt.Sprintf(" holding the file %q", v.Value)
+	case RowID:
+		text += "=the id of " + cmp.Or(quoted(v.Row), "what was pressed")
+	case RowData:
+		text += "=that of " + cmp.Or(quoted(v.Row), "what was pressed")
+	case PageID:
+		text += "=the id of what the page is about"
+	case Answered:
+		text += "=what the app gave out"
+	case Entered, AsLoaded, AsShown:
+		text += " " + string(v.Is)
+	case Without:
+		text += fmt.Sprintf(" without %q", v.Row)
+	case Length:
+		text += " of length " + v.Value
+	case Position:
+		text += fmt.Sprintf(" with %q at %s", v.Row, v.Value)
+	}
+	if v.On != "" {
+		text += fmt.Sprintf(" on %q", v.On)
+	}
+	return text
+}
+
+func quoted(text string) string {
+	if text == "" {
+		return ""
+	}
+	return `"` + text + `"`
+}
+
+func (p PageClaim) String() string {
+	switch {
+	case p.No != "":
+		return "the page shows no new " + p.No
+	case p.Number != "":
+		return fmt.Sprintf("the number by %q goes %s%s", p.Number, p.Goes, p.amount())
+	case p.Notice != "":
+		return fmt.Sprintf("a notice shows nothing in the place of %q", p.Shows)
+	case p.Hides != "":
+		return fmt.Sprintf("%q leaves %s", p.Hides, cmp.Or(quoted(p.Under), "the page"))
+	case p.In != "":
+		return fmt.Sprintf("%q appears in the row of %q", p.Shows, p.In)
+	case p.Under != "":
+		return fmt.Sprintf("%q appears under %q", p.Shows, p.Under)
+	case p.NewRow:
+		return fmt.Sprintf("%q appears in one new row", p.Shows)
+	}
+	return fmt.Sprintf("%q appears on the page", p.Shows)
+}
+
+func (p PageClaim) amount() string {
+	switch {
+	case p.By == "":
+		return ""
+	case len(p.Rows) == 0:
+		return " by " + p.By
+	case p.By == "1":
+		return fmt.Sprintf(` by a number of "%s"`, strings.Join(p.Rows, `" and "`))
+	}
+	return fmt.Sprintf(` by %s times a number of "%s"`, p.By, strings.Join(p.Rows, `" and "`))
+}
