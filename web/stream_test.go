@@ -2,6 +2,8 @@ package web_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -87,4 +89,49 @@ func TestTakingOver(t *testing.T) {
 	other.tell(object{"type": "take_over"})
 	other.tell(object{"type": "hand_back"})
 	other.until("task_ended")
+}
+
+func TestAHolderTakesControlBackFromTheirOldSocket(t *testing.T) {
+	r := newRig(t, nil)
+	path := r.open(nil)
+	old, fresh := r.watch(path, "frames=off"), r.watch(path, "frames=off&state=on")
+	for _, viewer := range []socket{old, fresh} {
+		viewer.tell(object{"type": "take_over", "who": "ada"})
+		if !viewer.until("control").Get("held").Bool() {
+			t.Fatal("ada was not given control")
+		}
+	}
+	if old.until("control").Get("held").Bool() {
+		t.Error("both sockets are told that they have control")
+	}
+	old.Close()
+	fresh.tell(object{"type": "input", "action": st.ClickAdd})
+	r.app.Expect(t, "add")
+	if holder := fresh.until("state").Get("session.holder").Str; holder != "ada" {
+		t.Errorf("the holder is %q", holder)
+	}
+}
+
+func TestTheStreamEndsWithTheStateOrSaysThatItCannot(t *testing.T) {
+	r := newRig(t, nil)
+	path := r.open(nil)
+	events := filepath.Join(r.session(path).Dir(), trace.EventsFile)
+	r.expect(200, "DELETE", path, nil)
+	drain := func() (last []byte, err error) {
+		for viewer := r.watch(path, "state=on"); ; {
+			data, err := viewer.next()
+			if err != nil {
+				return last, err
+			}
+			last = data
+		}
+	}
+	if last, err := drain(); gjson.GetBytes(last, "session.status").Str != "ended" || !websocket.IsCloseError(err, websocket.CloseNormalClosure) {
+		t.Errorf("a whole trace ends with %.100s and %v", last, err)
+	}
+	damaged := strings.Replace(string(st.Must(os.ReadFile(events))), "\n", "\nnot an event\n", 1)
+	st.Check(t, os.WriteFile(events, []byte(damaged), 0o644))
+	if _, err := drain(); !websocket.IsCloseError(err, 4000) {
+		t.Errorf("a damaged trace ends with %v", err)
+	}
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/transcribe"
 )
 
+const percent = 100
+
 // An observer looks at the page around each of a person's actions, and says what the action came to.
 type observer struct {
 	runner    *steps.Runner
@@ -107,6 +109,10 @@ func (o *observer) click(ctx context.Context, action actions.Action) reading {
 	o.enter(on)
 	clicked := transcribe.Clicked{On: on.named, Hold: action.Keys, Double: action.Kind != actions.Click}
 	clicked.Button = map[actions.Button]string{actions.Right: "right", actions.Wheel: "middle"}[action.Button]
+	if on.Tag == "canvas" && !on.Box.Empty() {
+		within := image.Pt(action.At.X, action.At.Y).Sub(on.Box.Min).Mul(percent)
+		clicked.At = &image.Point{X: within.X / on.Box.Dx(), Y: within.Y / on.Box.Dy()}
+	}
 	if on.named.Kind == transcribe.Option {
 		o.entered = append(o.entered, on.Name)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/pillion-dev/pillion"
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/web/ui"
@@ -34,6 +35,7 @@ func withAxe(t *testing.T, server *pillion.Server) *proxy {
 
 func (v *viewer) audit(state string) {
 	v.t.Helper()
+	v.picture(strings.NewReplacer("/", "-", " ", "-").Replace(v.t.Name() + " " + state))
 	before := len(v.console.String())
 	v.press("F9")
 	eventually(v.t, func() error { return contains(v.console.String()[before:], "axe: done") })
@@ -51,6 +53,7 @@ func TestAxe(t *testing.T) {
 		t.Run(fmt.Sprint(settings.Display, " ", settings.ColorScheme), func(t *testing.T) {
 			auditLive(t, settings)
 			auditStored(t, settings)
+			auditSuite(t, settings)
 		})
 	}
 }
@@ -86,8 +89,9 @@ func auditStored(t *testing.T, settings browser.Settings) {
 	v.see("Gave up")
 	v.audit("history")
 	v.click(browser.Query{Role: "link", Text: "Some text"})
-	v.see("Session ended")
-	v.press("ArrowLeft")
+	v.see("Session ended", "Nearest")
+	v.audit("a failure")
+	v.do(fakemodel.Press("End"), fakemodel.Press("ArrowLeft"))
 	v.see("Waited for")
 	v.audit("an action")
 	for _, tab := range []string{"Console", "Network", "Usage"} {
@@ -97,4 +101,24 @@ func auditStored(t *testing.T, settings browser.Settings) {
 	}
 	v.press("?")
 	v.audit("shortcuts")
+}
+
+func auditSuite(t *testing.T, settings browser.Settings) {
+	s := startSidecar(t)
+	f := s.heal()
+	f.write("b.test.yaml", "steps: [{click: Launch}, {expect: Landed, timeout: 1ms}]")
+	watcher := st.Must(s.pillion.Watch())
+	v := open(t, withAxe(t, watcher).link(watcher.Link("")), settings)
+	v.click(button("Review"))
+	v.see("It gains")
+	v.audit("review")
+	v.press("Escape")
+
+	runSuite(t, s.pillion, e2e.Options{Paths: []string{f.path("b.test.yaml")}, Hold: true})
+	v.see("1 waiting for you")
+	v.audit("suite")
+	v.click(testRow(1))
+	v.fill("A step to try", "{click: Lunch, timeout: 1ms}\n")
+	v.see("The last step sent", `"Lunch" is not on the page`)
+	v.audit("editor")
 }

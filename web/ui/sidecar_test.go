@@ -116,6 +116,7 @@ const prefix = "/tools/pillion"
 type proxy struct {
 	base, target string
 	mux          *http.ServeMux
+	imagesDown   atomic.Bool
 
 	mu      sync.Mutex
 	down    bool
@@ -180,7 +181,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	down := p.down
 	p.mu.Unlock()
-	if down {
+	if down || p.imagesDown.Load() && strings.Contains(r.URL.Path, "/images/") {
 		w.WriteHeader(http.StatusBadGateway)
 		return
 	}

@@ -139,20 +139,24 @@ steps:
 	v.await(status, "Failed")
 }
 
-func TestReviewingAHeal(t *testing.T) {
-	s := startSidecar(t)
-	f := newFolder(t, map[string]string{"a.test.yaml": "name: Go\nstep_timeout: 1ms\nsteps: [{do: Press the button}, {expect: Launch}]"})
-	options := e2e.Options{Paths: []string{f.dir}, Mode: "auto"}
+// heal runs a test whose recording no longer finds its button.
+func (s *sidecar) heal() folder {
+	f := newFolder(s.t, map[string]string{"a.test.yaml": "name: Go\nstep_timeout: 1ms\nsteps: [{do: Press the button}, {expect: Launch}]"})
 	run := func() {
 		s.replies <- fakemodel.Act(pressButton)
 		s.replies <- fakemodel.Say("Done.")
-		st.Must(s.pillion.Test(t.Context(), options))
+		st.Must(s.pillion.Test(s.t.Context(), e2e.Options{Paths: []string{f.dir}, Mode: "auto"}))
 	}
 	run()
 	f.write("a.recording.json", strings.ReplaceAll(f.read("a.recording.json"), "Launch", "Ignite"))
 	run()
+	return f
+}
 
-	v := openOnLaptop(t, s.server.Link(""))
+func TestReviewingAHeal(t *testing.T) {
+	s := startSidecar(t)
+	f := s.heal()
+	v := openOnLaptop(t, st.Must(s.pillion.Watch()).Link(""))
 	v.see("1 healed")
 	v.click(button("Review"))
 	v.await(css(".review .bad"), "Ignite")

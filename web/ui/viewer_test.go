@@ -258,8 +258,14 @@ func (v *viewer) awaitFragment(want string) {
 	})
 }
 
-// awaitColour waits until an element shows a colour near its bottom right corner, give or take what JPEG changes.
+// awaitColour waits until an element shows a colour near its bottom right corner.
 func (v *viewer) awaitColour(query browser.Query, want [3]uint8) {
+	v.t.Helper()
+	v.awaitColourAt(query, 0.9, 0.9, want)
+}
+
+// awaitColourAt looks at a share of an element's width and height, and allows for what JPEG changes.
+func (v *viewer) awaitColourAt(query browser.Query, x, y float64, want [3]uint8) {
 	v.t.Helper()
 	eventually(v.t, func() error {
 		box := v.one(query).Box
@@ -267,7 +273,7 @@ func (v *viewer) awaitColour(query browser.Query, want [3]uint8) {
 		if err != nil {
 			return err
 		}
-		r, g, b, _ := picture.At(box.Max.X-box.Dx()/10, box.Max.Y-box.Dy()/10).RGBA()
+		r, g, b, _ := picture.At(box.Min.X+int(x*float64(box.Dx())), box.Min.Y+int(y*float64(box.Dy()))).RGBA()
 		for i, got := range [3]uint32{r >> 8, g >> 8, b >> 8} {
 			if difference := int(got) - int(want[i]); max(difference, -difference) > 16 {
 				return fmt.Errorf("%+v shows %d %d %d, want %v", query, r>>8, g>>8, b>>8, want)

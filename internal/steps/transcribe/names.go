@@ -75,7 +75,7 @@ func KindOf(e browser.Element) Kind {
 		return Checkbox
 	case e.Tag == "select" || e.Role == "slider" || e.Tag == "input" && slices.Contains(pickedTypes, e.InputType):
 		return Picker
-	case e.Role == "combobox":
+	case e.Role == "combobox" || e.Dropdown:
 		return Dropdown
 	case e.Role == "option":
 		return Option

@@ -52,6 +52,7 @@ func Expectations(p Pointed) (offers []Offer) {
 	switch {
 	case kind == Checkbox || kind == Radio:
 		offer("Its state", field.with("checked", text(strconv.FormatBool(e.Checked))))
+	case e.InputType == "password": // its value belongs in no file
 	case kind.TakesValue():
 		offer("Its value", field.with("value", text(p.Value)))
 	case said != "":

@@ -4,6 +4,7 @@
 package transcribe
 
 import (
+	"image"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,8 @@ type Clicked struct {
 	Button        string
 	Hold          []string
 	Double, ByKey bool
+	// At is the place within a canvas, in percent of its width and height.
+	At *image.Point
 }
 
 // Changed gives what a field holds after it was worked. Values has several only for a list of options.

@@ -1,6 +1,7 @@
 package transcribe
 
 import (
+	"image"
 	"strings"
 	"testing"
 
@@ -81,6 +82,7 @@ func TestSteps(t *testing.T) {
 			[]Event{Clicked{On: in("Mug", save), Button: "right"}, Clicked{On: save, Double: true, Hold: []string{"Shift"}}},
 			"click: Save\nin: Mug\nbutton: right | double_click: Save\nhold: Shift",
 		},
+		"a canvas": {[]Event{Clicked{On: Element{Name: Name{CSS: "canvas", Nth: 2}}, At: &image.Point{X: 5, Y: 50}}}, "click: {css: canvas}\nnth: 2\nat: [5%, 50%]"},
 		"a drag":   {[]Event{Dragged{save, in("Board", named(Plain, "Done"))}}, "drag: Save\nto: {text: Done, in: Board}"},
 		"a prompt": {[]Event{click(save), Answered{true, "Name?", new("Ada")}}, "click: Save | dialog: accept\nsays: Name?\nreply: Ada"},
 		"uploads": {

@@ -108,6 +108,9 @@ func (s *step) fromEvent() (written keys) {
 	switch event := s.event.(type) {
 	case Clicked:
 		written = event.On.Name.after(s.verb).withText("button", event.Button)
+		if event.At != nil {
+			written = written.with("at", texts([]string{strconv.Itoa(event.At.X) + "%", strconv.Itoa(event.At.Y) + "%"}))
+		}
 		if len(event.Hold) > 0 {
 			written = written.with("hold", texts(event.Hold))
 		}
