@@ -110,7 +110,7 @@ func (o *observer) click(ctx context.Context, action actions.Action) reading {
 	clicked := transcribe.Clicked{On: on.named, Hold: action.Keys, Double: action.Kind != actions.Click}
 	clicked.Button = map[actions.Button]string{actions.Right: "right", actions.Wheel: "middle"}[action.Button]
 	if on.Tag == "canvas" && !on.Box.Empty() {
-		within := image.Pt(action.At.X, action.At.Y).Sub(on.Box.Min).Mul(percent)
+		within := image.Pt(action.At.X, action.At.Y).Sub(on.Box.Min).Mul(percent).Add(on.Box.Size().Div(2)) // to round
 		clicked.At = &image.Point{X: within.X / on.Box.Dx(), Y: within.Y / on.Box.Dy()}
 	}
 	if on.named.Kind == transcribe.Option {

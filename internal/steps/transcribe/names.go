@@ -130,6 +130,7 @@ func wordsOf(e browser.Element) []string {
 	switch kind := KindOf(e); {
 	case kind == Field && e.Name == e.Text:
 		words = []string{e.Label} // an editor without a label goes by what it holds
+	case kind.TakesValue() && e.Attributes["aria-label"] != "": // the words beside it are more likely its row's
 	case kind.TakesValue():
 		words = append([]string{e.Label}, words...)
 	default:
