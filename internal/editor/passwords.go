@@ -22,7 +22,8 @@ type passwords struct {
 
 func (p *passwords) session() *secret.Set { return p.sets[len(p.sets)-1] }
 
-func (p *passwords) redact(text string) string { return p.session().Redact(text) }
+// redact replaces only whole secrets, since a step must keep every other value as it is.
+func (p *passwords) redact(text string) string { return p.session().Exact().Redact(text) }
 
 func (p *passwords) fill(text string) string {
 	filled, _ := p.session().Fill(text, nil)

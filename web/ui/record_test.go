@@ -111,7 +111,8 @@ steps:
     in: Blue mug
   - goto: /checkout
   - fill: {Address: 1 Main St, Delivery date: 2031-01-31}
-  - select: {Shipping: Express}
+  - click: Shipping
+  - click: Express
   - click: Place order
   - dialog: accept
   - expect: {request: POST /api/orders, body: {gift: true}}
@@ -128,7 +129,7 @@ func TestAFailureExplainsItself(t *testing.T) {
 	v.picture("suite")
 	v.click(testRow(1))
 	v.await(selected, "POST /api/orders")
-	v.inView(".failure :is(h2, dd)", "a.test.yaml:13", "POST /api/orders → 201", "1 Main St", `"error": "payment declined"`)
+	v.inView(".failure :is(h2, dd)", "a.test.yaml:14", "POST /api/orders → 201", "1 Main St", `"error": "payment declined"`)
 	v.picture("failure")
 
 	v.click(browser.Query{Role: "tab", Text: "Network"})
@@ -137,7 +138,7 @@ func TestAFailureExplainsItself(t *testing.T) {
 	v.await(css(".entry.bad"), `"error": "payment declined"`)
 
 	// The option was on the screen only once its list was open.
-	v.click(browser.Query{CSS: ".line", Text: "Click Express"})
+	v.click(browser.Query{CSS: ".line:not(.heading)", Text: "Click Express"})
 	v.await(selected, "Click Express")
 	v.one(css(".mark .dot"))
 	v.one(css(".screen > img[src*='" + imageBetween(t, out, "Shipping", "Express") + "']"))

@@ -257,7 +257,8 @@ export class Trace {
     this.awaitingShot = [];
     // Nothing waits for the page after a person's action, so the page that it leads to may come in a later picture.
     const last = this.frames.at(-1);
-    if (this.takenOver && last?.end && last.event.type === "action_started" && last.event.by === "person") last.after = shot;
+    if (this.takenOver && last?.end && last.event.type === "action_started" && last.event.by === "person")
+      last.after = shot;
     const changed = shot.image !== this.shot?.image;
     this.shot = shot;
     if (!isResult && changed && !this.takenOver) this.frames.push(this.push(shot));
