@@ -1,3 +1,4 @@
+import { toneOf } from "../common/Status.tsx";
 import type { Point, Result, TraceEvent } from "../wire.ts";
 
 export type Shot = TraceEvent<"screenshot">;
@@ -195,7 +196,7 @@ export class Trace {
     // The picture of a step's last action may be taken after the step has ended.
     if (this.awaitingShot.length > 0) this.awaitingShot.push(row);
     const tried = row.event.type === "step_started" && !row.event.file; // by a person, and no part of the test
-    const failed = !tried && (end.outcome === "failed" || end.outcome === "error");
+    const failed = !tried && toneOf(end.outcome) === "bad";
     if (failed && end.start < (this.failure?.event.seq ?? Number.POSITIVE_INFINITY)) this.failure = row;
   }
 
