@@ -201,14 +201,14 @@ func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
 // finish closes the sessions, and sums the attempt up.
 func (a *attempt) finish(ctx context.Context) outcome {
 	for _, p := range a.users.opened {
-		if !a.failed() {
+		if !a.failed() && len(a.results) > 0 { // a test that is being recorded may have no steps yet
 			a.runner.Page = p
 			a.results = append(a.results, a.runner.Finish(ctx, a.results[len(a.results)-1])...)
 		}
 	}
 	o := outcome{fresh: a.doer.Fresh, baselines: a.runner.Baselines.Taken}
 	for _, p := range a.users.opened {
-		err := p.Session.Close(trace.SessionEnded{Outcome: string(verdict.Of(a.results))})
+		err := p.Session.Close(trace.SessionEnded{Outcome: a.traceOutcome()})
 		if export := a.suite.viewer.Export; err == nil && export != nil {
 			err = export(p.Session.Dir())
 		}

@@ -91,6 +91,14 @@ func (s *suiteRun) runEdit(ctx context.Context, j *job) report.Test {
 	return result
 }
 
+// traceOutcome is empty for a part of a test that went well, since that has not passed.
+func (a *attempt) traceOutcome() string {
+	if a.suite.options.edits() && !a.failed() {
+		return ""
+	}
+	return string(verdict.Of(a.results))
+}
+
 // hold keeps a test's browser open for a person, with its file beside it, if it has failed or is to be edited.
 func (a *attempt) hold(ctx context.Context) {
 	o := a.suite.options

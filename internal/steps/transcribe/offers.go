@@ -59,7 +59,7 @@ func Expectations(p Pointed) (offers []Offer) {
 		if e.TestID != "" {
 			offer("Its text", keys{}.with("element", Name{TestID: e.TestID, In: p.Name.In}.node()).withText("text", said))
 		}
-		if p.Row != "" {
+		if p.Row != "" && p.Group != "" {
 			offer("This text, in its row", keys{}.withText("text", said).withText("in", p.Row))
 		}
 		offers = append(offers, Offer{"This text, on the page", keys{}.withText("expect", said).step()})

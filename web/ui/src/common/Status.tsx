@@ -10,7 +10,19 @@ export type Tone = "good" | "bad" | "warn" | "busy" | "plain";
 export const outcomes = {
   good: ["completed", "passed"],
   warn: ["healed", "flaky"],
-  bad: ["failed", "changed", "error", "gave_up", "max_turns", "budget", "stuck", "timeout", "denied", "refused", "incomplete"],
+  bad: [
+    "failed",
+    "changed",
+    "error",
+    "gave_up",
+    "max_turns",
+    "budget",
+    "stuck",
+    "timeout",
+    "denied",
+    "refused",
+    "incomplete",
+  ],
 };
 
 export function toneOf(outcome = ""): Tone {

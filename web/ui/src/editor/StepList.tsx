@@ -16,7 +16,7 @@ export function StepList({ editor }: { editor: Editor }) {
   useLayoutEffect(() => {
     const [box, line] = [list.current?.getBoundingClientRect(), place.current?.getBoundingClientRect()];
     if (list.current && box && line) list.current.scrollTop += Math.max(0, line.bottom - box.bottom);
-  }, [at, steps[at - 1]?.text, editor.pointed, editor.state.writes?.length]);
+  }, [at, steps[at - 1]?.text, editor.pointed, editor.state.writes?.length, editor.state.run?.status]);
   const line = (step: EditorStep) => <Line key={step.id} step={step} editor={editor} />;
   return (
     <ol class="steps scroll" ref={list} aria-label="Steps">

@@ -9,7 +9,18 @@ import type { SuiteProgress, SuiteTest } from "../wire.ts";
 import { ReviewDialog } from "./Review.tsx";
 
 // What needs a look comes first.
-const order = ["waiting for you", "failed", "error", "changed", "healed", "flaky", "running", "passed", "skipped", "queued"];
+const order = [
+  "waiting for you",
+  "failed",
+  "error",
+  "changed",
+  "healed",
+  "flaky",
+  "running",
+  "passed",
+  "skipped",
+  "queued",
+];
 const tones: Record<string, Tone> = { "waiting for you": "warn", running: "busy" };
 
 const toneFor = (state: string) => tones[state] ?? toneOf(state);
