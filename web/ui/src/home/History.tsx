@@ -123,7 +123,7 @@ function Table({ sessions }: { sessions: Session[] }) {
             <td class="figure">
               <Elapsed session={session} />
             </td>
-            <td class="figure">{cost(session.cost_usd)}</td>
+            <td class={`figure ${session.cost_usd === undefined ? "extra" : ""}`}>{cost(session.cost_usd)}</td>
             <td class="figure when" title={moment(session.started)}>
               {ago(session.started)}
             </td>
