@@ -214,7 +214,7 @@ func (x *explainer) explainLists() (values []Value) {
 			if name != "" || it.node.IsLeaf() && len(x.fromInputs(x.s.byItem[it.id][0])) > 0 {
 				own++
 			}
-			if slices.Contains(x.names[:x.acted], name) && len(items) > 1 && list.node.Shape == traffic.List {
+			if slices.Contains(x.names[:x.acted], name) && len(items) > 1 && list.node.Shape == traffic.List && !x.stayed(it) {
 				values = append(values, Value{Field: list.name, Is: Position, Row: name, Value: strconv.Itoa(i), SameData: true})
 			}
 		}
@@ -225,6 +225,14 @@ func (x *explainer) explainLists() (values []Value) {
 		}
 	}
 	return values
+}
+
+// stayed reports whether an item is where it was in the list that was loaded.
+func (x *explainer) stayed(it item) bool {
+	return slices.ContainsFunc(x.echoes, func(e echo) bool {
+		old := e.was[it.node]
+		return old != nil && old.Key == it.key
+	})
 }
 
 func (x *explainer) carriesInput() bool {

@@ -51,8 +51,11 @@ func (r *run) findInputs() (inputs []Input) {
 	r.eachEdit(func(first, now browser.FieldState) { inputs = append(inputs, r.inputsOf(first, now, typed)...) })
 	for _, text := range typed {
 		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.Text == text }) {
-			inputs = append(inputs, Input{Text: text, file: r.File != nil && r.File(text) != ""})
+			inputs = append(inputs, Input{Text: text})
 		}
+	}
+	for i, in := range inputs {
+		inputs[i].file = r.File != nil && in.Text != "" && r.File(in.Text) != ""
 	}
 	for _, row := range r.rows {
 		if row.pressed && !row.old && row.isChoice(r.Goal) && !strings.Contains(row.name, "*") {
@@ -115,7 +118,7 @@ func (r *run) inputsOf(first, now browser.FieldState, typed []string) (inputs []
 		}
 	case "select", "file":
 		for chosen := range strings.Lines(now.Entered) {
-			add(Input{Text: chosen, file: now.Type == "file"})
+			add(Input{Text: chosen})
 		}
 		if enumLike.MatchString(now.Sends) && !isID(now.Sends) {
 			add(Input{Text: now.Sends})

@@ -12,6 +12,9 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
+// enumWord is a word in any of the cases that programmers use. Letters that change case at random are none.
+const enumWord = `([A-Za-z][a-z]*([A-Z][a-z]{2,}|To|My|By|Of|In|On|Up|Id|At|As|Or|Me)*|[A-Z]+)`
+
 var (
 	idWords = strings.Fields("id ids uuid guid uid pk key keys slug sku gid oid")
 	// volatileWords name what differs between two runs of the same app, or between two machines.
@@ -27,7 +30,7 @@ var (
 	wordingWords  = strings.Fields("commit submit label caption button")
 
 	truth    = regexp.MustCompile(`^(?i:true|false|on|off|yes|no|0|1)$`)
-	enumLike = regexp.MustCompile(`^([A-Za-z][a-z]*([A-Z][a-z]{2,})*|[A-Z]+)([_.:/-]([A-Za-z][a-z]*([A-Z][a-z]{2,})*|[A-Z]+))*$`)
+	enumLike = regexp.MustCompile(`^` + enumWord + `([_.:/-]` + enumWord + `)*$`)
 	timeLike = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d\d?:\d\d|^1\d{9}(\d{3})?(\.\d+)?$|\d\d?[/.]\d\d?[/.]\d{4}`)
 	// generated is a run of characters that a person would not have chosen.
 	generated = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}|\d{5}|(\d[A-Za-z]+){2}|([A-Za-z]+\d+){2}|[b-df-hj-np-tv-xz]{7}|^[0-9a-f]{8,}$`)

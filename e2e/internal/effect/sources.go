@@ -24,7 +24,8 @@ func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
 	}
 	for _, source := range []string{inAddress, inHeading, inForm} {
 		v := Value{Field: f.claimed(), Is: PageID, From: []string{source}}
-		if (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value) && x.holds(v, x.s, f) {
+		mayBeID := (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value)
+		if mayBeID && len(x.pageIDs(source, x.s, f)) > 0 && x.holds(v, x.s, f) {
 			return v, true
 		}
 	}
