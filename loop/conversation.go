@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
@@ -215,7 +216,7 @@ func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
 	if result.StopReason != Errored {
 		return result, nil
 	}
-	return result, &redactedError{result.Text, err}
+	return result, secret.WithMessage(err, result.Text) // a service may have repeated the key
 }
 
 func (c *Conversation) result(why *stop) Result {

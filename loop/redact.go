@@ -13,15 +13,6 @@ func (noSecrets) RedactPrefix(text string) (safe, held string) { return text, ""
 
 func (s sanitizer) text(text string) string { return s.redactor.Redact(text) }
 
-// A redactedError hides its cause's text, in which a service may have repeated the key.
-type redactedError struct {
-	text  string
-	cause error
-}
-
-func (e *redactedError) Error() string { return e.text }
-func (e *redactedError) Unwrap() error { return e.cause }
-
 // A model is never told a secret, but it can read one from a picture and repeat it.
 // These fields of the vendors' items hold its words. The others must go back as
 // they came: IDs, encrypted reasoning, and Claude's signed thinking.

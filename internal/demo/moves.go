@@ -10,6 +10,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/shop"
 )
 
@@ -50,7 +51,7 @@ func (p *page) next() fakemodel.Reply {
 			p.get(testID("order-id")).Text, p.get(testID("total")).Text, address, p.date.Format("January 2")))
 	case p.has(button("Sign in")):
 		return think("The shop wants a sign-in. I only know the password's name, and Pillion fills in the value.",
-			p.fill("Email", shop.Email), p.fill("Password", "${"+secretName+"}"), p.click(button("Sign in")))
+			p.fill("Email", shop.Email), p.fill("Password", placeholder.Of(secretName)), p.click(button("Sign in")))
 	case p.has(button("Place order")):
 		return p.checkOut()
 	case p.has(link("Go to checkout")):

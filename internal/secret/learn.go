@@ -3,6 +3,7 @@ package secret
 import (
 	"net/url"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
@@ -33,6 +34,16 @@ func (s *Set) LearnToken(name, value string) {
 	if value = strings.Trim(value, `"`); looksGenerated(value) {
 		s.hide(entry{Secret: Secret{Name: fieldName, Value: value}, kind: learned, source: name})
 	}
+}
+
+// MayBePassword reports whether a value is unlike ordinary text, so that hiding it everywhere would hide nothing else.
+func MayBePassword(value string) bool {
+	return len(value) >= minHiddenLength && strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' })
+}
+
+// LearnPassword has [Set.Redact] hide a value that nobody declared, and that goes into a password field.
+func (s *Set) LearnPassword(value string) {
+	s.hide(entry{Secret: Secret{Name: TypedName, Value: value}, kind: learned, source: TypedName})
 }
 
 // echoContext is how much of the text before an echo is remembered with it.

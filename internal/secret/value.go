@@ -23,8 +23,8 @@ func redactInPlace(r Redactor, v reflect.Value) {
 			v.SetString(r.Redact(v.String()))
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			redactInPlace(r, v.Field(i))
+		for _, field := range v.Fields() {
+			redactInPlace(r, field)
 		}
 	case reflect.Pointer:
 		v.Set(redactedCopy(r, v.Elem()).Addr())

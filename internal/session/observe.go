@@ -133,7 +133,7 @@ func formText(form []browser.FormField) string {
 		if field.File != nil {
 			value = cmp.Or(value, field.File.Name)
 		}
-		pairs = append(pairs, url.QueryEscape(field.Name)+"="+url.QueryEscape(value))
+		pairs = append(pairs, url.QueryEscape(field.Name)+"="+url.QueryEscape(head(value)))
 	}
 	return strings.Join(pairs, "&")
 }

@@ -76,6 +76,17 @@ func (g *passwordGuard) read(ctx context.Context, window *browser.Window, delive
 	return named
 }
 
+// learn hides a password that a test, a client or a model types without having declared it.
+func (g *passwordGuard) learn(ctx context.Context, window *browser.Window, action actions.Action) {
+	text := strings.TrimRight(action.Text, "\r\n\t")
+	if action.Kind != actions.Type || placeholder.In(text) || !secret.MayBePassword(text) {
+		return
+	}
+	if focus, err := window.Focus(ctx); err == nil && focus.Password {
+		g.secrets.LearnPassword(text)
+	}
+}
+
 // readPassword returns what the focused field holds, if it is a password field that can be read.
 func readPassword(ctx context.Context, window *browser.Window) string {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), catchUpTimeout)

@@ -27,6 +27,8 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	var edit passwordEdit
 	if by == trace.ByPerson {
 		edit = a.passwords.before(ctx, s.window, action)
+	} else {
+		a.passwords.learn(ctx, s.window, action)
 	}
 	if edit.hidden {
 		started.Action, started.Label, started.Hidden = actions.Action{Kind: actions.Type}, "type a password", true

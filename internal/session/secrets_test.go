@@ -113,3 +113,14 @@ func TestATestsDownloadsHoldNoSecret(t *testing.T) {
 		t.Errorf("%s holds %q", name, content)
 	}
 }
+
+func TestAPasswordIsHiddenThoughItIsShownOrWasNeverDeclared(t *testing.T) {
+	s, _ := open(t, nil, session.Options{URL: serve(t, `<input name="user[password]" onchange="console.log('got ' + value)">`, "")})
+	act(t, s, clickField, fakemodel.Type("from-a-client-1"), fakemodel.Press("CTRL", "A"))
+	control := st.Must(s.TakeOver(""))
+	st.Check(t, control.Do(t.Context(), fakemodel.Type("from a person")))
+	st.Check(t, control.Do(t.Context(), fakemodel.Press("ENTER")))
+	awaitConsole(t, s, "got ")
+	st.NoFileHolds(t, s.Dir(), "from-a-client")
+	st.NoFileHolds(t, s.Dir(), "from a person")
+}

@@ -44,7 +44,7 @@ func (w *secretWatch) learnFrom(event browser.Event) {
 	case browser.CredentialSeen:
 		w.secrets.HideCredential(e.Name, e.Value)
 	case browser.StorageWrite:
-		w.secrets.LearnField(e.Key, start(e.Value))
+		w.secrets.LearnField(e.Key, head(e.Value))
 	case browser.Console:
 		w.read(time.Now(), e.Text)
 	case browser.Exception:
@@ -58,14 +58,14 @@ func (w *secretWatch) learnFrom(event browser.Event) {
 	}
 }
 
-func start(text string) string { return text[:min(len(text), maxLearnedFrom)] }
+func head(text string) string { return text[:min(len(text), maxLearnedFrom)] }
 
 func (w *secretWatch) read(at time.Time, texts ...string) {
 	for _, text := range texts {
-		w.secrets.Learn(start(text))
+		w.secrets.Learn(head(text))
 		for _, t := range w.typing {
 			if !at.Before(t.start) && (t.end.IsZero() || at.Sub(t.end) < echoTime) {
-				w.secrets.LearnEchoes(start(text), t.secret)
+				w.secrets.LearnEchoes(head(text), t.secret)
 			}
 		}
 	}

@@ -25,9 +25,6 @@ func CheckName(name string) error {
 	return nil
 }
 
-// Names lists the names that a template uses, up to its first fault.
-func Names(text string) []string { return placeholder.Names(text) }
-
 // A Namer turns text into a template.
 type Namer struct {
 	// Values are what to write by name.

@@ -1,3 +1,4 @@
+import { holdsPassword } from "../password.ts";
 import { isDateField } from "./dates.ts";
 import { listen } from "./hook.ts";
 import { focusedElement } from "./roots.ts";
@@ -55,7 +56,7 @@ export function focus(): Focus | null {
   const boxed = (maxLength > 0 && maxLength <= SHORT_FIELD) || (offsetWidth > 8 && offsetWidth < NARROW_FIELD);
   const masked = type === "tel" || inputMode === "numeric" || inputMode === "tel";
   return {
-    password: type === "password",
+    password: holdsPassword(element),
     line: true,
     field,
     date: isDateField(element),

@@ -1,5 +1,6 @@
 // What Go is told about an element. The fields are those of browser.Element.
 
+import { holdsPassword } from "../password.ts";
 import type { Box } from "../spec.ts";
 import { aim, ignoresPointer, type Offset } from "./aim.ts";
 import { type Place, type Point, toScreen } from "./geometry.ts";
@@ -140,7 +141,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
     target: briefTarget(element),
     label: labelOf(element),
     attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
-    secret: field instanceof HTMLInputElement && field.type === "password" ? field.value : "",
+    secret: field instanceof HTMLInputElement && holdsPassword(field) ? field.value : "",
     sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],
     typed: holdsTypedText(field),
