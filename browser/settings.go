@@ -3,7 +3,9 @@ package browser
 import (
 	"cmp"
 	"crypto/x509"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +45,12 @@ type Settings struct {
 	// Locale is a tag such as "de-DE", TimeZone a name such as "Europe/Berlin", and ColorScheme "light" or "dark".
 	Locale, TimeZone, ColorScheme string
 	UserAgent                     string
+	// Device is "phone" or "tablet": a touch screen with Android's user agent. See [Settings.UseDevice].
+	Device string
+	// Position is what the Geolocation API gives. It is granted along with it.
+	Position *Position
+	// ClockAhead, if set, is how far the pages' date is ahead of the real one.
+	ClockAhead *time.Duration
 	// Permissions are granted to every origin, by their names in the Permissions API. The clipboard always is.
 	Permissions []string
 	// State is a saved sign-in to start from.
@@ -77,6 +85,15 @@ type Settings struct {
 	Observe func(Event)
 }
 
+// A Position is a place on Earth, in degrees. Its Accuracy is in metres.
+type Position = emulation.Position
+
+// UseDevice sets Device, with its display and scale in the place of any others.
+func (s *Settings) UseDevice(name string) {
+	s.Device = strings.ToLower(name)
+	s.Display, s.Scale = emulation.Devices[s.Device].Display, emulation.Devices[s.Device].Scale
+}
+
 // Credentials are a user name and password for HTTP authentication.
 type Credentials = overlay.Credentials
 
@@ -109,6 +126,15 @@ func (s *Settings) checkEmulation() error {
 	}
 	if _, err := time.LoadLocation(s.TimeZone); err != nil || s.TimeZone == "Local" {
 		return fmt.Errorf("unknown time zone %q: use a name such as Europe/Berlin", s.TimeZone)
+	}
+	if _, known := emulation.Devices[s.Device]; !known && s.Device != "" {
+		return fmt.Errorf("unknown device %.60q: use phone or tablet, or give a display", s.Device)
+	}
+	if p := s.Position; p != nil {
+		if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 || p.Accuracy < 0 {
+			return errors.New("that is no place: use a latitude from -90 to 90, a longitude from -180 to 180, and an accuracy in metres")
+		}
+		s.Permissions = append(slices.Clip(s.Permissions), "geolocation")
 	}
 	for _, name := range s.Permissions {
 		if !slices.Contains(permissions, name) {
@@ -187,6 +213,7 @@ func loadRoots(paths []string) (*x509.CertPool, error) {
 func (s *Settings) emulated(b *Browser) emulation.Settings {
 	return emulation.Settings{
 		Display: s.Display, Scale: s.Scale, Locale: s.Locale, TimeZone: s.TimeZone, ColorScheme: s.ColorScheme,
+		Device: s.Device, Position: s.Position, ClockAhead: s.ClockAhead,
 		UserAgent: s.UserAgent, OwnUserAgent: b.version.UserAgent, IgnoreCertErrors: s.IgnoreCertErrors && b.remote(),
 	}
 }

@@ -82,7 +82,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 		Fresh:         map[string][]recording.Entry{},
 	}
 	a.runner = &steps.Runner{
-		Scope:           steps.NewScope(config, secrets),
+		Scope:           steps.NewScope(config, j.test.Emulation.TimeZone, secrets),
 		Delegate:        a.doer,
 		Timeout:         cmp.Or(j.test.StepTimeout, o.StepTimeout),
 		AllowExceptions: j.test.AllowExceptions,
@@ -131,6 +131,9 @@ func (a *attempt) start(ctx context.Context) error {
 
 func (a *attempt) define() error {
 	scope := a.runner.Scope
+	if err := startClock(a.test, scope); err != nil {
+		return err
+	}
 	for _, v := range a.test.Vars {
 		if err := scope.Define(v.Name, v.Template); err != nil {
 			return fmt.Errorf("vars: %s: %w", v.Name, err)
@@ -139,6 +142,9 @@ func (a *attempt) define() error {
 	address, err := scope.Expand(a.test.URL)
 	if err == nil && address != "" {
 		a.app.Start, err = page.Resolve(a.app.Start, address)
+	}
+	if err == nil {
+		a.users.surroundings, err = newSurroundings(a.test, scope, a.app.Start)
 	}
 	return err
 }

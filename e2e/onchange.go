@@ -102,9 +102,11 @@ func (w *watcher) stampAll(tests []string) {
 		stamps := map[string]stamp{}
 		loader := newLoader(w.config)
 		loader.Opened = func(path string) { stamps[path] = stampOf(path) }
-		if test, err := loader.Load(path); err == nil { // the run reports the faults
-			for path := range recordedSteps(test) {
-				loader.Opened(path)
+		if tests, err := loader.Load(path); err == nil { // the run reports the faults
+			for _, test := range tests {
+				for path := range recordedSteps(test) {
+					loader.Opened(path)
+				}
 			}
 		}
 		w.stamps[path] = stamps

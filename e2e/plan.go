@@ -47,9 +47,9 @@ func newPlan(o Options, config session.Config) (*plan, error) {
 	loader, p := newLoader(config), &plan{store: newStore(out)}
 	var faults []error
 	for _, path := range paths {
-		test, err := loader.Load(path)
+		tests, err := loader.Load(path)
 		if faults = append(faults, err); err == nil {
-			p.tests = append(p.tests, test)
+			p.tests = append(p.tests, tests...)
 		}
 	}
 	if err := joinFaults(faults); err != nil {

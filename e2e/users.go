@@ -24,7 +24,7 @@ import (
 // signIns are the sign-ins that one worker has done.
 type signIns map[signInKey]*signIn
 
-type signInKey struct{ user, file, origin, steps string }
+type signInKey struct{ user, file, origin, steps, surroundings string }
 
 type signIn struct {
 	state *browser.StorageState
@@ -47,10 +47,11 @@ func (s *signIn) stillHolds(start, route string) bool {
 
 // users are the browsers of one attempt, one for each user.
 type users struct {
-	attempt *attempt
-	signIns signIns
-	pages   map[string]*page.Page
-	opened  []*page.Page // in that order
+	attempt      *attempt
+	signIns      signIns
+	surroundings *surroundings
+	pages        map[string]*page.Page
+	opened       []*page.Page // in that order
 }
 
 // switchTo makes a user's browser the present one, and opens it if need be. It returns the steps of a sign-in, if it took one.
@@ -113,7 +114,7 @@ func (u *users) keyOf(user *spec.User) signInKey {
 			texts = append(texts, text)
 		}
 	}
-	return signInKey{user.Name, user.File, origin.Of(u.attempt.app.Start), strings.Join(texts, "\n")}
+	return signInKey{user.Name, user.File, origin.Of(u.attempt.app.Start), strings.Join(texts, "\n"), u.surroundings.key()}
 }
 
 func routeOf(ctx context.Context, p *page.Page) string {
@@ -177,6 +178,7 @@ func (u *users) checkAdmitted(ctx context.Context, run *steps.Run) error {
 func (u *users) open(ctx context.Context, user string, state *browser.StorageState) error {
 	a := u.attempt
 	options := session.Options{Name: a.test.Name, Source: "test", RedactDownloads: true, URL: a.app.Start, Display: a.test.Display, State: state}
+	options.Adjust = u.surroundings.apply
 	if user != "" && len(u.opened) > 0 {
 		options.Name += " (" + user + ")"
 	}
@@ -189,6 +191,7 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 	}
 	_, err = s.Occupy(func() { a.stop(session.ErrStopped) }) // until it ends
 	p := page.New(s, a.app)
+	p.ClockAhead = a.runner.Scope.ClockAhead()
 	a.runner.Page, u.pages[user] = p, p
 	u.opened = append(u.opened, p)
 	a.suite.meter.open(s)

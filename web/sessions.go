@@ -13,6 +13,7 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -38,6 +39,7 @@ type createRequest struct {
 	Approvals    session.Approvals `json:"approvals,omitempty"`
 	Paused       bool              `json:"paused,omitempty" jsonschema:"Hold the task before its first turn."`
 	StorageState *savedSignIn      `json:"storage_state,omitempty" jsonschema:"A saved sign-in in Playwright's format."`
+	spec.Emulation
 }
 
 // savedSignIn is not decoded strictly, since Playwright owns the format and adds to it.
@@ -49,6 +51,10 @@ func (s *savedSignIn) UnmarshalJSON(data []byte) error {
 
 func (c createRequest) options(source, defaultURL string) (o session.Options, err error) {
 	o = session.Options{Name: c.Name, Source: source, URL: c.URL, Remote: true, Secrets: c.Secrets, Approvals: c.Approvals, State: (*browser.StorageState)(c.StorageState)}
+	o.Adjust = c.Apply
+	if err := c.Check(); err != nil {
+		return o, err
+	}
 	if c.Display != "" {
 		if o.Display, err = actions.ParseSize(c.Display); err != nil {
 			return o, err

@@ -63,6 +63,8 @@ type Options struct {
 	Files     string // the upload folder, unless the operator has set one
 	// RedactDownloads takes the secrets out of downloaded text files when the session ends, since CI uploads a test's trace.
 	RedactDownloads bool
+	// Adjust, if set, changes what the pages are shown, such as the device and the language.
+	Adjust func(*browser.Settings)
 	// NoBrowser is for a simulated task.
 	NoBrowser bool
 	Resume    *Resume
@@ -143,6 +145,9 @@ func (m *Manager) settings(o Options) browser.Settings {
 	defer m.mu.Unlock()
 	settings := m.config.Settings
 	settings.DenyAddrs = slices.Concat(settings.DenyAddrs, m.served)
+	if o.Adjust != nil {
+		o.Adjust(&settings)
+	}
 	settings.Display = cmp.Or(o.Display, settings.Display)
 	settings.Files = cmp.Or(settings.Files, o.Files)
 	settings.State = cmp.Or(o.State, settings.State)

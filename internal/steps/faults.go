@@ -72,14 +72,19 @@ func (r *Run) expandOrAny(template string) (string, error) {
 	})
 }
 
-// Finish waits for the answers to the last step's writes, and looks at what the page has done since.
+// Finish waits for the answers to the last step's writes, and looks at what the page has done since, and has left undone.
 // Only a fault gives a result, as a step of its own.
 func (r *Runner) Finish(ctx context.Context, last verdict.Step) []verdict.Step {
 	step := &spec.Step{Verb: "end", Text: "after the last step"}
 	step.File, step.Line = last.File, last.Line
 	run := r.newRun(step)
 	run.Checker.AwaitWrites(ctx)
-	if run.err = run.pageFault(ctx); run.err == nil {
+	run.err = run.pageFault(ctx)
+	if mock, err := r.unusedMock(ctx, r.Page); run.err == nil && err != nil {
+		run = r.newRun(mock)
+		run.err = err
+	}
+	if run.err == nil {
 		return nil
 	}
 	run.open()

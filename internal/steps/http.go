@@ -127,7 +127,7 @@ func (h *httpStep) newRequest(ctx context.Context) (*http.Request, error) {
 	switch {
 	case h.args.JSON != nil:
 		own.headers.Set("Content-Type", "application/json")
-		body = fill(expect.SpellJSON(h.args.JSON), escapeForJSON)
+		body = fill(spec.SpellJSON(h.args.JSON), escapeForJSON)
 	case h.args.Form != nil:
 		form := url.Values{}
 		for name, value := range own.fields {

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,10 +21,10 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-// NewScope returns the values that every test has: the built-in ones, and the named origins. Its dates are those of the browser's time zone.
-func NewScope(config session.Config, secrets *secret.Set) *vars.Scope {
-	zone := time.Local
-	if named, err := time.LoadLocation(config.Settings.TimeZone); err == nil && config.Settings.TimeZone != "" {
+// NewScope returns the values that every test has: the built-in ones, and the named origins. Its dates are those of a time zone, or else of the operator's.
+func NewScope(config session.Config, timeZone string, secrets *secret.Set) *vars.Scope {
+	zone, timeZone := time.Local, cmp.Or(timeZone, config.Settings.TimeZone)
+	if named, err := time.LoadLocation(timeZone); err == nil && timeZone != "" {
 		zone = named
 	}
 	scope := vars.NewScope(time.Now().In(zone), secrets)
@@ -141,7 +142,7 @@ func (r *Remote) newRunner(s *session.Session) *Runner {
 	config := r.Sessions.Config()
 	p := page.New(s, traffic.App{Start: s.URL(), Origins: config.Origins})
 	p.Shared = true
-	return &Runner{Page: p, Scope: NewScope(config, s.Secrets()), Delegate: Model{Sessions: r.Sessions}}
+	return &Runner{Page: p, Scope: NewScope(config, p.TimeZone(), s.Secrets()), Delegate: Model{Sessions: r.Sessions}}
 }
 
 func (r *Remote) release(s *session.Session) {

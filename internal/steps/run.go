@@ -68,15 +68,17 @@ func (r *Run) perform(ctx context.Context) error {
 }
 
 func (r *Run) dispatch(ctx context.Context) error {
+	usesDownload, err := r.defineDownload(ctx)
+	if err != nil {
+		return err
+	}
 	args, err := r.Step.Bind(r.Scope.Expand)
 	if err != nil {
 		return err
 	}
 	switch args := args.(type) {
 	case spec.As:
-		r.signIn, err = r.runner.SwitchUser(ctx, args.User)
-		r.Page = r.runner.Page
-		return err
+		return r.switchUser(ctx, args.User)
 	case spec.Do:
 		return r.runner.Delegate.Do(ctx, r, args)
 	case spec.Judge:
@@ -87,9 +89,28 @@ func (r *Run) dispatch(ctx context.Context) error {
 		return r.save(ctx, args)
 	case spec.HTTP:
 		return r.send(ctx, args)
-	default:
-		return r.Driver.Perform(ctx, r.Step.Verb, args)
+	case spec.Mock:
+		return r.mock(ctx, args)
+	case spec.Clock:
+		return r.moveClock(ctx, args)
+	case spec.Script:
+		return r.runScript(ctx, args)
+	case spec.Upload:
+		if usesDownload {
+			return r.uploadDownload(ctx, args)
+		}
 	}
+	return r.Driver.Perform(ctx, r.Step.Verb, args)
+}
+
+func (r *Run) switchUser(ctx context.Context, name string) (err error) {
+	r.runner.noteDownload(ctx)
+	r.signIn, err = r.runner.SwitchUser(ctx, name)
+	r.Page = r.runner.Page
+	if err != nil {
+		return err
+	}
+	return r.followClock(ctx)
 }
 
 // End makes the step's last checks, closes it in the trace, and returns its result.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/drive"
 	"github.com/pillion-dev/pillion/internal/steps/expect"
 	"github.com/pillion-dev/pillion/internal/steps/page"
@@ -54,7 +55,10 @@ type Runner struct {
 
 	// looking are the steps between the last that acted and the next that will.
 	looking []*spec.Step
-	done    story
+	mocks   []placedMock
+	// download is the last file that any user is known to have downloaded.
+	download browser.Download
+	done     story
 }
 
 // NotRun is the result of a step that was left out.

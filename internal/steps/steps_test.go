@@ -98,10 +98,10 @@ func TestEveryStepPassesAndFails(t *testing.T) {
 	}
 }
 
-func TestAClientCannotReadTheMachine(t *testing.T) {
+func TestAClientCannotReadTheMachineOrItsSecrets(t *testing.T) {
 	t.Parallel()
 	r := steptest.NewRig(t)
-	for _, list := range []string{`{type: "${env:HOME}"}`, `{use: x.yaml}`, `{expect: {screenshot: x}}`, `{clik: x}`, ``} {
+	for _, list := range []string{`{type: "${env:HOME}"}`, `{use: x.yaml}`, `{expect: {screenshot: x}}`, `{mock: /x, file: x}`, `{mock: /x}`, `{script: x}`, `{clik: x}`, ``} {
 		if _, err := r.Send(t, list); !errors.Is(err, session.ErrInvalid) {
 			t.Errorf("%s: %v", list, err)
 		}

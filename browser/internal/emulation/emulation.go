@@ -2,10 +2,10 @@
 package emulation
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"sync"
+	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
@@ -21,6 +21,11 @@ type Settings struct {
 	Display                                  actions.Size
 	Scale                                    float64
 	Locale, TimeZone, ColorScheme, UserAgent string
+	// Device is empty, or one of [Devices].
+	Device   string
+	Position *Position
+	// ClockAhead, if set, is how far the pages' date is ahead of the real one.
+	ClockAhead *time.Duration
 	// OwnUserAgent is Chrome's, which must be named again to change only the language.
 	OwnUserAgent string
 	// IgnoreCertErrors is for a remote Chrome, whose traffic does not pass the gate.
@@ -86,9 +91,20 @@ func (e *Emulator) send(h *targets.Host) (replies []*wire.Reply) {
 		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: s.ColorScheme}}
 		await(wire.Send(h.Session, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}).Reply)
 	}
-	if s.UserAgent != "" || s.Locale != "" {
-		agent := emulation.SetUserAgentOverrideParams{UserAgent: cmp.Or(s.UserAgent, s.OwnUserAgent), AcceptLanguage: s.Locale}
-		await(wire.Send(h.Session, emulation.SetUserAgentOverride, agent).Reply)
+	if s.UserAgent+s.Locale+s.Device != "" {
+		await(wire.Send(h.Session, emulation.SetUserAgentOverride, s.userAgent()).Reply)
+	}
+	if s.Device != "" {
+		touch := emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: touchPoints}
+		await(wire.Send(h.Session, emulation.SetTouchEmulationEnabled, touch).Reply)
+		await(wire.Send(h.Session, emulation.SetScrollbarsHidden, emulation.SetScrollbarsHiddenParams{Hidden: true}).Reply)
+	}
+	if p := s.Position; p != nil {
+		place := emulation.SetGeolocationOverrideParams{Latitude: &p.Latitude, Longitude: &p.Longitude, Accuracy: &p.Accuracy}
+		await(wire.Send(h.Session, emulation.SetGeolocationOverride, place).Reply)
+	}
+	if s.ClockAhead != nil {
+		await(setClock(h, *s.ClockAhead))
 	}
 	if s.Locale != "" {
 		await(wire.Send(h.Session, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: s.Locale}).Reply)

@@ -106,6 +106,10 @@ func (t *Tracker) sent(h *targets.Host, e network.EventRequestWillBeSent) {
 	if r.class != resourceClass {
 		logged.RequestHeaders = headers(e.Request.Headers)
 	}
+	if t.mocks.early[r.id] {
+		delete(t.mocks.early, r.id)
+		logged.AnsweredBy = pagelog.ByMock
+	}
 	r.entry = t.log.Begin(logged)
 	if t.counts[r.class] >= maxOpen {
 		t.log.Lose(r.entry)

@@ -48,6 +48,7 @@ type Tracker struct {
 	// hasServiceWorker is true once one has sent a request.
 	hasServiceWorker bool
 	load             load
+	mocks            mocks
 	onEnded          func(Resource)
 }
 

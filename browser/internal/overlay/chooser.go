@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,7 @@ const (
 type offered struct {
 	Name string `json:"name"`
 	Size int64  `json:"size"`
+	path string
 }
 
 func (o *Overlay) fileChooser(e page.EventFileChooserOpened) {
@@ -66,16 +68,31 @@ func (o *Overlay) Offer(names []string) ([]string, error) {
 	if o.tree.Remote {
 		return nil, errors.New(remoteUploads)
 	}
-	files := listFiles(o.config.Files)
+	files := o.offeredFiles()
 	paths := make([]string, len(names))
 	for i, name := range names {
-		if !slices.ContainsFunc(files, func(file offered) bool { return file.Name == name }) {
+		at := slices.IndexFunc(files, func(file offered) bool { return file.Name == name })
+		if at < 0 {
 			return nil, fmt.Errorf("the file %q is not among those on offer", name)
 		}
-		paths[i] = filepath.Join(o.config.Files, name)
+		paths[i] = files[at].path
 	}
 	o.config.Chosen(paths)
 	return paths, nil
+}
+
+// SetExtraFile has one more file offered, in the place of any other of its name. An empty path takes that back.
+func (o *Overlay) SetExtraFile(path string) { o.extra.Store(&path) }
+
+func (o *Overlay) offeredFiles() []offered {
+	files := listFiles(o.config.Files)
+	path := *cmp.Or(o.extra.Load(), new(""))
+	info, err := os.Stat(path)
+	if err != nil {
+		return files
+	}
+	files = slices.DeleteFunc(files, func(file offered) bool { return file.Name == info.Name() })
+	return append(files, offered{info.Name(), info.Size(), path})
 }
 
 // listFiles returns the files under dir, leaving out hidden ones and links that lead elsewhere.
@@ -97,7 +114,7 @@ func listFiles(dir string) []offered {
 			return fs.SkipDir
 		}
 		if info, err := root.Stat(path); !hidden && err == nil && info.Mode().IsRegular() {
-			files = append(files, offered{path, info.Size()})
+			files = append(files, offered{path, info.Size(), filepath.Join(dir, path)})
 		}
 		return nil
 	})

@@ -10,6 +10,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
@@ -45,6 +46,8 @@ type Overlay struct {
 	// popups is a queue, of which the first is shown.
 	popups []*Popup
 	tab    *targets.Tab
+	// extra is the path of a file that is offered beside those of the folder.
+	extra atomic.Pointer[string]
 	// version goes up whenever what is drawn changes.
 	version int
 	// challenged holds the requests that have been given the saved credentials.
@@ -177,7 +180,7 @@ func (o *Overlay) Present(ctx context.Context) (*Popup, error) {
 	if p.widget != nil {
 		function, spec = "showWidget", p.widget.fields
 	} else if p.dialog.Kind == "files" {
-		p.dialog.Files = listFiles(o.config.Files)
+		p.dialog.Files = o.offeredFiles()
 	}
 	where, err := targets.Eval[geometry.Box](ctx, tab.Main(), script.Overlay, function, spec)
 	if err != nil {

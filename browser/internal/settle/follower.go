@@ -127,7 +127,8 @@ func (f *follower) pass(ctx context.Context) (waits []Wait, quiet bool, err erro
 
 // survey asks a tab's documents. While a popup is blank, its opener is asked too, which may be fetching what to show in it.
 func (f *follower) survey(ctx context.Context, tab *targets.Tab) ([]targets.Answer[survey], error) {
-	options := map[string]any{"brief": longestBrief[f.until], "frame": f.until != Delivered, "standing": f.standing}
+	standing := slices.Concat(f.standing, f.Traffic.Delayed())
+	options := map[string]any{"brief": longestBrief[f.until], "frame": f.until != Delivered, "standing": standing}
 	documents := slices.Concat(tab.OpenerIfBlank(f.began).Documents(), tab.Documents())
 	return targets.EvalAll[survey](ctx, documents, "survey", options)
 }

@@ -41,7 +41,7 @@ func (c Checker) expectElements(ctx context.Context, s drive.Search, e spec.Expe
 	case e.Count != nil:
 		return expectCount(ctx, s, *e.Count)
 	case e.Visible != nil && !*e.Visible:
-		return expectCount(ctx, s, spec.Count{Exactly: new(0)})
+		return expectCount(ctx, s, spec.Count{Exactly: new(spec.Number(0))})
 	}
 	element, err := s.One(ctx)
 	if err != nil {

@@ -1,7 +1,7 @@
 package expect
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -22,12 +23,12 @@ type Difference struct {
 
 // Describe makes an error of the difference. Its message goes on from what.
 func (d Difference) Describe(what string, excerpt func(string) string) *verdict.Error {
-	place, label := "the body", ""
+	place, label := "it", ""
 	if d.Path != "" {
 		place, label = d.Path, d.Path+": "
 	}
 	if d.Got == "" {
-		return verdict.Errorf("%s: %s is missing", what, place).Versus(label+d.Wanted, "no "+strings.TrimPrefix(place, "the "))
+		return verdict.Errorf("%s: %s is missing", what, place).Versus(label+d.Wanted, "no "+cmp.Or(d.Path, "JSON"))
 	}
 	return verdict.Errorf("%s: %s is %s, not %s", what, place, excerpt(d.Got), excerpt(d.Wanted)).Versus(label+d.Wanted, label+d.Got)
 }
@@ -66,14 +67,14 @@ func (r JSONRule) compare(wanted *yamlfile.Node, got gjson.Result, path string) 
 	case wanted.Kind == yamlfile.Scalar && sameScalar(r.Reveal(wanted.Text), wanted.Quoted, got):
 		return nil
 	}
-	return &Difference{path, SpellJSON(wanted), got.Raw}
+	return &Difference{path, spec.SpellJSON(wanted), got.Raw}
 }
 
 func (r JSONRule) compareLists(wanted *yamlfile.Node, got gjson.Result, path string) *Difference {
 	items := got.Array()
 	tooLong := len(items) > len(wanted.Items) && (!r.LongerLists || len(wanted.Items) == 0)
 	if tooLong || len(items) < len(wanted.Items) {
-		return &Difference{path, progress.Count(len(wanted.Items), "item") + ", " + SpellJSON(wanted), progress.Count(len(items), "item") + ", " + got.Raw}
+		return &Difference{path, progress.Count(len(wanted.Items), "item") + ", " + spec.SpellJSON(wanted), progress.Count(len(items), "item") + ", " + got.Raw}
 	}
 	owners, unmatched := assign(len(wanted.Items), len(items), func(i, j int) bool { return r.compare(wanted.Items[i], items[j], "") == nil })
 	if unmatched < 0 {
@@ -111,13 +112,4 @@ func sameScalar(wanted string, quoted bool, got gjson.Result) bool {
 	default:
 		return false
 	}
-}
-
-// SpellJSON writes a value of a test file as JSON.
-func SpellJSON(n *yamlfile.Node) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(n.Value()) // a node's values always encode
-	return strings.TrimSpace(text.String())
 }

@@ -33,6 +33,9 @@ type Page struct {
 	Hovering bool
 	// Acted is when each action of the last acting step began.
 	Acted []time.Time
+	// ClockAhead is how far its time has been moved, and Downloads how many of its downloads have been noted.
+	ClockAhead time.Duration
+	Downloads  int
 	// Inputs are what exact steps and replays have typed and chosen so far.
 	Inputs []Input
 

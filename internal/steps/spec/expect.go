@@ -62,45 +62,6 @@ func (e Expect) DependsOnAbsence() bool {
 	return bounded || len(e.NoText) > 0 || e.Texts != nil || e.Times != nil || e.NoConsoleErrors || e.Visible != nil && !*e.Visible
 }
 
-// A Count is a number of elements, or bounds on it.
-type Count struct {
-	Exactly *int `yaml:"exactly,short" doc:"This many."`
-	AtLeast *int `yaml:"at_least" doc:"This many or more."`
-	AtMost  *int `yaml:"at_most" doc:"This many or fewer."`
-}
-
-// Fits reports whether a number is the one, or within the bounds.
-func (c Count) Fits(n int) bool {
-	return n >= *cmp.Or(c.Exactly, c.AtLeast, &n) && n <= *cmp.Or(c.Exactly, c.AtMost, &n)
-}
-
-func (c Count) String() string {
-	switch {
-	case c.Exactly != nil:
-		return strconv.Itoa(*c.Exactly)
-	case c.AtMost == nil:
-		return fmt.Sprintf("at least %d", *c.AtLeast)
-	case c.AtLeast == nil:
-		return fmt.Sprintf("at most %d", *c.AtMost)
-	}
-	return fmt.Sprintf("from %d to %d", *c.AtLeast, *c.AtMost)
-}
-
-func (c Count) check() error {
-	least := *cmp.Or(c.Exactly, c.AtLeast, new(0))
-	switch {
-	case (c.Exactly == nil) == (c.AtLeast == nil && c.AtMost == nil):
-		return errors.New("give a number, or at_least, at_most or both")
-	case least < 0 || c.AtMost != nil && *c.AtMost < 0:
-		return errors.New("a count cannot be negative")
-	case !c.Fits(least):
-		return errors.New("at_most is less than at_least")
-	case c.Exactly == nil && c.AtMost == nil && least == 0:
-		return errors.New("at_least: 0 holds on any page, so it checks nothing")
-	}
-	return nil
-}
-
 // A Share is a part of a whole, from 0 to 1.
 type Share float64
 

@@ -9,7 +9,7 @@ import (
 )
 
 // LoadUpTo reads a test that somebody is still writing: its file need not exist, and it need not check anything.
-// If line is not zero, the step on that line is left out, with all the steps that would follow it.
+// If line is not zero, the step on that line is left out, with all the steps that would follow it. Of its rows, the first is taken.
 func (l *Loader) LoadUpTo(path string, line int) (*Test, error) {
 	node, err := readComposed(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && node.Kind == yamlfile.Null {
@@ -22,7 +22,11 @@ func (l *Loader) LoadUpTo(path string, line int) (*Test, error) {
 		list := node.Pairs[i].Value // readComposed has made a copy
 		list.Items = slices.DeleteFunc(list.Items, func(step *yamlfile.Node) bool { return lastLineOf(step) >= line })
 	}
-	return l.build(path, node, false)
+	tests, err := l.buildEach(path, node, false)
+	if err != nil {
+		return nil, err
+	}
+	return tests[0], nil
 }
 
 func lastLineOf(n *yamlfile.Node) int {

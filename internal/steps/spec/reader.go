@@ -26,18 +26,24 @@ const (
 
 // A reader reads the steps of one test in order, so that it knows which names exist at each.
 type reader struct {
-	loader         *Loader
-	test           *Test
-	known, secrets []string
-	using          []string // the shared files that are being read
-	count, bytes   int
-	faults         []error
+	loader       *Loader
+	test         *Test
+	known        map[string]bool
+	defined      []string // the known names, in the order in which they came
+	secrets      []string
+	using        []string // the shared files that are being read
+	count, bytes int
+	faults       []error
 	// remote steps come from a client, who may not read this machine's files or environment.
 	remote bool
 }
 
 func (l *Loader) newReader(t *Test) *reader {
-	return &reader{loader: l, test: t, known: slices.Clone(l.World.Names), secrets: slices.Clone(l.World.Secrets)}
+	r := &reader{loader: l, test: t, known: map[string]bool{Download: true}, secrets: slices.Clone(l.World.Secrets)}
+	for _, name := range l.World.Names {
+		r.known[name] = true
+	}
+	return r
 }
 
 // ReadSteps reads the steps that a client has sent.
@@ -59,8 +65,12 @@ func ReadSteps(raw []json.RawMessage, world World) ([]*Step, error) {
 }
 
 func (r *reader) fail(err error) {
-	if err != nil && len(r.faults) < maxFaults {
-		r.faults = append(r.faults, err)
+	if err == nil || len(r.faults) > maxFaults {
+		return
+	}
+	r.faults = append(r.faults, err)
+	if len(r.faults) == maxFaults {
+		r.faults = append(r.faults, fmt.Errorf("reading stopped after %d faults: there may be more", maxFaults))
 	}
 }
 
@@ -74,6 +84,9 @@ func (r *reader) pairs(n *yamlfile.Node) []yamlfile.Pair {
 
 func (r *reader) checkNames(text string) (string, error) {
 	return placeholder.Expand(text, func(name string) (string, error) {
+		if r.exhausted() {
+			return "", nil
+		}
 		if r.remote && strings.HasPrefix(name, "env:") {
 			return "", errors.New("only a test file can read the environment")
 		}
@@ -95,7 +108,9 @@ func (r *reader) define(name string, at yamlfile.Position) {
 	} else if slices.Contains(r.secrets, name) {
 		r.fail(at.Errorf("%s is a secret already: choose another name", name))
 	}
-	r.known = append(slices.Clip(r.known), name)
+	if !r.known[name] {
+		r.known[name], r.defined = true, append(r.defined, name)
+	}
 }
 
 func (r *reader) user(name string, at yamlfile.Position) string {
@@ -116,7 +131,7 @@ func (r *reader) steps(list *yamlfile.Node) (steps []*Step) {
 }
 
 func (r *reader) exhausted() bool {
-	return r.count > maxSteps || r.bytes > maxBytes || len(r.faults) == maxFaults
+	return r.count > maxSteps || r.bytes > maxBytes || len(r.faults) > maxFaults
 }
 
 // step returns one step, or those that it stands for.
@@ -135,8 +150,8 @@ func (r *reader) step(node *yamlfile.Node) []*Step {
 	}
 	_, err = mapTexts(step.body, r.checkNames)
 	r.fail(err)
-	if r.remote && (step.Verb == "use" || step.Verb == "as" || step.Verb == "expect" && step.Args.(Expect).Screenshot != "") {
-		r.fail(step.Errorf("use, as and screenshot need a test file"))
+	if err := r.refusal(step); r.remote && err != nil {
+		r.fail(err)
 		return nil
 	}
 	switch args := step.Args.(type) {
@@ -148,6 +163,12 @@ func (r *reader) step(node *yamlfile.Node) []*Step {
 		r.user(args.User, step.Position)
 	case Save:
 		r.define(args.Name, step.Position)
+	case Script:
+		if args.Save != "" {
+			r.define(args.Save, step.Position)
+		}
+	case Mock:
+		r.fail(r.checkMockFile(step, args.File))
 	case HTTP:
 		for name := range args.Save {
 			r.define(name, step.Position)
@@ -156,90 +177,38 @@ func (r *reader) step(node *yamlfile.Node) []*Step {
 	return []*Step{step}
 }
 
-// stepsFile is a file of shared steps.
-type stepsFile struct {
-	Description string         `yaml:"description" doc:"For those who read the file."`
-	Params      *yamlfile.Node `yaml:"params" doc:"The names that its steps use: a list, or each with its default."`
-	Steps       *yamlfile.Node `yaml:"steps,short" as:"steps" doc:"The steps."`
+// refusal says why a client may not send a step, or returns nil.
+func (r *reader) refusal(step *Step) error {
+	expect, _ := step.Args.(Expect)
+	mock, _ := step.Args.(Mock)
+	switch {
+	case step.Verb == "use" || step.Verb == "as" || expect.Screenshot != "" || mock.File != "":
+		return step.Errorf("use, as, screenshot and a mock's file need a test file")
+	case (step.Verb == "script" || step.Verb == "mock") && len(r.secrets) > 0:
+		return step.Errorf(`%s could read the secrets that this session types: write it in a test file, or open the session with "secrets": []`, step.Verb)
+	}
+	return nil
 }
 
-func (r *reader) use(step *Step, use Use) ([]*Step, error) {
-	path := filepath.FromSlash(strings.ReplaceAll(use.File, `\`, "/"))
+func (r *reader) checkMockFile(step *Step, name string) error {
+	if name == "" || templated(name) {
+		return nil
+	}
+	r.loader.opened(step.Path(name))
+	if !exists(step.Path(name)) {
+		return step.Errorf("there is no file %s (the path starts from this file's folder)", step.Path(name))
+	}
+	return nil
+}
+
+// besideFile returns the path of a file that another names, whichever system either was saved on.
+func besideFile(file, name string) string {
+	path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(step.File), path)
+		path = filepath.Join(filepath.Dir(file), path)
 	}
 	if decomposed := norm.NFD.String(path); !exists(path) && exists(decomposed) {
-		path = decomposed
+		return decomposed
 	}
-	switch {
-	case slices.Contains(r.using, path):
-		return nil, step.Errorf("these files use each other in a circle: %s", strings.Join(append(slices.Clone(r.using), path), " → "))
-	case len(r.using) == maxNested:
-		return nil, step.Errorf("shared files are nested more than %d deep", maxNested)
-	case !exists(path):
-		siblings, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*.y*ml")) // only for the hint
-		if nearest := yamlfile.Nearest(path, siblings); nearest != "" {
-			return nil, step.Errorf("there is no file %s: did you mean %s?", path, filepath.Base(nearest))
-		}
-		return nil, step.Errorf("there is no file %s (the path starts from this file's folder)", path)
-	}
-	node, err := r.loader.read(path)
-	if err != nil {
-		return nil, err
-	}
-	var file stepsFile
-	if err := node.Decode(&file); err != nil {
-		return nil, err
-	}
-	if file.Steps == nil || len(file.Steps.AsList()) == 0 {
-		return nil, node.Errorf("this file has no steps")
-	}
-	values, err := bindParams(step, file.Params, use.With)
-	if err != nil {
-		return nil, err
-	}
-	list, err := mapTexts(file.Steps, func(text string) (string, error) {
-		text, err := placeholder.Substitute(text, values)
-		if r.bytes += len(text) + 16; r.bytes > maxBytes {
-			return "", fmt.Errorf("with its shared steps written out, the test is larger than %d MB", maxBytes>>20)
-		}
-		return text, err
-	})
-	if err != nil {
-		return nil, err
-	}
-	r.using = append(r.using, path)
-	defer func() { r.using = r.using[:len(r.using)-1] }()
-	return r.steps(list), nil
-}
-
-func bindParams(step *Step, params *yamlfile.Node, given map[string]string) (map[string]string, error) {
-	values, names := map[string]string{}, []string{}
-	if params != nil {
-		for _, pair := range params.Pairs {
-			if names = append(names, pair.Key.Text); pair.Value.Kind == yamlfile.Scalar {
-				values[pair.Key.Text] = pair.Value.Text
-			}
-		}
-		for _, item := range params.AsList() {
-			if item.Kind == yamlfile.Scalar {
-				names = append(names, item.Text)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if len(names) == 0 {
-			return nil, step.Errorf("that file has no params: list %s under `params:` there", name)
-		}
-		if !slices.Contains(names, name) {
-			return nil, step.Errorf("that file has no param %.60q: %s", name, yamlfile.Hint(name, names))
-		}
-		values[name] = given[name]
-	}
-	for _, name := range names {
-		if _, ok := values[name]; !ok {
-			return nil, step.Errorf("that file needs a value for %s: add `with: {%[1]s: …}`", name)
-		}
-	}
-	return values, nil
+	return path
 }

@@ -25,8 +25,9 @@ func mapOf(value schema) schema { return schema{"type": "object", "additionalPro
 func Schema() []byte {
 	var steps []schema
 	definitions := schema{
-		"text":   schema{"type": []string{"string", "number", "boolean"}},
-		"target": anyOf(ref("text"), objectOf(reflect.TypeFor[Target]())),
+		"text":     schema{"type": []string{"string", "number", "boolean"}},
+		"template": schema{"type": "string", "pattern": `\$\{`},
+		"target":   anyOf(ref("text"), objectOf(reflect.TypeFor[Target]())),
 	}
 	for _, name := range slices.Sorted(maps.Keys(verbs)) {
 		steps, definitions[name] = append(steps, ref(name)), stepSchema(name)
@@ -67,7 +68,7 @@ func objectOf(types ...reflect.Type) schema {
 
 func fieldSchema(field reflect.StructField) schema {
 	if choices := field.Tag.Get("enum"); choices != "" {
-		return schema{"enum": strings.Split(choices, ",")}
+		return anyOf(schema{"enum": strings.Split(choices, ",")}, ref("template"))
 	}
 	switch field.Tag.Get("as") {
 	case "text":
@@ -76,6 +77,10 @@ func fieldSchema(field reflect.StructField) schema {
 		return listOf(ref("text"))
 	case "values":
 		return mapOf(ref("text"))
+	case "map":
+		return schema{"type": "object"}
+	case "rows":
+		return anyOf(schema{"type": "string"}, schema{"type": "array", "items": mapOf(ref("text"))})
 	case "steps":
 		return listOf(ref("step"))
 	case "users":
@@ -88,6 +93,8 @@ func typeSchema(t reflect.Type) schema {
 	switch t {
 	case reflect.TypeFor[*yamlfile.Node]():
 		return schema{}
+	case reflect.TypeFor[map[string]*string]():
+		return mapOf(anyOf(ref("text"), schema{"type": "null"}))
 	case reflect.TypeFor[Target]():
 		return ref("target")
 	case reflect.TypeFor[Nth]():
@@ -105,9 +112,11 @@ func typeSchema(t reflect.Type) schema {
 	case reflect.Map:
 		return mapOf(typeSchema(t.Elem()))
 	case reflect.Bool:
-		return schema{"type": "boolean"}
+		return anyOf(schema{"type": "boolean"}, ref("template"))
 	case reflect.Int:
-		return schema{"type": "integer"}
+		return anyOf(schema{"type": "integer"}, ref("template"))
+	case reflect.Float64:
+		return schema{"type": []string{"number", "string"}} // a share may be written 0.5%
 	case reflect.Struct:
 		if short, ok := shortField(t); ok {
 			return anyOf(fieldSchema(short), objectOf(t))

@@ -24,11 +24,18 @@ func load(t *testing.T, files map[string]string) (*Test, error) {
 			t.Fatal(err)
 		}
 	}
-	return new(Loader).Load("a.test.yaml")
+	return first(new(Loader).Load("a.test.yaml"))
+}
+
+func first(tests []*Test, err error) (*Test, error) {
+	if err != nil {
+		return nil, err
+	}
+	return tests[0], nil
 }
 
 func TestFilesOfVersion1AreRead(t *testing.T) {
-	test, err := new(Loader).Load("testdata/v1/all.test.yaml")
+	test, err := first(new(Loader).Load("testdata/v1/all.test.yaml"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,43 +47,61 @@ func TestFilesOfVersion1AreRead(t *testing.T) {
 
 func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 	for source, want := range map[string]string{
-		"":                                                 "1:1: a test is keys with values",
-		"stages: []\nversion: 2":                           "2:10: this file has format 2, and this pillion reads up to 1: upgrade pillion",
-		"version: 1.4.0":                                   "write 1, or leave it out",
-		"step: []":                                         `1:1: unknown key "step": did you mean "steps"?`,
-		"steps:\n  - click: Go":                            "checks nothing",
-		"after: [{expect: x}]":                             "checks nothing",
-		"steps:\n  - clik: Go":                             `2:5: unknown step "clik": did you mean "click"?`,
-		"steps:\n  - wait: 3s":                             "steps wait by themselves",
-		"steps:\n  - reload":                               "write press: F5",
-		"steps:\n  - fill:\n    Email: x":                  `3:5: indent "Email" further than fill`,
-		"steps:\n  - click Go":                             "2:5: a step is a verb",
-		"steps:\n  - click: Go\n    expect: x":             "3:5: click and expect are two steps",
-		"steps:\n  - click: {txt: Go}":                     `2:13: click has no key "txt": did you mean "text"?`,
-		"steps:\n  - click: {role: buton}":                 `2:19: click: unknown role "buton": did you mean "button"?`,
-		"steps:\n  - click: #go":                           "name the element",
-		"steps:\n  - expect: #1001":                        "put quotes around text that starts with #",
-		"steps:\n  - expect: ''":                           "checks nothing",
-		"steps:\n  - expect: {status: 200}":                "only be given with request",
-		"steps:\n  - expect: {request: PSOT /x}":           `did you mean "POST"?`,
-		"steps:\n  - {expect: x, optional: yes}":           "cannot be optional",
-		"steps:\n  - {expect: x, timeout: 5}":              "with its unit",
-		"steps:\n  - expect: ${uniqe}":                     "2:13: unknown name ${uniqe}: did you mean ${unique}?",
-		"steps:\n  - expect: ${today+3}":                   "is not a date",
-		"steps:\n  - expect: ${totp:KEY}":                  "add it to secrets",
-		"steps:\n  - expect: {url: /a/${x}}":               "quotes",
-		"steps:\n  - expect: ${x}\n  - {save: x, from: y}": "unknown name ${x}",
-		"steps:\n  - press: Entr":                          "Entr",
-		"steps:\n  - fill: Email":                          "each field's label",
-		"steps:\n  - fill: {Colour: }":                     "has no value",
-		"steps:\n  - {save: x, pattern: '('}":              "not a regular expression",
-		"steps:\n  - as: bob":                              "nobody under users",
-		"steps:\n  - use: circel.yaml":                     "did you mean circle.yaml?",
-		"steps:\n  - use: circle.yaml":                     "circle.yaml → circle.yaml",
-		"steps:\n  - use: greet.yaml":                      "needs a value for name",
-		"steps:\n  - {use: greet.yaml, with: {nam: x}}":    `did you mean "name"?`,
-		"steps:\n  - use: bomb0.yaml":                      "more than 10000 steps",
-		strings.Repeat("#", yamlfile.MaxSize+1):            "MB",
+		"":                                                       "1:1: a test is keys with values",
+		"stages: []\nversion: 2":                                 "2:10: this file has format 2, and this pillion reads up to 1: upgrade pillion",
+		"version: 1.4.0":                                         "write 1, or leave it out",
+		"step: []":                                               `1:1: unknown key "step": did you mean "steps"?`,
+		"steps:\n  - click: Go":                                  "checks nothing",
+		"after: [{expect: x}]":                                   "checks nothing",
+		"steps:\n  - clik: Go":                                   `2:5: unknown step "clik": did you mean "click"?`,
+		"steps:\n  - wait: 3s":                                   "steps wait by themselves",
+		"steps:\n  - reload":                                     "write press: F5",
+		"steps:\n  - fill:\n    Email: x":                        `3:5: indent "Email" further than fill`,
+		"steps:\n  - click Go":                                   "2:5: a step is a verb",
+		"steps:\n  - click: Go\n    expect: x":                   "3:5: click and expect are two steps",
+		"steps:\n  - click: {txt: Go}":                           `2:13: click has no key "txt": did you mean "text"?`,
+		"steps:\n  - click: {role: buton}":                       `2:19: click: unknown role "buton": did you mean "button"?`,
+		"steps:\n  - click: #go":                                 "name the element",
+		"steps:\n  - expect: #1001":                              "put quotes around text that starts with #",
+		"steps:\n  - expect: ''":                                 "checks nothing",
+		"steps:\n  - expect: {status: 200}":                      "only be given with request",
+		"steps:\n  - expect: {request: PSOT /x}":                 `did you mean "POST"?`,
+		"steps:\n  - {expect: x, optional: yes}":                 "cannot be optional",
+		"steps:\n  - {expect: x, timeout: 5}":                    "with its unit",
+		"steps:\n  - expect: ${uniqe}":                           "2:13: unknown name ${uniqe}: did you mean ${unique}?",
+		"steps:\n  - expect: ${today+3}":                         "is not a date",
+		"steps:\n  - expect: ${totp:KEY}":                        "add it to secrets",
+		"steps:\n  - expect: {url: /a/${x}}":                     "quotes",
+		"steps:\n  - expect: ${x}\n  - {save: x, from: y}":       "unknown name ${x}",
+		"steps:\n  - press: Entr":                                "Entr",
+		"steps:\n  - fill: Email":                                "each field's label",
+		"steps:\n  - fill: {Colour: }":                           "has no value",
+		"steps:\n  - {save: x, pattern: '('}":                    "not a regular expression",
+		"steps:\n  - expect: {field: x, value: }":                "2:24: value has no value",
+		"steps:\n  - expect: {no_text: '/(?=x)/'}":               "is a pattern",
+		"steps:\n  - expect: {element: x, count: {at_least: 0}}": "checks nothing",
+		"steps:\n  - expect: {table: x}":                         "table takes rows",
+		"steps:\n  - expect: {table: x, rows: {A: }}":            "has no text",
+		"steps:\n  - {mock: /x, status: 99}":                     "2:24: mock: the status must be",
+		"steps:\n  - {mock: /x, abort: yes, body: x}":            "gets no answer",
+		"steps:\n  - {mock: /x, file: x.json}":                   "there is no file x.json",
+		"steps:\n  - clock: +30m":                                "2:12: clock:",
+		"clock: ${x}":                                            "1:8: the clock is set before ${x}",
+		"name: x\ndevice: watch":                                 `2:9: unknown device "watch"`,
+		"time_zone: Mars":                                        "1:12: unknown time zone",
+		"geolocation: {latitude: 1}":                             "needs both",
+		"cookies: {a b: c}":                                      "1:11:",
+		"each: []":                                               "1:7: each has no rows",
+		"each: [{a: 1}, {b: 2}]":                                 `this row has no "a"`,
+		"each: [{a: 1}]\nvars: {a: 2}":                           "a is a variable already",
+		"each: [{n: 1}, {n: x}]\nsteps:\n  - {expect: x, timeout: '${n}s'}": "with the row at a.test.yaml:1:20",
+		"steps:\n  - as: bob":                           "nobody under users",
+		"steps:\n  - use: circel.yaml":                  "did you mean circle.yaml?",
+		"steps:\n  - use: circle.yaml":                  "circle.yaml → circle.yaml",
+		"steps:\n  - use: greet.yaml":                   "needs a value for name",
+		"steps:\n  - {use: greet.yaml, with: {nam: x}}": `did you mean "name"?`,
+		"steps:\n  - use: bomb0.yaml":                   "more than 10000 steps",
+		strings.Repeat("#", yamlfile.MaxSize+1):         "MB",
 	} {
 		files := map[string]string{"a.test.yaml": source, "circle.yaml": "- use: circle.yaml", "greet.yaml": "params: [name]\nsteps:\n  - expect: ${name}", "bomb9.yaml": "- expect: x"}
 		for i := range 9 {

@@ -38,6 +38,9 @@ var verbs = map[string]verb{
 	"switch_to":    {reflect.TypeFor[SwitchTo](), true, "Bring a tab or a popup window forward."},
 	"close_tab":    {reflect.TypeFor[CloseTab](), true, "Close a tab or a popup window."},
 	"do":           {reflect.TypeFor[Do](), true, "A goal: the model does it once, and then it is replayed."},
+	"script":       {reflect.TypeFor[Script](), true, "Run JavaScript in the page."},
+	"clock":        {reflect.TypeFor[Clock](), true, "Move the page's time on."},
+	"mock":         {reflect.TypeFor[Mock](), false, "Answer requests in the app's place, from here on."},
 	"as":           {reflect.TypeFor[As](), false, "Go on in another user's browser."},
 	"use":          {reflect.TypeFor[Use](), false, "Run the steps of a shared file."},
 	"expect":       {reflect.TypeFor[Expect](), false, "Wait for something to hold, or fail."},
@@ -78,17 +81,25 @@ func (s *Step) Acts() bool { return verbs[s.Verb].acts }
 
 var reloadKey = regexp.MustCompile(`(?i)^(.*\+)?f5$|^(control|ctrl|meta|cmd|command)\+(shift\+)?r$`)
 
-// Revisits reports whether the step loads a page anew, after which a test rightly expects what it saw before.
+// Revisits reports whether the step loads a page anew or lets time pass, after which a test rightly expects what it saw before.
 func (s *Step) Revisits() bool {
 	press, presses := s.Args.(Press)
-	return s.Verb == "goto" || presses && slices.ContainsFunc(press.Keys, reloadKey.MatchString)
+	return s.Verb == "goto" || s.Verb == "clock" || presses && slices.ContainsFunc(press.Keys, reloadKey.MatchString)
 }
 
 // Checks reports whether the step can find fault with the app.
 func (s *Step) Checks() bool {
-	request, sends := s.Args.(HTTP)
-	return s.Verb == "expect" || s.Verb == "judge" || sends && (request.Status != "" || request.Contains != "" || request.Matches != nil)
+	switch args := s.Args.(type) {
+	case HTTP:
+		return args.Status != "" || args.Contains != "" || args.Matches != nil
+	case Script:
+		return args.Equals != nil
+	}
+	return s.Verb == "expect" || s.Verb == "judge"
 }
+
+// Path returns where a file is that the step names.
+func (s *Step) Path(name string) string { return besideFile(s.File, name) }
 
 // Words are the text of a do or judge step, by which its recording is known.
 func (s *Step) Words() string {
@@ -185,8 +196,8 @@ func (s *Step) check() error {
 			return pair.Key.Errorf(`%s has no value, so it would check nothing: write "" for empty text, and put quotes around text that starts with #`, pair.Key.Text)
 		}
 	}
-	if s.Optional && (!s.Acts() || s.Verb == "do") {
-		return s.Errorf("%s cannot be optional: only an exact step that acts can", s.Verb)
+	if s.Optional && (!s.Acts() || slices.Contains([]string{"do", "script", "clock"}, s.Verb)) {
+		return s.Errorf("%s cannot be optional: only an exact step that acts on a target can", s.Verb)
 	}
 	if fill, ok := s.Args.(Fill); ok && s.Verb == "fill" && slices.ContainsFunc(fill.Entries(), func(e Entry) bool { return len(e.Values) != 1 }) {
 		return s.Errorf("fill gives each field one value: put quotes around text in [brackets], or use select for a list of options")
@@ -203,7 +214,7 @@ func findVerb(n *yamlfile.Node) (int, error) {
 	}
 	at := -1
 	for i, pair := range n.Pairs {
-		if name := yamlfile.SameKey(pair.Key.Text); verbs[name].args != nil && (at < 0 || name == "http" && yamlfile.SameKey(n.Pairs[at].Key.Text) == "save") {
+		if name := yamlfile.SameKey(pair.Key.Text); verbs[name].args != nil && (at < 0 || (name == "http" || name == "script") && yamlfile.SameKey(n.Pairs[at].Key.Text) == "save") {
 			at = i
 		}
 	}
@@ -223,6 +234,7 @@ var otherTools = map[string]string{
 	"visit": "write goto", "open": "write goto", "navigate": "write goto", "tap": "write click", "tapon": "write click",
 	"dblclick": "write double_click", "assert": "write expect", "assertvisible": "write expect", "inputtext": "write fill or type",
 	"reload": "write press: F5", "refresh": "write press: F5", "back": "write press: Alt+Left", "goback": "write press: Alt+Left", "forward": "write press: Alt+Right",
+	"evaluate": "write script", "eval": "write script", "route": "write mock", "intercept": "write mock",
 	"include": "write use", "runflow": "write use",
 	"wait": "steps wait by themselves: expect what you are waiting for", "sleep": "steps wait by themselves: expect what you are waiting for",
 }

@@ -25,6 +25,8 @@ const (
 	SuiteFile = "pillion.suite.yaml"
 	// Guest is the user who never signs in.
 	Guest = "guest"
+	// Download is the name of the last file that was downloaded, unless a test gives it a value of its own.
+	Download = "download"
 	// MaxRetries is the most that a test may be tried again.
 	MaxRetries = 20
 )
@@ -37,9 +39,9 @@ type shared struct {
 	Timeout         time.Duration    `yaml:"timeout" doc:"How long the test may take, such as 2m."`
 	StepTimeout     time.Duration    `yaml:"step_timeout" doc:"How long each step waits. By default 10s."`
 	Retries         *int             `yaml:"retries" doc:"How often to try again after a failure."`
-	Display         *yamlfile.Node   `yaml:"display" as:"text" doc:"The screen's size, such as 390x844."`
 	AllowExceptions []string         `yaml:"allow_exceptions" doc:"Uncaught page errors that do not fail the test: some of their text, or true for all."`
-	Writes          Writes           `yaml:"writes" doc:"Routes that do steps check less strictly."`
+	Writes          Writes           `yaml:"writes" doc:"Routes that are checked less strictly."`
+	Surroundings    surroundings     `yaml:",inline"`
 }
 
 type testFile struct {
@@ -50,6 +52,7 @@ type testFile struct {
 	As          *yamlfile.Node `yaml:"as" as:"text" doc:"The user who is signed in at the start."`
 	Lock        []string       `yaml:"lock" doc:"Tests that name the same lock never run at the same time."`
 	Skip        string         `yaml:"skip" doc:"Why the test is not run for now."`
+	Each        *yamlfile.Node `yaml:"each" as:"rows" doc:"A test for each row, whose values are ${name}: a list, or a .csv or .json file."`
 	Shared      shared         `yaml:",inline"`
 	Before      *yamlfile.Node `yaml:"before" as:"steps" doc:"Steps that run first."`
 	Steps       *yamlfile.Node `yaml:"steps" as:"steps" doc:"What to do and expect."`
@@ -66,9 +69,13 @@ type Test struct {
 	Timeout, StepTimeout      time.Duration
 	Retries                   *int
 	Display                   actions.Size
-	AllowExceptions           []string
-	Writes                    Writes
-	Before, Steps, After      []*Step
+	Emulation                 Emulation
+	Cookies, LocalStorage     []Stored
+	// Clock is a template for when the page's time starts.
+	Clock                string
+	AllowExceptions      []string
+	Writes               Writes
+	Before, Steps, After []*Step
 }
 
 // A Secret is the name of one, where the file asks for it.
@@ -116,14 +123,14 @@ var testName = regexp.MustCompile(`(?i)(\.test)?\.ya?ml$`)
 // Stem is a test file's path without .test.yaml. Its recording and baselines are named after it.
 func Stem(file string) string { return testName.ReplaceAllString(file, "") }
 
-// Load reads and checks a test. The error joins every fault that was found.
-func (l *Loader) Load(path string) (*Test, error) {
+// Load reads and checks a file's test, or with each its tests. The error joins every fault that was found.
+func (l *Loader) Load(path string) ([]*Test, error) {
 	l.opened(path)
 	node, err := readComposed(path)
 	if err != nil {
 		return nil, err
 	}
-	return l.build(path, node, true)
+	return l.buildEach(path, node, true)
 }
 
 func (l *Loader) opened(path string) {
@@ -147,7 +154,7 @@ func readComposed(path string) (*yamlfile.Node, error) {
 	})
 }
 
-func (l *Loader) build(path string, node *yamlfile.Node, whole bool) (*Test, error) {
+func (l *Loader) build(path string, node *yamlfile.Node, own row, whole bool) (*Test, error) {
 	if node.Kind != yamlfile.Map {
 		return nil, node.Errorf("a test is keys with values: put its steps under `steps:`")
 	}
@@ -170,9 +177,10 @@ func (l *Loader) build(path string, node *yamlfile.Node, whole bool) (*Test, err
 		if err := suite.Decode(&settings); err != nil {
 			return nil, err
 		}
-		r.share(settings, suite.Position)
+		r.share(settings, suite)
 	}
-	r.share(file.Shared, node.Position)
+	r.share(file.Shared, node)
+	r.defineRow(own)
 	if file.URL != nil {
 		t.URL = r.template(file.URL)
 	}
@@ -180,7 +188,11 @@ func (l *Loader) build(path string, node *yamlfile.Node, whole bool) (*Test, err
 		t.As = r.user(file.As.Text, file.As.Position)
 	}
 	t.Before, t.Steps, t.After = r.steps(file.Before), r.steps(file.Steps), r.steps(file.After)
-	number(Stem(path)+".recording.json", slices.Concat(t.Before, t.Steps, t.After))
+	stem := Stem(path)
+	if own.key != "" {
+		stem += ".row-" + own.key
+	}
+	number(stem+".recording.json", slices.Concat(t.Before, t.Steps, t.After))
 	if whole && len(r.faults) == 0 && !slices.ContainsFunc(t.Steps, (*Step).Checks) {
 		r.fail(cmp.Or(file.Steps, node).Errorf("this test checks nothing, so it could never find a fault: add an expect or a judge to its steps"))
 	}
@@ -221,21 +233,15 @@ func (l *Loader) read(path string) (node *yamlfile.Node, err error) {
 }
 
 // share adds a suite's or a test's settings to those that came before.
-func (r *reader) share(s shared, at yamlfile.Position) {
+func (r *reader) share(s shared, file *yamlfile.Node) {
 	t := r.test
 	t.Timeout, t.StepTimeout, t.Retries = cmp.Or(s.Timeout, t.Timeout), cmp.Or(s.StepTimeout, t.StepTimeout), cmp.Or(s.Retries, t.Retries)
 	t.AllowExceptions, t.Writes = append(t.AllowExceptions, s.AllowExceptions...), t.Writes.With(s.Writes)
 	if err := s.Writes.check(); err != nil {
-		r.fail(at.Errorf("%v", err))
+		r.fail(file.Errorf("%v", err))
 	}
 	if s.Retries != nil && (*s.Retries < 0 || *s.Retries > MaxRetries) {
-		r.fail(at.Errorf("retries must be from 0 to %d", MaxRetries))
-	}
-	if s.Display != nil {
-		var err error
-		if t.Display, err = actions.ParseSize(s.Display.Text); err != nil {
-			r.fail(s.Display.Errorf("%v", err))
-		}
+		r.fail(file.Errorf("retries must be from 0 to %d", MaxRetries))
 	}
 	for _, name := range s.Secrets {
 		if err := new(secret.Set).Add(secret.Secret{Name: name.Text, Value: "any value"}); err != nil {
@@ -247,6 +253,7 @@ func (r *reader) share(s shared, at yamlfile.Position) {
 		t.Vars = append(t.Vars, Var{pair.Key.Text, r.template(pair.Value)})
 		r.define(pair.Key.Text, pair.Key.Position)
 	}
+	r.surround(s.Surroundings, file)
 	for _, pair := range r.pairs(s.Users) {
 		r.addUser(pair)
 	}
@@ -258,9 +265,11 @@ func (r *reader) addUser(pair yamlfile.Pair) {
 		r.fail(pair.Key.Errorf("name a user with letters, digits, _ and -, and not %s", Guest))
 		return
 	}
-	known := r.known // what a sign-in saves is not there when it is reused
+	before := len(r.defined)
 	user.Steps = r.steps(pair.Value)
-	r.known = known
+	for _, name := range r.defined[before:] { // what a sign-in saves is not there when it is reused
+		delete(r.known, name)
+	}
 	for _, step := range user.Steps {
 		if step.Verb == "as" {
 			r.fail(step.Errorf("a sign-in cannot switch to another user"))

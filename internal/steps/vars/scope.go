@@ -16,7 +16,7 @@ import (
 const minFresh = 3
 
 // Check says what is wrong with a name, given the variables and secrets that exist where it is used.
-func Check(name string, known, secrets []string) error {
+func Check[V any](name string, known map[string]V, secrets []string) error {
 	if variable, ok := strings.CutPrefix(name, "env:"); ok {
 		_, err := fromEnvironment(variable)
 		return err
@@ -27,13 +27,13 @@ func Check(name string, known, secrets []string) error {
 		}
 		return nil
 	}
-	all := slices.Concat(known, secrets, Builtins)
-	if slices.Contains(all, name) || dated.MatchString(name) {
+	if _, ok := known[name]; ok || slices.Contains(secrets, name) || slices.Contains(Builtins, name) || dated.MatchString(name) {
 		return nil
 	}
 	if strings.HasPrefix(name, "today") || strings.HasPrefix(name, "now") {
 		return fmt.Errorf("${%.60s} is not a date: write one such as ${today+3d}, ${today-1m:DD/MM/YYYY} or ${now+90min}", name)
 	}
+	all := slices.Concat(slices.Sorted(maps.Keys(known)), secrets, Builtins)
 	if nearest := yamlfile.Nearest(name, all); nearest != "" {
 		return fmt.Errorf("unknown name ${%.60s}: did you mean ${%s}?", name, nearest)
 	}
@@ -42,9 +42,13 @@ func Check(name string, known, secrets []string) error {
 
 // A Scope holds the values of one attempt at a test. A secret's value is its own name: the session fills it in.
 type Scope struct {
-	now     time.Time
-	secrets *secret.Set
-	values  map[string]string
+	// now is what dates count from, and ahead how far the page's clock has been moved.
+	now   time.Time
+	ahead time.Duration
+	// download is the value of ${download}, unless the test has given it one.
+	download string
+	secrets  *secret.Set
+	values   map[string]string
 	// fresh marks the values that differ from run to run.
 	fresh map[string]bool
 	// used has the latest value of every name that was asked for.
@@ -73,6 +77,27 @@ func (s *Scope) Set(name, value string) { s.values[name] = value }
 // Save gives a name a value that came from the app.
 func (s *Scope) Save(name, value string) { s.values[name], s.fresh[name] = value, true }
 
+// Defines reports whether the test has given a name a value.
+func (s *Scope) Defines(name string) bool {
+	_, ok := s.values[name]
+	return ok
+}
+
+// SetDownload names the last file that was downloaded.
+func (s *Scope) SetDownload(name string) { s.download = name }
+
+// Began is the time that dates count from.
+func (s *Scope) Began() time.Time { return s.now }
+
+// ClockAhead is how far the page's time is ahead of the real one.
+func (s *Scope) ClockAhead() time.Duration { return s.ahead }
+
+// PageTime is the time that the page has now, in its zone.
+func (s *Scope) PageTime() time.Time { return time.Now().Add(s.ahead).In(s.now.Location()) }
+
+// MoveClock has dates follow the page's time.
+func (s *Scope) MoveClock(by time.Duration) { s.now, s.ahead = s.now.Add(by), s.ahead+by }
+
 // Fresh reports whether a name's value differs from run to run.
 func (s *Scope) Fresh(name string) bool { return s.fresh[name] || strings.HasPrefix(name, "totp:") }
 
@@ -97,7 +122,10 @@ func (s *Scope) value(name string) (value string, err error) {
 	if value, ok := s.values[name]; ok {
 		return value, nil
 	}
-	if err := Check(name, s.Known(), s.secrets.Names()); err != nil {
+	if name == "download" && s.download != "" {
+		return s.download, nil
+	}
+	if err := Check(name, s.values, s.secrets.Names()); err != nil {
 		return "", err
 	}
 	if value, ok := date(name, s.now); ok {
@@ -133,9 +161,13 @@ func (s *Scope) Namer(template string) Namer {
 // WideNamer also names what earlier steps have used, since a write may carry what they typed.
 func (s *Scope) WideNamer(template string) Namer {
 	n := s.Namer(template)
+	named := map[string]bool{}
+	for _, value := range n.Values {
+		named[value] = true
+	}
 	for _, name := range slices.Sorted(maps.Keys(s.used)) {
-		if value := s.used[name]; len(value) >= minFresh && !slices.Contains(slices.Collect(maps.Values(n.Values)), value) {
-			n.Values[name] = value
+		if value := s.used[name]; len(value) >= minFresh && !named[value] {
+			n.Values[name], named[value] = value, true
 		}
 	}
 	return n

@@ -1,5 +1,6 @@
 // The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
 
+import { trackTimers } from "./agent/clock.ts";
 import { forgetKey, watchKeys } from "./agent/focus.ts";
 import { listen } from "./agent/hook.ts";
 import * as ledger from "./agent/ledger.ts";
@@ -13,6 +14,7 @@ import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts"
 import { hookWrites } from "./agent/writes.ts";
 import type { Widget } from "./spec.ts";
 
+export { moveClock, setClock } from "./agent/clock.ts";
 export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
@@ -49,6 +51,7 @@ hookShadowRoots((root) => {
   watchValidation(root);
 });
 hookValidation();
+trackTimers();
 hookTimers();
 hookNetwork();
 hookOutside();
@@ -117,6 +120,16 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
     notes: takeNotes(),
     widget: nativeWidget() ?? suggestions(),
   };
+}
+
+/** The JSON of what a test's script came to. A function is called, as other tools call it, and a promise awaited. */
+export async function resultOf(_: unknown, value: unknown): Promise<string> {
+  const result: unknown = await (typeof value === "function" ? value() : value);
+  try {
+    return JSON.stringify(result, (_, part) => (typeof part === "bigint" ? String(part) : part)) ?? "null";
+  } catch {
+    return "null"; // such as a window, which holds itself
+  }
 }
 
 export function title(): string {

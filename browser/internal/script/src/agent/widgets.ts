@@ -88,7 +88,7 @@ function describe(control: Control, kind: string, value: string, choices: Choice
     step,
     required: control.required,
     locale: navigator.language,
-    today: new Date().toLocaleDateString("sv"),
+    today: new Date(Date.now()).toLocaleDateString("sv"),
   };
 }
 
