@@ -76,7 +76,8 @@ func TestASignInThatChecksNothingStillNoticesARefusal(t *testing.T) {
 	r.show("/", fmt.Sprintf(form, 401))
 	holds(t, r.run(e2e.Options{}, report.Failed).printed, "the app refused the sign-in", "POST /login")
 	r.show("/", fmt.Sprintf(form, 200))
-	holds(t, r.run(e2e.Options{}, report.Passed).printed, "a password field is still shown")
+	r.write("pillion.suite.yaml", "step_timeout: 1s")
+	holds(t, r.run(e2e.Options{}, report.Failed).printed, "a password field is still shown")
 }
 
 func TestALockKeepsTestsApart(t *testing.T) {
