@@ -47,8 +47,8 @@ type Settings struct {
 	UserAgent                     string
 	// Device is "phone" or "tablet": a touch screen with Android's user agent. See [Settings.UseDevice].
 	Device string
-	// Position is what the Geolocation API gives. It is granted along with it.
-	Position *Position
+	// Geolocation is what the Geolocation API gives. It is granted along with it.
+	Geolocation *Geolocation
 	// ClockAhead, if set, is how far the pages' date is ahead of the real one.
 	ClockAhead *time.Duration
 	// Permissions are granted to every origin, by their names in the Permissions API. The clipboard always is.
@@ -85,8 +85,8 @@ type Settings struct {
 	Observe func(Event)
 }
 
-// A Position is a place on Earth, in degrees. Its Accuracy is in metres.
-type Position = emulation.Position
+// A Geolocation is a place on Earth, in degrees. Its Accuracy is in metres.
+type Geolocation = emulation.Geolocation
 
 // UseDevice sets Device, with its display and scale in the place of any others.
 func (s *Settings) UseDevice(name string) {
@@ -130,7 +130,7 @@ func (s *Settings) checkEmulation() error {
 	if _, known := emulation.Devices[s.Device]; !known && s.Device != "" {
 		return fmt.Errorf("unknown device %.60q: use phone or tablet, or give a display", s.Device)
 	}
-	if p := s.Position; p != nil {
+	if p := s.Geolocation; p != nil {
 		if math.Abs(p.Latitude) > 90 || math.Abs(p.Longitude) > 180 || p.Accuracy < 0 {
 			return errors.New("that is no place: use a latitude from -90 to 90, a longitude from -180 to 180, and an accuracy in metres")
 		}
@@ -213,7 +213,7 @@ func loadRoots(paths []string) (*x509.CertPool, error) {
 func (s *Settings) emulated(b *Browser) emulation.Settings {
 	return emulation.Settings{
 		Display: s.Display, Scale: s.Scale, Locale: s.Locale, TimeZone: s.TimeZone, ColorScheme: s.ColorScheme,
-		Device: s.Device, Position: s.Position, ClockAhead: s.ClockAhead,
+		Device: s.Device, Geolocation: s.Geolocation, ClockAhead: s.ClockAhead,
 		UserAgent: s.UserAgent, OwnUserAgent: b.version.UserAgent, IgnoreCertErrors: s.IgnoreCertErrors && b.remote(),
 	}
 }

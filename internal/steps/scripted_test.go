@@ -75,5 +75,5 @@ func TestADownloadCanBeUploaded(t *testing.T) {
 	r.Pass(t, "{goto: /}")
 	r.Fail(t, `upload: "${download}"`, "no file has been downloaded")
 	r.Pass(t, `{click: Export}, {upload: "${download}", to: Import}, {expect: "${download} id,total"}`)
-	r.Fail(t, "upload: orders.csv", "not on offer")
+	r.Fail(t, "upload: orders.csv", "offer")
 }

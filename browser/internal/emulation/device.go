@@ -27,8 +27,8 @@ var Devices = map[string]Device{
 // touchPoints is as many fingers as Android reports.
 const touchPoints = 5
 
-// A Position is a place on Earth, in degrees. Its Accuracy is in metres.
-type Position struct {
+// A Geolocation is a place on Earth, in degrees. Its Accuracy is in metres.
+type Geolocation struct {
 	Latitude  float64 `json:"latitude"`
 	Longitude float64 `json:"longitude"`
 	Accuracy  float64 `json:"accuracy,omitempty"`

@@ -22,8 +22,8 @@ type Settings struct {
 	Scale                                    float64
 	Locale, TimeZone, ColorScheme, UserAgent string
 	// Device is empty, or one of [Devices].
-	Device   string
-	Position *Position
+	Device      string
+	Geolocation *Geolocation
 	// ClockAhead, if set, is how far the pages' date is ahead of the real one.
 	ClockAhead *time.Duration
 	// OwnUserAgent is Chrome's, which must be named again to change only the language.
@@ -99,7 +99,7 @@ func (e *Emulator) send(h *targets.Host) (replies []*wire.Reply) {
 		await(wire.Send(h.Session, emulation.SetTouchEmulationEnabled, touch).Reply)
 		await(wire.Send(h.Session, emulation.SetScrollbarsHidden, emulation.SetScrollbarsHiddenParams{Hidden: true}).Reply)
 	}
-	if p := s.Position; p != nil {
+	if p := s.Geolocation; p != nil {
 		place := emulation.SetGeolocationOverrideParams{Latitude: &p.Latitude, Longitude: &p.Longitude, Accuracy: &p.Accuracy}
 		await(wire.Send(h.Session, emulation.SetGeolocationOverride, place).Reply)
 	}

@@ -40,7 +40,7 @@ func (e Emulation) Apply(s *browser.Settings) {
 	s.Locale, s.TimeZone, s.ColorScheme = cmp.Or(e.Locale, s.Locale), cmp.Or(e.TimeZone, s.TimeZone), cmp.Or(e.ColorScheme, s.ColorScheme)
 	s.Permissions = slices.Concat(s.Permissions, e.Permissions)
 	if p := e.Geolocation; p != nil && p.Latitude != nil && p.Longitude != nil {
-		s.Position = &browser.Position{Latitude: *p.Latitude, Longitude: *p.Longitude, Accuracy: p.Accuracy}
+		s.Geolocation = &browser.Geolocation{Latitude: *p.Latitude, Longitude: *p.Longitude, Accuracy: p.Accuracy}
 	}
 }
 
