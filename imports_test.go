@@ -45,7 +45,7 @@ var layers = [][]string{
 	{"internal/editor"},
 	{"internal/steps", "internal/app"},
 	{"internal/session", "internal/browsertest", "internal/progress", "internal/vendors"},
-	{"internal/chromepool", "internal/traffic"},
+	{"internal/outline", "internal/chromepool", "internal/traffic"},
 	{"loop", "browser"},
 	{"internal/trace", "internal/fakemodel"},
 	{"screenshot", "internal/envfile", "internal/origin"},

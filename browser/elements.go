@@ -26,6 +26,8 @@ type (
 	Length = element.Length
 	// A Table is the text of a table, by its column headings.
 	Table = element.Table
+	// An OutlineLine is a piece of text, a control, a row or a group of those.
+	OutlineLine = element.OutlineLine
 )
 
 // ErrStale means that the page changed under a question about its elements, or is loading. Ask again.
@@ -62,4 +64,9 @@ func (w *Window) Text(ctx context.Context) (string, error) { return inTurn(ctx, 
 // Outline lists the page's text and controls, with the point at which to click each control that is in view.
 func (w *Window) Outline(ctx context.Context) (string, error) {
 	return inTurn(ctx, w, w.elements.Outline)
+}
+
+// OutlineLines is the whole outline, a line at a time.
+func (w *Window) OutlineLines(ctx context.Context) ([]OutlineLine, error) {
+	return inTurn(ctx, w, w.elements.OutlineLines)
 }

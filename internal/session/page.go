@@ -65,6 +65,11 @@ func (p Page) Outline(ctx context.Context) (string, error) {
 	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Outline(ctx) })
 }
 
+// OutlineLines is the whole outline, a line at a time.
+func (p Page) OutlineLines(ctx context.Context) ([]browser.OutlineLine, error) {
+	return query(ctx, p, func(w *browser.Window) ([]browser.OutlineLine, error) { return w.OutlineLines(ctx) })
+}
+
 // Tabs lists the open tabs.
 func (p Page) Tabs(ctx context.Context) ([]browser.Tab, error) {
 	return query(ctx, p, func(w *browser.Window) ([]browser.Tab, error) { return w.Tabs(ctx) })

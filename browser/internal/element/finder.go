@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/browser/internal/clip"
 	"github.com/pillion-dev/pillion/browser/internal/geometry"
 	"github.com/pillion-dev/pillion/browser/internal/input"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
@@ -21,7 +19,6 @@ import (
 )
 
 const (
-	maxOutline = 40_000 // bytes
 	// firstPartialRank is the best rank, in the script's order, of a match that has more words than were asked for.
 	firstPartialRank = 2
 )
@@ -217,37 +214,3 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 	})
 }
 
-// Text returns the text that is drawn, in view or not, in every frame and popup, with a line for each block.
-func (f *Finder) Text(ctx context.Context) (string, error) {
-	return f.gather(ctx, func(in geometry.Placed) (string, error) {
-		return targets.Eval[string](ctx, in.Document, script.Elements, "text")
-	})
-}
-
-// Outline lists the page's text and controls, with the point at which to click each control that is in view.
-func (f *Finder) Outline(ctx context.Context) (string, error) {
-	outline, err := f.gather(ctx, func(in geometry.Placed) (string, error) {
-		lines, err := targets.Eval[[]string](ctx, in.Document, script.Elements, "outline", in.Place)
-		if in.Outer != nil && len(lines) > 0 {
-			return fmt.Sprintf("frame %q\n  %s", cmp.Or(in.Title, in.Origin), strings.Join(lines, "\n  ")), err
-		}
-		return strings.Join(lines, "\n"), err
-	})
-	return clip.To(maxOutline, outline), err
-}
-
-func (f *Finder) gather(ctx context.Context, part func(geometry.Placed) (string, error)) (string, error) {
-	return withScreen(ctx, f, func(screen []geometry.Placed) (string, error) {
-		var parts []string
-		for _, in := range screen {
-			text, err := part(in)
-			if err != nil && (in.Outer == nil || !errors.Is(err, targets.ErrInterrupted)) {
-				return "", err
-			}
-			if text != "" {
-				parts = append(parts, text)
-			}
-		}
-		return strings.Join(parts, "\n"), nil
-	})
-}

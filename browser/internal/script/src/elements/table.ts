@@ -14,7 +14,7 @@ const SPLIT_DEPTH = 6;
 
 export const isTable = (element: Element): boolean =>
   element.localName === "table" || /^(table|grid|treegrid)$/.test(roleOf(element));
-const isRow = (element: Element): boolean => element.localName === "tr" || roleOf(element) === "row";
+export const isRow = (element: Element): boolean => element.localName === "tr" || roleOf(element) === "row";
 export const isCell = (element: Element): boolean =>
   /^t[dh]$/.test(element.localName) || /^(cell|gridcell|columnheader|rowheader)$/.test(roleOf(element));
 
@@ -27,7 +27,7 @@ function partsOf(outer: Element, isPart: (element: Element) => boolean): Element
 }
 
 const rowsOf = memo((table: Element) => partsOf(table, isRow));
-const cellsOf = memo((row: Element) => partsOf(row, isCell));
+export const cellsOf = memo((row: Element) => partsOf(row, isCell));
 
 export const isHeadingRow = memo((row: Element): boolean => {
   if (!isRow(row)) return false;
@@ -79,7 +79,7 @@ export function columnNamesOf(element: Element): string[] {
 }
 
 /** The text of a cell, or for want of any what its fields hold. */
-function cellText(cell: Element): string {
+export function cellText(cell: Element): string {
   const fields = (): Element[] => renderedElements(cell).filter((inner) => isField(inner) && isShown(inner));
   return tidy(visibleText(cell)) || fields().map(fieldValue).join(" ").trim();
 }
