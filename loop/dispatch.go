@@ -104,10 +104,12 @@ func (c *Conversation) handle(ctx context.Context, s *slot) error {
 	if err := c.start(s, tool); err != nil {
 		return err
 	}
-	switch s.Call.Kind {
-	case Screen:
+	switch {
+	case s.Call.Page != nil:
+		err = c.actOnPage(ctx, s)
+	case s.Call.Kind == Screen:
 		err = c.act(ctx, s)
-	case Hosted:
+	case s.Call.Kind == Hosted:
 		c.mustCall = false
 		c.finish(s, CallOK, TextOutput("Approved."))
 	default:

@@ -128,7 +128,9 @@ type Call struct {
 	Wants Want `json:"wants,omitempty"`
 	// Region holds the corners of a zoom.
 	Region [2]actions.Point `json:"-"`
-	Checks []SafetyCheck    `json:"checks,omitempty"`
+	// Page is set if the call needs more than a screen.
+	Page   *PageUse      `json:"-"`
+	Checks []SafetyCheck `json:"checks,omitempty"`
 }
 
 // words returns a call's input for people: a shell's commands a line each, and any other as it came.
@@ -176,5 +178,7 @@ type CallResult struct {
 	Status CallStatus `json:"status"`
 	// URL is the page's address after a computer call.
 	URL string `json:"url,omitempty"`
+	// Tabs answers [WantTabs].
+	Tabs []Tab `json:"tabs,omitempty"`
 	Output
 }

@@ -68,7 +68,7 @@ func (s *screen) plan(call Call) Call {
 	if call.Wants == WantZoom {
 		words = []string{fmt.Sprintf("zoom %s to %s", call.Region[0], call.Region[1])}
 	}
-	call.Input = strings.Join(words, "; ")
+	call.Input = strings.Join(append(call.Page.words(call.Wants), words...), "; ")
 	return call
 }
 

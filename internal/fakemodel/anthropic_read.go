@@ -214,6 +214,9 @@ func (in *anthropicInput) result(block gjson.Result) error {
 		return fmt.Errorf("the tool_result for %s has the wrong toolset_name", id)
 	}
 	result, err := in.content(block.Get("content"))
+	if name := in.owed[0].Get("name").Str; aboutTabs.MatchString(name) && block.Get("toolset_name").Exists() && !block.Get("is_error").Bool() {
+		result, err = readTabs(name, block.Get("content"))
+	}
 	result.CallID, result.Failed = id, block.Get("is_error").Bool()
 	if result.Failed && (result.Text == "" || len(result.Images)+result.Files > 0) {
 		return errors.New("if is_error is true, there must be content and all of it text")

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/session/control"
+	"github.com/pillion-dev/pillion/internal/outline"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )
@@ -12,13 +13,16 @@ import (
 // Env is the session as the world of a conversation. Leave out its Computer and Inbox for a model that only judges.
 func (s *Session) Env() loop.Env {
 	return loop.Env{
-		Computer: computer{s}, Display: s.Display(), Approver: s.approvals, Journal: &journal{session: s},
+		Computer: computer{s, reader{s.Page(), &outline.Refs{}}}, Display: s.Display(), Approver: s.approvals, Journal: &journal{session: s},
 		Inbox: inbox{s}, Redactor: s.secrets.Exact(), Secrets: s.secrets.Names(),
 	}
 }
 
-// computer is a session as [loop.Computer].
-type computer struct{ session *Session }
+// computer is a session as [loop.Computer] and [loop.Page].
+type computer struct {
+	session *Session
+	reader
+}
 
 func (c computer) Do(ctx context.Context, batch []actions.Action) (loop.Observation, error) {
 	outcome, err := c.session.Act(ctx, Batch{By: trace.ByModel, Actions: batch})

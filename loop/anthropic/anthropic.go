@@ -34,6 +34,7 @@ type Options struct {
 	// Project is Vertex's, and Region either platform's.
 	Project, Region string
 	// ComputerTool, BashTool and EditorTool override the versions that follow from the model's name.
+	// The ComputerTool browser_toolset_20260801 lets Claude read the page as text too, and click by reference.
 	ComputerTool, BashTool, EditorTool string
 	// Betas are sent beside the beta headers that those versions need.
 	Betas []string
@@ -57,8 +58,9 @@ func New(options Options) (*Model, error) {
 		options.Model = "anthropic." + options.Model
 	}
 	options = options.withVersions()
-	if !strings.HasPrefix(options.ComputerTool, "computer_") || options.ComputerTool == "computer_use_preview" {
-		return nil, fmt.Errorf("%q is not one of Anthropic's computer tools: use one such as %s or %s", options.ComputerTool, computerToolset, computer20251124)
+	if !computerTools.MatchString(options.ComputerTool) {
+		const advice = "%q is not one of Anthropic's computer tools: use one such as %s, %s or %s"
+		return nil, fmt.Errorf(advice, options.ComputerTool, computerToolset, browserToolset, computer20251124)
 	}
 	endpoint, setup, err := options.connect()
 	if err != nil {

@@ -49,16 +49,28 @@ func computerCall(id, verb, arguments string) *loop.Call {
 	var in input
 	err := json.Unmarshal([]byte(arguments), &in)
 	if err == nil {
-		call.Actions, err = in.actions(verb)
+		err = in.fill(call, verb)
 	}
 	if err != nil {
-		call.Invalid = fmt.Sprintf("%.40s with %.300s was not run: %v.", verb, arguments, err)
-		return call
+		call.Invalid = notRun(verb, arguments, err)
+	}
+	return call
+}
+
+func notRun(verb, arguments string, cause error) string {
+	return fmt.Sprintf("%.40s with %.300s was not run: %v.", verb, arguments, cause)
+}
+
+// fill gives a call its actions, and says how it is to be answered.
+func (in input) fill(call *loop.Call, verb string) (err error) {
+	call.Actions, err = in.actions(verb)
+	if err != nil {
+		return err
 	}
 	if call.Wants = answers[verb]; call.Wants == loop.WantZoom {
 		call.Region = [2]actions.Point{{X: in.Region[0], Y: in.Region[1]}, {X: in.Region[2], Y: in.Region[3]}}
 	}
-	return call
+	return nil
 }
 
 func (in input) actions(verb string) ([]actions.Action, error) {

@@ -120,10 +120,18 @@ func withinSize(part loop.Part) loop.Part {
 
 func (m *Model) result(call *loop.Call, result *loop.CallResult) block {
 	out := &anthropic.BetaToolResultBlockParam{ToolUseID: call.ID}
-	if call.Kind == loop.Screen && m.toolset() {
-		out.ToolsetName = anthropic.String(loop.ComputerTool)
+	if call.Kind == loop.Screen && m.toolset() != "" {
+		out.ToolsetName = anthropic.String(m.toolset())
 	}
-	parts := []loop.Part{loop.Text(result.Text())}
+	if result.Tabs != nil {
+		out.Content = []anthropic.BetaToolResultBlockParamContentUnion{{OfBrowserState: browserState(result.Tabs)}}
+		return block{OfToolResult: out}
+	}
+	text := result.Text()
+	if m.browses() && result.Status == loop.CallSkipped { // whose prescribed words differ by this one
+		text = strings.Replace(text, "earlier computer action", "earlier action", 1)
+	}
+	parts := []loop.Part{loop.Text(text)}
 	if result.Status == loop.CallOK {
 		parts = append(parts, result.Media()...)
 	} else {

@@ -69,7 +69,9 @@ func (m *Model) call(b anthropic.BetaContentBlockUnion, input string, tools []lo
 	switch {
 	case b.ToolsetName == loop.ComputerTool:
 		return computerCall(b.ID, b.Name, input)
-	case b.Name == loop.ComputerTool && !m.toolset():
+	case b.ToolsetName == "browser":
+		return browserCall(b.ID, b.Name, input)
+	case b.Name == loop.ComputerTool && m.toolset() == "":
 		return computerCall(b.ID, gjson.Get(input, "action").Str, input)
 	}
 	name := b.Name

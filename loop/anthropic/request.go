@@ -127,7 +127,10 @@ func native(fields map[string]any) anthropic.BetaToolUnionParam {
 
 func (m *Model) computer(screen actions.Size) anthropic.BetaToolUnionParam {
 	fields := map[string]any{"type": m.options.ComputerTool}
-	if !m.toolset() {
+	if m.browses() {
+		fields["configs"] = browserConfigs
+	}
+	if m.toolset() == "" {
 		fields["name"], fields["display_width_px"], fields["display_height_px"] = loop.ComputerTool, screen.Width, screen.Height
 	}
 	if m.options.ComputerTool == computer20251124 {

@@ -14,11 +14,15 @@ const DefaultModel = "claude-sonnet-5-5"
 
 // The versions of the computer tool.
 const (
+	browserToolset   = "browser_toolset_20260801"
 	computerToolset  = "computer_toolset_20260801"
 	computer20251124 = "computer_20251124"
 	computer20250124 = "computer_20250124"
 	computer20241022 = "computer_20241022"
 )
+
+// computerTools also admits the versions that are yet to come.
+var computerTools = regexp.MustCompile(`^(computer_(toolset_)?|browser_toolset_)\d+$`)
 
 // The versions of the tools that go with it.
 const (
@@ -89,7 +93,16 @@ func (o Options) withVersions() Options {
 	return o
 }
 
-func (m *Model) toolset() bool { return strings.HasPrefix(m.options.ComputerTool, "computer_toolset") }
+// toolset returns the name of the toolset in use, "computer" or "browser", and "" for one of the older tools.
+func (m *Model) toolset() string {
+	name, _, found := strings.Cut(m.options.ComputerTool, "_toolset_")
+	if !found {
+		return ""
+	}
+	return name
+}
+
+func (m *Model) browses() bool { return m.toolset() == "browser" }
 
 func (m *Model) editorName() string {
 	if m.options.EditorTool == editor20241022 || m.options.EditorTool == editor20250124 {

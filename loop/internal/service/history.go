@@ -33,8 +33,8 @@ func PageTextInResults(history []loop.Item) []loop.Item {
 			continue
 		case item.Result == nil && item.Parts == nil:
 			holder = -1
-		case item.Result != nil && item.Call.Kind == loop.Screen && item.Result.Status != loop.CallSkipped:
-			holder = len(moved) // the words of a skipped call's result are prescribed
+		case item.Result != nil && item.Call.Kind == loop.Screen && item.Result.Status != loop.CallSkipped && item.Result.Tabs == nil:
+			holder = len(moved) // the content of the other two is prescribed
 		}
 		moved = append(moved, item)
 	}

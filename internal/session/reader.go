@@ -1,0 +1,63 @@
+package session
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/outline"
+	"github.com/pillion-dev/pillion/loop"
+)
+
+// A reader is a session as [loop.Page]. The loop redacts its answers.
+type reader struct {
+	page Page
+	refs *outline.Refs
+}
+
+func (r reader) Outline(ctx context.Context) ([]loop.PageLine, error) {
+	lines, err := r.page.OutlineLines(ctx)
+	read := make([]loop.PageLine, len(lines))
+	for i, number := range r.refs.Number(lines) {
+		read[i] = loop.PageLine{Depth: lines[i].Depth, Text: lines[i].Text, InView: lines[i].InView}
+		if number > 0 {
+			read[i].Ref = fmt.Sprint("ref_", number)
+		}
+	}
+	return read, err
+}
+
+func (r reader) Text(ctx context.Context) (string, error) { return r.page.Text(ctx) }
+
+func (r reader) Reach(ctx context.Context, ref string) (actions.Point, error) {
+	handle, err := r.refs.Handle(ref)
+	if err != nil {
+		return actions.Point{}, err
+	}
+	found, err := r.page.Find(ctx, browser.Query{Handle: handle, Brief: true})
+	if err != nil {
+		return actions.Point{}, err
+	}
+	if len(found) == 0 {
+		return actions.Point{}, outline.Stale(ref)
+	}
+	e, err := r.page.Reach(ctx, found[0])
+	switch {
+	case err != nil:
+		return actions.Point{}, err
+	case e.Point == nil:
+		return actions.Point{}, fmt.Errorf("%s cannot be scrolled into view", e)
+	case e.CoveredBy != "":
+		return actions.Point{}, fmt.Errorf("%s is covered by %s", e, e.CoveredBy)
+	}
+	return *e.Point, nil
+}
+
+func (r reader) Tabs(ctx context.Context) (tabs []loop.Tab, _ error) {
+	open, err := r.page.Tabs(ctx)
+	for _, tab := range open {
+		tabs = append(tabs, loop.Tab{URL: tab.URL, Title: tab.Title, Front: tab.Front})
+	}
+	return tabs, err
+}
