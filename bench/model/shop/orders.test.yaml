@@ -1,0 +1,5 @@
+name: Open the orders
+as: ada
+steps:
+  - do: Open the Orders page
+  - expect: Your orders

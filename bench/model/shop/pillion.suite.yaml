@@ -1,0 +1,5 @@
+secrets: [SHOP_PASSWORD]
+users:
+  ada:
+    - use: ../../../examples/shop/sign-in.steps.yaml
+      with: {email: ada@example.test}
