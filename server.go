@@ -6,8 +6,10 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"strings"
 	"time"
 
+	"github.com/pillion-dev/pillion/e2e"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/web"
@@ -67,14 +69,45 @@ func View(path string, config ServerConfig) (server *Server, id string, err erro
 	return server, id, nil
 }
 
-// ServeMCP offers the browser to one MCP client on a pair of streams, until it leaves or ctx ends.
+// ServeMCP offers the browser and the tests to one MCP client on a pair of streams, until it leaves or ctx ends.
 func (p *Pillion) ServeMCP(ctx context.Context, in io.Reader, out io.Writer) error {
 	limits, err := p.config.limits()
 	if err := cmp.Or(err, checkOut(p.config.Out)); err != nil {
 		return err
 	}
 	p.sessions.SetLimits(session.Limits{Sessions: limits.Sessions}) // the client's leaving ends its sessions
-	return web.New(p.webConfig(false)).ServeMCP(ctx, in, out)
+	return web.New(p.webConfig(false)).ServeMCP(ctx, project{p}, in, out)
+}
+
+// project is a Pillion as [web.Project].
+type project struct{ *Pillion }
+
+func (p project) CheckTest(path string) error {
+	_, err := p.ListTests(e2e.Options{Paths: []string{path}})
+	return p.secrets.RedactError(err)
+}
+
+func (p project) RunTests(ctx context.Context, which web.TestChoice) (web.TestRun, error) {
+	var summary strings.Builder
+	options := p.config.Test
+	options.Summary, options.LastFailed = &summary, which.LastFailed
+	if len(which.Paths) > 0 {
+		options.Paths = which.Paths
+	}
+	if which.Name != "" {
+		options.Names = []string{which.Name}
+	}
+	report, err := p.Test(ctx, options)
+	if err != nil {
+		return web.TestRun{}, err
+	}
+	run := web.TestRun{Passed: report.Verdict == e2e.Passed, Summary: cmp.Or(summary.String(), "There was no test to run.")}
+	for _, result := range report.Results {
+		if result.FailureFile != "" && !result.OK {
+			run.Failures = append(run.Failures, result.FailureFile)
+		}
+	}
+	return run, nil
 }
 
 // Drain refuses new sessions, and gives running tasks the configured time to finish. Close follows it.

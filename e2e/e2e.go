@@ -108,4 +108,6 @@ type Result struct {
 	OK bool
 	// Detail says why it did not simply pass.
 	Detail string
+	// FailureFile is the path of its failure.md, if it left one.
+	FailureFile string
 }

@@ -91,7 +91,7 @@ func (reg *registry) open(ctx context.Context, source string, c createRequest) (
 	if err != nil || c.Task == "" {
 		return opened, err
 	}
-	task := session.Task{Text: c.Task, Paused: c.Paused, Resumable: true, Adjust: limitTurns(c.MaxTurns)}
+	task := session.Task{Text: c.Task, Paused: c.Paused, Resumable: true, Adjust: session.AtMostTurns(c.MaxTurns)}
 	if _, err := opened.Start(context.WithoutCancel(ctx), task); err != nil {
 		return nil, errors.Join(err, opened.Close(trace.SessionEnded{Error: err.Error()}))
 	}

@@ -25,7 +25,7 @@ func (s *Server) routes(config Config) (all []route) {
 	stream := endpoint{handle: s.viewers.serve, status: http.StatusSwitchingProtocols}
 	return slices.Concat(status.routes(), sessions.routes(), files.routes(), tests.routes(), editorAPI{s.sessions}.routes(), []route{
 		on("GET /openapi.json", "describe", description, "This description."),
-		on("/mcp", "", raw("", s.mcp.handler()), ""),
+		on("/mcp", "", raw("", s.mcpHandler()), ""),
 		on("GET "+oneSession+"/stream", "stream", stream,
 			"A websocket: events as text, stored then live; live frames as binary JPEGs; input during a take-over.", streamParameters...),
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/suite"
 	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/web/internal/mcptools"
 )
 
 // Config says what a [Server] serves, and to whom.
@@ -42,7 +43,7 @@ type Server struct {
 	sessions *registry
 	viewers  *viewers
 	steps    *steps.Remote
-	mcp      mcpAPI
+	mcp      mcptools.Config
 	log      *slog.Logger
 
 	bodyTimeout time.Duration
@@ -55,7 +56,7 @@ func New(config Config) *Server {
 	s.sessions = &registry{store: config.Store, manager: config.Sessions, readOnly: config.ReadOnly, guard: s.guard, suite: config.Suite}
 	s.viewers = &viewers{sessions: s.sessions, closing: make(chan struct{})}
 	s.steps = &steps.Remote{Sessions: config.Sessions}
-	s.mcp = mcpAPI{sessions: s.sessions, steps: s.steps, version: config.Version}
+	s.mcp = s.mcpConfig(config)
 	for _, r := range s.routes(config) {
 		s.mux.Handle(r.pattern, s.serve(r.access, r.handle))
 	}

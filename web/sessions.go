@@ -78,14 +78,6 @@ func (c createRequest) options(source, defaultURL string) (o session.Options, er
 	return o, nil
 }
 
-func limitTurns(turns int) func(*loop.Agent) {
-	return func(agent *loop.Agent) {
-		if turns > 0 {
-			agent.Limits.Turns = min(turns, cmp.Or(agent.Limits.Turns, turns))
-		}
-	}
-}
-
 func (a sessionAPI) create(r *http.Request, c createRequest) (sessionState, error) {
 	source := "api"
 	if r.Header.Get("Origin") != "" { // the guard lets no other page in

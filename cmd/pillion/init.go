@@ -27,18 +27,20 @@ var (
 
 func newInitCommand(a *app) *cobra.Command {
 	var address string
+	var agent bool
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a config and a first test here",
 		Long:  "Writes pillion.yaml, tests/home.test.yaml and its schema, and has git ignore the output folder. It replaces no file.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.initialize(address) },
+		RunE:  func(*cobra.Command, []string) error { return a.initialize(address, agent) },
 	}
 	cmd.Flags().StringVar(&address, "url", "http://localhost:3000", "the app's `URL`")
+	cmd.Flags().BoolVar(&agent, "agent", false, "also write a skill file and MCP settings for coding agents")
 	return cmd
 }
 
-func (a *app) initialize(address string) error {
+func (a *app) initialize(address string, agent bool) error {
 	u, err := actions.ParseURL(address)
 	if err != nil {
 		return usagef("--url: %w", err)
@@ -48,11 +50,15 @@ func (a *app) initialize(address string) error {
 	if _, err := os.Stat("pillion.yml"); err == nil {
 		config = "pillion.yml"
 	}
-	for _, file := range [][2]string{
+	starters := [][2]string{
 		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
 		{"tests/home.test.yaml", home.Replace(starterTest)},
 		{"tests/pillion.schema.json", string(spec.Schema())},
-	} {
+	}
+	if agent {
+		starters = append(starters, [2]string{skillPath, starterSkill})
+	}
+	for _, file := range starters {
 		switch err := create(file[0], file[1]); {
 		case errors.Is(err, fs.ErrExist):
 			fmt.Fprintln(a.stdout, "Kept ", file[0])
@@ -64,6 +70,11 @@ func (a *app) initialize(address string) error {
 	}
 	if err := a.ignore(a.config.Out + "/"); err != nil {
 		return err
+	}
+	if agent {
+		if err := a.addMCPServers(); err != nil {
+			return err
+		}
 	}
 	fmt.Fprintln(a.stderr, "\nStart your app, and run: pillion test")
 	return nil

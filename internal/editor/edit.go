@@ -3,7 +3,6 @@ package editor
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
@@ -52,15 +50,6 @@ func (e *Editor) split(typed string) ([]string, error) {
 	return texts, nil
 }
 
-// readSteps reads steps with the names that a runner knows by now.
-func readSteps(runner *steps.Runner, texts ...string) ([]*spec.Step, error) {
-	var raw []json.RawMessage
-	for _, text := range texts {
-		raw = append(raw, json.RawMessage(text))
-	}
-	return spec.ReadSteps(raw, spec.World{Names: runner.Scope.Known(), Secrets: runner.Page.Session.Secrets().Names()})
-}
-
 // Try runs steps on the page, and returns the result of the last one that ran.
 func (e *Editor) Try(ctx context.Context, typed string) (result verdict.Step, err error) {
 	texts, err := e.split(typed)
@@ -71,7 +60,7 @@ func (e *Editor) Try(ctx context.Context, typed string) (result verdict.Step, er
 		e.catchUp(ctx)
 		e.observer.leaveField()
 		runner := e.config.Runner
-		all, err := readSteps(runner, texts...)
+		all, err := runner.Read(texts...)
 		if err != nil {
 			return invalid(err)
 		}

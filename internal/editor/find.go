@@ -8,8 +8,6 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/steps/drive"
-	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/transcribe"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -26,61 +24,12 @@ func (o *observer) describe(ctx context.Context, ask func() (browser.Element, er
 	return e, err
 }
 
-// find returns what a step would find by a name. The name is written out and read back, so it is the file's text that is proven.
 func (o *observer) find(ctx context.Context, name transcribe.Name, field bool) []browser.Element {
-	read, err := readSteps(o.runner, name.Hover())
-	if err != nil {
-		return nil
-	}
-	args, err := read[0].Bind(o.runner.Scope.Expand)
-	pointing, ok := args.(spec.Pointing)
-	if err != nil || !ok {
-		return nil
-	}
-	driver := drive.Driver{Page: o.runner.Page, Scope: o.runner.Scope}
-	search := driver.Search(pointing.Target)
-	if field {
-		search = driver.SearchField(pointing.Target)
-	}
-	found, _ := search.All(ctx) // a name that cannot be searched for finds nothing
-	return found
+	return o.runner.FindByName(ctx, name, field)
 }
 
-// isSame also takes a label for its field, and a control for the words on it.
-func isSame(a, b browser.Element) bool {
-	kind := transcribe.KindOf(a)
-	if a.Name != b.Name || a.Popup != b.Popup {
-		return false
-	}
-	labelled := (a.Tag == "label" || b.Tag == "label") && kind.TakesValue() && kind == transcribe.KindOf(b)
-	return a.Box.In(b.Box) || b.Box.In(a.Box) || labelled && slices.Equal(a.Target.Row, b.Target.Row)
-}
-
-// prove names an element by the first of its names that finds it and nothing else.
-// Failing that it counts among the elements that its first fitting name finds.
 func (o *observer) prove(ctx context.Context, e browser.Element) transcribe.Element {
-	names := slices.DeleteFunc(transcribe.Names(e), func(n transcribe.Name) bool { return o.reveals(n.Text + "\n" + n.In) })
-	var counted []transcribe.Name
-	for _, name := range names {
-		found := o.find(ctx, name, transcribe.KindOf(e).TakesValue())
-		i := slices.IndexFunc(found, func(other browser.Element) bool { return isSame(e, other) })
-		byMarkup := name.CSS != "" || name.Text+name.TestID == ""
-		if i >= 0 && len(found) == 1 && !(byMarkup && len(counted) > 0) {
-			return transcribe.ElementOf(e, name)
-		}
-		if i >= 0 {
-			name.Nth = i + 1
-			counted = append(counted, name)
-		}
-	}
-	for _, name := range counted {
-		if found := o.find(ctx, name, transcribe.KindOf(e).TakesValue()); len(found) == 1 && isSame(e, found[0]) {
-			return transcribe.ElementOf(e, name)
-		}
-	}
-	guess := transcribe.ElementOf(e, names[0])
-	guess.Unproven = true
-	return guess
+	return o.runner.Prove(ctx, e, o.reveals)
 }
 
 // Pointed is what can be expected of the element at a point.

@@ -157,7 +157,7 @@ func (o *observer) key(ctx context.Context, action actions.Action) reading {
 	case focus.Popup:
 		return o.keyInPopup(ctx, focus, chord, action.Text == " ")
 	case isWorkedByValue(focus):
-		if o.field == nil || !isSame(o.field.Element, focus) {
+		if o.field == nil || !steps.IsSame(o.field.Element, focus) {
 			o.enter(seen{focus, o.prove(ctx, focus)})
 		}
 		return o.keyInField(action, chord)

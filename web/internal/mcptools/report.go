@@ -1,0 +1,171 @@
+package mcptools
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/origin"
+	"github.com/pillion-dev/pillion/internal/outline"
+	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps/page"
+	"github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+const (
+	// maxNews is how many lines of each kind an answer has. The logs tool has the rest.
+	maxNews = 5
+	maxLine = 300 // characters
+	// loadTimeout is how long a question waits for a page that is loading.
+	loadTimeout = 2 * time.Second
+)
+
+// news follows the page log for a client.
+type news struct {
+	cursor browser.Cursor
+	// open holds the IDs of the requests that had no answer yet, all sent after openSince.
+	open      []uint64
+	openSince browser.Cursor
+}
+
+// take returns what has happened since the last call. A request is in it once it has ended.
+func (n *news) take(ctx context.Context, p session.Page) browser.Events {
+	var requests []browser.Request
+	if len(n.open) == 0 {
+		n.openSince = n.cursor
+	} else {
+		requests = p.Since(ctx, n.openSince).Requests
+		requests = slices.DeleteFunc(requests, func(r browser.Request) bool { return !slices.Contains(n.open, r.ID) })
+	}
+	events := p.Since(ctx, n.cursor)
+	requests = append(requests, events.Requests...)
+	n.cursor, n.open, events.Requests = events.Next, nil, nil
+	for _, r := range requests {
+		if r.Pending() {
+			n.open = append(n.open, r.ID)
+		} else {
+			events.Requests = append(events.Requests, r)
+		}
+	}
+	return events
+}
+
+// report adds what the page has done since the last answer, and how it looks now.
+func (v *visit) report(ctx context.Context, a *answer) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	moved := v.reportTabs(ctx, a)
+	v.reportNews(ctx, a)
+	before := v.outline
+	if err := v.readOutline(ctx); err != nil {
+		a.say("The page could not be read: %v", err)
+		return
+	}
+	changes := outline.Changes(before, v.outline)
+	switch {
+	case len(v.outline) == 0:
+		a.say("The page is empty.")
+	case len(changes) == 0:
+		a.say("The page is unchanged.")
+	case !moved && before != nil && sizeOf(changes) < min(sizeOf(v.outline), maxOutline):
+		a.say("Changes:\n%s", strings.Join(changes, "\n"))
+	default:
+		a.say("Page:\n%s", outline.Piece(v.outline, 1, maxOutline))
+	}
+}
+
+func sizeOf(lines []string) int { return len(strings.Join(lines, "\n")) }
+
+func (v *visit) readOutline(ctx context.Context) error {
+	return verdict.Retry(ctx, loadTimeout, func() error {
+		lines, err := v.session.Page().OutlineLines(ctx)
+		if err != nil {
+			return err
+		}
+		v.outline = nil
+		if len(lines) > 0 {
+			v.outline = strings.Split(v.redact(strings.Join(v.refs.Lines(lines), "\n")), "\n")
+		}
+		return nil
+	})
+}
+
+// reportTabs says where the page is if that has changed, and reports whether it is at another path.
+func (v *visit) reportTabs(ctx context.Context, a *answer) (moved bool) {
+	tabs, err := v.session.Page().Tabs(ctx)
+	if err != nil || len(tabs) == 0 {
+		return false // the outline fails too, and says why
+	}
+	was, front := v.tab, page.FrontOf(tabs)
+	v.tab = tabs[front]
+	if v.tab.URL != was.URL || v.tab.Title != was.Title {
+		a.say("url: %s %q", v.line(v.tab.URL), v.line(v.tab.Title))
+	}
+	for i, tab := range tabs {
+		if i != front && i < maxNews {
+			a.say("other tab %d: %s %q", i+1, v.line(tab.URL), v.line(tab.Title))
+		}
+	}
+	path := func(address string) string { return address[:strings.IndexAny(address+"?", "?#")] }
+	return path(v.tab.URL) != path(was.URL)
+}
+
+func (v *visit) line(text string) string { return progress.Line(v.redact(text), maxLine) }
+
+func (v *visit) reportNews(ctx context.Context, a *answer) {
+	events := v.news.take(ctx, v.session.Page())
+	var sent, failed, errors []string
+	for _, r := range events.Requests {
+		switch {
+		case r.Failed() && !isFavicon(r):
+			failed = append(failed, "failed: "+v.request(r))
+		case r.Method != http.MethodGet && !r.IsResource() && !r.Background:
+			sent = append(sent, "sent: "+v.request(r))
+		}
+	}
+	for _, exception := range events.Exceptions {
+		errors = append(errors, fmt.Sprintf("uncaught: %q", v.line(exception.Text)))
+	}
+	for _, message := range page.ConsoleErrors(events.Console) {
+		if !strings.HasPrefix(message.Text, "Failed to load resource") { // Chrome's own word on a failed request
+			errors = append(errors, fmt.Sprintf("console error: %q", v.line(message.Text)))
+		}
+	}
+	for _, lines := range [][]string{sent, failed, errors} {
+		a.lines = append(a.lines, lines[:min(len(lines), maxNews)]...)
+		if len(lines) > maxNews {
+			a.say("(and %d more: call logs)", len(lines)-maxNews)
+		}
+	}
+	for _, download := range events.Downloads {
+		a.say("downloaded: %q, %d bytes", v.line(download.Name), download.Size)
+	}
+	if missed := events.Missed; missed.Requests() || missed.ConsoleErrors || missed.Exceptions {
+		a.say("(the page did so much that some requests or errors were dropped)")
+	}
+}
+
+// isFavicon is true of a request that Chrome makes unasked.
+func isFavicon(r browser.Request) bool {
+	return r.IsResource() && strings.HasSuffix(r.URL, "/favicon.ico")
+}
+
+// request spells one on a line, without the app's own origin.
+func (v *visit) request(r browser.Request) string {
+	address, outcome := r.URL, fmt.Sprint(r.Status)
+	if app := origin.Of(v.session.URL()); app != "" && strings.HasPrefix(address, app+"/") {
+		address = address[len(app):]
+	}
+	switch {
+	case r.Error != "":
+		outcome = r.Error
+	case r.Status == 0:
+		outcome = "no answer yet"
+	}
+	return fmt.Sprintf("#%d %s %s → %s", r.ID, v.line(r.Method), v.line(address), v.line(outcome))
+}
