@@ -138,7 +138,7 @@ func (p *Pillion) link(id string) string {
 }
 
 // Doctor tries Chrome, its fonts, the tools, the model and the app, and reports each as it is done.
-// The model gets one short request, which is billed.
+// The model gets two short requests, which are billed.
 func (p *Pillion) Doctor(ctx context.Context, report func(doctor.Check)) {
 	doctor.Run(ctx, doctor.Setup{Sessions: p.sessions.Config(), Agent: p.config.AgentConfig, Deps: p.agentDeps()}, report)
 }

@@ -40,7 +40,7 @@ func TestDoctorOnlyWarnsOfHavingNoKey(t *testing.T) {
 func TestDoctorShowsEachVendorAScreenshot(t *testing.T) {
 	inScratch(t)
 	server := fm.New(t, func(r *fm.Request) fm.Reply {
-		if r.Screen.Width < 1280 {
+		if r.Turn == 1 {
 			return fm.Look()
 		}
 		return fm.Say("Nothing.")
@@ -70,13 +70,18 @@ func TestDoctorShowsEachVendorAScreenshot(t *testing.T) {
 
 func TestDoctorFindsAModelThatCannotSee(t *testing.T) {
 	withModel(t, func(r *fm.Request) fm.Reply {
-		if r.Screen.PNG != nil && r.Model == "refuses" {
+		if len(r.Results) > 0 && r.Model == "refuses" {
 			return fm.Fail(400, "invalid_request_error", "This model takes no images.")
+		}
+		if r.Turn == 1 && r.Model != "idles" {
+			return fm.Look()
 		}
 		return fm.Say("OK")
 	})
 	stdout, _ := call(t, exitCouldNotRun, "doctor", "--model", "refuses", "--chrome", "./nowhere")
 	holdsAll(t, stdout, "takes no images")
+	stdout, _ = call(t, exitCouldNotRun, "doctor", "--model", "idles", "--chrome", "./nowhere")
+	holdsAll(t, stdout, "! Model", "did not use the browser")
 	stdout, _ = call(t, exitOK, "doctor", "--model", "ignores")
 	holdsAll(t, stdout, "! Model", "did not read the number")
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,9 +17,9 @@ import (
 const (
 	// modelTimeout leaves a local server time to load its model.
 	modelTimeout = 5 * time.Minute
-	// sampleNumber is only ever shown to the model in a screenshot.
+	// sampleNumber is shown to the model only in the screenshot that answers an action.
 	sampleNumber = "4729"
-	sampleTask   = "Take a screenshot. Then answer with the number that it shows, and nothing else."
+	sampleTask   = "Click the middle of the blank screen. Then answer with the number that appears, and nothing else."
 	sampleTurns  = 3
 )
 
@@ -37,12 +36,11 @@ func (d *doctor) model(ctx context.Context) (Verdict, string) {
 	if err != nil && d.closeMCP != nil { // else the tools are at fault, and have been reported
 		return Failed, err.Error()
 	}
-	screen, drawn, err := d.sampleScreen(ctx)
+	t, err := d.newTrial(ctx, model)
 	if err != nil {
 		return Failed, err.Error()
 	}
 	started := time.Now()
-	t := &trial{Model: model, screen: screen}
 	answer, err := t.run(ctx, agent)
 	took := time.Since(started).Round(time.Millisecond)
 	switch {
@@ -50,34 +48,38 @@ func (d *doctor) model(ctx context.Context) (Verdict, string) {
 		return Failed, err.Error()
 	case len(t.warnings) > 0:
 		return Warned, strings.Join(t.warnings, " ")
-	case !drawn:
-		return Passed, fmt.Sprintf("%s took a blank %s screenshot in %v", model.Name(), screen.Size(), took)
+	case !t.acted:
+		const advice = "%s took a %s screenshot, but did not use the browser (it said %.80q): " +
+			"check that it is a computer-use model, and under --vendor chat try call_format: tags"
+		return Warned, fmt.Sprintf(advice, model.Name(), t.blank.Size(), answer)
+	case t.number.PNG == nil:
+		return Passed, fmt.Sprintf("%s acted, and took a blank %s screenshot in %v", model.Name(), t.blank.Size(), took)
 	case !strings.Contains(answer, sampleNumber):
 		const advice = "%s took a %s screenshot, but did not read the number in it (it said %.80q): check that it is a vision model"
-		return Warned, fmt.Sprintf(advice, model.Name(), screen.Size(), answer)
+		return Warned, fmt.Sprintf(advice, model.Name(), t.blank.Size(), answer)
 	}
-	return Passed, fmt.Sprintf("%s read a %s screenshot in %v", model.Name(), screen.Size(), took)
+	return Passed, fmt.Sprintf("%s acted, and read a %s screenshot in %v", model.Name(), t.blank.Size(), took)
 }
 
-// sampleScreen returns a screenshot of the real size. It is blank if there is no Chrome here to draw the number.
-func (d *doctor) sampleScreen(ctx context.Context) (screen screenshot.Frame, drawn bool, err error) {
+// A trial is one short conversation. It is the model's computer and journal.
+type trial struct {
+	loop.Model
+	// The screen is blank until the model has acted, and stays so if there is no Chrome here to draw the number.
+	blank, number screenshot.Frame
+	acted         bool
+	warnings      []string
+}
+
+func (d *doctor) newTrial(ctx context.Context, model loop.Model) (*trial, error) {
 	display := d.setup.Sessions.Settings.Display
-	if d.browser == nil || d.setup.Sessions.Chrome.URL != "" {
-		screen, err = screenshot.FromImage(image.NewGray(image.Rect(0, 0, display.Width, display.Height)))
-		return screen, false, err
+	blank, err := screenshot.FromImage(image.NewGray(image.Rect(0, 0, display.Width, display.Height)))
+	if err != nil || d.browser == nil || d.setup.Sessions.Chrome.URL != "" {
+		return &trial{Model: model, blank: blank}, err
 	}
 	view, err := d.draw(ctx, display, func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><p style="font: bold 25vmin sans-serif; text-align: center">%s</p>`, sampleNumber)
 	})
-	return view.Frame, true, err
-}
-
-// A trial is one short conversation. It is the model's computer and journal, and watches its requests.
-type trial struct {
-	loop.Model
-	screen   screenshot.Frame
-	shown    bool
-	warnings []string
+	return &trial{Model: model, blank: blank, number: view.Frame}, err
 }
 
 // run returns the model's answer. The tools are offered, so that the service checks them, but none can run.
@@ -85,14 +87,11 @@ func (t *trial) run(ctx context.Context, agent loop.Agent) (string, error) {
 	conversation, err := loop.New(loop.Agent{
 		Model: t, Tools: agent.Tools, Settings: agent.Settings,
 		Policy: loop.Policy{Allow: []string{loop.ComputerTool}}, Limits: loop.Limits{Turns: sampleTurns},
-	}, loop.Env{Computer: t, Display: t.screen.Size(), Journal: t})
+	}, loop.Env{Computer: t, Display: t.blank.Size(), Journal: t})
 	if err != nil {
 		return "", err
 	}
 	result, err := conversation.Run(ctx, loop.Text(sampleTask))
-	if err == nil && !t.shown {
-		result, err = conversation.Run(ctx, loop.Text("Here is the screenshot."), loop.PNG(t.screen.PNG))
-	}
 	if result.StopReason == loop.TimedOut {
 		return "", fmt.Errorf("%s did not answer within %v", t.Name(), modelTimeout)
 	}
@@ -101,9 +100,6 @@ func (t *trial) run(ctx context.Context, agent loop.Agent) (string, error) {
 
 // Respond reports a fault at once, which a run would wait out.
 func (t *trial) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	t.shown = slices.ContainsFunc(request.History, func(item loop.Item) bool {
-		return slices.ContainsFunc(item.Parts, loop.Part.IsImage) || item.Result != nil && item.Result.Media() != nil
-	})
 	reply, err := t.Model.Respond(ctx, request, live)
 	if temporary, ok := errors.AsType[*loop.TemporaryError](err); ok {
 		err = temporary.Err
@@ -111,8 +107,12 @@ func (t *trial) Respond(ctx context.Context, request loop.Request, live func(loo
 	return reply, err
 }
 
-func (t *trial) Do(context.Context, []actions.Action) (loop.Observation, error) {
-	return loop.Observation{Screen: t.screen}, nil
+func (t *trial) Do(_ context.Context, batch []actions.Action) (loop.Observation, error) {
+	t.acted = t.acted || len(batch) > 0
+	if t.acted && t.number.PNG != nil {
+		return loop.Observation{Screen: t.number}, nil
+	}
+	return loop.Observation{Screen: t.blank}, nil
 }
 
 func (t *trial) Record(event loop.Event) error {

@@ -35,7 +35,7 @@ func (r reader) Reach(ctx context.Context, ref string) (actions.Point, error) {
 	if err != nil {
 		return actions.Point{}, err
 	}
-	found, err := r.page.Find(ctx, browser.Query{Handle: handle, Brief: true})
+	found, err := r.page.Find(ctx, browser.Query{Handle: handle})
 	if err != nil {
 		return actions.Point{}, err
 	}

@@ -171,10 +171,10 @@ func (f *Finder) Read(ctx context.Context, e Element) (*Reading, error) {
 
 // Activity returns the fingerprints of all the page's frames and popups together.
 func (f *Finder) Activity(ctx context.Context) (all Activity, err error) {
-	_, err = f.gather(ctx, func(in geometry.Placed) (string, error) {
+	_, err = gather(ctx, f, func(in geometry.Placed) ([]struct{}, error) {
 		part, err := targets.Eval[Activity](ctx, in.Document, script.Elements, "activity")
 		all = Activity{all.Changes + part.Changes, all.Looks + part.Looks, all.Selection + part.Selection}
-		return "", err
+		return nil, err
 	})
 	return all, err
 }
