@@ -15,7 +15,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check Chrome, fonts, tools, the key and the app",
-		Long:  "Check Chrome, its fonts, the tools, the model and the app. The model gets one short request, which is billed.",
+		Long:  "Check Chrome, its fonts, the tools, the model and the app. The model gets two short requests, which are billed.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPillion(func(p *pillion.Pillion) error {

@@ -2,11 +2,11 @@
 
 import { aim } from "./aim.ts";
 import { type Place, type Point, toScreen } from "./geometry.ts";
+import { hintOf } from "./identity/looks.ts";
 import { tooltipsOf } from "./names.ts";
 import { refOf } from "./refs.ts";
 import { isControl, isField, nameOf, roleOf, testIdOf, textBeside } from "./roles.ts";
 import { cellsOf, cellText, isCell, isHeadingRow, isRow, isTable } from "./table.ts";
-import { hintOf } from "./target.ts";
 import { visibleText } from "./text.ts";
 import { ancestorsOf, childrenOf, isRendered, parentOf, rectOf, renderedElements } from "./tree.ts";
 import { fieldValue, isChecked, isEnabled, isMixed } from "./values.ts";
