@@ -49,7 +49,7 @@ func blocks(text string, languages ...string) (found []string) {
 func TestDocsHaveNoExampleThatNoTestReads(t *testing.T) {
 	for page, text := range manual() {
 		known := []string{"sh", "console", "yaml", "json", "go", "text"}
-		if page == "docs/api.md" {
+		if page == "docs/api.md" || page == "docs/playwright.md" {
 			known = append(known, "python", "ts")
 		}
 		if len(blocks(text, known...)) != len(fence.FindAllString(text, -1)) {
