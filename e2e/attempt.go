@@ -44,6 +44,8 @@ type outcome struct {
 	// fresh has the new recordings, and baselines the new pictures, by the files that they belong in.
 	fresh     map[string][]recording.Entry
 	baselines map[string][]byte
+	// writes are those that --prove is to withhold.
+	writes []provable
 }
 
 // An attempt is one run of a test's steps.
@@ -56,6 +58,7 @@ type attempt struct {
 	runner  *steps.Runner
 	doer    *replay.Doer
 	users   *users
+	proof   *proof
 	limit   *timeLimit
 	stop    context.CancelCauseFunc // ends the steps and any wait for a person, but not the after steps
 	results []verdict.Step
@@ -68,6 +71,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 	secrets, _ := secretsOf(j.test, config.Secrets) // ready has checked them
 	a := &attempt{suite: s, job: j, test: j.test, secrets: secrets, app: traffic.App{Start: config.URL, Origins: config.Origins}}
 	a.users = &users{attempt: a, signIns: signIns, pages: map[string]*page.Page{}}
+	a.proof = &proof{attempt: a}
 	a.doer = &replay.Doer{
 		Mode:          mode,
 		ByHand:        o.ByHand && fresh == nil,
@@ -104,7 +108,11 @@ func (a *attempt) run(ctx context.Context) outcome {
 	defer a.limit.stop()
 
 	err := a.start(limited)
-	a.runSteps(limited, slices.Concat(a.test.Before, a.test.Steps))
+	if a.suite.options.Prove {
+		a.proof.runSteps(limited)
+	} else {
+		a.runSteps(limited, slices.Concat(a.test.Before, a.test.Steps))
+	}
 	a.hold(stoppable)
 	a.runAfter(ctx)
 	result := a.finish(context.WithoutCancel(ctx))
@@ -212,7 +220,7 @@ func (a *attempt) finish(ctx context.Context) outcome {
 			a.results = append(a.results, a.runner.Finish(ctx, a.results[len(a.results)-1])...)
 		}
 	}
-	o := outcome{fresh: a.doer.Fresh, baselines: a.runner.Baselines.Taken}
+	o := outcome{fresh: a.doer.Fresh, baselines: a.runner.Baselines.Taken, writes: a.proof.writes}
 	for _, p := range a.users.opened {
 		err := p.Session.Close(trace.SessionEnded{Outcome: a.traceOutcome()})
 		if export := a.suite.viewer.Export; err == nil && export != nil {

@@ -32,6 +32,8 @@ type Options struct {
 	Mode string `yaml:"mode"`
 	// Verify replays a new recording once before it is saved.
 	Verify bool `yaml:"verify"`
+	// Prove runs each passing test again without each of its writes. One that still passes is Unproven.
+	Prove bool `yaml:"-"`
 	// AllowHealed lets a healed test pass although CI is set.
 	AllowHealed bool `yaml:"allow_healed"`
 	// SkipUnchecked skips a judge step that only a model could check, when there is none.
@@ -81,13 +83,14 @@ type Status = report.Status
 
 // The statuses, worst first.
 const (
-	Errored = report.Errored // the browser, the model or the app was not there to be used
-	Failed  = report.Failed
-	Changed = report.Changed // the app writes something new, or elsewhere, which --accept takes
-	Healed  = report.Healed  // the model found its way where the recording did not
-	Flaky   = report.Flaky   // it passed on a retry
-	Passed  = report.Passed
-	Skipped = report.Skipped
+	Errored  = report.Errored // the browser, the model or the app was not there to be used
+	Failed   = report.Failed
+	Changed  = report.Changed  // the app writes something new, or elsewhere, which --accept takes
+	Unproven = report.Unproven // it also passes when one of its writes never reaches the app
+	Healed   = report.Healed   // the model found its way where the recording did not
+	Flaky    = report.Flaky    // it passed on a retry
+	Passed   = report.Passed
+	Skipped  = report.Skipped
 )
 
 // A Report is what came of a suite. Its files are in the output folder.

@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"flag"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -20,7 +19,6 @@ import (
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/shop"
-	"github.com/pillion-dev/pillion/internal/shop/variant"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
 
@@ -29,7 +27,7 @@ const (
 	shopPassword = "fired-at-1200"
 )
 
-var update = flag.Bool("update", false, "write the example suite's recordings and the schema anew")
+var update = flag.Bool("update", false, "write the sample recording and the schema anew")
 
 // shopRig runs the example suite against a shop.
 func shopRig(t testing.TB, handler http.Handler) *rig {
@@ -52,16 +50,10 @@ func order(r *rig) fakemodel.Reply {
 	return clicks("Address", fakemodel.Type(task[1]), fakemodel.Click(date.Min.X+20, date.Min.Y+20), fakemodel.Type(day.Format("01022006")))(r)
 }
 
-// TestExampleRecordings replays the committed recordings, and then makes them anew with a scripted model and replays those.
-func TestExampleRecordings(t *testing.T) {
-	t.Parallel()
-	r := shopRig(t, shop.New(shopPassword))
-	if !*update {
-		r.dir = t.TempDir()
-		st.Check(t, os.CopyFS(r.dir, os.DirFS(examples)))
-	}
-	allPass := slices.Repeat([]report.Status{report.Passed}, 5)
-	r.run(e2e.Options{Mode: "replay", Workers: 1}, allPass...)
+// recordExamples has a scripted model record the example suite, in a copy of it.
+func recordExamples(r *rig) {
+	r.dir = r.t.TempDir()
+	st.Check(r.t, os.CopyFS(r.dir, os.DirFS(examples)))
 	r.script(
 		clicksIn("Add to cart", "Moss bowl"), clicksIn("Add to cart", "Rust mug"), clicks("Cart"), done,
 		clicksIn("Quantity", "Moss bowl", fakemodel.Press("ctrl", "a"), fakemodel.Type("3"), fakemodel.Press("Enter")), clicksIn("Remove", "Rust mug"), done,
@@ -70,7 +62,12 @@ func TestExampleRecordings(t *testing.T) {
 	)
 	r.run(e2e.Options{Mode: "record", Workers: 1, Names: []string{"cart", "mug"}}, report.Passed, report.Passed)
 	r.script()
-	r.run(e2e.Options{Mode: "replay", Workers: 1}, allPass...)
+}
+
+// The committed recordings are of version 1, as those of the first release's users are.
+func TestExampleRecordings(t *testing.T) {
+	t.Parallel()
+	shopRig(t, shop.New(shopPassword)).run(e2e.Options{Mode: "replay", Workers: 1}, slices.Repeat([]report.Status{report.Passed}, 5)...)
 }
 
 func TestTheSchemaIsCurrent(t *testing.T) {
@@ -81,45 +78,6 @@ func TestTheSchemaIsCurrent(t *testing.T) {
 	if string(st.Must(os.ReadFile(path))) != string(spec.Schema()) {
 		t.Error("run go test ./e2e -run Schema -update")
 	}
-}
-
-// trial replays the example suite against each variant, and returns how many it passed on.
-func trial(b *testing.B, variants []variant.Variant, want report.Status) (passed int) {
-	for _, v := range variants {
-		changed := v.Apply(shop.New(shopPassword))
-		r := shopRig(b, changed)
-		got := r.try(e2e.Options{Mode: "replay", StepTimeout: 4 * time.Second})
-		st.Check(b, r.sessions.Close())
-		if !changed.Applied() || len(r.requests()) > 0 {
-			b.Errorf("%s: the switch did not fit the shop, or the model was asked", v.Name)
-		}
-		why := ""
-		if i := slices.IndexFunc(got.Tests, func(t report.Test) bool { return t.Status.Bad() }); i >= 0 {
-			why = got.Tests[i].Notable()[0].Failure.Message
-		}
-		if got.Verdict() == report.Passed {
-			passed++
-		}
-		fmt.Printf("%-5t %-40s %s %s\n", got.Verdict() == want, v.Name, got.Verdict(), why)
-	}
-	return passed
-}
-
-func BenchmarkSeededBugs(b *testing.B) {
-	bugs := variant.Bugs(shopPassword)
-	for b.Loop() {
-		b.ReportMetric(float64(trial(b, bugs, report.Failed)), "missed")
-	}
-	b.ReportMetric(float64(len(bugs)), "bugs")
-	b.ReportMetric(float64(len(slices.DeleteFunc(bugs, func(v variant.Variant) bool { return !v.Invisible }))), "invisible")
-}
-
-func BenchmarkHarmlessChanges(b *testing.B) {
-	changes := variant.Harmless()
-	for b.Loop() {
-		b.ReportMetric(float64(trial(b, changes, report.Passed)), "replayed")
-	}
-	b.ReportMetric(float64(len(changes)), "changes")
 }
 
 const exactCheckout = `as: ada
@@ -145,8 +103,7 @@ steps:
 func BenchmarkReplayAgainstExactSteps(b *testing.B) {
 	const rounds = 15
 	r := shopRig(b, shop.New(shopPassword))
-	r.dir = b.TempDir()
-	st.Check(b, os.CopyFS(r.dir, os.DirFS(examples)))
+	recordExamples(r)
 	r.write("exact.test.yaml", "name: An exact mug\n"+exactCheckout)
 	for b.Loop() {
 		got := r.run(e2e.Options{Mode: "replay", Workers: 1, Repeat: rounds, Names: []string{"mug"}}, slices.Repeat([]report.Status{report.Passed}, 2*rounds)...)

@@ -227,11 +227,11 @@ func TestADebouncedDraftIsNotCountedButClicksAre(t *testing.T) {
 	r.run(e2e.Options{}, report.Passed)
 	const draft, count = `put("/draft", { note: note.value })`, `put('/count', {})`
 	for why, page := range map[string]string{
-		"1 passed":                      editor(draft, `window.once ??= put("/draft", { note: "B" })`),
-		"1 passed ":                     editor(draft, "0"),
-		"the app refused PUT /draft":    editor(`"/draft"`, `"/draft?status=500"`),
-		"PUT /count was never sent":     editor(count, "window.once ??= "+count),
-		"POST /notes lost a value": editor("'/notes', { note: note.value }", "'/notes', { note: '' }"),
+		"1 passed":                   editor(draft, `window.once ??= put("/draft", { note: "B" })`),
+		"1 passed ":                  editor(draft, "0"),
+		"the app refused PUT /draft": editor(`"/draft"`, `"/draft?status=500"`),
+		"PUT /count was never sent":  editor(count, "window.once ??= "+count),
+		"POST /notes lost a value":   editor("'/notes', { note: note.value }", "'/notes', { note: '' }"),
 	} {
 		r.show("/", page)
 		holds(t, r.try(e2e.Options{Mode: "replay", StepTimeout: impatient}).printed, why)

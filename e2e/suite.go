@@ -42,7 +42,7 @@ func (s *suiteRun) run(ctx context.Context) error {
 			signIns := signIns{}
 			for j := s.queue.take(); j != nil; j = s.queue.take() {
 				j.result = s.runTest(ctx, j, signIns)
-				if j.result.Status.Bad() && s.options.FailFast {
+				if j.result.Status.Red() && s.options.FailFast {
 					s.queue.stop("a test failed under --fail-fast")
 				}
 				s.board.end(j)
@@ -122,6 +122,9 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 			last.Steps = append(last.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
 			result.Status, last.Status = report.Errored, report.Errored
 		}
+	}
+	if s.options.Prove && (result.Status == report.Passed || result.Status == report.Flaky) {
+		s.prove(ctx, j, outcome.writes, signIns, &result)
 	}
 	result.Duration = trace.Since(began)
 	return result

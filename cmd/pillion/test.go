@@ -78,6 +78,7 @@ func addTestFlags(flags *pflag.FlagSet, o *e2e.Options) {
 	flags.BoolVar(&o.Verify, "verify", false, "replay a new recording once before saving it")
 	flags.BoolVar(&o.ByHand, "by-hand", false, "do the model's part yourself, in the dashboard")
 	flags.BoolVar(&o.Hold, "hold", false, "keep a failed test's browser open in the dashboard; with FILE:LINE, stop before that line")
+	flags.BoolVar(&o.Prove, "prove", false, "run each passing test again without each of its writes, and fail one that does not notice")
 	flags.BoolVar(&o.AllowHealed, "allow-healed", false, "let a healed test pass although CI is set")
 	flags.BoolVar(&o.SkipUnchecked, "skip-unchecked", false, "without a model, skip a judge step whose screen has changed")
 	flags.BoolVar(&o.UpdateScreenshots, "update-screenshots", false, "take the baselines that are missing or differ")

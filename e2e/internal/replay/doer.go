@@ -5,6 +5,7 @@ package replay
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/steps"
+	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
+	"github.com/pillion-dev/pillion/internal/steps/vars"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
@@ -69,6 +72,16 @@ func (d *Doer) Do(ctx context.Context, run *steps.Run, args spec.Do) error {
 		return s.repair(ctx, e)
 	}
 	return err
+}
+
+// Memory returns what the test's steps have typed, chosen and pressed so far.
+func (d *Doer) Memory(p *page.Page, scope *vars.Scope) effect.Memory {
+	m := d.memory
+	m.Inputs = slices.Clone(m.Inputs)
+	for _, in := range p.Inputs {
+		m.Inputs = append(m.Inputs, effect.Input{Text: scope.Reveal(in.Text), Names: in.Names, Toggle: in.Toggle})
+	}
+	return m
 }
 
 // AwaitWrites waits for the answers to what the last acting step wrote, and returns those writes.

@@ -46,12 +46,8 @@ type sampler struct {
 
 func newSampler(d *Doer, run *steps.Run, goal string, rules spec.Writes) *sampler {
 	known := effect.Sample{
-		App: run.Page.App, Goal: run.Scope.Reveal(goal), Rules: rules, Began: time.Now(), Earlier: d.memory,
+		App: run.Page.App, Goal: run.Scope.Reveal(goal), Rules: rules, Began: time.Now(), Earlier: d.Memory(run.Page, run.Scope),
 		Changing: changingValues(run), File: uploads(d.Model.Sessions.Config().Settings.Files), Redact: run.Page.Redact,
-	}
-	known.Earlier.Inputs = slices.Clone(known.Earlier.Inputs)
-	for _, in := range run.Page.Inputs {
-		known.Earlier.Inputs = append(known.Earlier.Inputs, effect.Input{Text: run.Scope.Reveal(in.Text), Names: in.Names, Toggle: in.Toggle})
 	}
 	return &sampler{run: run, known: known, last: known.Began}
 }

@@ -101,7 +101,7 @@ func (s *Suite) junitCase(t Test, dir string) junitCase {
 		}
 	}
 	switch {
-	case t.Status == Failed, t.Status == Changed, t.Status == Healed && s.HealedFails:
+	case s.Fails(t) && t.Status != Errored:
 		c.Failure = problem
 	case t.Status == Errored:
 		c.Error = problem

@@ -12,7 +12,8 @@ import (
 )
 
 // Version is the format of report.json that is written, and the newest that is read.
-const Version = 1
+// Version 2 added the statuses changed and unproven, which a reader of version 1 would take for passes.
+const Version = 2
 
 // The results of steps are the step language's own.
 type (
@@ -26,16 +27,17 @@ type (
 
 // The statuses, worst first.
 const (
-	Errored = verdict.Errored
-	Failed  = verdict.Failed
-	Changed = verdict.Changed
-	Healed  = verdict.Healed
-	Flaky   = verdict.Flaky
-	Passed  = verdict.Passed
-	Skipped = verdict.Skipped
+	Errored  = verdict.Errored
+	Failed   = verdict.Failed
+	Changed  = verdict.Changed
+	Unproven = verdict.Unproven
+	Healed   = verdict.Healed
+	Flaky    = verdict.Flaky
+	Passed   = verdict.Passed
+	Skipped  = verdict.Skipped
 )
 
-var statuses = []Status{Errored, Failed, Changed, Healed, Flaky, Passed, Skipped}
+var statuses = []Status{Errored, Failed, Changed, Unproven, Healed, Flaky, Passed, Skipped}
 
 // A Suite is the result of one run, or of several shards together.
 type Suite struct {
@@ -142,7 +144,7 @@ func (t Test) Steps() []Step {
 func (t Test) Notable() []Step {
 	for _, attempt := range slices.Backward(t.Attempts) {
 		steps := slices.DeleteFunc(slices.Clone(attempt.Steps), func(s Step) bool {
-			return !s.Status.Bad() && s.Status != Changed && (s.Status != Healed || t.Status != Healed && t.Status != Changed)
+			return !s.Status.Red() && (s.Status != Healed || t.Status != Healed && t.Status != Changed)
 		})
 		if len(steps) > 0 {
 			return steps
@@ -223,13 +225,13 @@ func (s *Suite) Tallies() (all []Tally) {
 
 // Fails reports whether a test counts against the suite.
 func (s *Suite) Fails(t Test) bool {
-	return t.Status.Bad() || t.Status == Changed || t.Status == Healed && s.HealedFails
+	return t.Status.Red() || t.Status == Healed && s.HealedFails
 }
 
 // Verdict is Passed, Failed or Errored. A real failure outweighs a test that could not run.
 func (s *Suite) Verdict() Status {
 	switch {
-	case s.Count(Failed) > 0, s.Count(Changed) > 0, s.HealedFails && s.Count(Healed) > 0:
+	case s.Count(Failed) > 0, s.Count(Changed) > 0, s.Count(Unproven) > 0, s.HealedFails && s.Count(Healed) > 0:
 		return Failed
 	case s.Count(Errored) > 0:
 		return Errored

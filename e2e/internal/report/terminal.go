@@ -15,7 +15,7 @@ func (t Test) Line(style progress.Style) string {
 	switch t.Status {
 	case Skipped:
 		detail[1] = "skipped: " + t.Reason
-	case Changed, Healed, Flaky:
+	case Changed, Unproven, Healed, Flaky:
 		detail = append(detail, string(t.Status))
 	default:
 	}
@@ -45,7 +45,7 @@ func (s *Suite) Print(w io.Writer, o Output) {
 	for _, test := range s.Tests {
 		saved, offered = append(saved, test.Saved...), append(offered, test.Offered...)
 		if text := test.Explain(style, dir); text != "" {
-			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + map[Status]string{Flaky: " passed on a retry, after this", Changed: " has changed", Healed: " was healed"}[test.Status]
+			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + map[Status]string{Flaky: " passed on a retry, after this", Changed: " has changed", Unproven: " is unproven", Healed: " was healed"}[test.Status]
 			fmt.Fprintf(w, "\n%s\n%s", test.Status.Paint(style, heading), indent(text))
 		}
 	}

@@ -11,15 +11,12 @@ import (
 // lie changes a call, while the shop is told the truth behind the browser's back. It stands for
 // an app that shows what it meant to send.
 func lie(name, statement string) Variant {
-	v := beforeSend(name, `headers["`+realBody+`"] = JSON.stringify(body) ?? ""; `+statement)
-	v.Invisible = true
-	return v
+	return beforeSend(name, `headers["`+realBody+`"] = JSON.stringify(body) ?? ""; `+statement)
 }
 
 // ignoredFailure has the shop fail a write that it has made, and the page take no notice.
 func ignoredFailure(name, route string, status int) Variant {
 	v := replace(name, calls, "response.ok", "true")
-	v.Invisible = true
 	return on(v, route, func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
@@ -66,6 +63,7 @@ func Bugs(password string) []Variant {
 		doubled("item sent again later", "/api/cart/items", "setTimeout(() => AGAIN, 300)"),
 		unsent("order never sent", `path === "/api/orders"`),
 		unsent("removal never sent", `body?.quantity === 0`),
+		beforeSend("cart emptied on the way", `if (path === "/api/cart/items") await fetch("/api/cart", { method: "DELETE", headers })`),
 		lie("address dropped", `if (body?.address) delete body.address`),
 		lie("address cut short", `if (body?.address) body.address = body.address.slice(0, 8)`),
 		lie("shipping ignored", `if (body?.shipping) body.shipping = "standard"`),
@@ -74,7 +72,7 @@ func Bugs(password string) []Variant {
 		lie("fields swapped", `if (body?.address) [body.address, body.date] = [body.date, body.address]`),
 		lie("wrong product", `if (body?.product === "blue-mug") body.product = "blue-mug-xl"`),
 		lie("wrong quantity", `if (body?.quantity) body.quantity = 1`),
-		on(Variant{Name: "order answered with an error in a 201", Invisible: true}, "POST /api/orders", func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
+		on(Variant{Name: "order answered with an error in a 201"}, "POST /api/orders", func(w http.ResponseWriter, r *http.Request, shop http.Handler) {
 			answer := httptest.NewRecorder()
 			shop.ServeHTTP(answer, r)
 			w.Header().Set("Content-Type", "application/json")

@@ -14,8 +14,8 @@ import (
 // A Variant is one way in which the shop can differ.
 type Variant struct {
 	Name string
-	// Invisible marks a bug that leaves every page as it should be.
-	Invisible bool
+	// NeedsHeal marks a harmless change that a replay is right not to guess at.
+	NeedsHeal bool
 
 	edits []edit
 	// around, if set, stands between the browser and the shop.

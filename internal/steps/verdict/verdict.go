@@ -16,19 +16,23 @@ type Status string
 
 // The statuses, worst first.
 const (
-	Errored Status = "error" // the browser, the model or the app was not there to be used
-	Failed  Status = "failed"
-	Changed Status = "changed" // the app writes something new, or elsewhere, which a person must accept
-	Healed  Status = "healed"  // the model found its way where the recording did not
-	Flaky   Status = "flaky"   // it passed on a retry
-	Passed  Status = "passed"
-	Skipped Status = "skipped"
+	Errored  Status = "error" // the browser, the model or the app was not there to be used
+	Failed   Status = "failed"
+	Changed  Status = "changed"  // the app writes something new, or elsewhere, which a person must accept
+	Unproven Status = "unproven" // it also passes when one of its writes never reaches the app
+	Healed   Status = "healed"   // the model found its way where the recording did not
+	Flaky    Status = "flaky"    // it passed on a retry
+	Passed   Status = "passed"
+	Skipped  Status = "skipped"
 )
 
 // Bad reports whether the status is a failure or an error.
 func (s Status) Bad() bool { return s == Failed || s == Errored }
 
-var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Changed: "≠", Healed: "↻", Flaky: "~", Skipped: "-"}
+// Red reports whether the status fails a suite wherever it runs. The steps after a changed one are still run.
+func (s Status) Red() bool { return s.Bad() || s == Changed || s == Unproven }
+
+var marks = map[Status]string{Passed: "✓", Failed: "✗", Errored: "!", Changed: "≠", Unproven: "?", Healed: "↻", Flaky: "~", Skipped: "-"}
 
 // Mark is the sign of a status.
 func (s Status) Mark() string { return marks[s] }
@@ -36,7 +40,7 @@ func (s Status) Mark() string { return marks[s] }
 // Paint gives a text the status's colour.
 func (s Status) Paint(style progress.Style, text string) string {
 	switch {
-	case s.Bad(), s == Changed:
+	case s.Red():
 		return style.Bad(text)
 	case s == Passed:
 		return style.Good(text)

@@ -13,6 +13,7 @@ export const outcomes = {
   bad: [
     "failed",
     "changed",
+    "unproven",
     "error",
     "gave_up",
     "max_turns",

@@ -14,6 +14,7 @@ const order = [
   "failed",
   "error",
   "changed",
+  "unproven",
   "healed",
   "flaky",
   "running",
