@@ -82,7 +82,7 @@ func (s *suiteRun) newAttempt(j *job, mode replay.Mode, fresh map[string][]recor
 		Rules:         j.test.Writes,
 		Model:         steps.Model{Sessions: s.sessions, Adjust: s.meter.guard},
 		AwaitPerson:   a.awaitPerson,
-		Books:         s.store.recordingsOf(j.test, fresh),
+		Files:         s.store.recordingsOf(j.test, fresh),
 		Fresh:         map[string][]recording.Entry{},
 	}
 	a.runner = &steps.Runner{

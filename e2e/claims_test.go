@@ -114,7 +114,9 @@ func TestAStepThatIsFinishedByHandIsHeldToItsRecording(t *testing.T) {
 	t.Parallel()
 	r := recordOrder(t)
 	old, hold := r.read(book), e2e.Options{Mode: "replay", Hold: true, StepTimeout: impatient}
-	at := func(row string) *actions.Point { return r.find(browser.Query{Text: "Buy", In: &browser.Query{Text: row}}).Point }
+	at := func(row string) *actions.Point {
+		return r.find(browser.Query{Text: "Buy", In: &browser.Query{Text: row}}).Point
+	}
 	for why, c := range map[string]struct {
 		page, row string
 		kind      actions.Kind
@@ -133,7 +135,9 @@ func TestAStepThatIsFinishedByHandIsHeldToItsRecording(t *testing.T) {
 
 func TestAHealThatWritesNothingMustStillTakeTheSameRow(t *testing.T) {
 	t.Parallel()
-	page := func(label string) string { return store(`await post("/orders", { name, note: note.value });`, "", ">Order<", ">"+label+"<") }
+	page := func(label string) string {
+		return store(`await post("/orders", { name, note: note.value });`, "", ">Order<", ">"+label+"<")
+	}
 	r := newRig(t)
 	r.show("/", page("Order"))
 	r.write("a.test.yaml", orderTest)

@@ -67,7 +67,7 @@ func (s *store) offer(test *spec.Test, fresh map[string][]recording.Entry) (offe
 }
 
 // writeOffer is called with the lock held.
-func (s *store) writeOffer(path string, old, next recording.Book) error {
+func (s *store) writeOffer(path string, old, next recording.File) error {
 	data, err := json.MarshalIndent(offer{offerVersion, portable(path), fingerprint(old.Encode()), next.Encode()}, "", "  ")
 	if err == nil {
 		err = files.Save(offerPath(s.out, path), data, 0o644)
@@ -119,7 +119,7 @@ func Accept(out string) (accepted []string, err error) {
 	return accepted, nil
 }
 
-func readOffer(path string) (o offer, healed recording.Book, err error) {
+func readOffer(path string) (o offer, healed recording.File, err error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return o, healed, err

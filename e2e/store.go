@@ -20,20 +20,20 @@ type store struct {
 	out string
 
 	mu      sync.Mutex
-	loaded  map[string]recording.Book
+	loaded  map[string]recording.File
 	offered map[string]bool
 }
 
 func newStore(out string) *store {
-	return &store{out: out, loaded: map[string]recording.Book{}, offered: map[string]bool{}}
+	return &store{out: out, loaded: map[string]recording.File{}, offered: map[string]bool{}}
 }
 
 // recordedSteps lists a test's do and judge steps by the files of their recordings.
 func recordedSteps(test *spec.Test) map[string][]*spec.Step {
 	steps := map[string][]*spec.Step{}
 	for _, step := range test.AllSteps() {
-		if step.Book != "" {
-			steps[step.Book] = append(steps[step.Book], step)
+		if step.Recording != "" {
+			steps[step.Recording] = append(steps[step.Recording], step)
 		}
 	}
 	return steps
@@ -68,10 +68,10 @@ func (s *store) checkWritable(test *spec.Test, mode replay.Mode) error {
 }
 
 // recordingsOf returns a test's recordings, with the fresh entries in the place of the old.
-func (s *store) recordingsOf(test *spec.Test, fresh map[string][]recording.Entry) map[string]recording.Book {
+func (s *store) recordingsOf(test *spec.Test, fresh map[string][]recording.Entry) map[string]recording.File {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all := map[string]recording.Book{}
+	all := map[string]recording.File{}
 	for path, steps := range recordedSteps(test) {
 		all[path] = s.loaded[path].With(fresh[path], steps)
 	}

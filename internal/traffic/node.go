@@ -130,6 +130,9 @@ type parsed struct {
 	loaded               []*Node
 }
 
+// SizeSuffix ends the name under which a form's file has its size. Its content is not known.
+const SizeSuffix = " (size)"
+
 // Sent returns all that the call carried but its path: its body, and beside that its query and its inline arguments.
 // A body that is a single value is named "(body)". The tree is shared, and must not be changed.
 func (c Call) Sent() *Node {
@@ -152,6 +155,12 @@ func (c Call) Sent() *Node {
 				child.Parent = root
 			}
 			root.Children = append(root.Children, beside.Children...)
+		}
+		for _, field := range c.Form {
+			if field.File != nil && field.Value == "" && field.File.Size >= 0 {
+				size := &Node{Key: field.Name + SizeSuffix, Shape: Number, Value: strconv.FormatInt(field.File.Size, 10), Parent: root}
+				root.Children = append(root.Children, size)
+			}
 		}
 		c.parsed.sent = root
 	})

@@ -110,6 +110,8 @@ type PageClaim struct {
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
 	Times  int  `json:"times,omitempty"`
 	NewRow bool `json:"new_row,omitempty"`
+	// Once is true if no more than one row of a list may come to show it.
+	Once bool `json:"once,omitempty"`
 	// Notice is the wording of a toast, with a star for the value. It may go or be reworded, but not show another value.
 	Notice string `json:"notice,omitempty"`
 

@@ -146,7 +146,7 @@ func (x *explainer) ownerOf(it item) string {
 // fromInputs returns the ways in which a field holds what was typed or chosen.
 func (x *explainer) fromInputs(f field) (found []Value) {
 	for _, in := range x.inputs {
-		if in.file && x.holdsFile(in.Text, f.value) {
+		if in.file && x.holdsFile(in.Text, f) {
 			return []Value{{Field: f.claimed(), Is: File, Value: in.Text}}
 		}
 		v, ok := in.in(f)
@@ -193,12 +193,16 @@ func strictest(found []Value) []Value {
 	})
 }
 
-func (r *run) holdsFile(name, value string) bool {
-	if r.File == nil {
+// holdsFile reports whether a field has a file's content, as it is or in base64. Of a form's file, only the size is known.
+func (r *run) holdsFile(name string, f field) bool {
+	if r.File == nil || r.File(name) == "" {
 		return false
 	}
 	content := r.File(name)
-	return content != "" && (strings.TrimSpace(value) == strings.TrimSpace(content) || strings.HasSuffix(value, base64.StdEncoding.EncodeToString([]byte(content))))
+	if strings.HasSuffix(f.key, traffic.SizeSuffix) {
+		return f.value == strconv.Itoa(len(content))
+	}
+	return strings.TrimSpace(f.value) == strings.TrimSpace(content) || strings.HasSuffix(f.value, base64.StdEncoding.EncodeToString([]byte(content)))
 }
 
 // explainLists claims how long each list is that was not loaded, and where in it a row has been put.

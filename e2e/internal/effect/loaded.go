@@ -222,6 +222,23 @@ func (l *loadedData) namedInGoal() []string {
 	return names
 }
 
+// namesOfID lists the names of the loaded records that have an id.
+func (l *loadedData) namesOfID(id string) (names []string) {
+	for _, d := range l.all() {
+		for n := range d.root.All() {
+			if n.Value != id || n.Parent == nil || !sameName(n.Key, "id") || d.fromPage {
+				continue
+			}
+			for _, member := range n.Parent.Children {
+				if hasWord(member.Key, nameWords) && !weak(member.Value) && len(member.Value) <= maxName && !slices.Contains(names, member.Value) {
+					names = append(names, member.Value)
+				}
+			}
+		}
+	}
+	return names
+}
+
 // given returns the values that the app has given out by some time, outside of any list, by their keys.
 func (l *loadedData) given(by time.Time) (facts []fact) {
 	var visit func(n *traffic.Node)

@@ -210,14 +210,15 @@ func (r *run) recordValue(value string, subjects []string, writes, deletes bool)
 	if stayed && len(before) > 0 && (writes || r.isNameOfRow(value)) {
 		claim.Times = len(before) + 1
 	}
-	claim.NewRow = stayed && writes && !weak(value) && !r.isNameOfRow(value) && newRows(before, after) == 1 && len(r.End.Rows) > len(base.Rows)
+	claim.Once = stayed && writes && !weak(value) && newRows(before, after) == 1
+	claim.NewRow = claim.Once && !r.isNameOfRow(value) && len(r.End.Rows) > len(base.Rows)
 	for _, name := range subjects {
 		shares, _ := sharesRow(r.End, name, value)
 		shared, _ := sharesRow(base, name, value)
 		// Of two values in one row, the row goes by the name that was pressed or else by the longer.
 		names := r.isNameOfRow(name) || len(name) > len(value) && !r.isNameOfRow(value)
 		if name != value && !weak(name) && names && shares && (!shared || !stayed) {
-			return []PageClaim{{Shows: value, In: name}}
+			return []PageClaim{{Shows: value, In: name, Once: claim.Once}}
 		}
 	}
 	return []PageClaim{claim}

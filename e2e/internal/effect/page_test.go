@@ -55,6 +55,7 @@ func TestANewRow(t *testing.T) {
 		"other rows":     then(passes, "- ada@example.test, Editor", "- bo@example.test, Owner; - al@example.test, Viewer"),
 		"not shown":      then(v.PageDiffers, "- Fix the error log, Editor; ", ""),
 		"shown twice":    then(v.PageDiffers, "; !", "; - Fix the error log, Editor; !"),
+		"on every row":   then(v.PageDiffers, "page /: - ada@example.test, Editor\n", "page /: - ada@example.test, Viewer\n"),
 		"another choice": then(v.PageDiffers, "log, Editor", "log, Viewer"),
 	})
 }

@@ -36,8 +36,8 @@ func (r *run) checkPage(p PageClaim, c Claims) string {
 		return fmt.Sprintf("%s is not in the row of %s", r.quote(p.Shows), r.quote(p.In))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return r.quote(p.Shows) + " is shown no more often than before the step"
-	case compared && p.NewRow && newRows(before, after) > 1:
-		return fmt.Sprintf("%s is in %d new rows", r.quote(p.Shows), newRows(before, after))
+	case compared && p.Once && newRows(before, after) > 1:
+		return fmt.Sprintf("%s has come to %d rows, not one", r.quote(p.Shows), newRows(before, after))
 	}
 	return ""
 }

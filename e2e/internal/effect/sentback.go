@@ -94,7 +94,7 @@ func (r *run) echoClaims(s *sent, e echo, values []Value) []Value {
 func (r *run) isRecordOf(name string, s *sent, n *traffic.Node) bool {
 	facts := r.factsOf(name, s.Started)
 	isItsID := func(id string) bool {
-		return slices.ContainsFunc(facts, func(f fact) bool { return f.isID() && f.trust("") >= 4 && f.holds(id) })
+		return slices.ContainsFunc(facts, func(f fact) bool { return f.isID() && f.trust("") >= likelyID && f.holds(id) })
 	}
 	if n.IsLeaf() {
 		return words.Squash(n.Value) == words.Squash(name) || isItsID(n.Value) || n.Parent.Shape == traffic.Object && isItsID(n.Key)

@@ -25,15 +25,20 @@ func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
 	for _, source := range []string{inAddress, inHeading, inForm} {
 		v := Value{Field: f.claimed(), Is: PageID, From: []string{source}}
 		mayBeID := (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value)
-		if mayBeID && len(x.pageIDs(source, x.s, f)) > 0 && x.holds(v, x.s, f) {
+		// Where several headings have records, as the columns of a board do, none of them is the page's subject.
+		known := x.pageIDs(source, x.s, f)
+		if mayBeID && len(known) > 0 && !slices.ContainsFunc(known, func(other fact) bool { return !other.holds(f.value) }) {
 			return v, true
 		}
 	}
 	if v, ok := x.fromAnswer(f); ok {
 		return v, true
 	}
-	if f.inPath() || len(f.items) > 0 && on == "" && !x.isNewItem(f) {
+	if len(f.items) > 0 && on == "" && !x.isNewItem(f) {
 		return Value{}, false
+	}
+	if v, ok := x.fromOtherRecord(f); ok || f.inPath() {
+		return v, ok
 	}
 	return x.asConstant(f)
 }
@@ -91,7 +96,7 @@ func (x *explainer) plausible(f field, known fact, pressed bool) bool {
 		return pressed && hasWord(f.name, []string{"price", "amount", "cost"})
 	}
 	isOther := hasWord(f.name, quantityWords) || hasWord(f.name, derivedWords) || hasWord(f.name, volatileWords) || f.node != nil && f.node.Shape == traffic.Boolean
-	return known.isID() && !isOther && (pressed || known.trust(f.name) >= 5 && (f.inPath() || namesID(f.name)))
+	return known.isID() && !isOther && (pressed || known.trust(f.name) >= trustedID && (f.inPath() || namesID(f.name)))
 }
 
 // pageIDs returns the texts in which the id of a page's subject is, from one source.
@@ -105,7 +110,7 @@ func (r *run) pageIDs(source string, s *sent, f field) (facts []fact) {
 	case inHeading:
 		for _, line := range page.Lines {
 			if line.Heading && line.Row == browser.NoRow {
-				facts = append(facts, slices.DeleteFunc(r.loaded.beside(line.Text, nil, s.Started), func(known fact) bool { return known.trust(f.name) < 5 })...)
+				facts = append(facts, slices.DeleteFunc(r.loaded.beside(line.Text, nil, s.Started), func(known fact) bool { return known.trust(f.name) < trustedID })...)
 			}
 		}
 	case inForm:
@@ -129,6 +134,22 @@ func (x *explainer) fromAnswer(f field) (Value, bool) {
 				v.Value = f.value
 			}
 			return v, true
+		}
+	}
+	return Value{}, false
+}
+
+// fromOtherRecord explains the id of something that the page chose by itself, such as the next column.
+// It is held to that record's name only while the page's data is the same.
+func (x *explainer) fromOtherRecord(f field) (Value, bool) {
+	if !f.inPath() && !namesID(f.name) && (weak(f.value) || !isID(f.value)) || volatile(f.name, f.value) {
+		return Value{}, false
+	}
+	for _, name := range x.loaded.namesOfID(f.value) {
+		holding := slices.DeleteFunc(x.factsOf(name, x.s.Started), func(known fact) bool { return known.value != f.value || known.trust(f.name) < trustedID })
+		if len(holding) > 0 && slices.ContainsFunc(x.pages(), func(page browser.Snapshot) bool { return countShown(page, name) > 0 }) {
+			// A small id may be that of any record, which only a second sample can make unlikely.
+			return Value{Field: f.claimed(), Is: RowID, Row: name, From: bestSources(holding, f.name), SameData: true, unsure: weak(f.value)}, true
 		}
 	}
 	return Value{}, false

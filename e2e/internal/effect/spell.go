@@ -97,7 +97,7 @@ func (p PageClaim) String() string {
 	case p.Under != "":
 		return fmt.Sprintf("%q appears under %q", p.Shows, p.Under)
 	case p.NewRow:
-		return fmt.Sprintf("%q appears in one new row", p.Shows)
+		return fmt.Sprintf("%q appears in a new row", p.Shows)
 	}
 	return fmt.Sprintf("%q appears on the page", p.Shows)
 }

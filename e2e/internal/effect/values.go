@@ -42,7 +42,7 @@ func (r *run) holds(v Value, s *sent, f field) bool {
 	literal := v.Value != "" && v.heldBy(f.value)
 	switch v.Is {
 	case File:
-		return r.holdsFile(v.Value, f.value)
+		return r.holdsFile(v.Value, f)
 	case Entered:
 		return slices.ContainsFunc(r.inputs, func(in Input) bool {
 			return !in.old && !in.label && len(in.Names) > 0 && in.Text != "" && (in.mixed || !slices.ContainsFunc(r.inputs, Input.isMixed)) && hasAllWords(f.value, in.Text)

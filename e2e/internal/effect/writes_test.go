@@ -101,6 +101,15 @@ func TestARowsIDIsLookedUpAnew(t *testing.T) {
 			"another comment": then(v.LostValue, "/c81f9a20", "/aa3f9a21"),
 		})
 	})
+	t.Run("of a record that the page chose", func(t *testing.T) {
+		try(t, `
+			GET /board 200||[{"id": "c71f0a9e", "name": "Doing"}, {"id": "d02b77c1", "name": "Done"}]
+			page /: # Doing; # Done
+			click
+			POST /advance 200|{"to": "c71f0a9e"}`, map[string]change{
+			"another": then(v.LostValue, `"to": "c71f0a9e"`, `"to": "d02b77c1"`), "other ids": then(passes, "c71f", "e55a"),
+		})
+	})
 	t.Run("in a list of picked rows", func(t *testing.T) {
 		try(t, `
 			press Lunch|data-id=4

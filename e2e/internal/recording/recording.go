@@ -23,8 +23,8 @@ const (
 	maxMegabytes = 16
 )
 
-// A Book is one file of recordings.
-type Book struct {
+// A File holds the recordings of one test file or steps file.
+type File struct {
 	Version int     `json:"version"`
 	Steps   []Entry `json:"steps"`
 }
@@ -58,17 +58,17 @@ func (e Entry) sameStep(other Entry) bool {
 }
 
 // Find returns a step's recording.
-func (b Book) Find(step *spec.Step) (Entry, bool) {
-	i := slices.IndexFunc(b.Steps, For(step).sameStep)
+func (f File) Find(step *spec.Step) (Entry, bool) {
+	i := slices.IndexFunc(f.Steps, For(step).sameStep)
 	if i < 0 {
 		return Entry{}, false
 	}
-	return b.Steps[i], true
+	return f.Steps[i], true
 }
 
-// With returns a book of these steps, in their order, in which the fresh entries replace the old.
-func (b Book) With(fresh []Entry, steps []*spec.Step) Book {
-	all, next := Book{Steps: slices.Concat(fresh, b.Steps)}, Book{Version: Version, Steps: []Entry{}}
+// With returns a file of these steps, in their order, in which the fresh entries replace the old.
+func (f File) With(fresh []Entry, steps []*spec.Step) File {
+	all, next := File{Steps: slices.Concat(fresh, f.Steps)}, File{Version: Version, Steps: []Entry{}}
 	for _, step := range steps {
 		if entry, ok := all.Find(step); ok {
 			next.Steps = append(next.Steps, entry)
@@ -77,65 +77,65 @@ func (b Book) With(fresh []Entry, steps []*spec.Step) Book {
 	return next
 }
 
-// Load reads a book. A file that does not exist is an empty one.
-func Load(path string) (Book, error) {
+// Load reads a file. One that does not exist is empty.
+func Load(path string) (File, error) {
 	data, err := files.ReadText(path, maxMegabytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Book{Version: Version, Steps: []Entry{}}, nil
+		return File{Version: Version, Steps: []Entry{}}, nil
 	} else if err != nil {
-		return Book{}, err
+		return File{}, err
 	}
-	book, err := Parse(data)
+	file, err := Parse(data)
 	if err != nil {
-		return book, fmt.Errorf("%s: %w", path, err)
+		return file, fmt.Errorf("%s: %w", path, err)
 	}
-	return book, nil
+	return file, nil
 }
 
-// Parse reads a book's content.
-func Parse(data []byte) (book Book, err error) {
+// Parse reads a file's content.
+func Parse(data []byte) (file File, err error) {
 	if version := gjson.GetBytes(data, "version").Int(); version > Version {
-		return book, fmt.Errorf("this recording has format %d, and this pillion reads up to %d: upgrade pillion", version, Version)
+		return file, fmt.Errorf("this recording has format %d, and this pillion reads up to %d: upgrade pillion", version, Version)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	switch err = decoder.Decode(&book); {
+	switch err = decoder.Decode(&file); {
 	case err != nil && bytes.Contains(data, []byte("\n=======")):
 		err = errors.New("it has the markers of a merge conflict")
 	case err == nil && !gjson.ValidBytes(data):
 		err = errors.New("there is text after its end")
 	case err == nil:
-		err = book.upgrade().check()
+		err = file.upgrade().check()
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:min(int(syntax.Offset), len(data))], []byte("\n")), err)
 	}
 	if err != nil {
-		return Book{}, fmt.Errorf("this recording is broken (%w): restore it from version control, or delete it and record again", err)
+		return File{}, fmt.Errorf("this recording is broken (%w): restore it from version control, or delete it and record again", err)
 	}
-	return book.upgrade(), nil
+	return file.upgrade(), nil
 }
 
 // upgrade returns a file of an older version in today's terms.
-func (b Book) upgrade() Book {
-	if b.Version != 1 {
-		return b
+func (f File) upgrade() File {
+	if f.Version != 1 {
+		return f
 	}
-	b.Version, b.Steps = Version, slices.Clone(b.Steps)
-	for i, e := range b.Steps {
+	f.Version, f.Steps = Version, slices.Clone(f.Steps)
+	for i, e := range f.Steps {
 		if e.Do != "" {
-			b.Steps[i].Claims = e.Upgrade()
+			f.Steps[i].Claims = e.Upgrade()
 		}
 	}
-	return b
+	return f
 }
 
-func (b Book) check() error {
-	if b.Version < 1 {
+func (f File) check() error {
+	if f.Version < 1 {
 		return errors.New("it has no version")
 	}
-	for i, e := range b.Steps {
-		if (e.Do == "") == (e.Judge == "") || slices.ContainsFunc(b.Steps[:i], e.sameStep) {
+	for i, e := range f.Steps {
+		if (e.Do == "") == (e.Judge == "") || slices.ContainsFunc(f.Steps[:i], e.sameStep) {
 			return fmt.Errorf("step %d is incomplete, or there twice", i+1)
 		}
 		for _, action := range e.Actions {
@@ -151,19 +151,19 @@ func (b Book) check() error {
 }
 
 // Sure returns the file as it is stored: without the claims that rest on one run and are not sure.
-func (b Book) Sure() Book {
-	b.Steps = slices.Clone(b.Steps)
-	for i, e := range b.Steps {
-		b.Steps[i].Claims, b.Steps[i].Unconfirmed = e.Sure(), false
+func (f File) Sure() File {
+	f.Steps = slices.Clone(f.Steps)
+	for i, e := range f.Steps {
+		f.Steps[i].Claims, f.Steps[i].Unconfirmed = e.Sure(), false
 	}
-	return b
+	return f
 }
 
 // linesDownTo gives a line to each step's member, and to each of its actions.
 const linesDownTo = 4
 
 // Encode returns the file's content. Each action and each claim has one line, so that a diff shows which changed.
-func (b Book) Encode() []byte { return jsonlayout.Marshal(b.Sure(), linesDownTo, "values") }
+func (f File) Encode() []byte { return jsonlayout.Marshal(f.Sure(), linesDownTo, "values") }
 
 // AsWritten lays out the content of a file of version 1 as that version wrote it, whatever an editor or git has done to it since.
 func AsWritten(path string) ([]byte, error) {
@@ -171,5 +171,5 @@ func AsWritten(path string) ([]byte, error) {
 	return jsonlayout.Marshal(json.RawMessage(data), linesDownTo), err
 }
 
-// Equal reports whether two books say the same, however their files are laid out.
-func (b Book) Equal(other Book) bool { return bytes.Equal(b.Encode(), other.Encode()) }
+// Equal reports whether two files say the same, however their files are laid out.
+func (f File) Equal(other File) bool { return bytes.Equal(f.Encode(), other.Encode()) }

@@ -33,7 +33,7 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if book, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && !book.Steps[0].Upgraded {
+		if file, err := Load(path); !strings.Contains(fmt.Sprint(err), want) || err == nil && !file.Steps[0].Upgraded {
 			t.Errorf("%.60q: got %v, want %s", content, err, want)
 		}
 	}
@@ -42,12 +42,12 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(sample(f)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		book, err := Parse(data)
+		file, err := Parse(data)
 		if err != nil {
 			return
 		}
-		if again, err := Parse(book.Encode()); err != nil || !again.Equal(book) {
-			t.Errorf("%v does not survive being written: %v", book, err)
+		if again, err := Parse(file.Encode()); err != nil || !again.Equal(file) {
+			t.Errorf("%v does not survive being written: %v", file, err)
 		}
 	})
 }

@@ -38,7 +38,7 @@ func (s *doStep) perform(ctx context.Context) error {
 		return s.replay(ctx)
 	case s.doer.Mode == Replay:
 		return verdict.NoTargetf("%s, and --mode replay asks no model", why).
-			WithHint("record it with --mode auto and a model's key, or with --mode record --by-hand, and commit " + s.run.Step.Book)
+			WithHint("record it with --mode auto and a model's key, or with --mode record --by-hand, and commit " + s.run.Step.Recording)
 	}
 	did, err := s.delegate(ctx, s.goal)
 	if err != nil {
@@ -53,7 +53,7 @@ func (s *doStep) perform(ctx context.Context) error {
 
 // recall fills in the step's recording, or says why it has none.
 func (s *doStep) recall() (why string) {
-	entry, found := s.doer.Books[s.run.Step.Book].Find(s.run.Step)
+	entry, found := s.doer.Files[s.run.Step.Recording].Find(s.run.Step)
 	if !found {
 		return "this step has no recording"
 	}

@@ -49,8 +49,8 @@ type Doer struct {
 	// AwaitPerson pauses the present session until somebody hands it back.
 	AwaitPerson func(ctx context.Context, kind, text string, step verdict.Step) error
 
-	// Books has the recordings, and Fresh gets the new ones, by the files that they belong in.
-	Books map[string]recording.Book
+	// Files has the recordings, and Fresh gets the new ones, by the files that they belong in.
+	Files map[string]recording.File
 	Fresh map[string][]recording.Entry
 
 	memory effect.Memory
@@ -96,7 +96,7 @@ func (d *Doer) AwaitWrites(ctx context.Context, run *steps.Run) ([]effect.Write,
 }
 
 func (d *Doer) keep(step *spec.Step, entry recording.Entry) {
-	d.Fresh[step.Book] = append(d.Fresh[step.Book], entry)
+	d.Fresh[step.Recording] = append(d.Fresh[step.Recording], entry)
 }
 
 // unnamed returns the values of a step's steady variables that a recording does not hold by name.

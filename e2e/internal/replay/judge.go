@@ -17,7 +17,7 @@ func (d *Doer) Judge(ctx context.Context, run *steps.Run, args spec.Judge) error
 		return err
 	}
 	hasModel := d.Model.Missing(ctx) == nil
-	entry, recorded := d.Books[run.Step.Book].Find(run.Step)
+	entry, recorded := d.Files[run.Step.Recording].Find(run.Step)
 	values := unnamed(run, "")
 	recorded = recorded && maps.Equal(entry.With, values) && (d.Mode != Record || !hasModel)
 	var seen expect.Capture

@@ -70,7 +70,7 @@ func (r *recorder) entry(replayed []recording.Action, did attempt) (recording.En
 	}
 	entry := recording.For(run.Step)
 	entry.Actions = r.mapping(run.Scope.Namer(entry.Do)).Actions(slices.Concat(replayed, built))
-	entry.With = unnamed(run, string(recording.Book{Steps: []recording.Entry{{Actions: entry.Actions}}}.Encode()))
+	entry.With = unnamed(run, string(recording.File{Steps: []recording.Entry{{Actions: entry.Actions}}}.Encode()))
 	return entry, true
 }
 

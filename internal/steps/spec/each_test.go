@@ -67,7 +67,7 @@ func TestEachRowHasItsOwnNameAndRecording(t *testing.T) {
 	tests, err := loadRows(t, "rows.csv", "size,unit_price\nX Large,1\nsmall,2\nsmall,3")
 	var got []string
 	for _, test := range tests {
-		got = append(got, test.Name+" "+test.Steps[0].Book)
+		got = append(got, test.Name+" "+test.Steps[0].Recording)
 	}
 	want := []string{
 		"A X Large mug a.row-x_large.recording.json",

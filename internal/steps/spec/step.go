@@ -58,9 +58,9 @@ type Step struct {
 	Text string
 	// Args still hold their ${NAME}s. Bind fills them in.
 	Args Args
-	// Book is the file of a do or judge step's recording, and Nth counts the earlier steps of the same words in it.
-	Book string
-	Nth  int
+	// Recording is the file of a do or judge step's recording, and Nth counts the earlier steps of the same words in it.
+	Recording string
+	Nth       int
 
 	body *yamlfile.Node // a map of all its keys; nil in a step that a program made
 }

@@ -280,11 +280,11 @@ func (r *reader) addUser(pair yamlfile.Pair) {
 }
 
 // number says where each do and judge step is recorded.
-func number(book string, steps []*Step) {
+func number(file string, steps []*Step) {
 	seen := map[[2]string]int{}
 	for _, step := range steps {
 		if key := [2]string{step.Verb, step.Words()}; key[1] != "" {
-			step.Book, step.Nth = book, seen[key]
+			step.Recording, step.Nth = file, seen[key]
 			seen[key]++
 		}
 	}
