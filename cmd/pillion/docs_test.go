@@ -118,7 +118,8 @@ func TestDocsYAMLIsAccepted(t *testing.T) {
 		for _, block := range blocks(text, "yaml") {
 			const check = "- expect: Done\n"
 			switch {
-			case slices.Contains([]string{"docs/cli.md", "docs/models.md", "docs/security.md", "docs/tools.md"}, page):
+			case slices.Contains([]string{"docs/cli.md", "docs/models.md", "docs/security.md", "docs/tools.md"}, page), strings.HasPrefix(block, "# pillion.yaml"):
+				st.Check(t, os.WriteFile(".env", nil, 0o644))
 				st.Check(t, os.WriteFile("config.yaml", []byte(block), 0o644))
 				config := pillion.DefaultConfig()
 				st.Check(t, config.Load("config.yaml"))
@@ -133,7 +134,7 @@ func TestDocsYAMLIsAccepted(t *testing.T) {
 				block += "steps:\n" + check
 			}
 			st.Check(t, os.WriteFile("a.test.yaml", []byte(block), 0o644))
-			if _, err := (&spec.Loader{World: spec.World{Names: []string{"mail"}}}).Load("a.test.yaml"); err != nil {
+			if _, err := (&spec.Loader{World: spec.World{Names: []string{"mail"}, Secrets: []string{"SHOP_PASSWORD"}}}).Load("a.test.yaml"); err != nil {
 				t.Errorf("%s: %v in\n%s", page, err, block)
 			}
 		}

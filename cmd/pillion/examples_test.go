@@ -52,7 +52,10 @@ func TestExampleClients(t *testing.T) {
 var notRun = regexp.MustCompile(`^(docker|cp|export|go (test|install)) `)
 
 // waitsFor is what a command that does not end by itself prints once it works.
-var waitsFor = map[string]string{"pillion serve": "API and MCP", "pillion view": "Dashboard", "--by-hand": "Your turn in Buy a mug"}
+var waitsFor = map[string]string{
+	"pillion serve": "API and MCP", "pillion view": "Dashboard", "pillion record": "#token=", ":12 --hold": "#token=",
+	"--by-hand": "Your turn in Buy a mug", "--on-change": "Waiting for a file",
+}
 
 // TestExampleCommands runs each page's commands in order, in a project that has the README's test, a run and a heal.
 func TestExampleCommands(t *testing.T) {
@@ -74,7 +77,7 @@ func TestExampleCommands(t *testing.T) {
 		if page == "docs/api.md" {
 			lines = strings.Join(blocks(text, "console"), "")
 		}
-		if lines == "" {
+		if lines == "" || page == tutorial {
 			continue
 		}
 		t.Run(page, func(t *testing.T) {
@@ -102,6 +105,7 @@ func newProject(t *testing.T, url, test string) string {
 	heal := os.DirFS(filepath.Join(repository, "e2e/testdata/v1"))
 	st.Check(t, errors.Join(os.CopyFS(".", heal), os.CopyFS("pillion-out", heal), os.CopyFS("downloaded", heal), os.Mkdir("tests", 0o755)))
 	st.Check(t, os.WriteFile("tests/checkout.test.yaml", []byte(test), 0o644))
+	st.Check(t, os.WriteFile(".env", nil, 0o644))
 	st.Check(t, os.WriteFile("pillion.yaml", []byte("url: "+url), 0o644))
 	t.Setenv("OPENAI_API_KEY", "sk-revoked")
 	result, _ := call(t, exitCouldNotRun, "run", "--json", "Buy a blue mug")
@@ -120,8 +124,7 @@ func runLine(t *testing.T, line string) {
 	case words[0] != "pillion":
 		t.Fatal("this command is unknown")
 	}
-	quoted := st.Must(exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output())
-	args := strings.Split(strings.TrimSpace(string(quoted)), "\n")[1:]
+	args := argumentsOf(t, line)
 	for sign, output := range waitsFor {
 		if strings.Contains(line, sign) {
 			p := spawn(t, args...)
@@ -131,4 +134,10 @@ func runLine(t *testing.T, line string) {
 		}
 	}
 	call(t, exitOK, args...)
+}
+
+// argumentsOf splits a command as a shell does, and drops its name.
+func argumentsOf(t *testing.T, line string) []string {
+	words := st.Must(exec.CommandContext(t.Context(), "sh", "-c", `printf '%s\n' `+line).Output())
+	return strings.Split(strings.TrimSpace(string(words)), "\n")[1:]
 }
