@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"html"
 	"io"
@@ -19,6 +20,11 @@ import (
 )
 
 const password = `tr0ub4dor &3/"é'<😀`
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may set another
+	m.Run()
+}
 
 func setOf(t interface{ Fatal(...any) }, value string) *secret.Set {
 	set := new(secret.Set)

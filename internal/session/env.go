@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/pillion-dev/pillion/actions"
-	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/outline"
+	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/loop"
 )

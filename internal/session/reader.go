@@ -10,7 +10,8 @@ import (
 	"github.com/pillion-dev/pillion/loop"
 )
 
-// A reader is a session as [loop.Page]. The loop redacts its answers.
+// A reader is a session as [loop.Page]. Its answers come from the page, so they are redacted as the trace is: the loop
+// itself hides only the values that are known.
 type reader struct {
 	page Page
 	refs *outline.Refs
@@ -20,7 +21,7 @@ func (r reader) Outline(ctx context.Context) ([]loop.PageLine, error) {
 	lines, err := r.page.OutlineLines(ctx)
 	read := make([]loop.PageLine, len(lines))
 	for i, number := range r.refs.Number(lines) {
-		read[i] = loop.PageLine{Depth: lines[i].Depth, Text: lines[i].Text, InView: lines[i].InView}
+		read[i] = loop.PageLine{Depth: lines[i].Depth, Text: r.redact(lines[i].Text), InView: lines[i].InView}
 		if number > 0 {
 			read[i].Ref = fmt.Sprint("ref_", number)
 		}
@@ -28,7 +29,12 @@ func (r reader) Outline(ctx context.Context) ([]loop.PageLine, error) {
 	return read, err
 }
 
-func (r reader) Text(ctx context.Context) (string, error) { return r.page.Text(ctx) }
+func (r reader) Text(ctx context.Context) (string, error) {
+	text, err := r.page.Text(ctx)
+	return r.redact(text), err
+}
+
+func (r reader) redact(text string) string { return r.page.session.secrets.Redact(text) }
 
 func (r reader) Reach(ctx context.Context, ref string) (actions.Point, error) {
 	handle, err := r.refs.Handle(ref)
@@ -57,7 +63,7 @@ func (r reader) Reach(ctx context.Context, ref string) (actions.Point, error) {
 func (r reader) Tabs(ctx context.Context) (tabs []loop.Tab, _ error) {
 	open, err := r.page.Tabs(ctx)
 	for _, tab := range open {
-		tabs = append(tabs, loop.Tab{URL: tab.URL, Title: tab.Title, Front: tab.Front})
+		tabs = append(tabs, loop.Tab{URL: r.redact(tab.URL), Title: r.redact(tab.Title), Front: tab.Front})
 	}
 	return tabs, err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/session"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/loop"
 )
 
 const token = "Zq7Lm2Vx9Rb4Kd8Ts3Wn6Hc5"
@@ -98,6 +99,9 @@ func TestAModelIsToldATokenInItsTaskAndNoneFromThePage(t *testing.T) {
 	}
 	if got := act(t, s).URL; got != address+"/?page=2#access_token=${HIDDEN}" {
 		t.Errorf("the page is said to be at %s", got)
+	}
+	if tabs := st.Must(s.Env().Computer.(loop.Page).Tabs(t.Context())); strings.Contains(tabs[0].URL, token) {
+		t.Errorf("the model may read the tabs as %+v", tabs)
 	}
 	st.NoFileHolds(t, s.Dir(), "token=abc")
 }

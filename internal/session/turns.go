@@ -14,4 +14,3 @@ func AtMostTurns(turns int) func(*loop.Agent) {
 		}
 	}
 }
-

@@ -2,6 +2,7 @@ package control_test
 
 import (
 	"errors"
+	"flag"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +14,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/session/control"
 	"github.com/pillion-dev/pillion/internal/trace"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may set another
+	m.Run()
+}
 
 // A machine is a state with a clock, changed by the names in moves.
 type machine struct {
