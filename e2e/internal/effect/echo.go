@@ -131,7 +131,8 @@ type difference struct {
 	// was has the loaded node for each sent one that has a counterpart. Those that are new have none.
 	was map[*traffic.Node]*traffic.Node
 	// changed are sent values, and added sent items.
-	changed, added []*traffic.Node
+	changed map[*traffic.Node]bool
+	added   []*traffic.Node
 	// dropped are the members and removed the items that did not come back.
 	dropped, removed []lostPart
 	// kept counts the values that came back as they were.
@@ -145,7 +146,7 @@ type lostPart struct {
 }
 
 func compare(loaded, sent *traffic.Node, name string) *difference {
-	d := &difference{was: map[*traffic.Node]*traffic.Node{}}
+	d := &difference{was: map[*traffic.Node]*traffic.Node{}, changed: map[*traffic.Node]bool{}}
 	d.compare(loaded, sent, name)
 	// An item that left one list and came to another has only moved.
 	for i := 0; i < len(d.added) && len(d.added)*len(d.removed) <= maxAligned; i++ {
@@ -169,7 +170,7 @@ func (d *difference) compare(loaded, sent *traffic.Node, name string) {
 			d.kept++
 		}
 	case loaded.IsLeaf() && sent.IsLeaf():
-		d.changed = append(d.changed, sent)
+		d.changed[sent] = true
 	case loaded.IsLeaf(): // null has become a list or an object, all of which is new
 		delete(d.was, sent)
 	case sent.IsLeaf():

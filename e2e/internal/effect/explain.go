@@ -42,6 +42,8 @@ type explainer struct {
 	acted     int
 	facts     map[string][]fact
 	given     []fact
+	// owners has the row of each item that has been asked about.
+	owners map[string]string
 }
 
 // explain returns the claims about a write's values.
@@ -51,6 +53,7 @@ func (r *run) explain(s *sent) []Value {
 	}
 	x := &explainer{run: r, s: s, echoes: r.findEchoes(s), untouched: r.untouched(s), facts: map[string][]fact{}, given: r.loaded.given(s.Started)}
 	x.names, x.acted = r.rowNames()
+	x.owners = map[string]string{}
 	for _, name := range append(x.names, "") {
 		x.facts[name] = r.factsOf(name, s.Started)
 	}
@@ -131,6 +134,13 @@ func (x *explainer) rowAround(f field) string {
 }
 
 func (x *explainer) ownerOf(it item) string {
+	if _, known := x.owners[it.id]; !known {
+		x.owners[it.id] = x.findOwner(it)
+	}
+	return x.owners[it.id]
+}
+
+func (x *explainer) findOwner(it item) string {
 	// An item that has been renamed is known by the name that it had.
 	for _, owns := range []func(string) bool{
 		func(name string) bool { return x.wasRecordOf(name, x.s, it, x.echoes) },

@@ -69,7 +69,7 @@ func (r *run) checkFaults(kind string) string {
 		old = find(pages[0])
 	}
 	for _, text := range find(r.End) {
-		if !slices.ContainsFunc(old, func(other string) bool { return labelOf(other) == labelOf(text) }) {
+		if !slices.ContainsFunc(old, func(other string) bool { return labelOf(steady(other)) == labelOf(steady(text)) }) {
 			return format + r.quote(text)
 		}
 	}

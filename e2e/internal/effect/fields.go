@@ -76,7 +76,9 @@ func join(path, key string) string {
 
 // keyedByID reports whether an object is a list in all but form: each of its keys is an id.
 func keyedByID(n *traffic.Node) bool {
-	return n.Shape == traffic.Object && len(n.Children) > 0 && !slices.ContainsFunc(n.Children, func(child *traffic.Node) bool { return !isID(child.Key) })
+	const sampled = 8 // enough to rule out chance, however long the object is
+	keys := n.Children[:min(len(n.Children), sampled)]
+	return n.Shape == traffic.Object && len(keys) > 0 && !slices.ContainsFunc(keys, func(child *traffic.Node) bool { return !isID(child.Key) })
 }
 
 // holdsItems reports whether a node's children are the items of a list.
@@ -125,6 +127,7 @@ type sent struct {
 	fields, containers []field
 	// byItem has the fields of each item, without those of the items within it.
 	byItem map[string][]field
+	lists  map[string][]item
 	// explained is what [run.explain] made of it, once it has been asked.
 	explained *[]Value
 }
@@ -143,17 +146,24 @@ func takeApart(c traffic.Call) *sent {
 		before = segment
 	}
 	fl.add(field{node: c.Sent()}, "")
-	s := &sent{Call: c, fields: fl.fields, containers: fl.containers, byItem: map[string][]field{}}
+	s := &sent{Call: c, fields: fl.fields, containers: fl.containers, byItem: map[string][]field{}, lists: map[string][]item{}}
+	seen := map[string]bool{}
 	for _, f := range s.fields {
 		s.byItem[f.item()] = append(s.byItem[f.item()], f)
+		for _, it := range f.items {
+			if !seen[it.id] {
+				seen[it.id], s.lists[it.list] = true, append(s.lists[it.list], it)
+			}
+		}
 	}
 	return s
 }
 
 // named returns the fields that a claim is about.
 func (s *sent) named(name string) (fields []field) {
+	anyPart := strings.HasPrefix(name, pathPrefix) && !s.has(name)
 	for _, f := range s.fields {
-		if f.name == name || f.exact == name || strings.HasPrefix(name, pathPrefix) && f.inPath() && !s.has(name) {
+		if f.name == name || f.exact == name || anyPart && f.inPath() {
 			fields = append(fields, f)
 		}
 	}
@@ -165,17 +175,7 @@ func (s *sent) has(name string) bool {
 }
 
 // itemsOf returns the items of a list, in their order.
-func (s *sent) itemsOf(list string) (items []item) {
-	seen := map[string]bool{}
-	for _, f := range s.fields {
-		for _, it := range f.items {
-			if it.list == list && !seen[it.id] {
-				seen[it.id], items = true, append(items, it)
-			}
-		}
-	}
-	return items
-}
+func (s *sent) itemsOf(list string) []item { return s.lists[list] }
 
 // within reports whether a field's name is that of a container, or of something in it.
 func within(name, container string) bool {

@@ -36,11 +36,13 @@ var (
 )
 
 // numbersIn lists the numbers in a text, less its times and serial numbers.
-func numbersIn(text string) (numbers []float64) {
-	if !strings.ContainsAny(text, "0123456789") {
+func numbersIn(text string) []float64 { return readNumbers(steady(text)) }
+
+func readNumbers(text string) (numbers []float64) {
+	if !hasDigit(text) {
 		return nil
 	}
-	for _, found := range numberText.FindAllStringSubmatch(steady(text), -1) {
+	for _, found := range numberText.FindAllStringSubmatch(text, -1) {
 		number := readDigits(found[2])
 		if found[1] != "" {
 			number = -number
@@ -92,7 +94,7 @@ type shownNumber struct {
 
 // labelOf keeps a text's words, without the s of a plural.
 func labelOf(text string) string {
-	parts := letters.FindAllString(words.Fold(steady(text)), maxLabel)
+	parts := letters.FindAllString(words.Fold(text), maxLabel)
 	for i, part := range parts {
 		parts[i] = cmp.Or(strings.TrimRight(part, "s"), part)
 	}
@@ -107,18 +109,19 @@ func (r *run) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		}
 	}
 	for _, line := range page.Lines {
-		if line.Toast {
+		if line.Toast || !hasDigit(line.Text) {
 			continue
 		}
-		for nth, value := range numbersIn(r.withoutChanging(line.Text)) {
-			n := shownNumber{value: value, label: labelOf(r.withoutChanging(cmp.Or(line.Label, line.Text))), row: titles[line.Row], path: line.Path, nth: nth, rank: -1}
+		label := labelOf(r.withoutChanging(cmp.Or(line.Label, line.Text)))
+		for nth, value := range readNumbers(r.withoutChanging(line.Text)) {
+			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1}
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}
 			if !strings.HasPrefix(n.label, n.row) {
-				n.label = strings.TrimSpace(n.row + " " + n.label)
+				n.label = labelOf(n.row + " " + n.label)
 			}
-			n.label = cmp.Or(labelOf(n.label), "number")
+			n.label = cmp.Or(n.label, "number")
 			all = append(all, n)
 		}
 	}
@@ -134,10 +137,20 @@ type numberChange struct {
 }
 
 // numberChanges pairs each number at the end with itself on the earliest page that had it.
-func (r *run) numberChanges() (changes []numberChange) {
+func (r *run) numberChanges() []numberChange {
+	if r.changes == nil {
+		r.changes = r.findChanges()
+	}
+	return slices.Clone(r.changes)
+}
+
+func (r *run) findChanges() (changes []numberChange) {
 	left := r.numbersOn(r.End)
 	var gone []shownNumber
 	for i, page := range r.readablePages() {
+		if len(left) == 0 && i > 0 {
+			break
+		}
 		earlier := r.numbersOn(page)
 		keys := []func(shownNumber) string{
 			func(n shownNumber) string { return fmt.Sprint(n.label, n.path, n.nth) },

@@ -27,7 +27,8 @@ func (r *run) fingerprint() string {
 	pages := r.readablePages()
 	for i, page := range pages {
 		for _, line := range page.Lines {
-			if isData := line.Row != browser.NoRow || strings.ContainsAny(line.Text, "0123456789"); isData && !line.Toast && (i == 0 || i == len(pages)-1) {
+			isData := line.Row != browser.NoRow || hasDigit(line.Text)
+			if isData && !line.Toast && (i == 0 || i == len(pages)-1) {
 				fmt.Fprintln(sum, r.withoutChanging(line.Text))
 			}
 		}
@@ -35,13 +36,19 @@ func (r *run) fingerprint() string {
 	return fmt.Sprintf("%08x", sum.Sum32())
 }
 
-func (r *run) withoutChanging(text string) string {
+// withoutChanging puts a star for all that differs from run to run. Most lines are on the page at every action, so each is done once.
+func (r *run) withoutChanging(line string) string {
+	if text, known := r.steadied[line]; known {
+		return text
+	}
+	text := line
 	for _, value := range r.Changing {
 		if !weak(value) {
 			text = strings.ReplaceAll(text, value, "*")
 		}
 	}
-	return steady(text)
+	r.steadied[line] = steady(text)
+	return r.steadied[line]
 }
 
 // readablePages returns the page before each action, but for those that a dialog of the browser's held.

@@ -12,7 +12,7 @@ import (
 // checkPage says what the page shows in place of what is claimed, or returns "".
 func (r *run) checkPage(p PageClaim, c Claims) string {
 	switch {
-	case p.SameData && c.Data != r.data:
+	case p.SameData && c.Data != r.data():
 		return ""
 	case p.No != "":
 		return r.checkFaults(p.No)

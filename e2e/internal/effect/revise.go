@@ -82,7 +82,7 @@ func (c Claims) WithoutRefusals() Claims {
 func Rebase(c Claims, s Sample) Claims {
 	rebased := c
 	if c.Data != "" {
-		rebased.Data = newRun(s).data
+		rebased.Data = newRun(s).data()
 	}
 	if slices.ContainsFunc(Check(rebased, s), verdict.Effect.Wrong) {
 		return c
@@ -93,7 +93,7 @@ func Rebase(c Claims, s Sample) Claims {
 // Confirm returns what two samples agree on: the claims of the first that hold in the second. Whole is true if all of them did.
 func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	r := newRun(second)
-	sameData := c.Data == r.data
+	sameData := c.Data == r.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Number != "" && !r.changesBy(p) })

@@ -58,7 +58,14 @@ var (
 )
 
 // steady puts a star for each time and serial number.
-func steady(text string) string { return changingText.ReplaceAllString(text, "*") }
+func steady(text string) string {
+	if !hasDigit(text) {
+		return text
+	}
+	return changingText.ReplaceAllString(text, "*")
+}
+
+func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // findRows lists what the step pressed and chose, and then what earlier steps did.
 func (r *run) findRows() (rows []row) {
@@ -119,7 +126,7 @@ func (r *run) nameAmong(texts []string, page browser.Snapshot) string {
 		if named {
 			score += 3
 		}
-		if !strings.ContainsAny(text, "0123456789") {
+		if !hasDigit(text) {
 			score++
 		}
 		if score > bestScore || named && score == bestScore && len(text) > len(best) {
@@ -158,7 +165,21 @@ func (own row) is(name string) bool {
 }
 
 // factsOf returns what is known of a row by some time: from its markup if it was pressed, and from the data that the page has loaded.
-func (r *run) factsOf(name string, by time.Time) (facts []fact) {
+// The result must not be changed.
+func (r *run) factsOf(name string, by time.Time) []fact {
+	key := rowAt{name, by.UnixNano()}
+	if _, known := r.facts[key]; !known {
+		r.facts[key] = r.findFacts(name, by)
+	}
+	return r.facts[key]
+}
+
+type rowAt struct {
+	name  string
+	nanos int64
+}
+
+func (r *run) findFacts(name string, by time.Time) (facts []fact) {
 	shown, texts := name, []string(nil)
 	pressedAnew := slices.ContainsFunc(r.rows, func(own row) bool { return !own.old && own.is(name) })
 	for _, own := range r.rows {

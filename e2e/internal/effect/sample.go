@@ -2,6 +2,7 @@ package effect
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -70,21 +71,26 @@ type run struct {
 	// sent are the calls since then that may have changed something.
 	sent   []*sent
 	loaded loadedData
-	data   string
+	// facts has what [run.factsOf] has found so far.
+	facts map[rowAt][]fact
+	// data returns the fingerprint of the page.
+	data     func() string
+	steadied map[string]string
+	changes  []numberChange
 }
 
 func newRun(s Sample) *run {
 	if len(s.Moments) == 0 {
 		s.Moments = []Moment{{Time: s.Began}}
 	}
-	r := &run{Sample: s, began: s.Moments[0].Time}
+	r := &run{Sample: s, began: s.Moments[0].Time, facts: map[rowAt][]fact{}, steadied: map[string]string{}}
 	if r.Redact == nil {
 		r.Redact = func(text string) string { return text }
 	}
 	r.loaded = loadedData{run: r}
 	r.rows = r.findRows()
 	r.inputs = r.findInputs()
-	r.data = r.fingerprint()
+	r.data = sync.OnceValue(r.fingerprint)
 	var calls []traffic.Call
 	for _, c := range s.Calls {
 		if !c.Started.Before(r.began) && c.Writes() && !c.Retried && !declared(s.Rules.Ignore, c.Method, c.Path, c.Operation) {

@@ -48,7 +48,8 @@ func (r *run) findEchoes(s *sent) (echoes []echo) {
 func (e echo) convinces() bool {
 	sent := 0
 	for n := range e.part.node.All() {
-		if n.Value != "" && !slices.ContainsFunc(e.added, func(item *traffic.Node) bool { return contains(item, n) }) {
+		// The items that were added do not count against it.
+		if n.Value != "" && (e.was[n] != nil || e.was[n.Parent] != nil && n.Parent.Shape == traffic.Object) {
 			sent++
 		}
 	}
@@ -58,7 +59,7 @@ func (e echo) convinces() bool {
 
 // unchanged reports whether a field came back as it was loaded.
 func (e echo) unchanged(f field) bool {
-	return f.node != nil && e.was[f.node] != nil && !slices.Contains(e.changed, f.node)
+	return f.node != nil && e.was[f.node] != nil && !e.changed[f.node]
 }
 
 // echoClaims returns the claim that the part is as loaded but for the values, and those about the rows that it leaves out.
@@ -83,7 +84,7 @@ func (r *run) echoClaims(s *sent, e echo, values []Value) []Value {
 	}
 	sure := slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v.unsure })
 	for _, f := range s.fields {
-		if slices.Contains(e.changed, f.node) && !r.isOwnChange(s, e, f, sure) {
+		if e.changed[f.node] && !r.isOwnChange(s, e, f, sure) {
 			except(f.name)
 		}
 	}
@@ -148,7 +149,7 @@ func (r *run) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
 	}
 	for _, f := range s.fields {
-		if slices.Contains(e.changed, f.node) && !slices.Contains(v.Except, f.name) && !r.isOwnChange(s, e, f, w.Values) {
+		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !r.isOwnChange(s, e, f, w.Values) {
 			return fmt.Sprintf("%s was %s, and is sent as %s", f.name, r.quote(e.was[f.node].Value), r.quote(f.value))
 		}
 	}

@@ -16,6 +16,9 @@ import (
 
 // fromElsewhere explains a value that nobody typed.
 func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
+	if len(f.items) > 0 && on == "" && !x.isNewItem(f) && len(x.s.byItem[f.item()]) > 1 {
+		return Value{}, false // it is another row's
+	}
 	if f.inPath() && Pattern(f.value, x.loaded.ids(f.value)) != "*" && !x.isOwnSlug(f.value) {
 		return Value{}, false
 	}
@@ -146,7 +149,7 @@ func (x *explainer) fromOtherRecord(f field) (Value, bool) {
 		return Value{}, false
 	}
 	for _, name := range x.loaded.namesOfID(f.value) {
-		holding := slices.DeleteFunc(x.factsOf(name, x.s.Started), func(known fact) bool { return known.value != f.value || known.trust(f.name) < trustedID })
+		holding := slices.DeleteFunc(slices.Clone(x.factsOf(name, x.s.Started)), func(known fact) bool { return known.value != f.value || known.trust(f.name) < trustedID })
 		if len(holding) > 0 && slices.ContainsFunc(x.pages(), func(page browser.Snapshot) bool { return countShown(page, name) > 0 }) {
 			// A small id may be that of any record, which only a second sample can make unlikely.
 			return Value{Field: f.claimed(), Is: RowID, Row: name, From: bestSources(holding, f.name), SameData: true, unsure: weak(f.value)}, true

@@ -104,7 +104,7 @@ func (r *run) inspect(w Write, s *sent, c Claims) finding {
 		}
 	}
 	for i, v := range w.Values {
-		if v.SameData && c.Data != r.data || v.Is == AsLoaded {
+		if v.SameData && c.Data != r.data() || v.Is == AsLoaded {
 			continue
 		}
 		if !v.aboutOneField() {
