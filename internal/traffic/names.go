@@ -20,6 +20,21 @@ var (
 		invite checkout pay transfer upload import mutation`)
 )
 
+// Apps often pass their analytics and error reports through their own origin, to get past ad blockers.
+// These are the addresses and members that PostHog, Vercel, Cloudflare, Google, Matomo, Segment, Sentry and OpenTelemetry use.
+var (
+	telemetryPath    = regexp.MustCompile(`/ingest/(e|s|i/v0/e|decide|flags)$|^/(_vercel/(speed-)?insights|cdn-cgi/(rum|zaraz))|/[gj]/collect$|/(matomo|piwik)\.php$`)
+	telemetryMembers = []string{"distinct_id", "properties.distinct_id", "batch.0.properties.distinct_id", "writeKey", "resourceSpans", "resourceLogs", "resourceMetrics"}
+)
+
+// isTelemetry reports whether a request is in the format of a service that only watches the app.
+func (c Call) isTelemetry() bool {
+	isSentry := strings.HasPrefix(c.RequestBody, "{") && gjson.Get(c.RequestBody, "dsn").Exists() && gjson.Get(c.RequestBody, "sent_at").Exists()
+	isSegment := c.Body.Get("anonymousId").Exists() && c.Body.Get("messageId").Exists()
+	return isSentry || isSegment || telemetryPath.MatchString(c.Path) ||
+		slices.ContainsFunc(telemetryMembers, func(member string) bool { return c.Body.Get(member).Exists() })
+}
+
 // NameWords splits a name such as "addItem" or "add_item" into its words, in lower case.
 func NameWords(name string) []string {
 	words := nameWord.FindAllString(name, -1)

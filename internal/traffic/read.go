@@ -100,6 +100,8 @@ func (a App) Unopened(request browser.Request) Call {
 		c.class(Read, "it is a "+c.Method)
 	case c.Type == "CSPViolationReport":
 		c.class(Read, "it is the browser's own report")
+	case c.isTelemetry():
+		c.class(Read, "it is a report to an analytics service")
 	case isPolledSocket(request):
 		c.class(Read, "it only carries a socket's messages")
 	case c.Method == http.MethodPost && c.Type != "Document" && asksOnly.MatchString(lastSegment):

@@ -116,7 +116,8 @@ func (m *matcher) compare(i int, w Write, s *sent) match {
 		line.Verdict, line.Why, line.Open = verdict.Missing, s.String()+": that cannot be taken for a success", true
 	case outcome != w.Outcome && (refused(outcome) || outcome == unanswered):
 		line.Verdict, line.Open = verdict.Refused, s.MayRetry()
-	case outcome != w.Outcome && (w.Refused() || w.Outcome == "3xx"): // a form that comes back in place of a redirect was not taken
+	case outcome != w.Outcome && (w.Refused() || w.Outcome == "3xx" && (s.Type == "Document" || m.claims.Upgraded)):
+		// A form that comes back in place of a redirect was not taken.
 		line.Verdict = verdict.AnsweredOtherwise
 	case len(found.wrong) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(found.wrong)))

@@ -110,7 +110,7 @@ type PageClaim struct {
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
 	Times  int  `json:"times,omitempty"`
 	NewRow bool `json:"new_row,omitempty"`
-	// Once is true if no more than one row of a list may come to show it.
+	// Once is true if no more than one row of a list may come to show it, or go with it.
 	Once bool `json:"once,omitempty"`
 	// Notice is the wording of a toast, with a star for the value. It may go or be reworded, but not show another value.
 	Notice string `json:"notice,omitempty"`
@@ -167,7 +167,7 @@ func (c Claims) clone() Claims {
 func (c Claims) Sure() Claims {
 	dependsOnData := false
 	c = c.filter(func(v Value) bool {
-		dependsOnData = dependsOnData || v.SameData && !v.unsure
+		dependsOnData = dependsOnData || v.SameData && !v.unsure || v.Is == AsShown
 		return !v.unsure
 	}, func(p PageClaim) bool {
 		dependsOnData = dependsOnData || p.SameData && !p.unsure

@@ -25,11 +25,26 @@ var removes = regexp.MustCompile(`(?i)\b(delete|remove|archive|discard)\b`)
 func (r *run) fingerprint() string {
 	sum := fnv.New32a()
 	pages := r.readablePages()
-	for i, page := range pages {
+	if len(pages) > 2 {
+		pages = []browser.Snapshot{pages[0], pages[len(pages)-1]}
+	}
+	// A line counts once, since a model may look at a page on which a replay never acts.
+	seen := map[string]bool{}
+	add := func(text string) {
+		if text = r.withoutChanging(text); !seen[text] {
+			seen[text] = true
+			fmt.Fprintln(sum, text)
+		}
+	}
+	for _, page := range pages {
 		for _, line := range page.Lines {
-			isData := line.Row != browser.NoRow || hasDigit(line.Text)
-			if isData && !line.Toast && (i == 0 || i == len(pages)-1) {
-				fmt.Fprintln(sum, r.withoutChanging(line.Text))
+			if !line.Toast && (line.Row != browser.NoRow || hasDigit(line.Text)) {
+				add(line.Text)
+			}
+		}
+		for _, f := range page.Fields {
+			if f.Edits == 0 && f.Value != "" && f.Type != "hidden" && f.Type != "select" {
+				add(f.Value)
 			}
 		}
 	}
@@ -84,97 +99,6 @@ func (r *run) isPicked(own row) bool {
 		len(r.End.Rows) < len(r.Moments[own.moment].Page.Rows)
 }
 
-// A finder tells the lines that have a value.
-type finder struct {
-	value, longestWord string
-	number             float64
-	isNumber           bool
-}
-
-func finderOf(value string) finder {
-	f := finder{value: value}
-	f.number, f.isNumber = parseNumber(value)
-	for _, word := range tokenBreak.Split(strings.ToLower(value), -1) {
-		if len(word) > len(f.longestWord) {
-			f.longestWord = word
-		}
-	}
-	return f
-}
-
-func (f finder) in(text string) bool {
-	if f.isNumber {
-		return slices.Contains(numbersIn(text), f.number)
-	}
-	return strings.Contains(strings.ToLower(text), f.longestWord) && words.HasPhrase(text, f.value)
-}
-
-func isNotice(line browser.TextLine) bool {
-	return line.Toast || line.Live && line.Row == browser.NoRow
-}
-
-// linesWith returns the lines that show a value. Notices are left out, since they come and go. A field counts unless it was typed into.
-func linesWith(page browser.Snapshot, value string) (lines []browser.TextLine) {
-	finder := finderOf(value)
-	for _, line := range page.Lines {
-		if !isNotice(line) && finder.in(line.Text) {
-			lines = append(lines, line)
-		}
-	}
-	for _, f := range page.Fields {
-		if f.Edits == 0 && f.Type != "hidden" && f.Type != "select" && finder.in(f.Value) {
-			lines = append(lines, browser.TextLine{Text: f.Value, Path: f.Path, Row: f.Row})
-		}
-	}
-	return lines
-}
-
-func countShown(page browser.Snapshot, value string) int { return len(linesWith(page, value)) }
-
-func sectionOf(heading string) string { return words.Squash(digits.ReplaceAllString(heading, "")) }
-
-// gains returns how many more lines show a value in each place than before.
-func gains(before, after []browser.TextLine, place func(browser.TextLine) string) map[string]int {
-	counts := map[string]int{}
-	for _, line := range after {
-		counts[place(line)]++
-	}
-	for _, line := range before {
-		counts[place(line)]--
-	}
-	return counts
-}
-
-func bySection(line browser.TextLine) string { return sectionOf(line.Section) }
-
-func inRows(lines []browser.TextLine) []browser.TextLine {
-	return slices.DeleteFunc(slices.Clone(lines), func(line browser.TextLine) bool { return line.Row == browser.NoRow })
-}
-
-// newRows returns the most rows that have come to show a value in any one list.
-func newRows(before, after []browser.TextLine) (most int) {
-	oneEach := func(lines []browser.TextLine) []browser.TextLine {
-		return slices.CompactFunc(inRows(lines), func(a, b browser.TextLine) bool { return a.Row == b.Row })
-	}
-	for _, gain := range gains(oneEach(before), oneEach(after), func(line browser.TextLine) string { return line.Path + bySection(line) }) {
-		most = max(most, gain)
-	}
-	return most
-}
-
-// sharesRow reports whether a row that shows a name also shows a value, and whether any row shows the name.
-func sharesRow(page browser.Snapshot, name, value string) (shares, hasRow bool) {
-	named := inRows(linesWith(page, name))
-	for _, line := range linesWith(page, value) {
-		for row := line.Row; row != browser.NoRow; row = page.Rows[row].Parent {
-			if slices.ContainsFunc(named, func(other browser.TextLine) bool { return other.Row == row }) {
-				return true, true
-			}
-		}
-	}
-	return false, len(named) > 0
-}
-
 // subjects lists the values whose coming and going is claimed: what was typed and chosen, and the names of the rows that were pressed.
 func (r *run) subjects() (values []string) {
 	for _, in := range r.inputs {
@@ -208,7 +132,7 @@ func (r *run) recordValue(value string, subjects []string, writes, deletes bool)
 	before, after := linesWith(base, value), linesWith(r.End, value)
 	stayed := samePage(base, r.End)
 	if !weak(value) && r.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
-		return []PageClaim{{Hides: value}}
+		return []PageClaim{{Hides: value, Once: stayed && writes && rowsLost(base, r.End, before) == 1}}
 	}
 	if len(after) == 0 || stayed && len(after) <= len(before) {
 		return r.recordMove(value, before, after)
@@ -218,7 +142,7 @@ func (r *run) recordValue(value string, subjects []string, writes, deletes bool)
 		claim.Times = len(before) + 1
 	}
 	claim.Once = stayed && writes && !weak(value) && newRows(before, after) == 1
-	claim.NewRow = claim.Once && !r.isNameOfRow(value) && len(r.End.Rows) > len(base.Rows)
+	claim.NewRow = claim.Once && !r.isNameOfRow(value) && len(r.End.Rows) > len(base.Rows) && rowsLost(base, r.End, after) == 0
 	for _, name := range subjects {
 		shares, _ := sharesRow(r.End, name, value)
 		shared, _ := sharesRow(base, name, value)

@@ -39,6 +39,7 @@ func TestARowThatGoes(t *testing.T) {
 		page /: 2 messages; - 1, Lunch; - 2, Roof`, map[string]change{
 		"other rows":       then(passes, "3 messages; - 1, Lunch; - 2, Parking; - 3, Roof", "2 messages; - 1, Roof; - 2, Parking", "2 messages; - 1, Lunch; - 2, Roof", "1 message; - 1, Roof"),
 		"it is mentioned":  then(passes, "- 2, Roof", "- 2, Roof; Deleted Parking"),
+		"all go":           then(v.PageDiffers, "; - 1, Lunch; - 2, Roof", ""),
 		"it stays":         then(v.PageDiffers, "- 2, Roof", "- 2, Parking; - 3, Roof"),
 		"another one goes": then(v.PageDiffers, "- 2, Roof", "- 2, Parking"),
 	})

@@ -23,7 +23,7 @@ func (r *run) checkPage(p PageClaim, c Claims) string {
 	case p.Under != "":
 		return r.checkMove(p)
 	case p.Hides != "":
-		return r.checkHides(p.Hides)
+		return r.checkHides(p)
 	}
 	base := r.before(p.Shows)
 	before, after := linesWith(base, p.Shows), linesWith(r.End, p.Shows)
@@ -36,6 +36,8 @@ func (r *run) checkPage(p PageClaim, c Claims) string {
 		return fmt.Sprintf("%s is not in the row of %s", r.quote(p.Shows), r.quote(p.In))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return r.quote(p.Shows) + " is shown no more often than before the step"
+	case compared && p.NewRow && rowsLost(base, r.End, after) > 0:
+		return "other rows have gone from the list that has " + r.quote(p.Shows)
 	case compared && p.Once && newRows(before, after) > 1:
 		return fmt.Sprintf("%s has come to %d rows, not one", r.quote(p.Shows), newRows(before, after))
 	}
@@ -43,15 +45,18 @@ func (r *run) checkPage(p PageClaim, c Claims) string {
 }
 
 // checkHides lets the name stand in a message such as "Deleted Blue mug", so long as its row has gone.
-func (r *run) checkHides(value string) string {
-	before, after := linesWith(r.before(value), value), linesWith(r.End, value)
-	if r.End.Cut {
+func (r *run) checkHides(p PageClaim) string {
+	base := r.before(p.Hides)
+	before, after := linesWith(base, p.Hides), linesWith(r.End, p.Hides)
+	switch {
+	case r.End.Cut:
 		return "the page is too long to be read whole"
+	case len(after) > 0 && len(after) >= len(before) && len(inRows(after)) >= len(inRows(before)):
+		return r.quote(p.Hides) + " is still on the page"
+	case p.Once && rowsLost(base, r.End, before) > 1:
+		return fmt.Sprintf("%d rows have gone, not only %s", rowsLost(base, r.End, before), r.quote(p.Hides))
 	}
-	if len(after) == 0 || len(after) < len(before) || len(inRows(after)) < len(inRows(before)) {
-		return ""
-	}
-	return r.quote(value) + " is still on the page"
+	return ""
 }
 
 // checkMove takes any heading for one that has been reworded.

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -109,8 +110,11 @@ func (r *run) asVersion1Saw() {
 	for _, c := range r.Calls {
 		isGraphQL := c.Protocol == traffic.GraphQL && c.Operation != ""
 		again := len(kept) > 0 && kept[len(kept)-1].ID == c.ID && !isGraphQL
+		if c.Kind == traffic.Read && c.Method != http.MethodGet && c.Method != http.MethodHead {
+			c.Kind = traffic.Unclear // version 1 may have recorded it
+		}
 		switch {
-		case c.Started.Before(r.Began) || !c.IsHTTP() || c.Retried:
+		case c.Started.Before(r.Began) || !c.IsHTTP() || c.Retried || !c.Writes():
 		case again:
 			if last := kept[len(kept)-1]; c.Outcome == traffic.Refused {
 				last.Outcome, last.Complaint = c.Outcome, c.Complaint
@@ -119,16 +123,11 @@ func (r *run) asVersion1Saw() {
 			kept = append(kept, takeApart(c))
 		default:
 			whole := r.App.Unopened(c.Request)
-			whole.Idle, whole.Outcome, whole.Complaint = c.Idle, c.Outcome, c.Complaint
-			if c.Kind == traffic.Refresh || c.Kind == traffic.Read && c.Protocol == "" {
-				whole.Kind = c.Kind
-			} else if whole.Writes() && c.Kind != traffic.Write {
-				whole.Kind = traffic.Unclear
-			}
+			whole.Kind, whole.Idle, whole.Outcome, whole.Complaint = c.Kind, c.Idle, c.Outcome, c.Complaint
 			kept = append(kept, takeApart(whole))
 		}
 	}
-	r.sent = slices.DeleteFunc(kept, func(s *sent) bool { return !s.Writes() || declared(r.Rules.Ignore, s.Method, s.Path, s.Operation) })
+	r.sent = slices.DeleteFunc(kept, func(s *sent) bool { return declared(r.Rules.Ignore, s.Method, s.Path, s.Operation) })
 }
 
 // lastStored keeps only the last write to each key of storage.

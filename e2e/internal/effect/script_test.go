@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -95,9 +96,7 @@ func (s *stage) request(method string, parts []string, background, deferred bool
 		name, value, _ := strings.Cut(header, ": ")
 		r.RequestHeaders.Set(name, value)
 	}
-	if r.RequestHeaders.Get("Ping-From") != "" {
-		r.Type = "Ping"
-	}
+	r.Type = cmp.Or(r.RequestHeaders.Get("Type"), r.Type)
 	s.events.Requests = append(s.events.Requests, r)
 }
 

@@ -126,7 +126,7 @@ func (r *run) inspect(w Write, s *sent, c Claims) finding {
 			found.wrong[i] = r.sayWrong(v, s, own)
 		}
 	}
-	found.lost = r.lostFields(w, s, echoes)
+	found.lost = r.lostFields(w, s, echoes, func() bool { return c.Data != r.data() })
 	return found
 }
 
@@ -210,7 +210,7 @@ func fieldNames(s *sent, values []Value) (names []string) {
 }
 
 // lostFields returns the recorded fields that a call lacks, or has emptied. What is sent back is held to what was loaded instead.
-func (r *run) lostFields(w Write, s *sent, echoes []echo) (lost []string) {
+func (r *run) lostFields(w Write, s *sent, echoes []echo, otherData func() bool) (lost []string) {
 	filled := map[string]bool{}
 	for _, f := range s.fields {
 		for _, name := range []string{f.name, f.exact} {
@@ -223,7 +223,7 @@ func (r *run) lostFields(w Write, s *sent, echoes []echo) (lost []string) {
 	for _, recorded := range w.Fields {
 		name, mayBe := strings.CutSuffix(recorded, mayBeEmpty)
 		isFilled, isThere := filled[name]
-		if isFilled || isThere && mayBe || r.excused(name, s, isThere) {
+		if isFilled || isThere && mayBe || !isThere && otherData() && r.cameUnticked(name, s) {
 			continue
 		}
 		inEmptyList := slices.ContainsFunc(s.containers, func(part field) bool { return mayBe && len(part.node.Children) == 0 && within(name, part.name) })
@@ -239,9 +239,10 @@ func (e echo) wasLoadedOnly(name string, w Write) bool {
 	return !slices.ContainsFunc(w.Values, func(v Value) bool { return v.Field == name && v.aboutOneField() })
 }
 
-// excused reports whether a field is absent because its box came unticked, as a form leaves those out.
-func (r *run) excused(name string, s *sent, isThere bool) bool {
-	return !isThere && slices.ContainsFunc(r.pageAt(s).Fields, func(control browser.FieldState) bool {
+// cameUnticked reports whether a field is a box that is not ticked, which a form leaves out.
+// That is the record's own data only if the rest of the page's data differs too. Otherwise the form has forgotten it.
+func (r *run) cameUnticked(name string, s *sent) bool {
+	return slices.ContainsFunc(r.pageAt(s).Fields, func(control browser.FieldState) bool {
 		starred, _, _ := withoutRowNumbers(control.Name)
 		return starred == name && control.Type == "checkbox" && !control.Checked
 	})

@@ -74,13 +74,13 @@ func TestARowsIDIsLookedUpAnew(t *testing.T) {
 	t.Run("in the markup", func(t *testing.T) {
 		try(t, `
 			press Roof repair|id=ticket_12 action=/tickets/12/close
-			POST /tickets/12/close 303|_method=patch&authenticity_token=a8Xk2Pq9Zr&commit=Close+it`, map[string]change{
+			POST /tickets/12/close 303|_method=patch&authenticity_token=a8Xk2Pq9Zr&commit=Close+it||Type: Document`, map[string]change{
 			"other ids and token":    then(passes, "12", "40", "a8Xk2Pq9Zr", "Qq71Lm0Bv3", "Close+it", "Done"),
 			"the form's wrong id":    then(v.LostValue, "/tickets/12", "/tickets/11"),
 			"the row's id is gone":   then(passes, "id=ticket_12 ", ""),
 			"another method":         then(v.LostValue, "patch", "delete"),
 			"the form is shown anew": then(v.AnsweredOtherwise, "303", "200"),
-			"another row too":        then(v.Doubled, "Close+it", "Close+it\nPOST /tickets/11/close 303|_method=patch"),
+			"another row too":        then(v.Doubled, "Document", "Document\nPOST /tickets/11/close 303|_method=patch"),
 		})
 	})
 	t.Run("around a name in parts", func(t *testing.T) {
@@ -222,7 +222,7 @@ func TestWhatCannotBeToldFromARead(t *testing.T) {
 		try(t, "type text=Plumber\nclick\nSTORE last|Plumber\nPOST /notes 201|text=Plumber", map[string]change{"no cache": then(passes, "STORE last|Plumber", "")})
 	})
 	t.Run("another site", func(t *testing.T) {
-		try(t, "type file=lease.txt\nPUT http://bucket.test/x8f2k1 200|Two rooms.\nPOST http://stats.test/e 200|n=lease.txt||Ping-From: /", map[string]change{
+		try(t, "type file=lease.txt\nPUT http://bucket.test/x8f2k1 200|Two rooms.\nPOST http://stats.test/e 200|n=lease.txt||Type: Ping", map[string]change{
 			"a refusal":     then(v.Refused, "k1 200", "k1 403"),
 			"an empty file": then(v.LostValue, "Two rooms.", "undefined"),
 			"no beacon":     then(passes, "POST http://stats.test/e 200", "GET /e 200"),

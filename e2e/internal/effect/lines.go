@@ -1,0 +1,122 @@
+package effect
+
+// Where on a page a value is shown.
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+// A finder tells the lines that have a value.
+type finder struct {
+	value, longestWord string
+	number             float64
+	isNumber           bool
+}
+
+func finderOf(value string) finder {
+	f := finder{value: value}
+	f.number, f.isNumber = parseNumber(value)
+	for _, word := range tokenBreak.Split(strings.ToLower(value), -1) {
+		if len(word) > len(f.longestWord) {
+			f.longestWord = word
+		}
+	}
+	return f
+}
+
+func (f finder) in(text string) bool {
+	if f.isNumber {
+		return slices.Contains(numbersIn(text), f.number)
+	}
+	return strings.Contains(strings.ToLower(text), f.longestWord) && words.HasPhrase(text, f.value)
+}
+
+func isNotice(line browser.TextLine) bool {
+	return line.Toast || line.Live && line.Row == browser.NoRow
+}
+
+// linesWith returns the lines that show a value. Notices are left out, since they come and go. A field counts unless it was typed into.
+func linesWith(page browser.Snapshot, value string) (lines []browser.TextLine) {
+	finder := finderOf(value)
+	for _, line := range page.Lines {
+		if !isNotice(line) && finder.in(line.Text) {
+			lines = append(lines, line)
+		}
+	}
+	for _, f := range page.Fields {
+		if f.Edits == 0 && f.Type != "hidden" && f.Type != "select" && finder.in(f.Value) {
+			lines = append(lines, browser.TextLine{Text: f.Value, Path: f.Path, Row: f.Row})
+		}
+	}
+	return lines
+}
+
+func countShown(page browser.Snapshot, value string) int { return len(linesWith(page, value)) }
+
+func sectionOf(heading string) string { return words.Squash(digits.ReplaceAllString(heading, "")) }
+
+// gains returns how many more lines show a value in each place than before.
+func gains(before, after []browser.TextLine, place func(browser.TextLine) string) map[string]int {
+	counts := map[string]int{}
+	for _, line := range after {
+		counts[place(line)]++
+	}
+	for _, line := range before {
+		counts[place(line)]--
+	}
+	return counts
+}
+
+func bySection(line browser.TextLine) string { return sectionOf(line.Section) }
+
+func listOf(line browser.TextLine) string { return line.Path + bySection(line) }
+
+func inRows(lines []browser.TextLine) []browser.TextLine {
+	return slices.DeleteFunc(slices.Clone(lines), func(line browser.TextLine) bool { return line.Row == browser.NoRow })
+}
+
+// newRows returns the most rows that have come to show a value in any one list.
+func newRows(before, after []browser.TextLine) (most int) {
+	for _, gain := range gains(oneEach(before), oneEach(after), listOf) {
+		most = max(most, gain)
+	}
+	return most
+}
+
+// rowsLost returns the most rows that have left any of the lists that some lines are in.
+func rowsLost(before, after browser.Snapshot, lines []browser.TextLine) (most int) {
+	counts := gains(oneEach(before.Lines), oneEach(after.Lines), listOf)
+	for _, line := range inRows(lines) {
+		most = max(most, -counts[listOf(line)])
+	}
+	return most
+}
+
+// oneEach keeps one line of each row for each of its parts.
+func oneEach(lines []browser.TextLine) []browser.TextLine {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(inRows(lines), func(line browser.TextLine) bool {
+		key := strconv.Itoa(line.Row) + line.Path
+		again := seen[key]
+		seen[key] = true
+		return again
+	})
+}
+
+// sharesRow reports whether a row that shows a name also shows a value, and whether any row shows the name.
+func sharesRow(page browser.Snapshot, name, value string) (shares, hasRow bool) {
+	named := inRows(linesWith(page, name))
+	for _, line := range linesWith(page, value) {
+		for row := line.Row; row != browser.NoRow; row = page.Rows[row].Parent {
+			if slices.ContainsFunc(named, func(other browser.TextLine) bool { return other.Row == row }) {
+				return true, true
+			}
+		}
+	}
+	return false, len(named) > 0
+}
