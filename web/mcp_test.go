@@ -73,7 +73,7 @@ func (a *agent) picture() *mcp.ImageContent {
 func serveApp(t *testing.T, pages map[string]string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if page, ok := pages[r.URL.Path]; ok {
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
+			w.Header().Set("Content-Type", map[bool]string{false: "text/html", true: "application/json"}[strings.HasPrefix(page, "{")])
 			fmt.Fprint(w, page)
 		} else {
 			http.Error(w, "no such thing", http.StatusNotFound)
@@ -122,11 +122,13 @@ func TestMCP(t *testing.T) {
 }
 
 func TestMCPStepsRefsAndFaults(t *testing.T) {
-	app := serveApp(t, map[string]string{"/echo": "", "/": `<title>Stock</title><h1>Stock</h1><p>` + strings.Repeat("Counted by hand. ", 20) + `
+	app := serveApp(t, map[string]string{"/echo": "", "/graphql": `{"errors": [{"message": "Sold out"}]}`, "/": `<title>Stock</title><h1>Stock</h1><p>` + strings.Repeat("Counted by hand. ", 20) + `
 		<table><tr><th>Item<th>Count<th>
 		<tr><td>Blue mug<td><input aria-label=Count><td><button onclick="this.closest('tr').remove()">Remove</button>
 		<tr><td>Red cup<td><input aria-label=Count><td><button onclick="this.closest('tr').remove()">Remove</button></table>
 		<button onclick="console.log('syncing'); console.error('no luck'); fetch('/sync', {method: 'POST', body: 'a=1'})">Sync</button>
+		<button onclick="new Image().src = '/mug.png';
+			fetch('/graphql', {method: 'POST', body: JSON.stringify({query: 'mutation Order { order }'})})">Order</button>
 		<button onclick="null.x">Crash</button>`})
 	a := newRig(t, fakemodel.Turns()).agent(t, "", nil)
 	a.call(passes, "open", object{"url": app}, `columns "Item" | "Count"`, `button "Remove" [e4]`)
@@ -145,6 +147,8 @@ func TestMCPStepsRefsAndFaults(t *testing.T) {
 	a.call(passes, "logs", object{}, "GET / → 200", `log: "syncing"`)
 	a.call(passes, "logs", object{"request": id}, "a=1", "no such thing")
 	a.call(passes, "steps", object{"steps": "- http: POST /echo\n  json: {ref: e1}"})
+	a.call(passes, "click", object{"text": "Order"},
+		"GET /mug.png → 404", `POST /graphql Order → 200, saying "Sold out"`)
 	a.call(fails, "steps", object{"steps": "- click: Crash"}, "did not catch", "uncaught: ")
 	a.call(passes, "open", object{"url": app + "/gone"}, "GET /gone → 404", "no such thing")
 	a.call(passes, "save_test", object{}, "url: "+app, "into: {text: Count, in: Blue mug}", "- click: {text: Remove, in: Red cup}", "json: {ref: e1}")

@@ -91,9 +91,6 @@ type FormFile struct {
 // Pending reports whether the request is still waiting for its answer.
 func (r Request) Pending() bool { return r.Status == 0 && r.Error == "" && !r.Outlived }
 
-// Failed reports whether the request got an error status, or ended with no answer.
-func (r Request) Failed() bool { return r.Status >= http.StatusBadRequest || r.Error != "" }
-
 // IsResource reports whether the request only fetches a part of a page, such as a picture or a script.
 func (r Request) IsResource() bool { return r.kind() == resources }
 

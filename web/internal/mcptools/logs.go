@@ -33,9 +33,9 @@ func (t *tools) logs(ctx context.Context, in logsArguments) (a answer, err error
 		return v.showRequest(events, in.Request)
 	}
 	var requests, messages []string
-	for _, r := range events.Requests {
-		if !r.IsResource() || r.Failed() || in.Find != "" {
-			requests = append(requests, v.request(r))
+	for _, call := range v.app.Read(events.Requests) {
+		if !call.IsResource() || call.Failed() || in.Find != "" {
+			requests = append(requests, v.call(call))
 		}
 	}
 	for _, message := range events.Console {
@@ -71,7 +71,7 @@ func (v *visit) showRequest(events browser.Events, id uint64) (answer, error) {
 		return answer{}, fmt.Errorf("there is no request #%d in the log: call logs without request to list them", id)
 	}
 	r := events.Requests[i]
-	a := said("%s", v.request(r))
+	a := said("%s", v.call(v.app.Unopened(r)))
 	body := func(label, mediaType, text string, gap browser.Gap) {
 		if text != "" {
 			a.say("%s (%s): %s", label, v.line(mediaType), strings.ReplaceAll(trace.Cap(v.redact(text), maxBody), "\n", "\n  "))

@@ -3,7 +3,6 @@ package mcptools
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 const (
@@ -120,12 +120,12 @@ func (v *visit) line(text string) string { return progress.Line(v.redact(text), 
 func (v *visit) reportNews(ctx context.Context, a *answer) {
 	events := v.news.take(ctx, v.session.Page())
 	var sent, failed, errors []string
-	for _, r := range events.Requests {
+	for _, call := range v.app.Read(events.Requests) {
 		switch {
-		case r.Failed() && !isFavicon(r):
-			failed = append(failed, "failed: "+v.request(r))
-		case r.Method != http.MethodGet && !r.IsResource() && !r.Background:
-			sent = append(sent, "sent: "+v.request(r))
+		case call.Failed() && !isFavicon(call.Request):
+			failed = append(failed, "failed: "+v.call(call))
+		case call.Writes() && !call.Idle && !call.Retried:
+			sent = append(sent, "sent: "+v.call(call))
 		}
 	}
 	for _, exception := range events.Exceptions {
@@ -155,8 +155,8 @@ func isFavicon(r browser.Request) bool {
 	return r.IsResource() && strings.HasSuffix(r.URL, "/favicon.ico")
 }
 
-// request spells one on a line, without the app's own origin.
-func (v *visit) request(r browser.Request) string {
+// call spells one on a line, without the app's own origin.
+func (v *visit) call(r traffic.Call) string {
 	address, outcome := r.URL, fmt.Sprint(r.Status)
 	if app := origin.Of(v.session.URL()); app != "" && strings.HasPrefix(address, app+"/") {
 		address = address[len(app):]
@@ -167,5 +167,9 @@ func (v *visit) request(r browser.Request) string {
 	case r.Status == 0:
 		outcome = "no answer yet"
 	}
-	return fmt.Sprintf("#%d %s %s → %s", r.ID, v.line(r.Method), v.line(address), v.line(outcome))
+	text := fmt.Sprintf("#%d %s %s → %s", r.ID, v.line(r.Method), v.line(address+" "+r.Operation), v.line(outcome))
+	if r.Complaint != "" {
+		text += fmt.Sprintf(", saying %q", v.line(r.Complaint))
+	}
+	return text
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/outline"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 // A visit is what a client has done in a session, and been told of it.
 type visit struct {
 	session *session.Session
+	app     traffic.App
 	// turn keeps the calls that act in order, since agents send several at once. It guards script.
 	turn   *semaphore.Weighted
 	script script
@@ -39,7 +41,7 @@ type visits struct {
 	last string
 }
 
-func (vs *visits) of(s *session.Session) *visit {
+func (vs *visits) of(s *session.Session, origins map[string]string) *visit {
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
 	maps.DeleteFunc(vs.all, func(other *session.Session, _ *visit) bool { return other.Trace().Summary().Over() })
@@ -47,7 +49,7 @@ func (vs *visits) of(s *session.Session) *visit {
 		vs.all = map[*session.Session]*visit{}
 	}
 	if vs.all[s] == nil {
-		vs.all[s] = &visit{session: s, turn: semaphore.NewWeighted(1)}
+		vs.all[s] = &visit{session: s, app: traffic.App{Start: s.URL(), Origins: origins}, turn: semaphore.NewWeighted(1)}
 	}
 	return vs.all[s]
 }
@@ -75,7 +77,7 @@ func (t *tools) find(id string) (*visit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.visits.of(live), nil
+	return t.visits.of(live, t.config.Sessions.Config().Origins), nil
 }
 
 func (t *tools) start(ctx context.Context, url string) (*visit, error) {
@@ -89,7 +91,7 @@ func (t *tools) start(ctx context.Context, url string) (*visit, error) {
 		return nil, err
 	}
 	t.visits.opened(opened)
-	return t.visits.of(opened), nil
+	return t.visits.of(opened, t.config.Sessions.Config().Origins), nil
 }
 
 // inTurn acts in a session, and adds to the answer what came of it.
