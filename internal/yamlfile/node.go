@@ -110,7 +110,7 @@ func Parse(name string, data []byte) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := builder{file: name, anchors: map[string]*Node{}}
+	b := builder{file: name, anchors: map[string]*Node{}, later: map[*token.Token][]*ast.MappingValueNode{}}
 	docs, err := b.parse(text)
 	switch {
 	case err != nil:
@@ -126,6 +126,8 @@ func Parse(name string, data []byte) (*Node, error) {
 type builder struct {
 	file    string
 	anchors map[string]*Node
+	// later has the entries of long maps that were parsed apart, by a key of their map.
+	later map[*token.Token][]*ast.MappingValueNode
 }
 
 func (b *builder) at(t *token.Token) Position {
@@ -204,6 +206,9 @@ func (b *builder) fillList(n *Node, values []ast.Node, depth int) error {
 func (b *builder) fillMap(n *Node, values []*ast.MappingValueNode, depth int) error {
 	n.Kind = Map
 	var merged []*Node
+	for _, pair := range values {
+		values = append(values, b.later[pair.Key.GetToken()]...)
+	}
 	for i, pair := range values {
 		key, err := b.child(n, pair.Key, depth)
 		if err != nil {
@@ -232,6 +237,9 @@ func (b *builder) fillMap(n *Node, values []*ast.MappingValueNode, depth int) er
 func (n *Node) merge(others []*Node) error {
 	has := map[string]bool{}
 	for _, pair := range n.Pairs {
+		if has[pair.Key.Text] {
+			return pair.Key.Errorf("the key %.60q is already defined", pair.Key.Text)
+		}
 		has[pair.Key.Text] = true
 	}
 	for _, other := range others {

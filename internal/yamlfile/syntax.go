@@ -22,6 +22,11 @@ func (b *builder) parse(text string) (docs []ast.Node, err error) {
 	if err := cmp.Or(b.checkNesting(tokens), b.checkComments(tokens)); err != nil {
 		return nil, err
 	}
+	return b.parseTokens(text, tokens)
+}
+
+func (b *builder) parseTokens(text string, tokens token.Tokens) (docs []ast.Node, err error) {
+	tokens, later := splitLongMaps(tokens)
 	file, err := parser.Parse(tokens, 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		at := b.at(syntax.GetToken())
@@ -34,6 +39,15 @@ func (b *builder) parse(text string) (docs []ast.Node, err error) {
 			docs = append(docs, doc.Body)
 		}
 	}
+	for first, parts := range later {
+		for _, part := range parts {
+			parsed, err := b.parseTokens(text, part)
+			if err != nil {
+				return nil, err
+			}
+			b.later[first] = append(b.later[first], parsed[0].(*ast.MappingNode).Values...) // a part starts with a key
+		}
+	}
 	return docs, nil
 }
 
@@ -41,12 +55,7 @@ func (b *builder) parse(text string) (docs []ast.Node, err error) {
 func (b *builder) checkNesting(tokens token.Tokens) error {
 	brackets, dashes := 0, 0
 	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		}
+		brackets += bracketsOpenedBy(t)
 		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType {
 			dashes = 0
 		}

@@ -15,7 +15,10 @@ import (
 // parseCSV reads a table, as spreadsheets save it, into a list of maps by the headings of its first line.
 func parseCSV(path, text string) (*yamlfile.Node, error) {
 	at := func(line int) yamlfile.Position { return yamlfile.Position{File: path, Line: line, Column: 1} }
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return nil, at(1 + strings.Count(before, "\n")).Errorf("this line has a NUL character: remove it, or save the file as \"CSV UTF-8\"")
+	}
+	if !utf8.ValidString(text) {
 		return nil, at(1).Errorf("this file is not in UTF-8: save it as \"CSV UTF-8\"")
 	}
 	separator, text := separatorOf(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))

@@ -191,7 +191,12 @@ func (r row) blame(err error) error {
 }
 
 // defineRow gives the row's values to the shared files too, which its test's own text has already.
-func (r *reader) defineRow(own row) {
+func (r *reader) defineRow(own row, file *yamlfile.Node) {
+	if at := indexOfKey(file, "name"); at >= 0 && own.number > 0 {
+		for _, name := range placeholder.Names(r.test.Name) {
+			r.fail(file.Pairs[at].Value.Errorf("the rows have no column for ${%.60s}, and only their values can stand in a name", name))
+		}
+	}
 	for _, pair := range own.columns {
 		name := columnName(pair.Key.Text)
 		if name != Download && r.known[name] {

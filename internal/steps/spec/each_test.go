@@ -54,6 +54,7 @@ func TestFaultsInRowsAreNamedWithTheirLine(t *testing.T) {
 		"size,unit_price\n5\" tall,1":          "rows.csv:2:1: bare",
 		"size,unit_price\ngro\xdf,1":           "CSV UTF-8",
 		"size,unit_price\nsmall,1\nlarge,":     "with the row at rows.csv:3:1",
+		"kind,unit_price\nsmall,1":             "a.test.yaml:1:7: the rows have no column for ${size}",
 		"size,price\nsmall,1":                  "unknown name ${unit_price}",
 		"size\n" + strings.Repeat("x\n", 2001): "more than 2000 rows",
 	} {

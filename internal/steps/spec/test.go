@@ -180,7 +180,7 @@ func (l *Loader) build(path string, node *yamlfile.Node, own row, whole bool) (*
 		r.share(settings, suite)
 	}
 	r.share(file.Shared, node)
-	r.defineRow(own)
+	r.defineRow(own, node)
 	if file.URL != nil {
 		t.URL = r.template(file.URL)
 	}
