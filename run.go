@@ -162,7 +162,7 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 		result, err = unstarted(ctx, p.config, err)
 	}
 	if path := p.config.SaveStorageState; path != "" && result.StopReason == loop.Completed && !p.config.Simulate {
-		err = saveStorageState(ctx, s, path)
+		err = p.saveStorageState(ctx, s, path)
 	}
 	end := trace.SessionEnded{Outcome: string(result.StopReason)}
 	if err != nil {
@@ -178,13 +178,16 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 	return result, err
 }
 
-func saveStorageState(ctx context.Context, s *session.Session, path string) error {
+func (p *Pillion) saveStorageState(ctx context.Context, s *session.Session, path string) error {
 	state, err := s.Page().State(ctx)
 	if err == nil {
 		err = state.Save(path)
 	}
 	if err != nil {
 		return fmt.Errorf("--save-storage-state: %w", err)
+	}
+	for _, database := range state.Omitted {
+		p.log.Warn("the saved sign-in lacks a database: " + database)
 	}
 	return nil
 }

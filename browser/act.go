@@ -50,6 +50,16 @@ func (w *Window) Do(ctx context.Context, a actions.Action, until Until) (Settlin
 	return w.do(ctx, a, until, func() error { return w.input.Do(ctx, a) })
 }
 
+// DoForModel is Do for an action that a model chose. A URL that it opens or types into the address bar
+// cannot lead to a loopback or private address, unless that is among [Settings.AppHosts] or [Settings.AllowHosts].
+func (w *Window) DoForModel(ctx context.Context, a actions.Action, until Until) (Settling, error) {
+	return w.do(ctx, a, until, func() error {
+		w.navigator.Confined = true
+		defer func() { w.navigator.Confined = false }()
+		return w.input.Do(ctx, a)
+	})
+}
+
 // TypeSecret types text into frames whose origin is allowed. It checks before
 // every character, and stops with an error if the focus is anywhere else.
 func (w *Window) TypeSecret(ctx context.Context, text string, allowed func(origin string) bool, until Until) (Settling, error) {
@@ -63,6 +73,7 @@ func (w *Window) do(ctx context.Context, a actions.Action, until Until, act func
 		return Settling{}, err
 	}
 	return inTurn(ctx, w, func(ctx context.Context) (Settling, error) {
+		defer w.browser.replenish() // the next window is made now, rather than while the first page loads
 		settling, err := w.settler.Do(ctx, a, until, act)
 		if errors.Is(err, targets.ErrFrozen) {
 			err = cmp.Or(w.navigator.Recover(ctx), err)

@@ -27,6 +27,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/pillion-dev/pillion/browser/internal/chrome"
+	"github.com/pillion-dev/pillion/browser/internal/clipboard"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
 	"github.com/pillion-dev/pillion/browser/internal/navigate"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -62,11 +63,12 @@ type Options struct {
 
 // A Browser is a running Chrome. Its methods may be called concurrently.
 type Browser struct {
-	process  *chrome.Process // nil for a remote Chrome
-	conn     *wire.Conn
-	root     wire.Session
-	identity *gate.Identity
-	version  cdpbrowser.GetVersionResult
+	process   *chrome.Process // nil for a remote Chrome
+	conn      *wire.Conn
+	root      wire.Session
+	identity  *gate.Identity
+	clipboard *clipboard.Chrome
+	version   cdpbrowser.GetVersionResult
 	// otherFrozenTimeout, if not zero, replaces frozenTimeout.
 	otherFrozenTimeout atomic.Int64
 	watchdog           watchdog
@@ -94,15 +96,15 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, level := chrome.Config{Path: path, TrustedKey: identity.Hash, Sandbox: os.Geteuid() != 0}, slog.LevelInfo
+	config := chrome.Config{Path: path, TrustedKey: identity.Hash, Sandbox: os.Geteuid() != 0}
 	b, err := launch(ctx, config, options, identity)
 	if err != nil && config.Sandbox && ctx.Err() == nil && mentionsSandbox(err) {
-		config.Sandbox, level = false, slog.LevelWarn
+		config.Sandbox = false
 		b, err = launch(ctx, config, options, identity)
 	}
-	if err == nil && !config.Sandbox && options.Logger.Enabled(ctx, level) {
+	if err == nil && !config.Sandbox && options.Logger.Enabled(ctx, slog.LevelWarn) {
 		sandboxNotice.Do(func() {
-			options.Logger.Log(ctx, level, "Chrome runs without its sandbox, which needs a user other than root and user namespaces: see docs/deploy.md")
+			options.Logger.WarnContext(ctx, "Chrome runs without its sandbox, which needs a user other than root and user namespaces: see docs/deploy.md")
 		})
 	}
 	return b, err
@@ -134,7 +136,10 @@ func launch(ctx context.Context, config chrome.Config, options Options, identity
 
 func newBrowser(transport chromedp.Transport, process *chrome.Process, identity *gate.Identity) *Browser {
 	conn := wire.New(transport)
-	return &Browser{process: process, conn: conn, root: conn.Open(""), identity: identity, windows: map[cdp.BrowserContextID]*Window{}}
+	return &Browser{
+		process: process, conn: conn, root: conn.Open(""), identity: identity,
+		clipboard: clipboard.NewChrome(), windows: map[cdp.BrowserContextID]*Window{},
+	}
 }
 
 func (b *Browser) frozenAfter() time.Duration {

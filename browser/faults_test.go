@@ -142,7 +142,7 @@ func TestNothingOutlivesAKill(t *testing.T) {
 	must(0, victim.Start())(t)
 	var group int
 	must(fmt.Fscanln(bufio.NewReader(out), &group))(t)
-	left := func() []string { return must(filepath.Glob(filepath.Join(temp, "*")))(t) }
+	left := func() []string { return must(filepath.Glob(filepath.Join(temp, "pillion-*")))(t) }
 	if len(left()) == 0 {
 		t.Fatal("the profile is not where it was expected")
 	}

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -99,5 +100,23 @@ func TestASecretStaysMaskedWhileItsFrameNavigates(t *testing.T) {
 	}
 	if shown := area(t, r.do(), green); !shown.Empty() {
 		t.Errorf("the secret shows in %v", shown)
+	}
+}
+
+func TestAStillPageWithASecretStopsSendingFrames(t *testing.T) {
+	t.Parallel()
+	r := page(t, "████", secrets)
+	var frames atomic.Int32
+	ctx, stop := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() { _ = r.Watch(ctx, browser.WatchOptions{}, func([]byte) { frames.Add(1) }) })
+	eventually(func() bool { return frames.Load() > 0 })
+	for range 12 {
+		r.do() // each picture has Chrome draw again
+	}
+	if n := frames.Load(); n == 0 || n > 4 {
+		t.Errorf("it sent %d frames", n)
 	}
 }

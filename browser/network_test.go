@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 )
 
@@ -217,4 +218,44 @@ func TestTransportObeysTheSettings(t *testing.T) {
 	}
 	_, err := status(r.url)
 	wantError(t, err, "blocked")
+}
+
+func TestAModelCannotTypeItsWayToAnotherLocalServer(t *testing.T) {
+	t.Parallel()
+	var hits atomic.Int32
+	neighbour := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { hits.Add(1) }))
+	defer neighbour.Close()
+	r := serve(t, pages{"/": "Home", "/sso": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, neighbour.URL, http.StatusFound) }})
+	r.open(browser.Settings{AppHosts: []string{strings.TrimPrefix(r.url, "http://")}})
+	do := func(a actions.Action) error {
+		_, err := r.DoForModel(t.Context(), a, browser.Settled)
+		return err
+	}
+	must(0, do(goTo(r.url)))(t)
+	wantError(t, do(goTo(neighbour.URL)), "private address")
+	wantError(t, do(goTo(strings.Replace(neighbour.URL, "127.0.0.1", "2130706433", 1))), "private address") // which Chrome reads as the same
+	must(0, do(press("ctrl+l")))(t)
+	wantError(t, do(write(neighbour.URL+"\n")), "private address")
+	if hits.Load() != 0 {
+		t.Fatal("it got there")
+	}
+	if must(0, do(goTo(r.url+"/sso")))(t); hits.Load() == 0 {
+		t.Error("the app's own redirect was not followed")
+	}
+}
+
+func TestAFormKeepsItsOriginToAndFromAServiceName(t *testing.T) {
+	t.Parallel()
+	r := serve(t, pages{"/": `<form method=post><button>Send</button></form><script>$("form").action = location.hash.slice(1) + "/seen"</script>`,
+		"/seen": func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprintf(w, "%s<script>log(%q)</script>", head, r.Method+" "+r.Header.Get("Origin"))
+		},
+	})
+	service := strings.Replace(r.url, "127.0.0.1", "web", 1)
+	r.open(browser.Settings{Hosts: map[string]string{"web": "127.0.0.1"}, AppHosts: []string{strings.TrimPrefix(service, "http://")}})
+	for _, page := range []string{r.other() + "/#" + service, service + "/#" + r.other()} {
+		r.do(goTo(page))
+		r.click("Send")
+	}
+	r.expect("POST "+r.other(), "POST "+service)
 }

@@ -61,7 +61,7 @@ func connect(ctx context.Context, options Options, identity *gate.Identity) (*Br
 		// The rest of the URL may hold a grid's token.
 		return nil, fmt.Errorf("no Chrome answers at %s: %w. Check --cdp-url, and that Chrome listens on an address that can be reached from here", address.Host, err)
 	}
-	options.Logger.InfoContext(ctx, "using a remote Chrome, whose pages Pillion cannot keep from link-local addresses or from its own API", "host", address.Host)
+	options.Logger.WarnContext(ctx, "using a remote Chrome, whose pages Pillion cannot keep from link-local addresses or from its own API", "host", address.Host)
 	return b, nil
 }
 

@@ -70,6 +70,8 @@ type Settings struct {
 	KeepPlainHTTP bool
 	// AllowHosts, unless empty, are the only hosts that can be reached: "example.com", "*.example.com" or "example.com:8080".
 	AllowHosts []string
+	// AppHosts are the app's own, each as host:port. See [Window.DoForModel].
+	AppHosts []string
 	// DenyAddrs are listeners on this machine, as host:port. Their ports cannot be reached on any of its addresses.
 	DenyAddrs []string
 	// AppWait is how long the first page is retried while its server is not up.
@@ -107,8 +109,11 @@ func (s Settings) Validate() error {
 func (s *Settings) prepare() (gate.Config, error) {
 	s.Display, s.Scale = cmp.Or(s.Display, defaultDisplay), cmp.Or(s.Scale, 1)
 	config := gate.Config{
-		AllowHosts: s.AllowHosts, DenyAddrs: s.DenyAddrs, Hosts: s.Hosts, Proxy: *httpproxy.FromEnvironment(),
+		AllowHosts: s.AllowHosts, AppHosts: s.AppHosts, DenyAddrs: s.DenyAddrs, Hosts: s.Hosts, Proxy: *httpproxy.FromEnvironment(),
 		IgnoreCertErrors: s.IgnoreCertErrors, KeepPlainHTTP: s.KeepPlainHTTP,
+	}
+	if err := s.State.Validate(); err != nil {
+		return config, fmt.Errorf("the storage state cannot be used: %w", err)
 	}
 	var headers, credentials, roots error
 	config.Headers, headers = byOrigin(s.Headers)

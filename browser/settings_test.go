@@ -3,11 +3,7 @@ package browser_test
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
@@ -40,58 +36,5 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	} {
 		_, err := browsertest.Browser(t).Open(t.Context(), settings)
 		wantError(t, err, want)
-	}
-}
-
-func TestASignInIsSavedAndRestored(t *testing.T) {
-	t.Parallel()
-	site := pages{
-		"/in": func(w http.ResponseWriter, _ *http.Request) {
-			http.SetCookie(w, &http.Cookie{Name: "sid", Value: "1", HttpOnly: true})
-			fmt.Fprint(w, "<script>localStorage.user = location.hostname</script>")
-		},
-		"/": func(w http.ResponseWriter, r *http.Request) {
-			fmt.Fprintf(w, "%s<script>log(%q + localStorage.user)</script>", head, r.Header.Get("Cookie")+" ")
-		},
-	}
-	r := serve(t, site).open(browser.Settings{})
-	r.do(goTo(r.other()+"/in"), goTo(r.url+"/in"))
-	saved, path := must(r.State(t.Context()))(t), filepath.Join(t.TempDir(), "auth", "state.json")
-	must(0, saved.Save(path))(t)
-	if info := must(os.Stat(path))(t); info.Mode().Perm() != 0o600 {
-		t.Errorf("the file has the mode %v", info.Mode())
-	}
-
-	r.open(browser.Settings{}).do(goTo(r.url))
-	r.open(browser.Settings{State: must(browser.LoadState(path))(t)}).do(goTo(r.url), goTo(r.other()))
-	r.expect(" undefined", "sid=1 127.0.0.1", "sid=1 localhost")
-	if diff := cmp.Diff(saved.Origins, must(r.State(t.Context()))(t).Origins); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestLoadState(t *testing.T) {
-	sample := must(os.ReadFile("testdata/state.json"))(t)
-	want := &browser.StorageState{
-		Cookies: []browser.Cookie{{Name: "sid", Value: "abc", Domain: "app", Path: "/", Expires: -1, HTTPOnly: true, SameSite: "Lax"}},
-		Origins: []browser.OriginStorage{{Origin: "http://app:3000", LocalStorage: []browser.StorageItem{{Name: "theme", Value: "dark"}}}},
-	}
-	wide := []byte{0xff, 0xfe}
-	for _, b := range sample {
-		wide = append(wide, b, 0)
-	}
-	load := func(data []byte) (*browser.StorageState, error) {
-		path := filepath.Join(t.TempDir(), "state.json")
-		must(0, os.WriteFile(path, data, 0o600))(t)
-		return browser.LoadState(path)
-	}
-	for _, data := range [][]byte{sample, append([]byte("\ufeff"), sample...), wide} {
-		if diff := cmp.Diff(want, must(load(data))(t)); diff != "" {
-			t.Error(diff)
-		}
-	}
-	for _, text := range []string{"", "[]", `{"name": "package"}`} {
-		_, err := load([]byte(text))
-		wantError(t, err, "not a storage state")
 	}
 }

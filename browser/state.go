@@ -20,6 +20,9 @@ type (
 // LoadState reads a file that a [StorageState]'s Save method, or Playwright, wrote.
 func LoadState(path string) (*StorageState, error) { return storage.Load(path) }
 
+// Cookies returns the window's, which is quicker than [Window.State].
+func (w *Window) Cookies(ctx context.Context) ([]Cookie, error) { return w.storage.Cookies(ctx) }
+
 // State returns the window's cookies, and the storage of the origins that its tabs have shown.
 func (w *Window) State(ctx context.Context) (*StorageState, error) {
 	return inTurn(ctx, w, w.storage.Read)

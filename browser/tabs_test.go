@@ -101,12 +101,6 @@ func TestWhatLeavesTheBrowserIsToldAndNeverHangs(t *testing.T) {
 	}
 }
 
-func TestClipboard(t *testing.T) {
-	r := page(t, button("navigator.clipboard.writeText('copied').then(() => navigator.clipboard.readText()).then(log)")+`<input aria-label=Paste oninput="log(value)">`)
-	r.do(click(r.at("Go")), click(r.at("Paste")), press("ctrl+v"))
-	r.expect("copied", "copied")
-}
-
 func TestATabThatIsOpenedAgainByItsNameComesForward(t *testing.T) {
 	t.Parallel()
 	r := visit(t, site(`<a href=/next target=help>Help</a>`))

@@ -14,7 +14,10 @@ import (
 
 // beneath is a button under every popup, and logs the events of the controls.
 const beneath = `<br><button style="width:900px;height:500px" onclick="log('fell through')">Beneath</button><script>
-	for (const type of ["input", "change"]) addEventListener(type, (e) => log(type + " " + e.target.value));
+	for (const type of ["input", "change"]) addEventListener(type, (e) => {
+		const real = e.isTrusted || e.target.type === "color" || e.target.list;
+		log(type + " " + e.target.value + (real ? "" : " untrusted"));
+	});
 </script>`
 
 const fruit = `<select aria-label=Fruit><option>Apple<optgroup label="Stone fruit"><option disabled>Apricot<option style="background:#00c800">Cherry</optgroup>
@@ -37,7 +40,7 @@ func TestSelect(t *testing.T) {
 		"page":             fruit + beneath,
 		"cross-site frame": `<iframe src=OTHER/f style="margin:80px;width:600px;height:60px;scale:1.2"></iframe>` + beneath,
 		"closed shadow root": `<div></div><script>const root = $("div").attachShadow({mode: "closed"}); root.innerHTML = ` + "`" + fruit + "`" + `;
-			for (const type of ["input", "change"]) root.addEventListener(type, (e) => log(type + " " + e.target.value))</script><br><button>Beneath</button>`,
+			for (const type of ["input", "change"]) root.addEventListener(type, (e) => log(e.isTrusted && type + " " + e.target.value))</script><br><button>Beneath</button>`,
 		"modal dialog": `<dialog onclose="log('closed')">` + fruit + beneath + `</dialog><script>$("dialog").showModal()</script>`,
 		"strict CSP":   strict,
 	} {
@@ -70,7 +73,8 @@ func TestSelectLeavesNoTrace(t *testing.T) {
 	at := r.at("Fruit")
 	before := r.do(click(at), press("esc"))
 	after := r.do(click(at), press("down"), click(at))
-	r.expect("click", "click")
+	r.do(click(at), press("down"), press("enter"), click(at), press("home"), press("enter"))
+	r.expect("click", "click", "click", "change", "click", "change")
 	if diff := must(screenshot.Compare(before.Frame, after.Frame))(t); diff.Pixels > 0 {
 		t.Errorf("the closed control changed in %v", diff.Bounds)
 	}
@@ -110,7 +114,7 @@ func TestPickers(t *testing.T) {
 		keys   []actions.Action
 		want   []string
 	}{
-		"date":         {"type=date value=2026-03-01 min=2026-03-01 max=2026-04-20", []string{"Next month", "April 25, 2026", "April 9, 2026"}, nil, []string{"2026-04-09"}},
+		"date":         {"type=date value=2026-03-01 min=2025-03-01 max=2026-04-20", []string{"Next month", "April 25, 2026", "April 9, 2026"}, nil, []string{"2026-04-09"}},
 		"date by keys": {"type=date value=2026-01-31", nil, []actions.Action{press("pagedown"), press("up"), press("enter")}, []string{"2026-02-21"}},
 		"cleared":      {"type=date value=2026-03-01", []string{"Clear"}, nil, []string{""}},
 		"month":        {"type=month value=2026-03", []string{"Previous year", "July 2025"}, nil, []string{"2025-07"}},

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 
 	"github.com/pillion-dev/pillion/browser/internal/capture"
+	"github.com/pillion-dev/pillion/browser/internal/clipboard"
 	"github.com/pillion-dev/pillion/browser/internal/console"
 	"github.com/pillion-dev/pillion/browser/internal/downloads"
 	"github.com/pillion-dev/pillion/browser/internal/element"
@@ -132,7 +133,8 @@ func (w *Window) addParts() {
 	}
 	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
 	w.cast = screencast.New(tree, popups, w.camera)
-	w.input = &input.Driver{Tree: tree, Navigator: w.navigator, Overlay: popups, Settler: w.settler, Camera: w.camera}
+	board := clipboard.New(tree, w.browser.clipboard, s.Secrets)
+	w.input = &input.Driver{Tree: tree, Navigator: w.navigator, Overlay: popups, Settler: w.settler, Camera: w.camera, Clipboard: board}
 	w.elements = &element.Finder{Tree: tree, Overlay: popups, Input: w.input, Settler: w.settler, Display: s.Display}
 	w.storage = storage.New(tree, w.navigator)
 }

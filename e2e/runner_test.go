@@ -65,6 +65,16 @@ func TestASignInIsReusedUntilItStopsWorking(t *testing.T) {
 	r.show("/", `<script>sessionStorage.in ? $("output").append("user=ada") : location.replace("/login")</script>`)
 	r.show("/login", `<input aria-label="Name" onchange="post('/login', value); sessionStorage.in = 1">`)
 	r.run(e2e.Options{Workers: 1, Repeat: 2, Names: []string{"b"}}, report.Passed, report.Passed)
+	r.wantWrites(`/login "ada"`)
+
+	// The form and the inside have one address, and the saved token has been replaced.
+	app := `<main></main><script>fetch("/token").then((r) => r.text()).then((live) => {
+		$("main").innerHTML = localStorage.token === live ? "user=ada" :
+			'<label>Name <input onchange="post(&quot;/login&quot;, value); localStorage.token = ' + live + '"></label>' })</script>`
+	var loads atomic.Int32
+	r.show("/", app)
+	r.app.Handle("/token", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, (loads.Add(1)-1)/2 > 0) })
+	r.run(e2e.Options{Workers: 1, Repeat: 2, Names: []string{"b"}}, report.Passed, report.Passed)
 	r.wantWrites(`/login "ada"`, `/login "ada"`)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
@@ -18,6 +19,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
+	"github.com/pillion-dev/pillion/internal/trace"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -25,25 +27,6 @@ import (
 type signIns map[signInKey]*signIn
 
 type signInKey struct{ user, file, origin, steps, surroundings string }
-
-type signIn struct {
-	state *browser.StorageState
-	// loginRoute is the page on which the credentials were entered. Whoever is sent there has been signed out.
-	loginRoute string
-	// landing is where each start URL leads somebody who is signed in.
-	landing map[string]string
-}
-
-// stillHolds reports whether a start URL has led to a route that a signed-in user gets.
-func (s *signIn) stillHolds(start, route string) bool {
-	if s.state == nil {
-		return false
-	}
-	if landing, known := s.landing[start]; known {
-		return landing == route
-	}
-	return route != s.loginRoute
-}
 
 // users are the browsers of one attempt, one for each user.
 type users struct {
@@ -69,22 +52,35 @@ func (u *users) switchTo(ctx context.Context, name string) ([]verdict.Step, erro
 		return nil, u.open(ctx, name, nil)
 	}
 	key := u.keyOf(user)
-	saved := u.signIns[key]
-	if saved == nil {
-		saved = &signIn{landing: map[string]string{}}
-	}
-	if err := u.open(ctx, name, saved.state); err != nil {
-		return nil, err
-	}
-	if saved.stillHolds(a.app.Start, routeOf(ctx, a.runner.Page)) {
-		return nil, nil
+	if saved := u.signIns[key]; saved.reusable(time.Now()) {
+		if err := u.open(ctx, name, saved.state); err != nil {
+			return nil, err
+		}
+		if saved.stillHolds(a.app.Start, arrivalAt(ctx, a.runner.Page)) {
+			return nil, nil
+		}
+		u.discardLast()
 	}
 	delete(u.signIns, key)
-	results, err := u.signIn(ctx, user, saved)
+	if err := u.open(ctx, name, nil); err != nil {
+		return nil, err
+	}
+	done := &signIn{start: a.app.Start}
+	results, err := u.signIn(ctx, user, done)
 	if err == nil {
-		u.signIns[key] = saved
+		u.signIns[key] = done
 	}
 	return results, err
+}
+
+// discardLast closes the browser in which a saved sign-in no longer held. What is left of that could disturb the next.
+func (u *users) discardLast() {
+	last := len(u.opened) - 1
+	s := u.opened[last].Session
+	u.opened = u.opened[:last]
+	s.Record(trace.Note{Kind: "signin", Text: "The saved sign-in no longer holds, so the test signs in again in a new browser."})
+	_ = s.Close(trace.SessionEnded{}) // no report points to its trace
+	u.attempt.suite.meter.close(s)
 }
 
 // reopenIfEnded gives the present user a new browser if theirs has ended, as when Chrome has died.
@@ -125,7 +121,7 @@ func routeOf(ctx context.Context, p *page.Page) string {
 func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (results []verdict.Step, err error) {
 	runner := u.attempt.runner
 	p := runner.Page
-	into.loginRoute = ""
+	into.signedOut = arrivalAt(ctx, p)
 	unchecked := !slices.ContainsFunc(user.Steps, (*spec.Step).Checks)
 	for i, step := range user.Steps {
 		if into.loginRoute == "" && (step.Verb == "fill" || step.Verb == "do") {
@@ -143,14 +139,17 @@ func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (resu
 			return results, fmt.Errorf("%s could not sign in", user.Name)
 		}
 	}
-	if into.state, err = p.State(ctx); err != nil {
-		return results, err
-	}
 	// The test begins on the same page whether or not the sign-in was reused.
 	p.Inputs = nil
 	p.BeginStep()
-	err = p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()})
-	into.landing[p.App.Start] = routeOf(ctx, p)
+	if err := p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()}); err != nil {
+		return results, err
+	}
+	// The state is read only now, since an app may replace its token at each load.
+	into.state, err = p.State(ctx)
+	if err == nil {
+		into.signedIn, into.renewAt = arrivalAt(ctx, p), halfLife(into.state, time.Now())
+	}
 	return results, err
 }
 

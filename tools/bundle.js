@@ -10,7 +10,7 @@ const pageScripts = "browser/internal/script";
 const bundles = [
   {
     entryPoints: [
-      ...["agent", "elements", "overlay", "snapshot"].map((name) => `${pageScripts}/src/${name}.ts`),
+      ...["agent", "elements", "overlay", "snapshot", "storage"].map((name) => `${pageScripts}/src/${name}.ts`),
       { in: `${pageScripts}/src/elements/words.ts`, out: "words" }, // by itself only for its tests
       { in: "node_modules/dom-accessibility-api/LICENSE.md", out: "licenses/dom-accessibility-api" },
     ],

@@ -55,6 +55,9 @@ func (c createRequest) options(source, defaultURL string) (o session.Options, er
 	if err := c.Check(); err != nil {
 		return o, err
 	}
+	if err := o.State.Validate(); err != nil {
+		return o, fmt.Errorf("storage_state: %w", err)
+	}
 	if c.Display != "" {
 		if o.Display, err = actions.ParseSize(c.Display); err != nil {
 			return o, err

@@ -12,10 +12,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
+	"github.com/pillion-dev/pillion/internal/trace"
 )
 
 // deliver fills in secrets at the last moment, and only for the origins that may have them.
-func (a *actor) deliver(ctx context.Context, action actions.Action, until browser.Until) (browser.Settling, error) {
+func (a *actor) deliver(ctx context.Context, action actions.Action, by trace.Actor, until browser.Until) (browser.Settling, error) {
 	s := a.session
 	switch action.Kind {
 	case actions.Type:
@@ -29,6 +30,9 @@ func (a *actor) deliver(ctx context.Context, action actions.Action, until browse
 			return browser.Settling{}, err
 		}
 	default:
+	}
+	if by == trace.ByModel {
+		return s.window.DoForModel(ctx, action, until)
 	}
 	return s.window.Do(ctx, action, until)
 }

@@ -46,9 +46,9 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	err := a.traced(started, func() (settling browser.Settling, err error) {
 		a.pageChanges()
 		if !edit.read {
-			return a.deliver(ctx, action, until)
+			return a.deliver(ctx, action, by, until)
 		}
-		edit.secret = a.passwords.read(ctx, s.window, func() { settling, err = a.deliver(ctx, action, browser.Delivered) })
+		edit.secret = a.passwords.read(ctx, s.window, func() { settling, err = a.deliver(ctx, action, by, browser.Delivered) })
 		if err != nil || until == browser.Delivered {
 			return settling, err
 		}

@@ -119,6 +119,7 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 	}
 	s.watch.readState(s.settings.State)
 	s.settings.Observe, s.settings.Secrets = newObserver(s).observe, s.secrets.Values
+	s.settings.AppHosts = slices.Concat(s.app.HostPorts(), origin.App{Start: s.url}.HostPorts())
 	s.settings.FileName = s.secrets.Exact().Redact
 	s.settings.Downloads = filepath.Join(s.Dir(), trace.DownloadsDir)
 	if s.window, err = s.chrome.Open(ctx, s.settings); err != nil {

@@ -73,12 +73,12 @@ func (h *httpStep) newClient(ctx context.Context) (*http.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := p.State(ctx)
+	cookies, err := p.Cookies(ctx)
 	if err != nil {
 		return nil, err
 	}
 	jar, _ := cookiejar.New(nil) // it fails only on bad options
-	for _, c := range state.Cookies {
+	for _, c := range cookies {
 		host, wide := strings.CutPrefix(c.Domain, ".")
 		cookie := &http.Cookie{Name: c.Name, Path: c.Path, Secure: c.Secure && strings.HasPrefix(p.App.Start, "https:")}
 		cookie.Value, cookie.Quoted = strings.Trim(c.Value, `"`), strings.HasPrefix(c.Value, `"`)

@@ -16,7 +16,9 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
@@ -34,6 +36,8 @@ const (
 // A Config holds a window's network settings.
 type Config struct {
 	AllowHosts, DenyAddrs []string
+	// AppHosts are the app's, each as host:port.
+	AppHosts []string
 	// Hosts maps names to the addresses to use for them.
 	Hosts map[string]string
 	// Headers are added to requests, by origin.
@@ -67,10 +71,15 @@ type Gate struct {
 	proxyFor  func(*url.URL) (*url.URL, error)
 	transport *http.Transport
 
+	// confined is true while a URL that a model typed is being opened.
+	confined atomic.Bool
+
 	mu       sync.Mutex
 	lifted   map[endpoint]endpoint // where Chrome speaks TLS -> where the app speaks plain http
 	services map[string]bool
 	failures map[endpoint]error
+	// senders holds the Origin of each form that has been redirected to https, by its host and path.
+	senders map[string]string
 }
 
 // Listen opens the gate's port. Connections wait until Start.
@@ -83,7 +92,7 @@ func Listen(identity *Identity) (*Gate, error) {
 	}
 	g := &Gate{
 		identity: identity, listener: netutil.LimitListener(listener, maxConnections), stop: stop, started: make(chan struct{}),
-		lifted: map[endpoint]endpoint{}, services: map[string]bool{}, failures: map[endpoint]error{},
+		lifted: map[endpoint]endpoint{}, services: map[string]bool{}, failures: map[endpoint]error{}, senders: map[string]string{},
 	}
 	g.workers.Go(func() { g.accept(ctx) })
 	return g, nil
@@ -97,6 +106,7 @@ func (g *Gate) Start(config Config) (err error) {
 	if g.rules, err = newRules(config.AllowHosts, config.DenyAddrs); err != nil {
 		return err
 	}
+	g.rules.app = config.AppHosts
 	g.config, g.proxyFor = config, config.Proxy.ProxyFunc()
 	g.transport = g.newTransport()
 	close(g.started)
@@ -158,7 +168,11 @@ func (g *Gate) serve(ctx context.Context, client peeker) {
 		return
 	}
 	_ = client.SetDeadline(time.Time{})
-	if err := g.rules.checkName(to); err != nil {
+	err = g.rules.checkName(to)
+	if err == nil && g.confined.Load() {
+		err = g.checkTyped(ctx, to)
+	}
+	if err != nil {
 		g.record(to, err)
 		return
 	}
@@ -176,9 +190,14 @@ func (g *Gate) serve(ctx context.Context, client peeker) {
 	}
 }
 
+// readsPlain reports whether a plain connection is to be relayed. Once a service is shown as https, any request may
+// name it as its Origin, also on a connection that was opened before.
 func (g *Gate) readsPlain(ctx context.Context, to endpoint) bool {
 	app := to.url("http")
-	return g.anyLifted() || g.config.Headers[app.String()] != nil || g.isService(ctx, to.host) || g.upstreamProxy(ctx, app) != nil
+	willLift := !g.config.KeepPlainHTTP && slices.ContainsFunc(g.config.AppHosts, func(address string) bool {
+		return g.isService(ctx, parsePattern(address).host)
+	})
+	return willLift || g.anyLifted() || g.config.Headers[app.String()] != nil || g.isService(ctx, to.host) || g.upstreamProxy(ctx, app) != nil
 }
 
 // behindTLS returns the origin to relay a TLS connection to, or nil to pass it on untouched.

@@ -154,3 +154,26 @@ func TestAServiceIsAskedWhatItSpeaks(t *testing.T) {
 		}
 	}
 }
+
+func TestWhereAModelMayTypeItsWay(t *testing.T) {
+	r, err := newRules([]string{"*", "mail.test", "10.0.0.9:8080"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.app = []string{"localhost:3000"}
+	for _, c := range []struct {
+		typed, resolved string
+		allowed         bool
+	}{
+		{"localhost:3000", "127.0.0.1", true}, {"mail.test:8025", "10.0.0.2", true}, {"10.0.0.9:8080", "10.0.0.9", true},
+		{"public.test:443", "203.0.113.7", true},
+		{"localhost:3001", "127.0.0.1", false}, {"10.0.0.9:80", "10.0.0.9", false}, {"innocent.test:80", "192.168.1.1", false},
+		{"0.0.0.0:80", "0.0.0.0", false}, {"[::1]:80", "::1", false}, {"mapped.test:80", "::ffff:172.16.0.1", false},
+		{"pod.test:80", "100.64.0.1", false}, {"unique.test:80", "fd12::1", false},
+	} {
+		addresses := []netip.Addr{netip.MustParseAddr("203.0.113.1"), netip.MustParseAddr(c.resolved)}
+		if err := r.checkTyped(endpointOf(&url.URL{Host: c.typed}), addresses); (err == nil) != c.allowed {
+			t.Errorf("%s: got %v", c.typed, err)
+		}
+	}
+}

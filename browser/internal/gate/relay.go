@@ -90,6 +90,7 @@ func (g *Gate) redirectToLifted(w http.ResponseWriter, r *http.Request) bool {
 	if lifted.Scheme == "http" {
 		return false
 	}
+	g.rememberSender(r)
 	w.Header().Set("Location", lifted.String()+r.RequestURI)
 	w.WriteHeader(http.StatusTemporaryRedirect)
 	return true
@@ -100,6 +101,7 @@ func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 		Transport: g, FlushInterval: -1, ErrorLog: quiet,
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.RawQuery = app.Scheme, app.Host, r.In.URL.RawQuery
+			g.restoreSender(r.In)
 			for _, name := range []string{"Origin", "Referer"} {
 				if value := r.In.Header.Get(name); value != "" {
 					r.Out.Header.Set(name, g.AppURL(value))
@@ -129,6 +131,7 @@ func (g *Gate) liftHeaders(header http.Header, lifted bool) {
 	if lifted {
 		header.Add("Content-Security-Policy", "upgrade-insecure-requests") // or its http:// and ws:// URLs would be mixed content
 		header.Del("Strict-Transport-Security")                            // means nothing on plain http
+		keepReferrers(header)
 	}
 }
 

@@ -21,6 +21,7 @@ var metadata = []netip.Addr{netip.MustParseAddr("fd00:ec2::254"), netip.MustPars
 // rules decides where the browser may connect.
 type rules struct {
 	allowed     []pattern
+	app         []string     // its hosts, each with a port
 	deniedPorts []uint16     // of this machine
 	own         []netip.Addr // this machine's addresses
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/capture"
 	"github.com/pillion-dev/pillion/browser/internal/clip"
+	"github.com/pillion-dev/pillion/browser/internal/clipboard"
 	"github.com/pillion-dev/pillion/browser/internal/navigate"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/settle"
@@ -26,6 +27,7 @@ type Driver struct {
 	Overlay   *overlay.Overlay
 	Settler   *settle.Settler
 	Camera    *capture.Camera
+	Clipboard *clipboard.Board
 
 	keyboard keyboard
 	mouse    mouse

@@ -102,14 +102,15 @@ func (d *Driver) pressChord(ctx context.Context, tab *targets.Tab, keys []action
 	if split < 0 {
 		split = len(keys)
 	}
-	err := d.holding(ctx, tab, keys[:split], func() error {
+	pressOthers := func() error {
 		for _, key := range keys[split:] {
 			if err := d.pressKey(ctx, tab, key); err != nil {
 				return err
 			}
 		}
 		return nil
-	})
+	}
+	err := d.withClipboard(ctx, tab, keys, func() error { return d.holding(ctx, tab, keys[:split], pressOthers) })
 	return d.afterKeys(ctx, tab, shortcut, err)
 }
 
@@ -127,11 +128,14 @@ func (d *Driver) pressKey(ctx context.Context, tab *targets.Tab, key actions.Key
 }
 
 func (d *Driver) keysDown(ctx context.Context, tab *targets.Tab, keys []actions.Key) error {
-	var last *wire.Reply
-	for _, key := range keys {
-		last = d.keyboard.press(tab, key)
-	}
-	return d.afterKeys(ctx, tab, findShortcut(d.keyboard.held), tab.Host.Await(ctx, last))
+	err := d.withClipboard(ctx, tab, keys, func() error {
+		var last *wire.Reply
+		for _, key := range keys {
+			last = d.keyboard.press(tab, key)
+		}
+		return tab.Host.Await(ctx, last)
+	})
+	return d.afterKeys(ctx, tab, findShortcut(d.keyboard.held), err)
 }
 
 // afterKeys runs the browser's shortcut for keys that the page has had, unless the page took them.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/layout"
+	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/settle"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -98,9 +99,13 @@ func (t *typist) typeNext(ctx context.Context, tab *targets.Tab) error {
 func (t *typist) enterDate(ctx context.Context, in *targets.Document) (entered bool, err error) {
 	part := nextBurst(t.rest, len(t.rest))
 	text, rest := strings.Join(part, ""), t.rest[len(part):]
-	if entered, err = targets.Eval[bool](ctx, in, script.Agent, "enterDate", text); entered || err != nil {
+	toPress, err := targets.Eval[[]string](ctx, in, script.Agent, "enterDate", text)
+	if err == nil && toPress != nil {
+		err = overlay.FinishChoice(ctx, in, toPress)
+	}
+	if err != nil || toPress != nil {
 		t.rest, t.cautious = rest, true
-		return entered, err
+		return toPress != nil, err
 	}
 	if keys := strings.ReplaceAll(yearEnd.ReplaceAllString(text, "$1\t"), " ", ""); keys != "" {
 		t.rest = append(characters(keys), rest...)

@@ -41,12 +41,22 @@ type Navigator struct {
 	// Settle waits for the page of a tab that has been reloaded after a crash.
 	Settle func(context.Context) error
 
+	// Confined is true while a model acts, which may not type its way to a private address.
+	Confined bool
+
 	// opened is true once a page has been asked for.
 	opened bool
 }
 
 // GoTo opens a URL in a tab.
 func (n *Navigator) GoTo(ctx context.Context, tab *targets.Tab, url string) error {
+	if u, err := actions.ParseURL(url); err == nil && n.Confined && !n.Tree.Remote {
+		release, err := n.Gate.Confine(ctx, u)
+		if err != nil {
+			return &loadError{u.Redacted(), network.Diagnosis{Cause: err.Error()}}
+		}
+		defer release()
+	}
 	var deadline time.Time
 	if !n.opened {
 		deadline = time.Now().Add(n.AppWait)

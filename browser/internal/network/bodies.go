@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"github.com/pillion-dev/pillion/browser/internal/pagelog"
@@ -38,7 +37,8 @@ type bodies struct {
 	answerLength int
 	untyped      bool
 	// isJSON is true if the answer is one JSON value, and not a stream of them.
-	isJSON bool
+	isJSON            bool
+	fromServiceWorker bool
 	// arrived is true if Chrome said that the whole answer has, and ended once Chrome will say no more.
 	arrived, ended bool
 	peeked         bool
@@ -51,12 +51,11 @@ type bodyFetch struct {
 	done  chan struct{}
 }
 
-// fetchFor sends a command about a request, and calls use with its result under the tracker's lock.
-func fetchFor[P, R any](t *Tracker, r *request, command cdp.Command[P, R], params P, use func(R, error)) {
+// fetchFor awaits a command about a request, and calls use with its result under the tracker's lock.
+func fetchFor[R any](t *Tracker, r *request, pending wire.Pending[R], use func(R, error)) {
 	if t.ctx.Err() != nil {
 		return
 	}
-	pending := wire.Send(r.host.Session, command, params)
 	f := &bodyFetch{began: time.Now(), done: make(chan struct{})}
 	t.reading[f] = true
 	r.fetches++
@@ -106,8 +105,8 @@ func (t *Tracker) fetchBody(r *request) {
 		return
 	}
 	r.wantsBody = false
-	params := network.GetRequestPostDataParams{RequestID: r.id}
-	fetchFor(t, r, network.GetRequestPostData, params, func(result network.GetRequestPostDataResult, err error) {
+	pending := wire.Send(r.host.Session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: r.id})
+	fetchFor(t, r, pending, func(result network.GetRequestPostDataResult, err error) {
 		if err == nil {
 			t.setBody(r, []*network.PostDataEntry{{Bytes: result.PostData}})
 		} else {
@@ -151,6 +150,7 @@ func holdsData(mimeType string) bool {
 // expectAnswer decides, by an answer's headers, whether its body is to be fetched.
 func (t *Tracker) expectAnswer(r *request, response *network.Response) {
 	r.answerLength, r.untyped = -1, header(response.Headers, "Content-Type") == ""
+	r.fromServiceWorker = response.FromServiceWorker
 	r.isJSON = strings.HasSuffix(response.MimeType, "/json") || strings.HasSuffix(response.MimeType, "+json")
 	length, err := strconv.Atoi(header(response.Headers, "Content-Length"))
 	if err == nil && header(response.Headers, "Content-Encoding") == "" {
@@ -173,14 +173,17 @@ func isDownload(r *request, response *network.Response) bool {
 	return r.isDocument() && strings.HasPrefix(strings.ToLower(header(response.Headers, "Content-Disposition")), "attachment")
 }
 
+func (t *Tracker) askForAnswer(r *request) wire.Pending[network.GetResponseBodyResult] {
+	return wire.Send(t.answerSession(r), network.GetResponseBody, network.GetResponseBodyParams{RequestID: r.id})
+}
+
 // peekAtAnswer fetches, once, an answer that Chrome has not called finished. It never will if the page does not read it.
 func (t *Tracker) peekAtAnswer(r *request) {
 	if !r.wantsAnswer || r.peeked {
 		return
 	}
 	r.peeked = true
-	params := network.GetResponseBodyParams{RequestID: r.id}
-	fetchFor(t, r, network.GetResponseBody, params, func(result network.GetResponseBodyResult, err error) {
+	fetchFor(t, r, t.askForAnswer(r), func(result network.GetResponseBodyResult, err error) {
 		if err == nil && r.wantsAnswer && r.looksWhole(result.Body) {
 			r.wantsAnswer = false
 			t.setAnswer(r, result.Body, "")
@@ -194,8 +197,7 @@ func (t *Tracker) fetchAnswer(r *request) {
 		return
 	}
 	r.wantsAnswer = false
-	params := network.GetResponseBodyParams{RequestID: r.id}
-	fetchFor(t, r, network.GetResponseBody, params, func(result network.GetResponseBodyResult, err error) {
+	fetchFor(t, r, t.askForAnswer(r), func(result network.GetResponseBodyResult, err error) {
 		body := result.Body
 		switch {
 		case len(body) == 0 && r.untyped && !r.arrived: // Chrome aborts a bare 201 that the page does not read

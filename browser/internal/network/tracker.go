@@ -47,6 +47,7 @@ type Tracker struct {
 	reported map[pagelog.Event]bool
 	// hasServiceWorker is true once one has sent a request.
 	hasServiceWorker bool
+	mirrors          mirrors
 	load             load
 	mocks            mocks
 	onEnded          func(Resource)
@@ -66,11 +67,15 @@ func Track(tree *targets.Tree, g *gate.Gate, log *pagelog.Log) *Tracker {
 		open: map[network.RequestID]*request{}, early: map[network.RequestID][]*network.PostDataEntry{},
 		reading: map[*bodyFetch]bool{}, fileSizes: map[string]int64{}, reported: map[pagelog.Event]bool{},
 	}
+	t.mirrors.sessions = map[*targets.Host]wire.Session{}
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	tree.Subscribe(targets.Hooks{
 		Attached: t.attached,
 		Ended: func(h *targets.Host) {
 			t.abandon(func(r *request) bool { return r.host == h })
+			if h.Gone() {
+				t.update(func() { t.closeMirror(h) })
+			}
 		},
 		Unloaded: func(frame cdp.FrameID, current cdp.LoaderID) {
 			t.abandon(func(r *request) bool {
@@ -94,6 +99,7 @@ func (t *Tracker) attached(h *targets.Host) {
 	on(t, h, network.ResponseReceivedExtraInfo, t.headersReceived)
 	trackSockets(h, t.tree, t.log)
 	t.intercept(h)
+	t.update(func() { t.mirrorPages(h) })
 
 	perBody, total := new(int64(pagelog.MaxBody)), new(int64(chromeBodies))
 	wire.Send(h.Session, network.Enable, network.EnableParams{

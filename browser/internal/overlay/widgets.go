@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"image"
+	"runtime"
+	"strings"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -61,11 +63,11 @@ func (o *Overlay) TakeOver(ctx context.Context, d *targets.Document, spec *Widge
 		if len(values) == 0 {
 			return targets.UnlessInterrupted(targets.Run(ctx, d, script.Agent, "dismissWidget"))
 		}
-		d.Activate()
-		return targets.UnlessInterrupted(targets.Run(ctx, d, script.Agent, "choose", values[0]))
+		return targets.UnlessInterrupted(choose(ctx, d, values[0]))
 	}
 	if !p.Suggests() {
-		if err := closeNativePopup(ctx, p.tab.Host); err != nil {
+		// Chrome's own popup takes this key and closes, and the page hears nothing.
+		if err := keyDown(ctx, p.tab.Host, "Escape"); err != nil {
 			return err
 		}
 	}
@@ -84,9 +86,47 @@ func (o *Overlay) TakeOver(ctx context.Context, d *targets.Document, spec *Widge
 	return nil
 }
 
-// closeNativePopup presses Escape, which the popup takes, so the page hears nothing.
-func closeNativePopup(ctx context.Context, h *targets.Host) error {
-	key := layout.Find("Escape", false)
-	escape := input.DispatchKeyEventParams{Type: "rawKeyDown", Key: string(key.Name), Code: key.Code, WindowsVirtualKeyCode: key.KeyCode}
-	return h.Await(ctx, wire.Send(h.Session, input.DispatchKeyEvent, escape).Reply)
+// choose gives a value to the control whose popup was taken over.
+func choose(ctx context.Context, d *targets.Document, value string) error {
+	d.Activate()
+	keys, err := targets.Eval[[]string](ctx, d, script.Agent, "choose", value)
+	if err != nil {
+		return err
+	}
+	return FinishChoice(ctx, d, keys)
+}
+
+// FinishChoice presses the keys that a document's agent asks for, to complete a choice that it has begun. Its choice.ts says why.
+func FinishChoice(ctx context.Context, d *targets.Document, keys []string) (err error) {
+	if runtime.GOOS == "darwin" {
+		keys = nil // an arrow would open a select's list again, so the agent sends the events itself
+	}
+	for range choiceRounds {
+		for _, key := range keys {
+			if err := keyDown(ctx, d.Frame.Tab.Host, key); err != nil {
+				return err
+			}
+		}
+		keys, err = targets.Eval[[]string](ctx, d, script.Agent, "continueChoice")
+		if err != nil || len(keys) == 0 {
+			break
+		}
+	}
+	return err
+}
+
+const (
+	// choiceRounds is the most that the agent needs: one try, and one more.
+	choiceRounds = 2
+	shiftBit     = 8
+)
+
+func keyDown(ctx context.Context, h *targets.Host, chord string) error {
+	name, shifted := strings.CutPrefix(chord, "Shift+")
+	key := layout.Find(actions.Key(name), false)
+	event := input.DispatchKeyEventParams{Type: "rawKeyDown", Key: string(key.Name), Code: key.Code, WindowsVirtualKeyCode: key.KeyCode}
+	if shifted {
+		event.Modifiers = shiftBit
+	}
+	return h.Await(ctx, wire.Send(h.Session, input.DispatchKeyEvent, event).Reply)
 }

@@ -98,34 +98,31 @@ func (c *Cast) aim() {
 
 func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
 	c.update(func() {
-		switch {
-		case tab != c.latest.tab:
-		case slices.Equal(e.Data, c.latest.jpeg):
-			// Taking a masked picture makes Chrome draw again. Were that news, a still page would stream for ever.
-			acknowledge(tab, e.SessionID)
-		default:
-			c.latest.jpeg, c.owed = e.Data, append(c.owed, e.SessionID)
+		if tab != c.latest.tab {
+			return
+		}
+		c.owed = append(c.owed, e.SessionID)
+		// Taking a masked picture makes Chrome draw again. Were that news, a still page would stream for ever.
+		if !slices.Equal(e.Data, c.latest.jpeg) {
+			c.latest.jpeg = e.Data
 			c.latest.version++
 		}
 	})
 }
 
-func acknowledge(tab *targets.Tab, id int64) {
-	wire.Send(tab.Host.Session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: id})
-}
-
-// takeIfNot returns the latest frame unless it has this version, counting changes of the overlay, and asks Chrome for the next.
-func (c *Cast) takeIfNot(version int) (frame, bool) {
+// take returns the latest frame, whose version counts the overlay's changes too, and asks Chrome for the next.
+// It reports false if that is the version which the caller has shown, and Chrome is waiting for nothing.
+func (c *Cast) take(shown int) (frame, bool) {
 	drawn := c.overlay.Version()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	latest := c.latest
 	latest.version += drawn
-	if latest.version == version || latest.tab == nil {
+	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 {
 		return latest, false
 	}
 	for _, id := range c.owed {
-		acknowledge(latest.tab, id)
+		wire.Send(latest.tab.Host.Session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: id})
 	}
 	c.owed = nil
 	return latest, true

@@ -24,7 +24,7 @@ func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)
 		if err := cmp.Or(ctx.Err(), c.tree.Waiter.Gone()); err != nil {
 			return err
 		}
-		if err == nil {
+		if err == nil && picture != nil {
 			show(picture)
 		}
 		select {
@@ -44,14 +44,14 @@ type watcher struct {
 	clean bool
 }
 
-// next waits for a change and returns its picture. After an error, the same change is tried again.
+// next waits for a frame and returns its picture, or nil if that is the last one again. After an error, the same change is tried again.
 func (w *watcher) next(ctx context.Context) ([]byte, error) {
 	var latest frame
 	err := w.cast.tree.Waiter.Until(ctx, longestWait, nil, func() (changed bool) {
-		latest, changed = w.cast.takeIfNot(w.shown)
+		latest, changed = w.cast.take(w.shown)
 		return changed
 	})
-	if err != nil {
+	if err != nil || latest.version == w.shown {
 		return nil, err
 	}
 	picture, err := w.render(ctx, latest)

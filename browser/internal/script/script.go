@@ -18,6 +18,8 @@ var (
 	overlay string
 	//go:embed dist/snapshot.js
 	snapshot string
+	//go:embed dist/storage.js
+	storage string
 )
 
 // A Module is a bundle whose exports can be called in a frame.
@@ -29,6 +31,7 @@ const (
 	Elements Module = "elements"
 	Overlay  Module = "overlay"
 	Snapshot Module = "snapshot"
+	Storage  Module = "storage"
 )
 
 // Missing is what a call evaluates to when its module is not loaded.
@@ -43,7 +46,7 @@ const builtins = "Animation,Blob,CSS,Date,Document,Element,Event,Map,Node,Promis
 
 // Load returns the code that loads the module, unless it is loaded.
 func (m Module) Load() string {
-	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay, Snapshot: snapshot}[m]
+	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay, Snapshot: snapshot, Storage: storage}[m]
 	saved := fmt.Sprintf("%s.builtins ??= (({%[2]s}) => ({%[2]s}))(globalThis)", holder, builtins)
 	return fmt.Sprintf("void ((%s ??= {}).%s ??= (({%s}) => { return (() => {%s\nreturn script; })(); })(%s));", holder, m, builtins, source, saved)
 }

@@ -6,19 +6,17 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
+	"net/url"
 	"slices"
 	"sync"
 
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/storage"
+	"github.com/chromedp/cdproto/page"
 
 	"github.com/pillion-dev/pillion/browser/internal/navigate"
 	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
+	"github.com/pillion-dev/pillion/internal/origin"
 )
 
 // A Store reads and writes the storage of one window. Only the caller whose turn it is may use it.
@@ -26,43 +24,66 @@ type Store struct {
 	tree      *targets.Tree
 	navigator *navigate.Navigator
 	// known holds each origin's storage as it was last read or restored.
-	known map[string][]Item
+	known map[string]contents
 
 	mu sync.Mutex
 	// visited holds the origins whose storage may have changed since it was last read.
 	visited map[string]bool
+	// seeds are the scripts that will give the first tab its saved session storage, by origin.
+	seeds map[string]seed
+}
+
+// contents is an origin's storage as the page's script gives it.
+type contents struct {
+	Origin
+	Omitted []string `json:"omitted"`
+}
+
+type seed struct {
+	host *targets.Host
+	id   page.ScriptIdentifier
 }
 
 // New returns a store, which notes the origins that the tree's tabs show from now on.
 func New(tree *targets.Tree, navigator *navigate.Navigator) *Store {
-	s := &Store{tree: tree, navigator: navigator, known: map[string][]Item{}, visited: map[string]bool{}}
-	tree.Subscribe(targets.Hooks{DocumentCreated: func(d *targets.Document) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if targets.IsWeb(d.Origin) && d.IsMain() && !d.Host.Hidden() && len(s.visited) < maxOrigins {
-			s.visited[d.Origin] = true
-		}
-	}})
+	s := &Store{tree: tree, navigator: navigator, known: map[string]contents{}, visited: map[string]bool{}, seeds: map[string]seed{}}
+	tree.Subscribe(targets.Hooks{DocumentCreated: s.documentCreated})
 	return s
 }
 
-// Read returns the window's cookies, and the local storage of the origins that its tabs have shown.
+func (s *Store) documentCreated(d *targets.Document) {
+	if !targets.IsWeb(d.Origin) || !d.IsMain() || d.Host.Hidden() {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.visited) < maxOrigins {
+		s.visited[d.Origin] = true
+	}
+	// The seed has run. Were it left, signing out would not last beyond a reload.
+	if seed := s.seeds[d.Origin]; seed.host == d.Host {
+		wire.Send(d.Host.Session, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams{Identifier: seed.id})
+		delete(s.seeds, d.Origin)
+	}
+}
+
+// Read returns the window's cookies, and the storage of the origins that its tabs have shown.
 func (s *Store) Read(ctx context.Context) (*State, error) {
-	jar, err := wire.CallBrowser(ctx, s.tree.Browser, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: s.tree.ID})
+	cookies, err := s.Cookies(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.readOrigins(ctx); err != nil {
-		return nil, fmt.Errorf("reading local storage: %w", err)
+		return nil, fmt.Errorf("reading the page's storage: %w", err)
 	}
-	state := &State{Cookies: []Cookie{}, Origins: []Origin{}}
-	for _, c := range jar.Cookies {
-		state.Cookies = append(state.Cookies, Cookie{c.Name, c.Value, c.Domain, c.Path, c.Expires, c.HTTPOnly, c.Secure, cmp.Or(string(c.SameSite), "Lax")})
-	}
-	for _, origin := range slices.Sorted(maps.Keys(s.known)) {
-		if items := s.known[origin]; len(items) > 0 {
-			slices.SortFunc(items, func(a, b Item) int { return cmp.Compare(a.Name, b.Name) })
-			state.Origins = append(state.Origins, Origin{origin, slices.Clone(items)})
+	state := &State{Cookies: cookies, Origins: []Origin{}}
+	for _, name := range slices.Sorted(maps.Keys(s.known)) {
+		stored := s.known[name]
+		if !stored.isEmpty() {
+			state.Origins = append(state.Origins, stored.Origin)
+		}
+		for _, database := range stored.Omitted {
+			state.Omitted = append(state.Omitted, fmt.Sprintf("at %s, %s", name, database))
 		}
 	}
 	return state, nil
@@ -70,101 +91,96 @@ func (s *Store) Read(ctx context.Context) (*State, error) {
 
 // readOrigins brings s.known up to date: from open tabs where it can, and else through a hidden one.
 func (s *Store) readOrigins(ctx context.Context) error {
-	open := map[string]*targets.Document{}
-	var left []string
-	s.mu.Lock()
-	for _, tab := range s.tree.Tabs() {
-		if d := tab.Main(); d != nil && s.visited[d.Origin] {
-			open[d.Origin] = d
+	open, left := s.takeVisited()
+	readFrom := func(name string, d *targets.Document) error {
+		now, err := targets.Eval[contents](ctx, d, script.Storage, "read")
+		if err != nil {
+			return targets.Fatal(ctx, err) // a page that cannot answer now keeps what was read before
 		}
-	}
-	for origin := range s.visited {
-		if open[origin] == nil {
-			left = append(left, origin)
-			delete(s.visited, origin)
+		before := s.known[name]
+		now.Origin.Origin, now.Files = name, before.Files
+		if d.Host.Hidden() { // session storage belongs to a tab
+			now.SessionStorage = before.SessionStorage
 		}
+		s.known[name] = now
+		return nil
 	}
-	s.mu.Unlock()
-	readFrom := func(origin string, d *targets.Document) error {
-		items, err := targets.Eval[[]Item](ctx, d, script.Agent, "readStorage")
-		if err == nil {
-			s.known[origin] = items
-		}
-		return targets.Fatal(ctx, err) // a page that cannot answer now keeps what was read before
-	}
-	for origin, d := range open {
-		if err := readFrom(origin, d); err != nil {
+	for name, d := range open {
+		if err := readFrom(name, d); err != nil {
 			return err
 		}
 	}
 	return s.visitBlank(ctx, left, readFrom)
 }
 
-// Restore puts a saved state, which may be nil, into a new window.
+// takeVisited returns a document for each visited origin that a tab still shows, the front one's if it can. It forgets the others, and returns them too.
+func (s *Store) takeVisited() (open map[string]*targets.Document, left []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	open = map[string]*targets.Document{}
+	for _, tab := range s.tree.Tabs() {
+		if d := tab.Main(); d != nil && s.visited[d.Origin] && (open[d.Origin] == nil || tab == s.tree.Front()) {
+			open[d.Origin] = d
+		}
+	}
+	for name := range s.visited {
+		if open[name] == nil {
+			left = append(left, name)
+			delete(s.visited, name)
+		}
+	}
+	return open, left
+}
+
+// Restore puts a valid state, which may be nil, into a new window.
 func (s *Store) Restore(ctx context.Context, state *State) error {
 	if state == nil {
 		return nil
 	}
-	for _, c := range state.Cookies {
-		cookie := &network.CookieParam{
-			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: cmp.Or(c.Path, "/"), Expires: cdp.TimeSinceEpoch(max(0, c.Expires)),
-			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite),
-		}
-		if !c.Secure && c.SameSite == "None" { // other browsers save this, and Chrome would drop the cookie
-			cookie.SameSite = ""
-		}
-		params := storage.SetCookiesParams{Cookies: []*network.CookieParam{cookie}, BrowserContextID: s.tree.ID}
-		if _, err := wire.CallBrowser(ctx, s.tree.Browser, storage.SetCookies, params); err != nil {
-			return fmt.Errorf("restoring the cookie %q for %q: %w", c.Name, c.Domain, err)
-		}
-	}
-	for _, origin := range state.Origins {
-		s.known[origin.Origin] = slices.Clone(origin.LocalStorage)
-	}
-	return s.visitBlank(ctx, slices.Sorted(maps.Keys(s.known)), func(origin string, d *targets.Document) error {
-		return targets.Run(ctx, d, script.Agent, "writeStorage", s.known[origin])
-	})
-}
-
-// visitBlank opens an empty page on each origin, in a hidden tab and without asking its server.
-func (s *Store) visitBlank(ctx context.Context, origins []string, visit func(origin string, d *targets.Document) error) (err error) {
-	if len(origins) == 0 {
-		return nil
-	}
-	tab, err := s.tree.OpenTab(ctx, true)
-	if err != nil {
+	if err := s.restoreCookies(ctx, state.Cookies); err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, tab.Close(context.WithoutCancel(ctx))) }()
-	serveBlank(tab.Host)
-	for _, origin := range origins {
-		before := tab.Main()
-		err := s.navigator.Load(ctx, tab, origin)
-		if err == nil {
-			err = s.tree.Waiter.Until(ctx, wire.Timeout, nil, func() bool {
-				d := tab.Main()
-				return d != nil && d != before && !tab.Host.Silent()
-			})
+	var toVisit []string
+	for _, saved := range state.Origins {
+		saved.Origin = origin.Of(saved.Origin)
+		s.known[saved.Origin] = contents{Origin: merge(s.known[saved.Origin].Origin, saved)}
+	}
+	for name, saved := range s.known {
+		if err := s.seedSession(ctx, saved.Origin); err != nil {
+			return err
 		}
-		if err == nil {
-			err = visit(origin, tab.Main())
-		}
-		if err != nil {
-			return fmt.Errorf("the storage of %q: %w", origin, err)
+		if len(saved.LocalStorage)+len(saved.IndexedDB)+len(saved.Files) > 0 {
+			toVisit = append(toVisit, name)
 		}
 	}
-	return nil
+	return s.visitBlank(ctx, toVisit, func(name string, d *targets.Document) error {
+		return targets.Run(ctx, d, script.Storage, "write", s.known[name].Origin)
+	})
 }
 
-// serveBlank answers all of a tab's requests with an empty page.
-func serveBlank(h *targets.Host) {
-	wire.On(h.Session, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
-		wire.Send(h.Session, fetch.FulfillRequest, fetch.FulfillRequestParams{
-			RequestID: e.RequestID, ResponseCode: http.StatusOK, Body: []byte(`<link rel=icon href="data:,">`),
-			ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
-		})
-	})
-	wire.Send(h.Session, fetch.Enable, fetch.EnableParams{})
-	wire.Send(h.Session, network.Enable, network.EnableParams{})
-	wire.Send(h.Session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+// merge joins two entries for one origin. Of two items with one name, the later is written last.
+func merge(a, b Origin) Origin {
+	return Origin{
+		Origin:       b.Origin,
+		LocalStorage: append(append([]Item{}, a.LocalStorage...), b.LocalStorage...), SessionStorage: slices.Concat(a.SessionStorage, b.SessionStorage),
+		IndexedDB: slices.Concat(a.IndexedDB, b.IndexedDB), Files: slices.Concat(a.Files, b.Files),
+	}
+}
+
+// seedSession has the first tab fill an origin's session storage when it gets there, before the page's scripts run.
+func (s *Store) seedSession(ctx context.Context, saved Origin) error {
+	tab := s.tree.Front()
+	u, err := url.Parse(saved.Origin)
+	if len(saved.SessionStorage) == 0 || tab == nil || err != nil {
+		return err
+	}
+	source := script.Agent.Call("seedSession", origin.OfURL(s.navigator.Gate.AsHTTPS(ctx, u)), saved.SessionStorage)
+	added, err := targets.Ask(ctx, tab.Host, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source})
+	if err != nil {
+		return cmp.Or(targets.Fatal(ctx, err), fmt.Errorf("restoring the session storage of %s: %w", saved.Origin, err))
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.seeds[saved.Origin] = seed{tab.Host, added.Identifier}
+	return nil
 }

@@ -188,16 +188,25 @@ func (h *Host) SourceOfFrame(id cdp.FrameID) pagelog.Source {
 	return read(h.tree, func() pagelog.Source { return h.source(h.tree.frames[id]) })
 }
 
-// SourceOfScript says where something that the host reports of a script context came from.
-func (h *Host) SourceOfScript(id runtime.ExecutionContextID) pagelog.Source {
-	return read(h.tree, func() pagelog.Source {
+// DocumentOf returns the host's document that has this script context, or nil.
+func (h *Host) DocumentOf(id runtime.ExecutionContextID) *Document {
+	return read(h.tree, func() *Document {
 		for _, f := range h.tree.frames {
 			if f.document != nil && f.document.Host == h && f.document.id == id {
-				return h.source(f)
+				return f.document
 			}
 		}
-		return h.source(nil)
+		return nil
 	})
+}
+
+// SourceOfScript says where something that the host reports of a script context came from.
+func (h *Host) SourceOfScript(id runtime.ExecutionContextID) pagelog.Source {
+	var frame cdp.FrameID
+	if d := h.DocumentOf(id); d != nil {
+		frame = d.Frame.ID
+	}
+	return h.SourceOfFrame(frame)
 }
 
 // source takes a frame that is not known for the host's own.

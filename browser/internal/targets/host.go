@@ -63,10 +63,11 @@ func Resume(s wire.Session) *wire.Reply {
 // Attach takes in a target that the browser has reported.
 func (t *Tree) Attach(e target.EventAttachedToTarget) {
 	t.update(func() {
-		if e.TargetInfo.Type == Page {
-			t.tabAttached(e)
-		} else {
+		switch {
+		case e.TargetInfo.Type != Page:
 			t.setUp(t.newHost(e, nil))
+		case t.frames[cdp.FrameID(e.TargetInfo.TargetID)] == nil: // else it is a part's second session with a known tab
+			t.tabAttached(e)
 		}
 	})
 }

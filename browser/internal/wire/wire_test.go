@@ -66,3 +66,26 @@ func TestNoCommandIsLeftUnanswered(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEventsLongStringsAreLeftOutAndAReplysAreNot(t *testing.T) {
+	type upload struct {
+		Quoted   string   `json:"quoted"`
+		PostData string   `json:"postData"`
+		Pieces   [][]byte `json:"pieces"`
+	}
+	conn, _, chrome := connect(t)
+	session := conn.Open("")
+	var got upload
+	wire.On(session, cdp.Event[upload]{Method: "Test.sent"}, func(e upload) { got = e })
+	reply := wire.Send(session, cdp.Command[number, upload]{Method: "Test.read"}, number{})
+
+	quotes, long := strings.Repeat(`\\\"`, 100_000), strings.Repeat("QUFB", 2<<20)
+	fmt.Fprintf(chrome, `{"method":"Test.sent","params":{"quoted":"%s","postData":"x","pieces":["%s","%[2]s","QQ=="]}}`+"\x00", quotes, long)
+	fmt.Fprintf(chrome, `{"id":1,"result":{"postData":"%s%[1]s"}}`+"\x00", long)
+	if result, err := reply.Result(t.Context()); err != nil || result.PostData != long+long {
+		t.Fatalf("the reply has %d bytes: %v", len(result.PostData), err)
+	}
+	if got.Quoted != strings.Repeat(`\"`, 100_000) || len(got.Pieces[0]) != 6<<20 || !wire.LeftOut(got.Pieces[1]) || string(got.Pieces[2]) != "A" {
+		t.Errorf("the event is %.100s", fmt.Sprint(got))
+	}
+}

@@ -1,5 +1,7 @@
 // The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
 
+import { forgetChoice, watchChoices } from "./agent/choice.ts";
+import { hookClipboard, watchClipboard } from "./agent/clipboard.ts";
 import { trackTimers } from "./agent/clock.ts";
 import { forgetKey, watchKeys } from "./agent/focus.ts";
 import { listen } from "./agent/hook.ts";
@@ -14,11 +16,13 @@ import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts"
 import { hookWrites } from "./agent/writes.ts";
 import type { Widget } from "./spec.ts";
 
+export { continueChoice } from "./agent/choice.ts";
+export { clipboardRead, expectPaste, fillClipboard, pasteStopped } from "./agent/clipboard.ts";
 export { moveClock, setClock } from "./agent/clock.ts";
 export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
-export { cancelChooser, readStorage, writeStorage } from "./agent/outside.ts";
+export { cancelChooser, seedSession } from "./agent/outside.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
 export { tooltip } from "./agent/tooltip.ts";
 export { validationMessage } from "./agent/validation.ts";
@@ -40,6 +44,8 @@ function watch(): void {
     listen(type, ledger.resumeAction);
   }
   motion.watch();
+  watchChoices();
+  watchClipboard();
   watchKeys();
   watchSuggestions();
   watchLinks();
@@ -53,6 +59,7 @@ hookShadowRoots((root) => {
 hookValidation();
 trackTimers();
 hookTimers();
+hookClipboard();
 hookNetwork();
 hookOutside();
 hookWrites();
@@ -62,6 +69,7 @@ watch();
 export function begin(): void {
   watch();
   forgetKey();
+  forgetChoice();
   ledger.begin();
   motion.begin();
 }

@@ -1,8 +1,8 @@
 // A native date or time field takes its parts in the order of the browser's language, so a whole value that is typed
 // into it comes out as another: 2027-03-09 as a day in the year 70309. Such a value is entered as a picker would.
 
+import { chooseValue, type Keys } from "./choice.ts";
 import { focusedElement } from "./roots.ts";
-import { enterValue } from "./widgets.ts";
 
 const KINDS = /^(date|time|datetime-local|month|week)$/;
 const TIME = /(\d\d?)(:\d\d(?::\d\d)?) ?(?:([ap])\.?m?\.?)?$/i;
@@ -21,12 +21,11 @@ function asValue(text: string): string {
   return `${date && `${date}T`}${String(hour).padStart(2, "0")}${rest}`;
 }
 
-/** Gives the focused field the value that the text spells, and reports whether it spells one. */
-export function enterDate(text: string): boolean {
+/** Begins to give the focused field the value that the text spells, as a choice. It returns null if it spells none. */
+export function enterDate(text: string): Keys | null {
   const field = focusedElement();
-  if (!isDateField(field) || field.readOnly) return false;
+  if (!isDateField(field) || field.readOnly) return null;
   const probe = Object.assign(document.createElement("input"), { type: field.type });
   probe.value = asValue(text.trim());
-  if (probe.value) enterValue(field, probe.value);
-  return probe.value !== "";
+  return probe.value ? chooseValue(field, probe.value) : null;
 }

@@ -76,18 +76,8 @@ export function cancelChooser(input: Element): void {
   input.dispatchEvent(new Event("cancel", { bubbles: true }));
 }
 
-interface Item {
-  name: string;
-  value: string;
-}
-
-export function readStorage(): Item[] {
-  return Array.from({ length: localStorage.length }, (_, index) => {
-    const name = localStorage.key(index) ?? "";
-    return { name, value: localStorage.getItem(name) ?? "" };
-  });
-}
-
-export function writeStorage(items: Item[] | null): void {
-  for (const { name, value } of items ?? []) localStorage.setItem(name, value);
+/** Gives a tab its saved session storage, if this is the first page of that origin that it shows. */
+export function seedSession(origin: string, items: { name: string; value: string }[]): void {
+  if (window !== top || window.origin !== origin || sessionStorage.length > 0) return;
+  for (const { name, value } of items) sessionStorage.setItem(name, value);
 }

@@ -1,4 +1,4 @@
-// What the agent tells Pillion unasked, for the page log.
+// What the agent tells Pillion unasked.
 
 import { cause, inBackground } from "./ledger.ts";
 
@@ -8,7 +8,7 @@ const { stringify } = JSON;
 const send = Reflect.get(globalThis, BINDING) as ((payload: string) => void) | undefined;
 Reflect.deleteProperty(globalThis, BINDING);
 
-export function report(kind: "send" | "store", data: object): void {
+export function report(kind: "send" | "store" | "copy" | "readClipboard", data: object): void {
   send?.(`${kind} ${stringify(data)}`);
 }
 

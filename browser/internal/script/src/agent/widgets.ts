@@ -2,15 +2,12 @@
 // again and the overlay shows its like. Nothing is added to the page, which only gets the events of a choice.
 
 import type { Choice, Widget } from "../spec.ts";
+import { chooseOption, chooseValue, type Keys } from "./choice.ts";
 import { listen } from "./hook.ts";
 import { allRoots, focusedElement } from "./roots.ts";
 
 const MAX_CHOICES = 10_000;
 const PICKERS = ["date", "time", "datetime-local", "month", "week", "color"];
-
-// React hides these setters on each control, and ignores an event for a value that was set through its own.
-const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set;
-const setIndex = Object.getOwnPropertyDescriptor(HTMLSelectElement.prototype, "selectedIndex")?.set;
 
 type Control = HTMLSelectElement | HTMLInputElement;
 
@@ -113,31 +110,15 @@ export function dismissWidget(): void {
   suggesting = null;
 }
 
-/** Gives the popup's control a value, with the events that a person's choice would bring. */
-export function choose(value: string): void {
+/** Begins to give the popup's control a value. */
+export function choose(value: string): Keys {
   const control = owner;
   dismissWidget();
   if (!control?.isConnected) throw new Error("the field is no longer on the page");
-  if (control instanceof HTMLSelectElement) {
-    const option = ownOptions[Number(value)];
-    const index = option && control.contains(option) ? option.index : -1;
-    const again = index < 0 ? [...control.options].findIndex(({ label }) => label === option?.label) : index;
-    if (again < 0) throw new Error("that option is no longer in the list");
-    if (again === control.selectedIndex) return;
-    setIndex?.call(control, again);
-    announce(control);
-  } else {
-    enterValue(control, value);
-  }
-}
-
-export function enterValue(input: HTMLInputElement, value: string): void {
-  if (value === input.value) return;
-  setValue?.call(input, value);
-  announce(input);
-}
-
-function announce(control: Control): void {
-  control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  control.dispatchEvent(new Event("change", { bubbles: true }));
+  if (control instanceof HTMLInputElement) return chooseValue(control, value);
+  const option = ownOptions[Number(value)];
+  const index = option && control.contains(option) ? option.index : -1;
+  const again = index < 0 ? [...control.options].findIndex(({ label }) => label === option?.label) : index;
+  if (again < 0) throw new Error("that option is no longer in the list");
+  return chooseOption(control, again);
 }
