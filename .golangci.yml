@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [axe, examples, soak]
+  build-tags: [axe, examples, soak, widgets]
 
 linters:
   default: standard

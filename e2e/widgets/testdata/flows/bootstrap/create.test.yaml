@@ -1,0 +1,5 @@
+url: /bootstrap.html
+steps:
+  - fill: {Tags: urgent}
+  - press: Enter
+  - expect: 'tags="urgent";'

@@ -1,0 +1,4 @@
+url: /bootstrap.html
+steps:
+  - select: {Imported fruit: Cherry}
+  - expect: 'remote="cherry";'

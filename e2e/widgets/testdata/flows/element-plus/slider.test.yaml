@@ -1,0 +1,4 @@
+url: /element-plus.html
+steps:
+  - fill: {Volume: 65}
+  - expect: 'volume=65;'

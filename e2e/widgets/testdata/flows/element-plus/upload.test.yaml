@@ -1,0 +1,5 @@
+url: /element-plus.html
+steps:
+  - upload: contract.txt
+    to: Choose a file
+  - expect: 'contract="contract.txt";'

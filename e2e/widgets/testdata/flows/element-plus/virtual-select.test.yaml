@@ -1,0 +1,4 @@
+url: /element-plus.html
+steps:
+  - select: {Room: Room 60}
+  - expect: 'room="room 60";'

@@ -1,0 +1,5 @@
+url: /headless-ui.html
+steps:
+  - click: Options
+  - click: Duplicate
+  - expect: 'menu="duplicate";'

@@ -1,0 +1,4 @@
+url: /react-select.html
+steps:
+  - select: {Choose a dessert: Cherry}
+  - expect: 'dessert="cherry";'

@@ -1,0 +1,3 @@
+url: /react-select.html
+steps:
+  - expect: {field: Locked, enabled: false, value: Banana}

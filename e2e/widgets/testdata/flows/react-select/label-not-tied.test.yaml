@@ -1,0 +1,4 @@
+url: /react-select.html
+steps:
+  - select: {Dessert: Banana}
+  - expect: 'dessert="banana";'

@@ -1,0 +1,4 @@
+url: /react-select.html
+steps:
+  - select: {Imported fruit: Grapefruit}
+  - expect: 'remote="grapefruit";'

@@ -1,0 +1,4 @@
+url: /react-select.html
+steps:
+  - select: {Room: Room 150}
+  - expect: 'room="room 150";'

@@ -1,0 +1,6 @@
+url: /react-select.html
+steps:
+  - expect: {field: Fruit, value: ""}
+  - select: {Fruit: Grape}
+  - expect: 'fruit="grape";'
+  - expect: {field: Fruit, value: Grape}

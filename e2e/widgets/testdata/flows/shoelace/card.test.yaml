@@ -1,0 +1,5 @@
+url: /shoelace.html
+steps:
+  - click: Buy
+    in: Wall clock
+  - expect: 'bought="clock";'

@@ -1,0 +1,5 @@
+url: /shoelace.html
+steps:
+  - click: View
+  - check: Show grid
+  - expect: 'grid=true;'

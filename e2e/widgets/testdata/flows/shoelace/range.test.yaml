@@ -1,0 +1,4 @@
+url: /shoelace.html
+steps:
+  - fill: {Volume: 75}
+  - expect: 'volume=75;'
