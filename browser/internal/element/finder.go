@@ -139,7 +139,7 @@ func (f *Finder) describeOne(ctx context.Context, in geometry.Placed, function s
 
 // Find returns the elements that fit a query, in every frame and shadow root. While a popup has a match, the page's are left out.
 func (f *Finder) Find(ctx context.Context, query Query) ([]Element, error) {
-	return withScreen(ctx, f, func(screen []geometry.Placed) ([]Element, error) { return f.collect(ctx, screen, "find", query) })
+	return withScreen(ctx, f, func(screen []geometry.Placed) ([]Element, error) { return f.search(ctx, screen, query) })
 }
 
 // Locate returns the visible elements that a target could mean. Act only if there is exactly one.
@@ -152,16 +152,16 @@ func (f *Finder) Locate(ctx context.Context, target Target) ([]Element, error) {
 		if len(titled) > 0 {
 			screen = titled
 		}
-		return f.collect(ctx, screen, "locate", target)
+		return f.collect(ctx, screen, "locate", func(geometry.Placed) any { return target })
 	})
 }
 
 // collect asks each document for elements, and keeps those of the best rank.
-func (f *Finder) collect(ctx context.Context, screen []geometry.Placed, function string, arg any) ([]Element, error) {
+func (f *Finder) collect(ctx context.Context, screen []geometry.Placed, function string, arg func(geometry.Placed) any) ([]Element, error) {
 	var found []Element
 	var best int
 	for _, in := range screen {
-		descriptions, err := targets.Eval[[]description](ctx, in.Document, script.Elements, function, in.Place, arg)
+		descriptions, err := targets.Eval[[]description](ctx, in.Document, script.Elements, function, in.Place, arg(in))
 		if errors.Is(err, targets.ErrInterrupted) && in.Outer != nil {
 			continue // a frame that is going away
 		} else if err != nil {

@@ -46,7 +46,7 @@ func TestFieldsAreFoundByWhatAPersonTakesForTheirLabel(t *testing.T) {
 			<span><span id=country role=combobox class=box>Peru</span></span></div>
 		<div><label for=wrapped>Port</label><div id=port role=combobox class=box><select id=wrapped hidden></select>Any</div></div>
 		<div><b id=v>Volume</b><div role=group aria-labelledby=v><div id=volume role=slider class=box></div></div></div>
-		<div><label>Story</label><div><button>Bold</button></div><div><div id=story contenteditable class=box></div></div></div>
+		<div><label>Story</label><div><button aria-pressed=false>Bold</button></div><div><div id=story contenteditable class=box></div></div></div>
 		<p><button id=news role=switch class=box></button><input type=checkbox aria-hidden=true style="opacity:0"><label for=news>News</label></p>
 		<p><select id=fruit><option value="">Pick one<option selected>Fig</select></p>
 		<div data-testid=wrapper><div><input id=inside></div></div>

@@ -50,12 +50,13 @@ func TestAFieldsValueIsWhatItShows(t *testing.T) {
 		<div class=box><span class=placeholder>Bern</span>`+search+`Black></div>
 		<div class=box><span>Bern</span><input role=combobox aria-label=Typed value=Ba></div>
 		<p>Sort by <input role=combobox aria-label=Plain> and more</p>
-		<button role=combobox aria-label=Unset data-placeholder><span>Choose</span></button>
+		<button role=combobox aria-label=Unset data-placeholder><span>Choose</span><span>▾</span></button>
+		<div role=combobox aria-label=Listed><div role=listbox><div role=option aria-selected=true>Bern</div></div></div>
 		<button aria-haspopup=listbox aria-label=Button>Bern</button>
 		<input type=password aria-label=Password value=opal>`)
 	for label, want := range map[string]string{
 		"One": "Bern", "Several": "Tea, Rice", "Described": "", "Greyed": "", "Black": "Bern", "Typed": "Ba",
-		"Plain": "", "Unset": "", "Button": "Bern", "Password": "••••",
+		"Listed": "Bern", "Plain": "", "Unset": "", "Button": "Bern", "Password": "••••",
 	} {
 		if got := s.one(t, field(label)).Value; got != want {
 			t.Errorf("%s holds %q, want %q", label, got, want)

@@ -18,9 +18,13 @@ func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Que
 		return found[0], true
 	}
 	if q.In != nil && q.Text+q.Role+q.TestID+q.CSS != "" {
-		row, found := first(browser.Query{In: q.In})
-		if !found {
+		rows, _ := d.Page.Find(ctx, browser.Query{In: q.In})
+		if len(rows) == 0 {
 			return fmt.Sprintf("nothing on the page fits in: %s", target.In)
+		}
+		row := rows[0]
+		if row.Partial {
+			return fmt.Sprintf("in: %s is only a part of %q: write it in full, or add partial: true", target.In, d.Page.Excerpt(row.Text))
 		}
 		anywhere := q
 		anywhere.In = nil

@@ -166,7 +166,7 @@ func (dd *dropdown) reveal(ctx context.Context, label string, options Search) er
 	if err != nil {
 		return err
 	}
-	if focused.Editable && tookFocus(dd.field, focused) {
+	if takesTyping(dd.field, focused) {
 		listed := len(dd.offered) > 1 // one line is a message, such as "Type to search"
 		if err := dd.replaceText(ctx, focused, label); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -17,13 +18,31 @@ func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error
 		if s := d.SearchField(entry.Field); selects {
 			err = d.choose(ctx, s, entry.Values)
 		} else {
-			err = d.Fill(ctx, s, entry.Values[0])
+			err = d.Fill(ctx, d.orCell(s, entry.Field), entry.Values[0])
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func isCell(e browser.Element) bool { return e.Role == "cell" || e.Role == "gridcell" }
+
+// orCell lets a search for a row's field find the cell under that heading, which a grid turns into a field when it is used.
+func (d Driver) orCell(s Search, target spec.Target) Search {
+	if target.In == nil {
+		return s
+	}
+	field, cell := s.Look, d.Search(target).Where(isCell)
+	s.Look = func(ctx context.Context) ([]browser.Element, error) {
+		found, err := field(ctx)
+		if len(found) > 0 || err != nil {
+			return found, err
+		}
+		return cell.All(ctx)
+	}
+	return s
 }
 
 // IsWidget reports whether a field is worked through a popup of the browser's.
@@ -67,19 +86,30 @@ func (d Driver) Fill(ctx context.Context, s Search, value string) error {
 	return d.fillText(ctx, e, value)
 }
 
-// tookFocus reports whether a click on a field has put the focus where it is: in the field, or in something that it opened.
-func tookFocus(clicked, focused browser.Element) bool {
-	return focused.Handle != clicked.Focus || focused.Handle == clicked.Handle || focused.Box.Overlaps(clicked.Box)
+// takesTyping reports whether a click on a field has put the focus where text can go: in the field, or in something
+// that it opened. A focus that has stayed in another field is not that.
+func takesTyping(clicked, focused browser.Element) bool {
+	moved := focused.Handle != clicked.Focus
+	return focused.Editable && (moved || focused.Handle == clicked.Handle || focused.Box.Overlaps(clicked.Box))
 }
 
 func (d Driver) fillText(ctx context.Context, e browser.Element, value string) error {
 	if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
 		return err
 	}
+	if isCell(e) {
+		focused, err := d.Page.Focused(ctx)
+		if err == nil && !takesTyping(e, focused) {
+			err = d.Page.Act(ctx, actions.Action{Kind: actions.DoubleClick, At: e.Point})
+		}
+		if err != nil {
+			return err
+		}
+	}
 	var focused browser.Element
 	err := d.Retry(ctx, func() (err error) {
 		focused, err = d.Page.Focused(ctx)
-		if err != nil || focused.Editable && tookFocus(e, focused) {
+		if err != nil || takesTyping(e, focused) {
 			return err
 		}
 		failure := verdict.Errorf("%s cannot be typed into", e)

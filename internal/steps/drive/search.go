@@ -77,10 +77,15 @@ func (d Driver) SearchQuery(target spec.Target, q browser.Query) Search {
 			m.Nearest, m.Similar = found[0].String(), target.Partial == nil
 			return nil, m
 		}
-		if err != nil || target.Nth == 0 || len(found) == 0 {
-			return found, err
+		if target.Nth != 0 && len(found) > 0 {
+			found, err = d.pick(ctx, found, target, q)
 		}
-		return d.pick(ctx, found, target, q)
+		if q.At != nil && len(found) == 1 {
+			if size := found[0].Box.Size(); q.At.X.Pixels > float64(size.X) || q.At.Y.Pixels > float64(size.Y) {
+				return nil, verdict.Errorf("at is outside %s, which is %d by %d pixels", s.Name, size.X, size.Y)
+			}
+		}
+		return found, err
 	}
 	return s
 }

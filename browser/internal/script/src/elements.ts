@@ -13,7 +13,7 @@ import { Rank } from "./elements/rank.ts";
 import { resolve } from "./elements/refs.ts";
 import { controlAround } from "./elements/roles.ts";
 import { visibleText } from "./elements/text.ts";
-import { agent } from "./elements/tree.ts";
+import { agent, contains } from "./elements/tree.ts";
 
 export * from "./elements/gestures.ts";
 export { activity, identify, pointOf, read } from "./elements/identity.ts";
@@ -82,6 +82,13 @@ export function find(place: Place, query: Query): Ranked[] {
     if (elements.length > 1) description.target.row = rowHint(element);
     return { ...description, rank };
   });
+}
+
+/** Whether a child frame is in the row, card or dialog that a query names, or is itself what it names. */
+export function holdsFrame(query: Query, frame: string): boolean {
+  const owner = owners.get(frame)?.deref();
+  const { scopes, partial } = scopesOf(query);
+  return owner !== undefined && !partial && scopes.flat().some((part) => contains(part, owner));
 }
 
 export function locate(place: Place, target: Target): Description[] {

@@ -6,7 +6,7 @@ import { forget } from "./memo.ts";
 import { controlAround, isControl, labelsOf } from "./roles.ts";
 import { ancestry, contains, parentOf, rectOf, styleOf } from "./tree.ts";
 import { isTransparent } from "./visibility.ts";
-import { boxOf, isDropdown, surfaceOf } from "./widget.ts";
+import { boxOf, isDropdown, surfaceOf, wrappersOf } from "./widget.ts";
 
 export interface Aim {
   /** A screen pixel that is on the element, if any is in view. */
@@ -38,6 +38,10 @@ function reaches(hit: Element, element: Element): boolean {
   const own = [element, surfaceOf(element), ...labelsOf(element), ...(isDropdown(element) ? [boxOf(element)] : [])];
   if (own.some((part) => contains(part, hit))) return true;
   const near = ancestry(element).slice(1, OVERLAY_DEPTH + 1);
+  // Either of a transparent input and what is drawn for it may be on top.
+  if (element.matches("input, select") && isTransparent(element) && near[0] && contains(near[0], hit)) {
+    return wrappersOf(element).length > 0;
+  }
   if (hit.matches("input, select") && isTransparent(hit)) return near.some((at) => contains(at, hit));
   // Words that let clicks through are a label on what lies under them.
   if (styleOf(element).pointerEvents !== "none" || isControl(element)) return false;

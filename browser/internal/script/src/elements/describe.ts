@@ -152,7 +152,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
     at: wanted.at,
     point,
     coveredBy: cover ? coverName(cover) : "",
-    ignoresPointer: ignoresPointer(element),
+    ignoresPointer: cover !== undefined && ignoresPointer(element),
     startingUp: agent.startingUp(),
     table: wanted.table ? readTable(element) : undefined,
   };

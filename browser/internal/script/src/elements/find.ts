@@ -11,7 +11,17 @@ import { type Scope, scopeOf } from "./scope.ts";
 import { columnNamesOf, isCell, isHeadingHalf, isHeadingRow, isTable } from "./table.ts";
 import { ancestorsOf, ancestry, elementsIn, parentOf, selected } from "./tree.ts";
 import { isTransparent, showsContent } from "./visibility.ts";
-import { fieldFor, isDropdown, isEditorFrame, isShown, isTwin, popupsOf, surfaceOf, takesValue } from "./widget.ts";
+import {
+  fieldFor,
+  isDropdown,
+  isEditorFrame,
+  isShown,
+  isTwin,
+  opensList,
+  popupsOf,
+  surfaceOf,
+  takesValue,
+} from "./widget.ts";
 import { Fit, fitOf } from "./words.ts";
 
 const allElements = memo(() => elementsIn(document.documentElement));
@@ -21,7 +31,7 @@ const isPresent = (element: Element): boolean =>
   isShown(element) && !isTwin(element) && (!isTransparent(surfaceOf(element)) || isControl(controlAround(element)));
 
 function hasRole(element: Element, role: string): boolean {
-  if (role === "combobox") return isDropdown(element);
+  if (role === "combobox") return opensList(element);
   return roleOf(element) === role || (role === "dialog" && roleOf(element) === "alertdialog");
 }
 

@@ -84,7 +84,8 @@ const NEIGHBOURS = 4;
 
 /** The words that a person would take for a field's label, although no label is tied to it. */
 export function guessedNames(field: Element): string[] {
-  if (labelTexts(field).some(Boolean)) return [];
+  const saysItself = (isToggle(field) || field.hasAttribute("aria-pressed")) && accessibleName(field) !== "";
+  if (saysItself || labelTexts(field).some(Boolean)) return [];
   const beside = isToggle(field)
     ? [textBeside(field, true) || textBeside(field, false)]
     : [textBeside(boxOf(field), false)];

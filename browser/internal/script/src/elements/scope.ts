@@ -84,7 +84,8 @@ function isRepeated(at: Element, anchor: Element, holdsMore: boolean): boolean {
 /** Whether an element holds anything besides the name: other words, or a control. */
 function holdsMoreThan(at: Element, anchor: Element): boolean {
   if (at === anchor) return renderedElements(at).slice(1).some(isControl);
-  const isOther = (inner: Element): boolean => isControl(inner) && !contains(inner, anchor) && !contains(anchor, inner);
+  const isOther = (inner: Element): boolean =>
+    (isControl(inner) || inner.localName === "iframe") && !contains(inner, anchor) && !contains(anchor, inner);
   return visibleText(at).length > visibleText(anchor).length || renderedElements(at).some(isOther);
 }
 
@@ -123,6 +124,7 @@ function unmarkedScope(line: Element[], anchor: Element): Element {
 
 /** The row, card, section or dialog that an element names. */
 export function scopeOf(anchor: Element): Scope {
+  if (anchor instanceof HTMLIFrameElement) return [anchor];
   const line = ancestry(anchor);
   const heading = line.find((at) => at.matches(HEADINGS));
   let holdsMore = false;

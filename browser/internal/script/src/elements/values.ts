@@ -5,11 +5,12 @@ import { labelsOf, roleOf } from "./roles.ts";
 import { visibleText } from "./text.ts";
 import { ancestry, elementsIn, referenced } from "./tree.ts";
 import { isOpaque } from "./visibility.ts";
-import { boxOf, isDropdown, isEditorFrame, isToggle, popupsOf } from "./widget.ts";
+import { boxOf, isDropdown, isEditorFrame, isToggle, popupsOf, showsChoices } from "./widget.ts";
 
 /** Whether a part of a dropdown's box shows what to do, and not what was chosen. */
 function isPlaceholder(part: Element, field: Element): boolean {
-  if (part.matches("[data-placeholder]:not([data-placeholder=false])") && part.children.length < 2) return true;
+  const marked = part.matches("[data-placeholder]:not([data-placeholder=false])");
+  if (marked && (part === field || part.children.length < 2)) return true;
   if (part !== field && referenced(field, "aria-describedby").includes(part)) return true;
   // Some libraries show the choice in the same element, and tell the two apart by colour alone.
   return /placeholder/i.test(`${part.getAttribute("class")} ${part.id}`) && isFaint(part);
@@ -35,7 +36,8 @@ function shownChoices(field: Element): string[] {
   const others = new Set([...labelsOf(field), ...popupsOf(field)]);
   const isBeside = (part: Element): boolean =>
     others.has(part) ||
-    part.matches("label, legend, button, select, [aria-live], [role=listbox], [role=progressbar]") ||
+    part.matches("label, legend, button, select, [aria-live], [role=progressbar]") ||
+    (roleOf(part) === "listbox" && !showsChoices(part)) ||
     (part.ariaHidden === "true" && part.matches("i, svg")) ||
     isPlaceholder(part, field);
   // What has no letter or digit is an arrow, or the cross that removes a choice.

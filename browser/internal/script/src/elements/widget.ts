@@ -16,11 +16,20 @@ const LIST_ROLES = /^(listbox|menu|tree|grid)$/;
 export const isToggle = (element: Element): boolean =>
   /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(roleOf(element));
 
-/** Whether the element opens a list to choose from. */
-export const isDropdown = (element: Element): boolean =>
+/** Whether the element says that it opens a list to choose from. */
+export const opensList = (element: Element): boolean =>
   roleOf(element) === "combobox" ||
   element.ariaHasPopup === "listbox" ||
   (roleOf(element) === "listbox" && element.hasAttribute("aria-expanded"));
+
+/** Whether the element opens a list, or is where one types in something that does. */
+export const isDropdown = (element: Element): boolean =>
+  opensList(element) ||
+  (element instanceof HTMLInputElement && /^(text|search)$/.test(element.type) && !!element.closest("[role=combobox]"));
+
+/** Whether a list only shows what has been chosen, inside a dropdown's box. */
+export const showsChoices = (list: Element): boolean =>
+  list.querySelector("[role=option]:not([aria-selected=true])") === null;
 
 /** Whether the element is the frame of a rich-text editor, in which the whole body is written. */
 export const isEditorFrame = (element: Element): element is HTMLIFrameElement =>
@@ -165,8 +174,8 @@ export function listOf(field: Element): Element | undefined {
     const around = isRendered(popup) ? ancestry(popup).slice(0, WRAPPERS).find(isOpaque) : undefined;
     return around && !contains(around, field) && !contains(boxOf(field), popup) ? [around] : [];
   };
-  const inside = [
-    ...field.querySelectorAll("[role=listbox][aria-multiselectable], [aria-expanded=true] [role=listbox]"),
-  ];
+  // A widget that names no list may hold it.
+  const holder = wrappersOf(field).find(opensList) ?? field;
+  const inside = [...holder.querySelectorAll("[role=listbox]")].filter((list) => !showsChoices(list));
   return popupsOf(field).flatMap(drawn)[0] ?? popupsOf(field).find(isOpaque) ?? inside.findLast(isOpaque);
 }
