@@ -138,6 +138,12 @@ func (r *Run) End(ctx context.Context) verdict.Step {
 // Fail gives a result the status that an error calls for, and all that helps to mend it. The page may be nil.
 func Fail(ctx context.Context, result *verdict.Step, p *page.Page, err error) {
 	status, e := classify(ctx, err)
+	if status == verdict.Failed && p != nil {
+		// To a step, a Chrome that hangs looks like a page that does.
+		if err := p.Ping(context.WithoutCancel(ctx)); errors.Is(err, session.ErrEnded) {
+			status, e = verdict.Errored, verdict.Errorf("%v", err)
+		}
+	}
 	result.Status, result.Failure = status, &e.Failure
 	if p == nil {
 		return

@@ -2,8 +2,8 @@
 //
 // Every connection of every tab, frame and worker passes here, so this is where
 // host rules hold. Most are passed on untouched. The gate reads only those that
-// it must change: to add headers, to judge a certificate, or to lift a
-// plain-http service to https (see [Gate.AsHTTPS]).
+// it must change: to add headers, to judge a certificate, or to show a
+// plain-http service as https (see [Gate.AsHTTPS]).
 package gate
 
 import (
@@ -75,7 +75,7 @@ type Gate struct {
 	confined atomic.Bool
 
 	mu       sync.Mutex
-	lifted   map[endpoint]endpoint // where Chrome speaks TLS -> where the app speaks plain http
+	secured  map[endpoint]endpoint // where Chrome speaks TLS -> where the app speaks plain http
 	services map[string]bool
 	failures map[endpoint]error
 	// senders holds the Origin of each form that has been redirected to https, by its host and path.
@@ -92,7 +92,7 @@ func Listen(identity *Identity) (*Gate, error) {
 	}
 	g := &Gate{
 		identity: identity, listener: netutil.LimitListener(listener, maxConnections), stop: stop, started: make(chan struct{}),
-		lifted: map[endpoint]endpoint{}, services: map[string]bool{}, failures: map[endpoint]error{}, senders: map[string]string{},
+		secured: map[endpoint]endpoint{}, services: map[string]bool{}, failures: map[endpoint]error{}, senders: map[string]string{},
 	}
 	g.workers.Go(func() { g.accept(ctx) })
 	return g, nil
@@ -194,10 +194,10 @@ func (g *Gate) serve(ctx context.Context, client peeker) {
 // name it as its Origin, also on a connection that was opened before.
 func (g *Gate) readsPlain(ctx context.Context, to endpoint) bool {
 	app := to.url("http")
-	willLift := !g.config.KeepPlainHTTP && slices.ContainsFunc(g.config.AppHosts, func(address string) bool {
+	willSecure := !g.config.KeepPlainHTTP && slices.ContainsFunc(g.config.AppHosts, func(address string) bool {
 		return g.isService(ctx, parsePattern(address).host)
 	})
-	return willLift || g.anyLifted() || g.config.Headers[app.String()] != nil || g.isService(ctx, to.host) || g.upstreamProxy(ctx, app) != nil
+	return willSecure || g.anySecured() || g.config.Headers[app.String()] != nil || g.isService(ctx, to.host) || g.upstreamProxy(ctx, app) != nil
 }
 
 // behindTLS returns the origin to relay a TLS connection to, or nil to pass it on untouched.

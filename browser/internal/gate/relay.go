@@ -61,7 +61,7 @@ func (g *Gate) relay(ctx context.Context, client net.Conn, to endpoint, app *url
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			requests.RLock()
 			defer requests.RUnlock()
-			if !secure && g.redirectToLifted(w, r) {
+			if !secure && g.redirectToHTTPS(w, r) {
 				return
 			}
 			w.Header()["Content-Type"] = nil // or net/http would guess one that the app did not send
@@ -81,22 +81,22 @@ func (g *Gate) relay(ctx context.Context, client net.Conn, to endpoint, app *url
 	defer requests.Unlock()
 }
 
-// redirectToLifted sends a navigation to a plain-http service on to its lifted URL.
-func (g *Gate) redirectToLifted(w http.ResponseWriter, r *http.Request) bool {
+// redirectToHTTPS sends a navigation to a plain-http service on to its https URL.
+func (g *Gate) redirectToHTTPS(w http.ResponseWriter, r *http.Request) bool {
 	if r.Header.Get("Upgrade-Insecure-Requests") == "" {
 		return false
 	}
-	lifted := g.AsHTTPS(r.Context(), &url.URL{Scheme: "http", Host: r.Host})
-	if lifted.Scheme == "http" {
+	secured := g.AsHTTPS(r.Context(), &url.URL{Scheme: "http", Host: r.Host})
+	if secured.Scheme == "http" {
 		return false
 	}
 	g.rememberSender(r)
-	w.Header().Set("Location", lifted.String()+r.RequestURI)
+	w.Header().Set("Location", secured.String()+r.RequestURI)
 	w.WriteHeader(http.StatusTemporaryRedirect)
 	return true
 }
 
-func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
+func (g *Gate) forwarder(to endpoint, app *url.URL, secured bool) http.Handler {
 	return &httputil.ReverseProxy{
 		Transport: g, FlushInterval: -1, ErrorLog: quiet,
 		Rewrite: func(r *httputil.ProxyRequest) {
@@ -110,7 +110,7 @@ func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 		},
 		ModifyResponse: func(response *http.Response) error {
 			g.record(to, nil)
-			g.liftHeaders(response.Header, lifted)
+			g.adaptHeaders(response.Header, secured)
 			return nil
 		},
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) {
@@ -122,13 +122,13 @@ func (g *Gate) forwarder(to endpoint, app *url.URL, lifted bool) http.Handler {
 	}
 }
 
-// liftHeaders makes a response that names plain-http origins fit the https ones that Chrome sees.
-func (g *Gate) liftHeaders(header http.Header, lifted bool) {
+// adaptHeaders makes a response that names plain-http origins fit the https ones that Chrome sees.
+func (g *Gate) adaptHeaders(header http.Header, secured bool) {
 	const allowOrigin = "Access-Control-Allow-Origin"
 	if host, plain := strings.CutPrefix(header.Get(allowOrigin), "http://"); plain && g.AppURL("https://"+host) == "http://"+host {
 		header.Set(allowOrigin, "https://"+host)
 	}
-	if lifted {
+	if secured {
 		header.Add("Content-Security-Policy", "upgrade-insecure-requests") // or its http:// and ws:// URLs would be mixed content
 		header.Del("Strict-Transport-Security")                            // means nothing on plain http
 		keepReferrers(header)

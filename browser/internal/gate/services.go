@@ -25,40 +25,40 @@ func (g *Gate) AsHTTPS(ctx context.Context, u *url.URL) *url.URL {
 	if u.Scheme != "http" || g.config.KeepPlainHTTP || !g.isService(ctx, u.Hostname()) {
 		return u
 	}
-	plain, lifted := endpointOf(u), *u
-	lifted.Scheme, lifted.Host = "https", plain.url("http").Host
+	plain, secured := endpointOf(u), *u
+	secured.Scheme, secured.Host = "https", plain.url("http").Host
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	remember(g.lifted, endpointOf(&lifted), plain)
-	return &lifted
+	remember(g.secured, endpointOf(&secured), plain)
+	return &secured
 }
 
 // AppURL undoes AsHTTPS: it spells a URL or origin from Chrome as the app does.
 func (g *Gate) AppURL(rawURL string) string {
 	rest, secure := strings.CutPrefix(rawURL, "https://")
-	if !secure || !g.anyLifted() {
+	if !secure || !g.anySecured() {
 		return rawURL
 	}
 	u, err := url.Parse(rawURL)
 	if err != nil {
 		return rawURL
 	}
-	if _, ok := g.liftedTo(endpointOf(u)); !ok {
+	if _, ok := g.securedTo(endpointOf(u)); !ok {
 		return rawURL
 	}
 	return "http://" + rest
 }
 
-func (g *Gate) anyLifted() bool {
+func (g *Gate) anySecured() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return len(g.lifted) > 0
+	return len(g.secured) > 0
 }
 
-func (g *Gate) liftedTo(secure endpoint) (endpoint, bool) {
+func (g *Gate) securedTo(secure endpoint) (endpoint, bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	plain, ok := g.lifted[secure]
+	plain, ok := g.secured[secure]
 	return plain, ok
 }
 
@@ -99,21 +99,21 @@ func isPrivate(ip netip.Addr) bool {
 
 // plainBehind reports where a plain-http service is, if that is what Chrome
 // wants to speak TLS to. Chrome upgrades requests by itself, for HSTS and from
-// lifted pages, so a service that was never lifted is asked what it speaks.
+// secured pages, so a service that was never secured is asked what it speaks.
 func (g *Gate) plainBehind(ctx context.Context, secure endpoint) (endpoint, bool) {
-	if plain, ok := g.liftedTo(secure); ok {
+	if plain, ok := g.securedTo(secure); ok {
 		return plain, true
 	}
 	ip, err := netip.ParseAddr(secure.host)
 	private := err == nil && isPrivate(ip) && !ip.IsLoopback() || g.isService(ctx, secure.host)
-	if upgraded := g.anyLifted() || !strings.Contains(secure.host, "."); !private || !upgraded {
+	if upgraded := g.anySecured() || !strings.Contains(secure.host, "."); !private || !upgraded {
 		return endpoint{}, false
 	}
 	plain, ok := g.probe(ctx, secure)
 	if ok {
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		remember(g.lifted, secure, plain)
+		remember(g.secured, secure, plain)
 	}
 	return plain, ok
 }
