@@ -72,7 +72,7 @@ func (s *Session) supervise() {
 			s.finish()
 			return
 		case <-chromeExited:
-			s.life.fail(errors.New("the browser exited unexpectedly"))
+			s.life.fail(errors.New("the browser has exited or stopped answering"))
 		case <-maxLife:
 			s.life.end(trace.SessionEnded{Reason: fmt.Sprintf("it reached its longest life of %v (--max-life)", s.limits.Life)})
 		case <-idle:
