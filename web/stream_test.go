@@ -88,6 +88,9 @@ func TestTakingOver(t *testing.T) {
 	}
 	other.tell(object{"type": "take_over"})
 	other.tell(object{"type": "hand_back"})
+	other.until("control")
+	other.until("control")
+	r.expect(200, "POST", path+"/resume", nil) // it began paused
 	other.until("task_ended")
 }
 

@@ -118,7 +118,8 @@ func auditSuite(t *testing.T, settings browser.Settings) {
 	v.see("1 waiting for you")
 	v.audit("suite")
 	v.click(testRow(1))
-	v.fill("A step to try", "{click: Lunch, timeout: 1ms}\n")
-	v.see("The last step sent", `"Lunch" is not on the page`)
+	v.see("The last step sent")
+	v.fill("A step to try", "{expect: Lunch, timeout: 1ms}\n")
+	v.see(`"Lunch" is not on the page`)
 	v.audit("editor")
 }
