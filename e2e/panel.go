@@ -192,7 +192,12 @@ func (p *panel) Review(test int) (suite.Review, error) {
 }
 
 func changeOf(step report.Step) suite.Change {
-	change := suite.Change{Title: step.Title(), Effects: step.Effects}
+	change := suite.Change{Title: step.Title()}
+	for _, effect := range step.Effects {
+		if effect.Status() != report.Passed {
+			change.Effects = append(change.Effects, effect)
+		}
+	}
 	if step.Failure != nil {
 		change.Reason = step.Failure.Message
 	}

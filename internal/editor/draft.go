@@ -33,23 +33,28 @@ type draft struct {
 	nextID int
 }
 
+// openDraft puts the place for new steps before the step that failed or, if none did, before a line.
 func openDraft(file string, line int, results []verdict.Step) (*draft, error) {
 	written, err := spec.ReadWritten(file)
-	d := &draft{file: file, nextID: 1}
+	d, at := &draft{file: file, nextID: 1}, len(written)
+	var all []Step
 	for i, w := range written {
 		step := d.newStep(w.Text)
-		isOwn := func(r verdict.Step) bool {
-			return r.File == file && r.Line >= w.Line && (i+1 == len(written) || r.Line < written[i+1].Line)
+		// Results are taken in order, since steps in [brackets] can share a line.
+		lastLine := w.Line + strings.Count(w.Text, "\n")
+		own := slices.IndexFunc(results, func(r verdict.Step) bool { return r.File == file && r.Line >= w.Line && r.Line <= lastLine })
+		if own >= 0 {
+			step.Status, results = results[own].Status, results[own+1:]
 		}
-		if own := slices.IndexFunc(results, isOwn); own >= 0 && results[own].Status != verdict.Skipped {
-			step.Status = results[own].Status
+		if step.Status == verdict.Skipped {
+			step.Status = ""
 		}
-		if lastLine := w.Line + strings.Count(w.Text, "\n"); line > 0 && lastLine >= line {
-			d.below = append(d.below, step)
-		} else {
-			d.above = append(d.above, step)
+		if step.Status.Bad() || step.Status == "" && line > 0 && lastLine >= line {
+			at = min(at, i)
 		}
+		all = append(all, step)
 	}
+	d.above, d.below = all[:at:at], all[at:]
 	d.onDisk = d.texts()
 	return d, err
 }

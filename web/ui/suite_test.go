@@ -153,7 +153,7 @@ func (s *sidecar) heal() folder {
 	return f
 }
 
-func TestReviewingAHeal(t *testing.T) {
+func TestReviewingAHealAndAChangedWrite(t *testing.T) {
 	s := startSidecar(t)
 	f := s.heal()
 	v := openOnLaptop(t, st.Must(s.pillion.Watch()).Link(""))
@@ -173,6 +173,20 @@ func TestReviewingAHeal(t *testing.T) {
 	v.click(browser.Query{Role: "tab", Text: "Usage"})
 	v.count(css(".entry.turn"), 2)
 	v.await(details, "Turn 2")
+
+	// The app now seems to have moved its write.
+	f.write("a.recording.json", strings.ReplaceAll(f.read("a.recording.json"), "/received", "/got"))
+	v.home()
+	v.click(button("Run Go again"))
+	v.see("1 changed")
+	v.click(button("Review"))
+	v.await(css(".review section"), "Recorded write POST /got")
+	v.await(css(".review section"), "Seen now POST /received")
+	v.picture("review-changed")
+	v.click(button("Accept"))
+	v.see("its new recording was accepted")
+	v.click(button("Run Go again"))
+	v.see("1 passed")
 }
 
 func TestTryingStepsInAHeldTest(t *testing.T) {
@@ -210,7 +224,7 @@ func TestTryingStepsInAHeldTest(t *testing.T) {
 
 func TestMendingAHeldFailure(t *testing.T) {
 	s := startSidecar(t)
-	f := newFolder(t, map[string]string{"a.test.yaml": "steps:\n  - expect: Landed\n    timeout: 1ms\n"})
+	f := newFolder(t, map[string]string{"a.test.yaml": "steps: [{expect: Away}, {expect: Landed, timeout: 1ms}]"})
 	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.dir}, Hold: true})
 	v := openOnLaptop(t, link)
 	v.click(testRow(1))
@@ -220,12 +234,13 @@ func TestMendingAHeldFailure(t *testing.T) {
 	v.click(button("Hand back")) // which does not end the hold
 	v.await(status, "Waiting for you")
 
-	v.click(button("Edit this step"))
+	v.await(css(".steps"), "expect: Away New steps go here expect: Landed")
+	v.click(css(".step.bad [aria-label='Edit this step']"))
 	v.fill("Step", "expect: Launch\n")
 	v.click(button("Run the test"))
 	v.await(css(".run"), "Passed")
 	v.click(button("Finish"))
-	if got := report().Verdict; got != e2e.Failed || f.read("a.test.yaml") != "steps:\n  - expect: Launch\n" {
+	if got := report().Verdict; got != e2e.Failed || f.read("a.test.yaml") != "steps:\n  - expect: Away\n  - expect: Launch\n" {
 		t.Errorf("the suite %s, and the file is:\n%s", got, f.read("a.test.yaml"))
 	}
 }

@@ -87,7 +87,7 @@ export interface SuiteTest {
 export interface Change {
   title: string;
   reason?: string;
-  effects?: { recorded?: string; seen?: string; verdict: string }[];
+  effects?: { recorded?: string; seen?: string }[];
   pictures?: { label: string; session: string; image: string; image_key: string }[];
 }
 

@@ -35,7 +35,7 @@ const paths = {
   shield: "M12 3 4.5 6v6c0 5 4 7.5 7.5 9 3.5-1.5 7.5-4 7.5-9V6z",
   spark: "M12 3c1 6 3 8 9 9-6 1-8 3-9 9-1-6-3-8-9-9 6-1 8-3 9-9",
   step: "M5 5v14l10-7zM19 5v14",
-  stop: "M6 6h12v12H6z",
+  stop: "M7 7h10v10H7z",
   sun: "M16 12a4 4 0 1 1-8 0 4 4 0 0 1 8 0M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.4 1.4M17.6 17.6 19 19M5 19l1.4-1.4M17.6 6.4 19 5",
   target: "M19 12a7 7 0 1 1-14 0 7 7 0 0 1 14 0M12 2v6M12 16v6M2 12h6M16 12h6",
   terminal: "m5 7 5 5-5 5M12 18h7",
@@ -49,7 +49,7 @@ export type IconName = keyof typeof paths;
 export function Icon({ name }: { name: IconName }) {
   return (
     <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
-      <path d={paths[name]} />
+      <path d={paths[name]} fill={name === "stop" ? "currentColor" : undefined} />
     </svg>
   );
 }

@@ -46,7 +46,6 @@ export function ReviewDialog({ index, name, close }: { index: number; name?: str
 }
 
 function ChangedStep({ change: { title, reason, effects = [], pictures = [] } }: { change: Change }) {
-  const changed = effects.filter(({ verdict }) => verdict !== "same");
   return (
     <section>
       <h3>{title}</h3>
@@ -59,10 +58,10 @@ function ChangedStep({ change: { title, reason, effects = [], pictures = [] } }:
           </figure>
         ))}
       </div>
-      {changed.length > 0 && (
+      {effects.length > 0 && (
         <div class="pair">
-          <Lines tone="plain" title="Recorded write" lines={changed.map(({ recorded }) => recorded ?? "–")} />
-          <Lines tone="plain" title="Seen now" lines={changed.map(({ seen }) => seen ?? "–")} />
+          <Lines tone="plain" title="Recorded write" lines={effects.map(({ recorded }) => recorded ?? "–")} />
+          <Lines tone="plain" title="Seen now" lines={effects.map(({ seen }) => seen ?? "–")} />
         </div>
       )}
     </section>

@@ -86,13 +86,17 @@ function Options({ info, hasTask }: { info: Info; hasTask: boolean }) {
         <label class="field">
           Display <input name="display" placeholder={info.display} />
         </label>
-        <label class="field">
-          Turn limit <input name="max_turns" type="number" min="1" disabled={!hasTask} />
-        </label>
-        <div class="checks">
-          <label>
-            <input name="paused" type="checkbox" disabled={!hasTask} /> Start paused
+        {hasTask && (
+          <label class="field">
+            Turn limit <input name="max_turns" type="number" min="1" />
           </label>
+        )}
+        <div class="checks">
+          {hasTask && (
+            <label>
+              <input name="paused" type="checkbox" /> Start paused
+            </label>
+          )}
           {info.secrets?.map((name) => (
             <label key={name}>
               <input name="secret" type="checkbox" value={name} defaultChecked /> Offer <code>{name}</code>

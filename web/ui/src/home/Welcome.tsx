@@ -24,8 +24,8 @@ export function Welcome({ info }: { info: Info }) {
             </Way>
           </>
         )}
-        <Way icon="terminal" title="Run a task or your tests from the terminal">
-          {`pillion run --url ${app} --watch "Buy a blue mug"\npillion test --watch`}
+        <Way icon="terminal" title="Run a task, record a test, or run your tests">
+          {`pillion run --url ${app} --watch "Buy a blue mug"\npillion record checkout.test.yaml --url ${app}\npillion test --watch`}
         </Way>
         <Way icon="play" title="See it work on a built-in shop, with no key">
           pillion demo
