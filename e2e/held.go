@@ -161,7 +161,6 @@ func (a *attempt) runSaved(ctx context.Context, typed []secret.Secret) editor.Ru
 		return editor.Run{Status: verdict.Skipped}
 	}
 	again.board.end(j)
-	s.board.say(j.result.Line(progress.StyleOf(s.options.Progress)))
 	a.edited = &j.result
 	row := again.board.row(0)
 	if row.Line > 0 {
