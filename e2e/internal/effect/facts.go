@@ -68,12 +68,22 @@ func bestSources(holding []fact, field string) (sources []string) {
 }
 
 // lookUp returns the facts from the first of the sources that is still there. If none is, any id of the row will do.
-func lookUp(facts []fact, v Value) []fact {
+// Where rows share a name, the data has an id for each, and the markup says which is this row's.
+func lookUp(facts []fact, v Value) (found []fact) {
 	for _, source := range v.From {
-		found := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return f.source != source || f.shared && v.Is == RowID })
-		if len(found) > 0 {
-			return found
+		own := slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return f.source != source || f.shared && v.Is == RowID })
+		agreed := slices.DeleteFunc(slices.Clone(found), func(f fact) bool {
+			return !slices.ContainsFunc(own, func(other fact) bool { return other.holds(f.value) })
+		})
+		switch {
+		case len(found) == 0:
+			found = own
+		case len(agreed) > 0:
+			found = agreed
 		}
+	}
+	if len(found) > 0 {
+		return found
 	}
 	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return v.Is == RowID && !f.isID() })
 }

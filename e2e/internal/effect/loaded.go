@@ -157,7 +157,7 @@ func likeliest(holders []*traffic.Node, texts []string) []*traffic.Node {
 	scores, best := map[*traffic.Node]int{}, map[*traffic.Node]int{}
 	for _, holder := range holders {
 		for _, child := range holder.Children {
-			if !weak(child.Value) && len(child.Value) <= maxName && words.HasPhrase(shown, child.Value) {
+			if !namesID(child.Key) && isShownIn(shown, child.Value) {
 				scores[holder]++
 			}
 		}
@@ -166,6 +166,21 @@ func likeliest(holders []*traffic.Node, texts []string) []*traffic.Node {
 	return slices.DeleteFunc(holders, func(holder *traffic.Node) bool {
 		return holdsItems(holder.Parent) && scores[holder] < best[holder.Parent]
 	})
+}
+
+// isShownIn reports whether a row's text shows a value: as it is, as a number, or as a date in any format.
+func isShownIn(text, value string) bool {
+	if day, err := time.Parse(time.DateOnly, value[:min(len(value), len(time.DateOnly))]); err == nil {
+		has := func(layouts ...string) bool {
+			return slices.ContainsFunc(layouts, func(layout string) bool { return hasToken(text, day.Format(layout)) })
+		}
+		return has("2", "02") && has("Jan", "January", "1", "01")
+	}
+	if number, isNumber := parseNumber(value); isNumber {
+		numbers := numbersIn(text)
+		return slices.Contains(numbers, number) || slices.Contains(numbers, number/100)
+	}
+	return !weak(value) && len(value) <= maxName && words.HasPhrase(text, value)
 }
 
 // factsAround lists the values of an object, of the objects in it, and of those around it up to its list.

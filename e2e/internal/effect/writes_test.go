@@ -89,6 +89,14 @@ func TestARowsIDIsLookedUpAnew(t *testing.T) {
 			press Ada Byron
 			DELETE /people/p2 204`, map[string]change{"her namesake": then(v.LostValue, "/people/p2", "/people/p1"), "other ids": then(passes, "p2", "p7")})
 	})
+	for _, row := range []string{"Ada, 12 May", "Ada, 4 days", "Ada|data-id=52"} {
+		t.Run("among rows of one name, as "+row, func(t *testing.T) {
+			try(t, `
+				GET /leave 200||[{"id": 51, "name": "Ada", "from": "2027-03-02", "days": 1}, {"id": 52, "name": "Ada", "from": "2027-05-12", "days": 4}]
+				press `+row+`
+				POST /leave/52/approve 200`, map[string]change{"her other one": then(v.LostValue, "/52/", "/51/")})
+		})
+	}
 	t.Run("of the page", func(t *testing.T) {
 		try(t, `
 			page /posts/31: # Hello
