@@ -62,6 +62,17 @@ func (w *Window) look(ctx context.Context) (View, error) {
 	return View{Frame: frame, URL: state.URL, Title: state.Title, Pointer: w.input.Pointer(), Notes: w.tree.Notes.Take()}, nil
 }
 
+// Picture is the frame that [Window.Look] would give. It leaves the notes for whoever looks next.
+func (w *Window) Picture(ctx context.Context) (screenshot.Frame, error) {
+	return inTurn(ctx, w, func(ctx context.Context) (screenshot.Frame, error) {
+		tab, err := w.navigator.FrontTab(ctx)
+		if err != nil {
+			return screenshot.Frame{}, err
+		}
+		return w.camera.Picture(ctx, tab)
+	})
+}
+
 // WatchOptions say what live frames a watcher wants.
 type WatchOptions struct {
 	// MaxWidth scales frames down. Zero keeps the display size.

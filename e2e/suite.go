@@ -95,26 +95,24 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 	if s.options.edits() {
 		return s.runEdit(ctx, j)
 	}
-	attempt := func(mode replay.Mode, fresh map[string][]recording.Entry) outcome {
-		outcome := s.attempt(ctx, j, mode, fresh, signIns)
-		outcome.Verifies = fresh != nil
+	note := func(outcome outcome) outcome {
 		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.model), outcome.Status
 		return outcome
 	}
-	outcome := attempt(replay.Mode(s.options.Mode), nil)
+	attempt := func() outcome { return note(s.attempt(ctx, j, replay.Mode(s.options.Mode), nil, signIns)) }
+	outcome := attempt()
 	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && !outcome.stopped && retries > 0 && ctx.Err() == nil; retries-- {
-		if outcome = attempt(replay.Mode(s.options.Mode), nil); outcome.Status == report.Passed {
+		if outcome = attempt(); outcome.Status == report.Passed {
 			result.Status = report.Flaky
 		}
 	}
 	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
-		clear(signIns) // a recorded sign-in is to be replayed too
-		if second := attempt(replay.Replay, outcome.fresh); !second.Status.Bad() && second.Status != report.Changed {
+		if second := note(s.verify(ctx, j, outcome.fresh, signIns)); !second.Status.Bad() && second.Status != report.Changed {
 			result.Status = status
-			for path, confirmed := range second.fresh {
-				outcome.fresh[path] = slices.Concat(confirmed, outcome.fresh[path])
-			}
 		}
+	}
+	if outcome.Status.Bad() {
+		s.store.keepUnsaved(j.test, outcome)
 	}
 	if !result.Status.Bad() {
 		if err := s.keep(j.test, outcome, &result); err != nil {

@@ -140,6 +140,12 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			same: [][]string{{`"Source", "Sink"`, `"Sink", "Filter", "Source"`}},
 			lost: [][]string{{`"Sink"`, `"Drain"`}},
 		},
+		"a port in a node that no markup marks": {
+			page: `<div id=list></div>` + each(`["Source", "Sink"]`, `<div><div style="position: absolute; left: ${20 + 200 * i}px; border: 1px solid">${x}
+				${[1, 2].map((n) => "<div id=p" + i + n + " style='width: 20px; height: 20px; background: tan' onmousedown=\"say('" + x + n + "')\"></div>").join("")}</div></div>`),
+			moves: []move{presses("#p12", 9, 9)}, state: "Sink2", holds: `"in": ["Sink"], "nth": 2, "of": 2`,
+			same: [][]string{{`"Source", "Sink"`, `"Sink", "Source"`}},
+		},
 		"a wire by the nodes that it joins": {
 			page: `<svg id=list width=700 height=200></svg><script>const names = ["One", "Two", "Three"]</script>` + each(`names`,
 				`<rect x=${200 * i} y=20 width=100 height=60 fill=tan /><text x=${20 + 200 * i} y=55>${x}</text>

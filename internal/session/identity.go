@@ -5,6 +5,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/screenshot"
 )
 
 // Identify returns a subject at a point with all that a recording could know it by, or nil if there is none.
@@ -25,4 +26,9 @@ func (p Page) Read(ctx context.Context, e browser.Element) (*browser.Reading, er
 // Activity returns fingerprints of the page.
 func (p Page) Activity(ctx context.Context) (browser.Activity, error) {
 	return query(ctx, p, func(w *browser.Window) (browser.Activity, error) { return w.Activity(ctx) })
+}
+
+// Screenshot returns a masked picture of the page, which neither the trace nor a model gets.
+func (p Page) Screenshot(ctx context.Context) (screenshot.Frame, error) {
+	return query(ctx, p, func(w *browser.Window) (screenshot.Frame, error) { return w.Picture(ctx) })
 }

@@ -84,7 +84,7 @@ func (r *Run) dispatch(ctx context.Context) error {
 	case spec.Judge:
 		return r.runner.Delegate.Judge(ctx, r, args)
 	case spec.Expect:
-		return r.Checker.Expect(ctx, args)
+		return r.expect(ctx, args)
 	case spec.Save:
 		return r.save(ctx, args)
 	case spec.HTTP:

@@ -58,7 +58,10 @@ type Runner struct {
 	mocks   []placedMock
 	// download is the last file that any user is known to have downloaded.
 	download browser.Download
-	done     story
+	// heldBefore are those of them that held before the last acting step, and heldAfter those that its last action made hold.
+	heldBefore, heldAfter []*spec.Step
+	// done is what a model is told of the steps so far.
+	done story
 }
 
 // NotRun is the result of a step that was left out.
@@ -101,8 +104,7 @@ func (r *Runner) newRun(step *spec.Step) *Run {
 // A step with checks to come stays open while the steps after it only look.
 func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step {
 	var list resultList
-	var heldBefore []*spec.Step
-	r.looking = untilActing(steps)
+	r.looking, r.heldBefore, r.heldAfter = untilActing(steps), nil, nil
 	for i, step := range steps {
 		if step.Acts() || step.Verb == "as" {
 			list.endOpen(ctx)
@@ -112,17 +114,17 @@ func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step 
 			continue
 		}
 		if step.Acts() {
-			r.looking, heldBefore = untilActing(steps[i+1:]), nil
+			r.looking, r.heldBefore, r.heldAfter = untilActing(steps[i+1:]), nil, nil
 		}
 		if step.Acts() && !step.Revisits() {
-			heldBefore = r.holdingNow(ctx, r.looking)
+			r.heldBefore = r.holdingNow(ctx, r.looking)
 		}
 		run := r.Start(ctx, step)
-		if slices.Contains(heldBefore, step) {
+		if slices.Contains(r.heldBefore, step) {
 			run.Warn("this held before the step that it follows, so it does not show that the step worked")
 		}
 		if run.Result.Status == verdict.Skipped {
-			heldBefore = nil
+			r.heldBefore = nil
 		}
 		list.addRun(ctx, run)
 	}

@@ -213,4 +213,3 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 		return f.describeOne(ctx, in, "refresh", e.Handle, e.at)
 	})
 }
-

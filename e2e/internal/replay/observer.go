@@ -16,6 +16,7 @@ import (
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/drive"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -26,11 +27,14 @@ import (
 // observeTimeout bounds the questions before one action. Without their answers the step is not recorded, but goes on.
 const observeTimeout = 10 * time.Second
 
+// maxTwinPictures bounds the screenshots that a step holds on to. Only the first press that counts is reported.
+const maxTwinPictures = 5
+
 var digits = regexp.MustCompile(`\d+([.,:]\d+)*`)
 
 // An observer notes what each action of a model or a person is aimed at. It is a [session.Recorder].
 type observer struct {
-	page *page.Page
+	run  *steps.Run
 	goal string
 
 	mu      sync.Mutex
@@ -81,11 +85,16 @@ func (o *observer) BeforeAction(ctx context.Context, p session.Page, a session.A
 }
 
 // AfterAction implements [session.Recorder].
-func (o *observer) AfterAction(_ context.Context, _ session.Page, a session.Action, err error) {
+func (o *observer) AfterAction(ctx context.Context, p session.Page, a session.Action, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if err != nil {
 		return
+	}
+	if passesOver := a.Kind == actions.Move && a.By == trace.ByPerson; !passesOver {
+		ctx, cancel := context.WithTimeout(ctx, observeTimeout)
+		defer cancel()
+		o.run.NoteWhatShows(ctx, p, a.Kind == actions.Wait)
 	}
 	o.context.Secret = a.Secret
 	event := recording.Event{Action: a.Action, Context: o.context, ByPerson: a.By == trace.ByPerson, Hidden: a.Hidden}
@@ -172,6 +181,9 @@ func (o *observer) identify(ctx context.Context, p session.Page, subject browser
 		Unique: len(found) == 1 && found[0].Handle == e.Handle,
 		Whole:  id.Whole, Widget: drive.IsWidget(e), Editor: editorOf(e), Caret: o.caret(id.Caret),
 	}
+	if len(found) > 1 && works && id.Kind != browser.Background {
+		o.pictureTwins(ctx, p, e.Handle, found)
+	}
 	if drive.IsToggle(e) {
 		described.Checked = &e.Checked
 	}
@@ -196,6 +208,22 @@ func (o *observer) identify(ctx context.Context, p session.Page, subject browser
 	return described
 }
 
+// pictureTwins keeps a screenshot with a ring on each of the elements that cannot be told apart.
+func (o *observer) pictureTwins(ctx context.Context, p session.Page, pressed browser.Handle, twins []browser.Element) {
+	if _, has := o.did.twins[pressed]; has || len(o.did.twins) >= maxTwinPictures {
+		return
+	}
+	frame, err := p.Screenshot(ctx)
+	for _, twin := range twins {
+		if err == nil && twin.Point != nil {
+			frame, err = frame.Mark(*twin.Point)
+		}
+	}
+	if err == nil { // the warning is of use without it
+		o.did.twins[pressed] = frame
+	}
+}
+
 func editorOf(e browser.Element) recording.Editor {
 	switch {
 	case !e.Editable || e.Popup || drive.IsWidget(e) || e.InputType == "password":
@@ -213,7 +241,7 @@ func (o *observer) caret(whole *browser.Caret) *browser.Caret {
 	if whole == nil {
 		return nil
 	}
-	redact := o.page.Named
+	redact := o.run.Page.Named
 	named := browser.Caret{Before: redact(whole.Before), After: redact(whole.After)}
 	if named.Before+named.After != redact(whole.Before+whole.After) {
 		return nil
@@ -225,7 +253,7 @@ func (o *observer) caret(whole *browser.Caret) *browser.Caret {
 func (o *observer) hostless(target browser.Target) browser.Target {
 	target.Frames = slices.Clone(target.Frames)
 	for i, frame := range target.Frames {
-		target.Frames[i].Origin = frameName(o.page.App, frame.Origin)
+		target.Frames[i].Origin = frameName(o.run.Page.App, frame.Origin)
 	}
 	return target
 }

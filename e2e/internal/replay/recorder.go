@@ -2,16 +2,19 @@ package replay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/internal/origin"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/steps"
 	"github.com/pillion-dev/pillion/internal/steps/vars"
+	"github.com/pillion-dev/pillion/screenshot"
 )
 
 // A recorder makes a recording of what a model or a person does in one step.
@@ -32,12 +35,14 @@ type attempt struct {
 	tools []string
 	// fresh is false if all its actions are those of an earlier attempt.
 	fresh bool
+	// twins has pictures of the pressed elements that cannot be told from others.
+	twins map[browser.Handle]screenshot.Frame
 }
 
 // watch returns what is done while work runs.
 func (r *recorder) watch(ctx context.Context, byPerson bool, work func() error) (attempt, error) {
 	p := r.run.Page
-	o := &observer{page: p, goal: r.goal}
+	o := &observer{run: r.run, goal: r.goal, did: attempt{twins: map[browser.Handle]screenshot.Frame{}}}
 	err := r.sampler.watch(o, work)
 	did := o.take()
 	did.fresh = len(did.actions) > 0
@@ -60,6 +65,9 @@ func (r *recorder) entry(replayed []recording.Action, did attempt) (recording.En
 	built, err := recording.Build(did.actions, did.end, origin.App(run.Page.App))
 	if len(did.tools) > 0 {
 		err = fmt.Errorf("it used %s, which a replay cannot do", strings.Join(did.tools, " and "))
+	}
+	if twin, ok := errors.AsType[*recording.TwinError](err); ok && did.twins[twin.Handle].PNG != nil {
+		run.Checker.Attach("Cannot be told apart", did.twins[twin.Handle])
 	}
 	if err != nil {
 		run.Warn("this step was not recorded, and will need the model again: %v", err)

@@ -6,7 +6,7 @@ import { isToggle } from "../widget.ts";
 import { colorOf, heldValueOf, marksOf } from "./looks.ts";
 import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
-import { buttonLinesOf, linesOf, rowAround } from "./rows.ts";
+import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
 import { hasLine, hasWords, steadier } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
@@ -110,7 +110,8 @@ function isSibling(element: Element, other: Element, base: Target): boolean {
     if (other instanceof HTMLAnchorElement && other.href === element.href && element.protocol !== "javascript:")
       return true;
   }
-  const thingOf = (part: Element): Element | undefined => (isShape(part) ? nodeAround(part) : rowAround(part));
+  const thingOf = (part: Element): Element | undefined =>
+    isShape(part) ? nodeAround(part) : (rowAround(part) ?? (base.name ? undefined : boxAround(part)));
   return thingOf(element) === thingOf(other) && (thingOf(element) !== undefined || !base.name);
 }
 

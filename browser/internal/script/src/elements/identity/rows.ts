@@ -68,6 +68,12 @@ export const rowAround = memo((element: Element): Element | undefined => {
   return ancestry(parentOf(element)).find((at) => isRow(at) && titlesOf(at).some((line) => !own.includes(line)));
 });
 
+/** The nearest box around an element that has other words, such as a diagram's node that no markup shows to be one. */
+export const boxAround = memo((element: Element): Element | undefined => {
+  const own = allLinesOf(element);
+  return ancestry(parentOf(element)).find((at) => titlesOf(at).some((line) => !own.includes(line)));
+});
+
 /** The title of the row that an element is in, unless the element is that title. */
 export function rowTitleOf(element: Element): string[] {
   const row = rowAround(element);
@@ -137,5 +143,7 @@ export function contextOf(element: Element): string[] {
   const row = rowAround(element);
   const own = allLinesOf(element);
   const lines = row ? titlesOf(row).filter((line) => !own.includes(line)) : [];
-  return [...new Set([...lines.slice(0, 1), ...captionsOf(element), ...lines])];
+  const box = row || own.length > 0 ? undefined : boxAround(element);
+  const title = box ? titlesOf(box) : lines;
+  return [...new Set([...title.slice(0, 1), ...captionsOf(element), ...lines])];
 }
