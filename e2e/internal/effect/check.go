@@ -27,7 +27,7 @@ func Check(c Claims, s Sample) (lines []verdict.Effect) {
 	}
 	for _, claim := range c.Page {
 		line := verdict.Effect{Recorded: claim.String(), Verdict: verdict.Holds}
-		if seen := r.checkPage(claim, c); seen != "" {
+		if seen := r.page.checkPage(claim, c); seen != "" {
 			line.Seen, line.Verdict, line.Why, line.Open = seen, verdict.PageDiffers, "the page did not change as recorded: "+seen, true
 		}
 		lines = append(lines, line)
@@ -46,8 +46,10 @@ type match struct {
 
 // A matcher pairs the calls of one run with recorded writes.
 type matcher struct {
-	*run
-	claims Claims
+	run       *run
+	step      *step
+	inspector *inspector
+	claims    Claims
 	// free are the calls that no recorded write has taken yet.
 	free    []*sent
 	matches []match
@@ -57,14 +59,14 @@ func (r *run) matchWrites(c Claims) []match {
 	if c.Upgraded {
 		r.asVersion1Saw()
 	}
-	m := &matcher{run: r, claims: c, free: slices.Clone(r.sent)}
+	m := &matcher{run: r, step: r.step, inspector: r.inspector, claims: c, free: slices.Clone(r.sent)}
 	// What the step itself sent is paired before what a clock sent.
 	slices.SortStableFunc(m.free, func(a, b *sent) int { return cmp.Compare(rank(a), rank(b)) })
 	var once, repeated []int
 	for i, w := range c.Writes {
 		switch {
-		case declared(r.Rules.Ignore, w.Method, w.Path, w.Operation):
-		case w.Optional || w.Repeats || declared(r.Rules.AtLeastOnce, w.Method, w.Path, w.Operation):
+		case declared(r.step.Rules.Ignore, w.Method, w.Path, w.Operation):
+		case w.Optional || w.Repeats || declared(r.step.Rules.AtLeastOnce, w.Method, w.Path, w.Operation):
 			repeated = append(repeated, i)
 		default:
 			once = append(once, i)
@@ -105,8 +107,8 @@ func (m *matcher) take(s *sent) {
 
 // compare holds a call to a recorded write.
 func (m *matcher) compare(i int, w Write, s *sent) match {
-	found := m.inspect(w, s, m.claims)
-	line := verdict.Effect{Recorded: w.String(), Seen: m.describe(w, s), Verdict: verdict.Same}
+	found := m.inspector.inspect(w, s, m.claims)
+	line := verdict.Effect{Recorded: w.String(), Seen: m.inspector.describe(w, s), Verdict: verdict.Same}
 	outcome := outcomeOf(s)
 	if outcome == unanswered && (s.Outlived || s.Type == beacon && s.Error == "") {
 		outcome = w.Outcome // it was sent, and nobody waits for its answer
@@ -144,15 +146,15 @@ func (f finding) spellLost() string {
 }
 
 // describe shows what a call held in the fields that were recorded.
-func (r *run) describe(w Write, s *sent) string {
+func (ins *inspector) describe(w Write, s *sent) string {
 	var held []string
 	for _, v := range w.Values {
 		own := s.named(v.Field)
 		if len(own) == 0 || !v.aboutOneField() {
 			continue
 		}
-		f := own[max(0, slices.IndexFunc(own, func(f field) bool { return r.holds(v, s, f) }))]
-		held = append(held, v.Field+"="+r.quote(f.value))
+		f := own[max(0, slices.IndexFunc(own, func(f field) bool { return ins.holds(v, s, f) }))]
+		held = append(held, v.Field+"="+ins.step.quote(f.value))
 	}
 	return s.String() + with(slices.Compact(held))
 }
@@ -247,17 +249,17 @@ func (m *matcher) matchUnsatisfied(i int) {
 	w := m.claims.Writes[i]
 	var best *match
 	for _, s := range m.free {
-		if !w.routes(s) || !m.counts(s) && s.Idle {
+		if !w.routes(s) || !m.run.counts(s) && s.Idle {
 			continue
 		}
 		result := m.compare(i, w, s)
 		// A draft, or a call that may be a read, says nothing of the write that is yet to come.
-		result.line.Open = result.line.Open || m.byTimer(s) || s.Kind == traffic.Unclear && result.line.Verdict == verdict.LostValue
+		result.line.Open = result.line.Open || m.step.byTimer(s) || s.Kind == traffic.Unclear && result.line.Verdict == verdict.LostValue
 		if best == nil || distance(result) <= distance(*best) {
 			best = &result
 		}
 	}
-	if best == nil || best.line.Verdict == verdict.LostValue && !m.counts(best.sent) {
+	if best == nil || best.line.Verdict == verdict.LostValue && !m.run.counts(best.sent) {
 		best = cmp.Or(m.findMoved(i, w), best)
 	}
 	if best == nil {
@@ -274,7 +276,7 @@ func (m *matcher) findMoved(i int, w Write) *match {
 	for _, s := range m.free {
 		isStorage := w.Method == traffic.MethodStore || w.Method == traffic.MethodRemove
 		recorded := slices.ContainsFunc(m.claims.Writes, func(other Write) bool { return other.routes(s) })
-		if recorded || !m.counts(s) || s.IsStorage() != isStorage || !s.Ours && w.Origin == "" {
+		if recorded || !m.run.counts(s) || s.IsStorage() != isStorage || !s.Ours && w.Origin == "" {
 			continue
 		}
 		sameEnd := w.Path[strings.LastIndex(w.Path, "/")+1:] == Pattern(s.Path[strings.LastIndex(s.Path, "/")+1:], nil)

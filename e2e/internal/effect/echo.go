@@ -49,7 +49,7 @@ func pathOf(n *traffic.Node) string {
 }
 
 // bases returns the parts of what was loaded before a call that have the shape of a part of it, oldest first.
-func (r *run) bases(s *sent, part *traffic.Node) (found []base) {
+func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 	sentValues := map[pair]bool{}
 	for n := range part.All() {
 		if n.Value != "" {
@@ -74,7 +74,7 @@ func (r *run) bases(s *sent, part *traffic.Node) (found []base) {
 		}
 		return b
 	}
-	for _, d := range r.loaded.all() {
+	for _, d := range ix.loaded.all() {
 		if !d.ofStep && d.at.Before(s.Started) {
 			visit(d, d.root)
 		}

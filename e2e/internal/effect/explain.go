@@ -34,7 +34,9 @@ const (
 
 // An explainer traces the fields of one write.
 type explainer struct {
-	*run
+	step      *step
+	index     *rowIndex
+	inspector *inspector
 	s         *sent
 	echoes    []echo
 	untouched []browser.FieldState
@@ -51,11 +53,13 @@ func (r *run) explain(s *sent) []Value {
 	if s.explained != nil {
 		return *s.explained
 	}
-	x := &explainer{run: r, s: s, echoes: r.findEchoes(s), untouched: r.untouched(s), facts: map[string][]fact{}, given: r.loaded.given(s.Started)}
-	x.names, x.acted = r.rowNames()
-	x.owners = map[string]string{}
+	x := &explainer{
+		step: r.step, index: r.index, inspector: r.inspector, s: s, facts: map[string][]fact{}, owners: map[string]string{},
+		echoes: r.inspector.findEchoes(s), untouched: r.step.untouched(s), given: r.index.loaded.given(s.Started),
+	}
+	x.names, x.acted = r.index.rowNames()
 	for _, name := range append(x.names, "") {
-		x.facts[name] = r.factsOf(name, s.Started)
+		x.facts[name] = r.index.factsOf(name, s.Started)
 	}
 	var values []Value
 	add := func(more ...Value) {
@@ -74,7 +78,7 @@ func (r *run) explain(s *sent) []Value {
 		add(x.explainField(f)...)
 	}
 	for _, e := range x.echoes {
-		add(r.echoClaims(s, e, values)...)
+		add(r.inspector.echoClaims(s, e, values)...)
 	}
 	add(x.explainLists()...)
 	s.explained = &values
@@ -143,8 +147,8 @@ func (x *explainer) ownerOf(it item) string {
 func (x *explainer) findOwner(it item) string {
 	// An item that has been renamed is known by the name that it had.
 	for _, owns := range []func(string) bool{
-		func(name string) bool { return x.wasRecordOf(name, x.s, it, x.echoes) },
-		func(name string) bool { return x.owns(name, x.s, it) },
+		func(name string) bool { return x.index.wasRecordOf(name, x.s, it, x.echoes) },
+		func(name string) bool { return x.index.owns(name, x.s, it) },
 	} {
 		if i := slices.IndexFunc(x.names, owns); i >= 0 {
 			return x.names[i]
@@ -155,8 +159,8 @@ func (x *explainer) findOwner(it item) string {
 
 // fromInputs returns the ways in which a field holds what was typed or chosen.
 func (x *explainer) fromInputs(f field) (found []Value) {
-	for _, in := range x.inputs {
-		if in.file && x.holdsFile(in.Text, f) {
+	for _, in := range x.step.inputs {
+		if in.file && x.step.holdsFile(in.Text, f) {
 			return []Value{{Field: f.claimed(), Is: File, Value: in.Text}}
 		}
 		v, ok := in.in(f)
@@ -175,7 +179,7 @@ func (x *explainer) fromInputs(f field) (found []Value) {
 		}
 		found = append(found, v)
 	}
-	if entered := (Value{Field: f.claimed(), Is: Entered}); len(found) > 0 && x.holds(entered, x.s, f) && slices.ContainsFunc(x.inputs, Input.isMixed) {
+	if entered := (Value{Field: f.claimed(), Is: Entered}); len(found) > 0 && x.inspector.holds(entered, x.s, f) && slices.ContainsFunc(x.step.inputs, Input.isMixed) {
 		found = append(found, entered)
 	}
 	return strictest(found)
@@ -185,7 +189,7 @@ func (in Input) isMixed() bool { return in.mixed }
 
 // isVariable reports whether a part of a path may hold an input. The "archive" of /mail/7/archive is the route, whatever the button says.
 func (x *explainer) isVariable(f field) bool {
-	return !slices.ContainsFunc(x.rows, func(own row) bool {
+	return !slices.ContainsFunc(x.step.rows, func(own row) bool {
 		return own.control != "" && own.control != "option" && words.Squash(own.name) == words.Squash(f.value)
 	})
 }
@@ -204,11 +208,11 @@ func strictest(found []Value) []Value {
 }
 
 // holdsFile reports whether a field has a file's content, as it is or in base64. Of a form's file, only the size is known.
-func (r *run) holdsFile(name string, f field) bool {
-	if r.File == nil || r.File(name) == "" {
+func (st *step) holdsFile(name string, f field) bool {
+	if st.File == nil || st.File(name) == "" {
 		return false
 	}
-	content := r.File(name)
+	content := st.File(name)
 	if strings.HasSuffix(f.key, traffic.SizeSuffix) {
 		return f.value == strconv.Itoa(len(content))
 	}

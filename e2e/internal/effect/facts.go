@@ -1,14 +1,11 @@
 package effect
 
-// Which of the things that are known of a row is its id, and which item of a write is the row's.
+// Which of the things that are known of a row is its id.
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/pillion-dev/pillion/internal/steps/words"
-	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 // holds reports whether a fact is a value. An attribute may have more around it, as "item_7" and "/items/7" have.
@@ -86,27 +83,4 @@ func lookUp(facts []fact, v Value) (found []fact) {
 		return found
 	}
 	return slices.DeleteFunc(slices.Clone(facts), func(f fact) bool { return v.Is == RowID && !f.isID() })
-}
-
-// owns reports whether an item of a write is a row's: it has the row's name or id, or the row's own field.
-func (r *run) owns(name string, s *sent, it item) bool {
-	facts := r.factsOf(name, s.Started)
-	isRowsID := func(value string) bool {
-		return slices.ContainsFunc(facts, func(f fact) bool {
-			return f.isID() && f.source != "@name" && (f.trust("") >= likelyID || !weak(value)) && f.holds(value)
-		})
-	}
-	for _, f := range s.byItem[it.id] {
-		isOwnControl := it.node == nil && slices.Contains(facts, fact{source: "@name", value: f.key})
-		mayBeID := namesID(f.name) && (!weak(f.value) || sameName(f.name, "id") || !s.itemHas(it, "id")) || isID(f.value) && (!weak(f.value) || f.node == it.node)
-		if isOwnControl || f.value != "" && (words.Squash(f.value) == words.Squash(name) || mayBeID && isRowsID(f.value)) {
-			return true
-		}
-	}
-	keyedByIt := it.node == nil || it.node.Parent.Shape != traffic.List
-	return keyedByIt && isRowsID(it.key)
-}
-
-func (s *sent) itemHas(it item, key string) bool {
-	return slices.ContainsFunc(s.byItem[it.id], func(f field) bool { return sameName(f.name, key) })
 }

@@ -27,7 +27,7 @@ var (
 )
 
 // errorsOn returns the lines of a page that tell of an error. The step's own values are no part of their wording.
-func (r *run) errorsOn(page browser.Snapshot) (errors []string) {
+func (d *pageDiff) errorsOn(page browser.Snapshot) (errors []string) {
 	for _, line := range page.Lines {
 		inNotice := line.Live || line.Toast
 		broken := brokenValue.MatchString(line.Text)
@@ -35,7 +35,7 @@ func (r *run) errorsOn(page browser.Snapshot) (errors []string) {
 			continue
 		}
 		text := words.Fold(line.Text)
-		for _, in := range r.inputs {
+		for _, in := range d.step.inputs {
 			if !weak(in.Text) {
 				text = strings.ReplaceAll(text, words.Fold(in.Text), "")
 				broken = broken && !brokenValue.MatchString(in.Text)
@@ -59,18 +59,18 @@ func invalidFields(page browser.Snapshot) (names []string) {
 }
 
 // checkFaults says which error or invalid field the page has now and did not have as the step began.
-func (r *run) checkFaults(kind string) string {
-	find, format := r.errorsOn, "it shows the error "
+func (d *pageDiff) checkFaults(kind string) string {
+	find, format := d.errorsOn, "it shows the error "
 	if kind == noInvalidField {
 		find, format = invalidFields, "it marks as invalid the field "
 	}
 	var old []string
-	if pages := r.readablePages(); len(pages) > 0 {
+	if pages := d.step.readablePages(); len(pages) > 0 {
 		old = find(pages[0])
 	}
-	for _, text := range find(r.End) {
+	for _, text := range find(d.step.End) {
 		if !slices.ContainsFunc(old, func(other string) bool { return labelOf(steady(other)) == labelOf(steady(text)) }) {
-			return format + r.quote(text)
+			return format + d.step.quote(text)
 		}
 	}
 	return ""

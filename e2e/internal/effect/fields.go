@@ -181,3 +181,7 @@ func (s *sent) itemsOf(list string) []item { return s.lists[list] }
 func within(name, container string) bool {
 	return container == "" || name == container || strings.HasPrefix(name, container+".")
 }
+
+func (s *sent) itemHas(it item, key string) bool {
+	return slices.ContainsFunc(s.byItem[it.id], func(f field) bool { return sameName(f.name, key) })
+}

@@ -41,28 +41,28 @@ const (
 var matches = []Match{Exactly, Loosely, InCents, AsTime, Within}
 
 // findInputs lists what the step typed and chose, and then what earlier steps did.
-func (r *run) findInputs() (inputs []Input) {
+func (st *step) findInputs() (inputs []Input) {
 	var typed []string
-	for _, m := range r.Moments {
+	for _, m := range st.Moments {
 		for part := range strings.FieldsFuncSeq(m.Typed, func(char rune) bool { return char == '\t' || char == '\n' }) {
 			typed = append(typed, strings.TrimSpace(part))
 		}
 	}
-	r.eachEdit(func(first, now browser.FieldState) { inputs = append(inputs, r.inputsOf(first, now, typed)...) })
+	st.eachEdit(func(first, now browser.FieldState) { inputs = append(inputs, st.inputsOf(first, now, typed)...) })
 	for _, text := range typed {
 		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.Text == text }) {
 			inputs = append(inputs, Input{Text: text})
 		}
 	}
 	for i, in := range inputs {
-		inputs[i].file = r.File != nil && in.Text != "" && r.File(in.Text) != ""
+		inputs[i].file = st.File != nil && in.Text != "" && st.File(in.Text) != ""
 	}
-	for _, row := range r.rows {
-		if row.pressed && !row.old && row.isChoice(r.Goal) && !strings.Contains(row.name, "*") {
+	for _, row := range st.rows {
+		if row.pressed && !row.old && row.isChoice(st.Goal) && !strings.Contains(row.name, "*") {
 			inputs = append(inputs, Input{Text: row.name, label: true})
 		}
 	}
-	for _, in := range r.Earlier.Inputs {
+	for _, in := range st.Earlier.Inputs {
 		in.old = true
 		inputs = append(inputs, in)
 	}
@@ -75,19 +75,10 @@ type fieldKey struct {
 	ref      int
 }
 
-// pages returns the page before each action, and at the end.
-func (r *run) pages() []browser.Snapshot {
-	var pages []browser.Snapshot
-	for _, m := range r.Moments {
-		pages = append(pages, m.Page)
-	}
-	return append(pages, r.End)
-}
-
 // eachEdit calls edited each time that a field is found to have been edited, with how it was first seen.
-func (r *run) eachEdit(edited func(first, now browser.FieldState)) {
+func (st *step) eachEdit(edited func(first, now browser.FieldState)) {
 	first, edits := map[fieldKey]browser.FieldState{}, map[fieldKey]int{}
-	for i, page := range r.pages() {
+	for i, page := range st.pages() {
 		for _, f := range page.Fields {
 			key := fieldKey{page.Document, f.Ref}
 			if _, seen := first[key]; !seen {
@@ -104,7 +95,7 @@ func (r *run) eachEdit(edited func(first, now browser.FieldState)) {
 	}
 }
 
-func (r *run) inputsOf(first, now browser.FieldState, typed []string) (inputs []Input) {
+func (st *step) inputsOf(first, now browser.FieldState, typed []string) (inputs []Input) {
 	names := []string{now.Name, now.Label}
 	add := func(in Input) {
 		in.Names, in.Text = names, strings.TrimSpace(in.Text)
@@ -128,7 +119,7 @@ func (r *run) inputsOf(first, now browser.FieldState, typed []string) (inputs []
 		for _, text := range slices.Compact([]string{now.Entered, now.Value}) {
 			wasTyped := strings.Contains(words.Squash(strings.Join(typed, "")), words.Squash(text))
 			isText := slices.Contains([]string{"text", "textarea", "editor", "number", "search"}, now.Type)
-			add(Input{Text: text, mixed: isText && strings.TrimSpace(first.Value) != "" && !wasTyped && !words.HasPhrase(r.Goal, text)})
+			add(Input{Text: text, mixed: isText && strings.TrimSpace(first.Value) != "" && !wasTyped && !words.HasPhrase(st.Goal, text)})
 		}
 	}
 	return inputs

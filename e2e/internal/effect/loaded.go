@@ -33,7 +33,7 @@ type document struct {
 
 // loadedData finds things in what the page has loaded. It reads nothing until it is asked.
 type loadedData struct {
-	run       *run
+	step      *step
 	documents []document
 	read      bool
 	// records has those that have been searched for, by name.
@@ -61,10 +61,10 @@ func (l *loadedData) all() []document {
 	}
 	l.read = true
 	stored := map[string]bool{}
-	for _, c := range l.run.Calls {
+	for _, c := range l.step.Calls {
 		d := document{source: sourceOf(c), origin: c.Origin, at: c.Started}
 		writes := c.Kind == traffic.Write || c.IsStorage()
-		d.ofStep = writes && !c.Started.Before(l.run.began)
+		d.ofStep = writes && !c.Started.Before(l.step.began)
 		answer := d
 		if c.IsStorage() { // what a key held was there before the write, and before the step if this is its first write
 			answer.at, answer.ofStep = c.Started.Add(-time.Nanosecond), stored[c.Path]
@@ -78,12 +78,12 @@ func (l *loadedData) all() []document {
 			l.documents = append(l.documents, d)
 		}
 	}
-	frames := l.run.Frames
+	frames := l.step.Frames
 	for _, frame := range frames[max(0, len(frames)-maxFrames):] {
-		origin, _ := l.run.App.Place(frame.URL)
+		origin, _ := l.step.App.Place(frame.URL)
 		for _, m := range traffic.Messages(frame) {
 			d := document{source: "a socket", origin: origin, at: frame.Time, root: traffic.Tree(m.Body), fromPage: frame.Sent}
-			d.ofStep = frame.Sent && !frame.Time.Before(l.run.began)
+			d.ofStep = frame.Sent && !frame.Time.Before(l.step.began)
 			l.documents = append(l.documents, d)
 		}
 	}
@@ -223,7 +223,7 @@ func (l *loadedData) namedInGoal() []string {
 		return *l.named
 	}
 	var names []string
-	goal := strings.ToLower(l.run.Goal)
+	goal := strings.ToLower(l.step.Goal)
 	for _, d := range l.all() {
 		for n := range d.root.All() {
 			mentioned := !weak(n.Value) && len(n.Value) <= len(goal) && strings.Contains(goal, strings.ToLower(n.Value))

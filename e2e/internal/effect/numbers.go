@@ -101,19 +101,19 @@ func labelOf(text string) string {
 	return strings.Join(parts, " ")
 }
 
-func (r *run) numbersOn(page browser.Snapshot) (all []shownNumber) {
+func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 	titles := map[int]string{}
 	for _, line := range page.Lines {
 		if line.Row != browser.NoRow && titles[line.Row] == "" {
-			titles[line.Row] = labelOf(r.withoutChanging(line.Text))
+			titles[line.Row] = labelOf(d.step.withoutChanging(line.Text))
 		}
 	}
 	for _, line := range page.Lines {
 		if line.Toast || !hasDigit(line.Text) {
 			continue
 		}
-		label := labelOf(r.withoutChanging(cmp.Or(line.Label, line.Text)))
-		for nth, value := range readNumbers(r.withoutChanging(line.Text)) {
+		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))
+		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1}
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
@@ -137,27 +137,27 @@ type numberChange struct {
 }
 
 // numberChanges pairs each number at the end with itself on the earliest page that had it.
-func (r *run) numberChanges() []numberChange {
-	if r.changes == nil {
-		r.changes = r.findChanges()
+func (d *pageDiff) numberChanges() []numberChange {
+	if d.changes == nil {
+		d.changes = d.findChanges()
 	}
-	return slices.Clone(r.changes)
+	return slices.Clone(d.changes)
 }
 
-func (r *run) findChanges() (changes []numberChange) {
-	left := r.numbersOn(r.End)
+func (d *pageDiff) findChanges() (changes []numberChange) {
+	left := d.numbersOn(d.step.End)
 	var gone []shownNumber
-	for i, page := range r.readablePages() {
+	for i, page := range d.step.readablePages() {
 		if len(left) == 0 && i > 0 {
 			break
 		}
-		earlier := r.numbersOn(page)
+		earlier := d.numbersOn(page)
 		keys := []func(shownNumber) string{
 			func(n shownNumber) string { return fmt.Sprint(n.label, n.path, n.nth) },
 			func(n shownNumber) string { return fmt.Sprint(n.label, n.nth) },
 			func(n shownNumber) string { return fmt.Sprint(n.row, n.path, n.nth) },
 		}
-		if !samePage(page, r.End) { // on another page, only the same part of the same layout is the same number
+		if !samePage(page, d.step.End) { // on another page, only the same part of the same layout is the same number
 			keys = keys[:1]
 		}
 		for _, key := range keys {

@@ -24,7 +24,7 @@ const (
 func Record(s Sample) (claims Claims, unchecked []string) {
 	r := newRun(s)
 	route := traffic.RouteOf(cmp.Or(s.Sooner.URL, s.End.URL))
-	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.loaded.ids(route))), Data: r.data()}
+	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.index.loaded.ids(route))), Data: r.step.data()}
 	var counted []*sent
 	for _, sent := range r.sent {
 		switch {
@@ -35,7 +35,7 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 		}
 	}
 	claims.Writes = r.recordWrites(counted)
-	claims.Page = r.recordPage(claims)
+	claims.Page = r.page.recordPage(claims)
 	slices.Sort(unchecked)
 	return r.keepWhatHolds(claims), slices.Compact(unchecked)
 }
@@ -46,7 +46,7 @@ func (r *run) counts(s *sent) bool {
 	case !s.Ours && (s.Type == beacon || s.IsStorage()):
 		return false
 	case !s.Ours:
-		return r.carriesInput(s) || r.carriesRow(s) && r.deliveredRow(s.Origin)
+		return r.carriesInput(s) || r.carriesRow(s) && r.index.deliveredRow(s.Origin)
 	case s.Kind == traffic.Write && !s.Idle:
 		return true
 	}
@@ -63,8 +63,8 @@ func (r *run) isAboutPage(s *sent) bool {
 // carriesInput reports whether a call has something that this step typed or chose. The name of a row is not that.
 func (r *run) carriesInput(s *sent) bool {
 	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
-		return v.Is == File || v.Is == Entered || v.Is == Typed && slices.ContainsFunc(r.inputs, func(in Input) bool {
-			isRow := in.label && !slices.ContainsFunc(r.rows, func(own row) bool { return own.control == "option" && own.name == in.Text })
+		return v.Is == File || v.Is == Entered || v.Is == Typed && slices.ContainsFunc(r.step.inputs, func(in Input) bool {
+			isRow := in.label && !slices.ContainsFunc(r.step.rows, func(own row) bool { return own.control == "option" && own.name == in.Text })
 			return !in.old && !isRow && (in.Text == v.Value && !v.SameData || in.Toggle && truth.MatchString(v.Value))
 		})
 	})
@@ -72,21 +72,11 @@ func (r *run) carriesInput(s *sent) bool {
 
 // carriesRow reports whether a call has the name or the id of something that this step pressed.
 func (r *run) carriesRow(s *sent) bool {
-	names, acted := r.rowNames()
+	names, acted := r.index.rowNames()
 	pressed := func(name string) bool { return slices.Contains(names[:acted], name) }
 	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
 		byID := v.Is == RowID && (v.Row == "" || pressed(v.Row))
 		return byID || pressed(v.On) || v.Is == Without && pressed(v.Row) || v.Is == Typed && pressed(v.Value)
-	})
-}
-
-// deliveredRow reports whether a row that the step pressed came from another site, which then is the app's backend.
-func (r *run) deliveredRow(origin string) bool {
-	names, acted := r.rowNames()
-	return slices.ContainsFunc(names[:acted], func(name string) bool {
-		return slices.ContainsFunc(r.loaded.recordsOf(name, nil), func(found record) bool {
-			return found.document.origin == origin && !found.document.fromPage && found.document.at.Before(r.began)
-		})
 	})
 }
 
@@ -97,7 +87,7 @@ func (r *run) recordWrites(counted []*sent) (writes []Write) {
 			continue
 		}
 		w := r.writeOf(s)
-		w.Repeats = s.Idle && r.ticks(s) || s.Kind == traffic.Unclear && r.byTyping(s) && !s.IsStorage() ||
+		w.Repeats = s.Idle && r.step.ticks(s) || s.Kind == traffic.Unclear && r.step.byTyping(s) && !s.IsStorage() ||
 			slices.ContainsFunc(counted[:i], func(earlier *sent) bool { return r.supersedes(s, earlier) })
 		w.Optional = r.dependsOnTiming(s, counted)
 		writes = append(writes, w)
@@ -118,10 +108,10 @@ func (r *run) recordWrites(counted []*sent) (writes []Write) {
 
 func (r *run) writeOf(s *sent) Write {
 	values := slices.Clone(r.explain(s))
-	changing := slices.Concat(r.Changing, r.loaded.ids(s.Path))
+	changing := slices.Concat(r.step.Changing, r.index.loaded.ids(s.Path))
 	for _, f := range s.fields {
 		looksUp := func(v Value) bool {
-			return v.Field == f.name && (v.Is != Typed || !v.heldBy(f.value) || r.isNameOfRow(v.Value))
+			return v.Field == f.name && (v.Is != Typed || !v.heldBy(f.value) || r.step.isNameOfRow(v.Value))
 		}
 		if f.inPath() && slices.ContainsFunc(values, looksUp) {
 			changing = append(changing, f.value)
@@ -141,8 +131,8 @@ func (r *run) writeOf(s *sent) Write {
 	return w
 }
 
-func (r *run) isNameOfRow(name string) bool {
-	return slices.ContainsFunc(r.rows, func(own row) bool { return own.control == "" && own.name == name })
+func (st *step) isNameOfRow(name string) bool {
+	return slices.ContainsFunc(st.rows, func(own row) bool { return own.control == "" && own.name == name })
 }
 
 // storagePattern is [Pattern] for a storage key. A digit in one is mostly a version.
@@ -172,21 +162,18 @@ func outcomeOf(s *sent) string {
 	return outcome
 }
 
-// byTimer reports whether a timer or typing sent a call, so that how often it is sent depends on how fast the step is done.
-func (r *run) byTimer(s *sent) bool { return s.Deferred || s.Idle || r.byTyping(s) }
-
 // supersedes reports whether a call stores again all that an earlier one did, as an autosave does.
 // Writes that follow their clicks are counted, since one fewer is a lost click.
 func (r *run) supersedes(later, earlier *sent) bool {
 	if !later.SameRoute(earlier.Call) || earlier.Outcome == traffic.Refused {
 		return false
 	}
-	if declared(r.Rules.AtLeastOnce, later.Method, later.Path, later.Operation) {
+	if declared(r.step.Rules.AtLeastOnce, later.Method, later.Path, later.Operation) {
 		return true
 	}
 	overwrites := later.Method == http.MethodPut || later.Method == http.MethodPatch
-	drafts := r.byTyping(earlier) && (earlier.Deferred || earlier.Kind == traffic.Unclear || r.byTyping(later))
-	if !drafts && !earlier.Idle && !(overwrites && (r.byTimer(earlier) || r.byTimer(later))) {
+	drafts := r.step.byTyping(earlier) && (earlier.Deferred || earlier.Kind == traffic.Unclear || r.step.byTyping(later))
+	if !drafts && !earlier.Idle && !(overwrites && (r.step.byTimer(earlier) || r.step.byTimer(later))) {
 		return false
 	}
 	rowsOf := func(s *sent) (rows []string) {
@@ -201,16 +188,9 @@ func (r *run) supersedes(later, earlier *sent) bool {
 	return !slices.ContainsFunc(earlier.fields, lacks) && slices.Equal(rowsOf(later), rowsOf(earlier))
 }
 
-// ticks reports whether a clock has sent a call's route at another time too.
-func (r *run) ticks(s *sent) bool {
-	return slices.ContainsFunc(r.Calls, func(other traffic.Call) bool {
-		return other.Background && other.SameRoute(s.Call) && !other.Started.Equal(s.Started)
-	})
-}
-
 // dependsOnTiming reports whether a quicker or a slower run may rightly lack a write.
 func (r *run) dependsOnTiming(s *sent, counted []*sent) bool {
-	if declared(r.Rules.AtLeastOnce, s.Method, s.Path, s.Operation) || s.IsStorage() {
+	if declared(r.step.Rules.AtLeastOnce, s.Method, s.Path, s.Operation) || s.IsStorage() {
 		return false
 	}
 	var own []Value
@@ -222,20 +202,20 @@ func (r *run) dependsOnTiming(s *sent, counted []*sent) bool {
 	// A draft is needless once another write has its values, or longer ones.
 	sentAgain := !slices.ContainsFunc(own, func(v Value) bool {
 		return !slices.ContainsFunc(counted, func(other *sent) bool {
-			final := !other.IsStorage() && (other.Started.After(s.Started) || s.Idle && !other.Idle) && (!other.SameRoute(s.Call) || !r.byTimer(other))
+			final := !other.IsStorage() && (other.Started.After(s.Started) || s.Idle && !other.Idle) && (!other.SameRoute(s.Call) || !r.step.byTimer(other))
 			return other != s && final && slices.ContainsFunc(r.explain(other), func(theirs Value) bool {
 				return theirs.Is == v.Is && theirs.Row == v.Row && words.Contains(theirs.Value, v.Value)
 			})
 		})
 	})
-	last := r.Moments[len(r.Moments)-1].Time
+	last := r.step.Moments[len(r.step.Moments)-1].Time
 	switch {
 	case s.Type == beacon:
 		return len(own) == 0
 	case s.Idle:
-		return sentAgain || !r.carriesInput(s) && r.ticks(s) || s.Started.Sub(last) > maxWriteDelay
+		return sentAgain || !r.carriesInput(s) && r.step.ticks(s) || s.Started.Sub(last) > maxWriteDelay
 	case s.Started.Before(last):
-		return sentAgain && (s.Deferred && (len(own) > 0 && r.carriesInput(s) || r.byTyping(s)) || r.byTyping(s) && s.Kind == traffic.Unclear)
+		return sentAgain && (s.Deferred && (len(own) > 0 && r.carriesInput(s) || r.step.byTyping(s)) || r.step.byTyping(s) && s.Kind == traffic.Unclear)
 	}
 	return s.Deferred && s.Started.Sub(last) > maxWriteDelay
 }

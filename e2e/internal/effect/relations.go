@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-func (r *run) recordNumbers(writes bool) (claims []PageClaim) {
-	sooner := r.numbersOn(r.Sooner)
-	names, acted := r.rowNames()
-	hasSubject := acted > 0 || len(r.subjects()) > 0
-	for _, n := range r.numberChanges() {
+func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
+	sooner := d.numbersOn(d.step.Sooner)
+	names, acted := d.index.rowNames()
+	hasSubject := acted > 0 || len(d.subjects()) > 0
+	for _, n := range d.numberChanges() {
 		if !n.paired || n.isRank || math.Abs(n.by) < tolerance {
 			continue
 		}
@@ -24,8 +24,8 @@ func (r *run) recordNumbers(writes bool) (claims []PageClaim) {
 			claim.Goes = down
 		}
 		// One that went on changing after the step may be a clock's.
-		claim.unsure = r.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
-		for _, c := range r.relate(claim, n, names[:acted], writes, hasSubject) {
+		claim.unsure = d.step.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
+		for _, c := range d.relate(claim, n, names[:acted], writes, hasSubject) {
 			if !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == c.String() }) {
 				claims = append(claims, c)
 			}
@@ -38,12 +38,12 @@ func (r *run) recordNumbers(writes bool) (claims []PageClaim) {
 }
 
 // relate finds what a number changed by: what was typed, one for each row, or a number of the rows that were pressed.
-func (r *run) relate(claim PageClaim, n numberChange, rows []string, writes, hasSubject bool) []PageClaim {
+func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes, hasSubject bool) []PageClaim {
 	size := math.Abs(n.by)
 	exact := claim
 	exact.By, exact.SameData = spellNumber(size), true
 	factors := []string{"1"}
-	for _, in := range r.inputs {
+	for _, in := range d.step.inputs {
 		number, isNumber := parseNumber(in.Text)
 		switch {
 		case !isNumber || in.old || in.mixed:
@@ -67,10 +67,10 @@ func (r *run) relate(claim PageClaim, n numberChange, rows []string, writes, has
 	}
 	for _, claim.Rows = range slices.Backward(groups) {
 		for _, claim.By = range factors {
-			if len(claim.Rows) > 0 && r.isAmount(claim, size) {
+			if len(claim.Rows) > 0 && d.isAmount(claim, size) {
 				claim.byInput = claim.By != "1"
 				// While the page shows the same prices, it is also the same one of them.
-				if r.isShownAmount(claim, size) {
+				if d.isShownAmount(claim, size) {
 					return []PageClaim{claim, exact}
 				}
 				return []PageClaim{claim}
@@ -81,15 +81,15 @@ func (r *run) relate(claim PageClaim, n numberChange, rows []string, writes, has
 	switch {
 	case !writes:
 		return []PageClaim{exact}
-	case slices.ContainsFunc(rows, func(name string) bool { return len(r.amountsOf(name, true)) > 0 }):
+	case slices.ContainsFunc(rows, func(name string) bool { return len(d.index.amountsOf(name, true)) > 0 }):
 		return []PageClaim{claim, exact}
 	}
 	return []PageClaim{claim}
 }
 
 // amountsOf lists a row's numbers: those that it shows and, unless shownOnly, those that came beside its name, also as cents.
-func (r *run) amountsOf(name string, shownOnly bool) (amounts []float64) {
-	for _, known := range r.factsOf(name, time.Now()) {
+func (ix *rowIndex) amountsOf(name string, shownOnly bool) (amounts []float64) {
+	for _, known := range ix.factsOf(name, time.Now()) {
 		number, isNumber := parseNumber(known.value)
 		switch {
 		case !isNumber || known.isID() && !strings.HasPrefix(known.source, "@data-") || known.source == inRank || known.source == inText:
@@ -103,11 +103,11 @@ func (r *run) amountsOf(name string, shownOnly bool) (amounts []float64) {
 	return slices.Compact(amounts)
 }
 
-func (r *run) isAmount(p PageClaim, size float64) bool      { return r.sumsTo(p, size, false) }
-func (r *run) isShownAmount(p PageClaim, size float64) bool { return r.sumsTo(p, size, true) }
+func (d *pageDiff) isAmount(p PageClaim, size float64) bool      { return d.sumsTo(p, size, false) }
+func (d *pageDiff) isShownAmount(p PageClaim, size float64) bool { return d.sumsTo(p, size, true) }
 
 // sumsTo reports whether a change is By, or By times the sum of one number of each of Rows.
-func (r *run) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
+func (d *pageDiff) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 	factor, _ := parseNumber(p.By)
 	sums := []float64{0}
 	if len(p.Rows) == 0 {
@@ -118,7 +118,7 @@ func (r *run) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 	}
 	for _, name := range p.Rows {
 		var longer []float64
-		for _, amount := range r.amountsOf(name, shownOnly) {
+		for _, amount := range d.index.amountsOf(name, shownOnly) {
 			for _, sum := range sums {
 				longer = append(longer, sum+amount)
 			}
@@ -129,11 +129,11 @@ func (r *run) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 }
 
 // checkNumber looks at the number with the recorded words beside it or, if those have been reworded, at any.
-func (r *run) checkNumber(p PageClaim) string {
-	changes := r.numberChanges()
+func (d *pageDiff) checkNumber(p PageClaim) string {
+	changes := d.numberChanges()
 	obeys := func(n numberChange) bool {
 		rightWay := n.by >= tolerance && p.Goes == up || n.by <= -tolerance && p.Goes == down
-		return rightWay && (p.By == "" || r.isAmount(p, math.Abs(n.by)))
+		return rightWay && (p.By == "" || d.isAmount(p, math.Abs(n.by)))
 	}
 	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
 	// A number of a row that has just come or gone is no change of a number.

@@ -12,8 +12,8 @@ import (
 // keepWhatHolds drops each claim that the run does not bear out. A rule that misreads an app then costs a check, and never a false failure.
 func (r *run) keepWhatHolds(c Claims) Claims {
 	// A value that has to be hidden could not be compared again, unless it was typed and so has a name.
-	isOpen := func(v Value) bool { return v.Is == Typed || r.Redact(v.Value) == v.Value }
-	c = c.filter(isOpen, func(p PageClaim) bool { return r.checkPage(p, c) == "" })
+	isOpen := func(v Value) bool { return v.Is == Typed || r.step.Redact(v.Value) == v.Value }
+	c = c.filter(isOpen, func(p PageClaim) bool { return r.page.checkPage(p, c) == "" })
 	// Each round drops something. Without one value, what was sent back may no longer be as claimed.
 	for dropped := true; dropped; {
 		dropped = false
@@ -82,7 +82,7 @@ func (c Claims) WithoutRefusals() Claims {
 func Rebase(c Claims, s Sample) Claims {
 	rebased := c
 	if c.Data != "" {
-		rebased.Data = newRun(s).data()
+		rebased.Data = newStep(s).data()
 	}
 	if slices.ContainsFunc(Check(rebased, s), verdict.Effect.Wrong) {
 		return c
@@ -93,10 +93,10 @@ func Rebase(c Claims, s Sample) Claims {
 // Confirm returns what two samples agree on: the claims of the first that hold in the second. Whole is true if all of them did.
 func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	r := newRun(second)
-	sameData := c.Data == r.data()
+	sameData := c.Data == r.step.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
-	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Number != "" && !r.changesBy(p) })
+	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Number != "" && !r.page.changesBy(p) })
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
 	for _, m := range r.matchWrites(c) {
@@ -120,8 +120,8 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 }
 
 // changesBy reports whether a number changed just as much as in the first sample. One that is random may well go the same way twice.
-func (r *run) changesBy(p PageClaim) bool {
-	return slices.ContainsFunc(r.numberChanges(), func(n numberChange) bool { return n.label == labelOf(p.Number) && math.Abs(n.by-p.change) < tolerance })
+func (d *pageDiff) changesBy(p PageClaim) bool {
+	return slices.ContainsFunc(d.numberChanges(), func(n numberChange) bool { return n.label == labelOf(p.Number) && math.Abs(n.by-p.change) < tolerance })
 }
 
 func (c Claims) size() int {
@@ -165,7 +165,7 @@ func Revise(c Claims, s Sample) Claims {
 
 // Pressed reports whether a step pressed something in a row that has all of these lines, and whether it pressed in any row at all.
 func Pressed(s Sample, lines []string) (inThatRow, inAnyRow bool) {
-	for _, own := range newRun(s).rows {
+	for _, own := range newStep(s).rows {
 		if own.old || own.control != "" {
 			continue
 		}

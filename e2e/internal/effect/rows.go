@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/words"
@@ -68,26 +67,26 @@ func steady(text string) string {
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }
 
 // findRows lists what the step pressed and chose, and then what earlier steps did.
-func (r *run) findRows() (rows []row) {
-	for i, m := range r.Moments {
+func (st *step) findRows() (rows []row) {
+	for i, m := range st.Moments {
 		for _, pressed := range m.Page.Pressed {
-			rows = append(rows, r.rowOf(pressed, i))
+			rows = append(rows, st.rowOf(pressed, i))
 		}
 	}
-	r.eachEdit(func(_, now browser.FieldState) {
+	st.eachEdit(func(_, now browser.FieldState) {
 		if now.Type == "select" && now.Entered != "" {
 			facts := []fact{{source: "@value", value: now.Sends}}
 			rows = append(rows, row{name: now.Entered, texts: []string{now.Entered}, control: "option", facts: facts, pressed: true})
 		}
 	})
-	for _, earlier := range slices.Backward(r.Earlier.rows) {
+	for _, earlier := range slices.Backward(st.Earlier.rows) {
 		earlier.old = true
 		rows = append(rows, earlier)
 	}
 	return rows
 }
 
-func (r *run) rowOf(pressed browser.Pressed, moment int) row {
+func (st *step) rowOf(pressed browser.Pressed, moment int) row {
 	own := row{control: pressed.Control, pressed: true, moment: moment}
 	for _, text := range pressed.Texts {
 		for _, piece := range slices.Concat(pieceBreak.Split(text, -1), []string{text}) {
@@ -106,15 +105,15 @@ func (r *run) rowOf(pressed browser.Pressed, moment int) row {
 	if pressed.Control == "" {
 		own.facts = append(own.facts, fact{source: inRank, value: strconv.Itoa(pressed.Rank)})
 	}
-	own.name = r.nameAmong(own.texts, r.Moments[moment].Page)
+	own.name = st.nameAmong(own.texts, st.Moments[moment].Page)
 	return own
 }
 
 // nameAmong picks the text that a row is known by: one that few other rows have, and if it can, one that the goal names.
-func (r *run) nameAmong(texts []string, page browser.Snapshot) string {
+func (st *step) nameAmong(texts []string, page browser.Snapshot) string {
 	best, bestScore := "", 0
 	for _, text := range texts {
-		named := words.HasPhrase(r.Goal, text) && !weak(text)
+		named := words.HasPhrase(st.Goal, text) && !weak(text)
 		if !named && !twoLetters.MatchString(steady(text)) {
 			continue
 		}
@@ -136,7 +135,7 @@ func (r *run) nameAmong(texts []string, page browser.Snapshot) string {
 	if best == "" && len(texts) > 0 {
 		best = texts[0]
 	}
-	if words.HasPhrase(r.Goal, best) {
+	if words.HasPhrase(st.Goal, best) {
 		return best
 	}
 	return steady(best)
@@ -162,65 +161,4 @@ func (own row) is(name string) bool {
 	return slices.ContainsFunc(own.texts, func(text string) bool {
 		return words.Squash(text) == wanted || strings.Contains(name, "*") && words.Squash(steady(text)) == wanted
 	})
-}
-
-// factsOf returns what is known of a row by some time: from its markup if it was pressed, and from the data that the page has loaded.
-// The result must not be changed.
-func (r *run) factsOf(name string, by time.Time) []fact {
-	key := rowAt{name, by.UnixNano()}
-	if _, known := r.facts[key]; !known {
-		r.facts[key] = r.findFacts(name, by)
-	}
-	return r.facts[key]
-}
-
-type rowAt struct {
-	name  string
-	nanos int64
-}
-
-func (r *run) findFacts(name string, by time.Time) (facts []fact) {
-	shown, texts := name, []string(nil)
-	pressedAnew := slices.ContainsFunc(r.rows, func(own row) bool { return !own.old && own.is(name) })
-	for _, own := range r.rows {
-		if own.is(name) && own.old != pressedAnew {
-			facts, texts = append(facts, own.facts...), append(texts, own.texts...)
-		}
-	}
-	if i := slices.IndexFunc(texts, func(text string) bool { return steady(text) == name }); i >= 0 {
-		shown = texts[i]
-	}
-	if name == "" {
-		return facts
-	}
-	return append(r.loaded.beside(shown, texts, by), facts...)
-}
-
-// rowNames lists the names that a write's ids may be looked up by, the likeliest first. The first acted of them were pressed in this step.
-func (r *run) rowNames() (names []string, acted int) {
-	add := func(name string) {
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	for _, own := range r.rows {
-		if !own.old && own.isChoice(r.Goal) {
-			add(own.name)
-		}
-	}
-	acted = len(names)
-	for _, in := range r.inputs {
-		if !weak(in.Text) && !in.mixed && !in.old {
-			add(in.Text)
-		}
-	}
-	for _, name := range r.loaded.namedInGoal() {
-		add(name)
-	}
-	for _, own := range r.rows {
-		if own.old && own.control == "" {
-			add(own.name)
-		}
-	}
-	return names, acted
 }

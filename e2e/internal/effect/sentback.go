@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -23,13 +22,13 @@ type echo struct {
 }
 
 // findEchoes returns the outermost parts of a write that are mostly what the page had loaded.
-func (r *run) findEchoes(s *sent) (echoes []echo) {
+func (ins *inspector) findEchoes(s *sent) (echoes []echo) {
 	for _, part := range s.containers {
 		inEcho := slices.ContainsFunc(echoes, func(e echo) bool { return contains(e.part.node, part.node) })
 		if inEcho || len(part.items) > 0 || strings.Count(part.name, ".") > maxEchoDepth {
 			continue
 		}
-		bases := r.bases(s, part.node)
+		bases := ins.index.bases(s, part.node)
 		b := mostAlike(bases)
 		if own, ok := baseFrom(bases, sourceOf(s.Call)); ok && s.IsStorage() && part.node.Parent == nil && own.source == sourceOf(s.Call) {
 			b = own // what a key held is what it is made from, however little is left of it
@@ -63,7 +62,7 @@ func (e echo) unchanged(f field) bool {
 }
 
 // echoClaims returns the claim that the part is as loaded but for the values, and those about the rows that it leaves out.
-func (r *run) echoClaims(s *sent, e echo, values []Value) []Value {
+func (ins *inspector) echoClaims(s *sent, e echo, values []Value) []Value {
 	claim := Value{Field: e.part.name, Is: AsLoaded, From: []string{e.base.source}, Adds: len(e.added)}
 	except := func(name string) {
 		if !slices.Contains(claim.Except, name) {
@@ -71,9 +70,9 @@ func (r *run) echoClaims(s *sent, e echo, values []Value) []Value {
 		}
 	}
 	var claims []Value
-	names, _ := r.rowNames()
+	names, _ := ins.index.rowNames()
 	for _, lost := range e.removed {
-		if i := slices.IndexFunc(names, func(name string) bool { return r.isRecordOf(name, s, lost.node) }); i >= 0 {
+		if i := slices.IndexFunc(names, func(name string) bool { return ins.index.isRecordOf(name, s, lost.node) }); i >= 0 {
 			claims = append(claims, Value{Field: lost.name, Is: Without, Row: names[i]})
 		} else {
 			except(lost.name + removedItems)
@@ -84,46 +83,30 @@ func (r *run) echoClaims(s *sent, e echo, values []Value) []Value {
 	}
 	sure := slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v.unsure })
 	for _, f := range s.fields {
-		if e.changed[f.node] && !r.isOwnChange(s, e, f, sure) {
+		if e.changed[f.node] && !ins.isOwnChange(s, e, f, sure) {
 			except(f.name)
 		}
 	}
 	return append(claims, claim)
 }
 
-// isRecordOf reports whether a loaded item is that of a row.
-func (r *run) isRecordOf(name string, s *sent, n *traffic.Node) bool {
-	facts := r.factsOf(name, s.Started)
-	isItsID := func(id string) bool {
-		return slices.ContainsFunc(facts, func(f fact) bool { return f.isID() && f.trust("") >= likelyID && f.holds(id) })
-	}
-	if n.IsLeaf() {
-		return words.Squash(n.Value) == words.Squash(name) || isItsID(n.Value) || n.Parent.Shape == traffic.Object && isItsID(n.Key)
-	}
-	id, hasID := strings.CutPrefix(identity(n), "id ")
-	named := slices.ContainsFunc(n.Children, func(child *traffic.Node) bool {
-		return child.Value != "" && words.Squash(child.Value) == words.Squash(name)
-	})
-	return named || hasID && isItsID(id)
-}
-
 // isOwnChange reports whether a changed field is one that the step is claimed to change, on that item.
-func (r *run) isOwnChange(s *sent, e echo, f field, values []Value) bool {
+func (ins *inspector) isOwnChange(s *sent, e echo, f field, values []Value) bool {
 	return volatile(f.name, f.value) && !empty(f.value) || slices.ContainsFunc(values, func(v Value) bool {
 		about := v.Field == f.name || v.Field == f.exact
 		// A value that depends on the data may differ, but it is still this field that the step changes.
-		return about && v.aboutOneField() && (v.On != "" && r.isOn(v.On, s, f, []echo{e}) || v.On == "" && (f.item() == "" || r.holds(v, s, f)))
+		return about && v.aboutOneField() && (v.On != "" && ins.index.isOn(v.On, s, f, []echo{e}) || v.On == "" && (f.item() == "" || ins.holds(v, s, f)))
 	})
 }
 
 // echoFor finds the part of a write that a claim is about, and what it is made from in this run.
-func (r *run) echoFor(v Value, s *sent) (echo, bool) {
+func (ins *inspector) echoFor(v Value, s *sent) (echo, bool) {
 	i := slices.IndexFunc(s.containers, func(part field) bool { return part.name == v.Field && len(part.items) == 0 })
 	if i < 0 || len(v.From) == 0 {
 		return echo{}, false
 	}
 	part := s.containers[i]
-	b, found := baseFrom(r.bases(s, part.node), v.From[0])
+	b, found := baseFrom(ins.index.bases(s, part.node), v.From[0])
 	if !found {
 		return echo{}, false
 	}
@@ -131,11 +114,11 @@ func (r *run) echoFor(v Value, s *sent) (echo, bool) {
 }
 
 // notAsLoaded says how a part of a write differs from what was loaded, beyond what the write's claims allow.
-func (r *run) notAsLoaded(v Value, w Write, s *sent, e echo) string {
+func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 	for _, lost := range e.removed {
-		leaves := func(other Value) bool { return other.Is == Without && r.isRecordOf(other.Row, s, lost.node) }
+		leaves := func(other Value) bool { return other.Is == Without && ins.index.isRecordOf(other.Row, s, lost.node) }
 		if !slices.Contains(v.Except, lost.name+removedItems) && !slices.ContainsFunc(w.Values, leaves) {
-			return fmt.Sprintf("the item %s is gone", r.spellItem(lost.node))
+			return fmt.Sprintf("the item %s is gone", ins.step.spellItem(lost.node))
 		}
 	}
 	for _, lost := range e.dropped {
@@ -149,29 +132,29 @@ func (r *run) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
 	}
 	for _, f := range s.fields {
-		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !r.isOwnChange(s, e, f, w.Values) {
-			return fmt.Sprintf("%s was %s, and is sent as %s", f.name, r.quote(e.was[f.node].Value), r.quote(f.value))
+		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !ins.isOwnChange(s, e, f, w.Values) {
+			return fmt.Sprintf("%s was %s, and is sent as %s", f.name, ins.step.quote(e.was[f.node].Value), ins.step.quote(f.value))
 		}
 	}
 	return ""
 }
 
 // spellItem names an item by its first text that is no id.
-func (r *run) spellItem(item *traffic.Node) string {
+func (st *step) spellItem(item *traffic.Node) string {
 	for n := range item.All() {
 		if n.Shape == traffic.Text && n.Value != "" && !namesID(n.Key) {
-			return r.quote(n.Value)
+			return st.quote(n.Value)
 		}
 	}
 	return item.Key
 }
 
 // untouched returns the fields that the page had before a call and that the step has not edited, each as it was first seen.
-func (r *run) untouched(s *sent) (fields []browser.FieldState) {
-	page, edited := r.pageAt(s), map[int]bool{}
-	r.eachEdit(func(_, now browser.FieldState) { edited[now.Ref] = true })
+func (st *step) untouched(s *sent) (fields []browser.FieldState) {
+	page, edited := st.pageAt(s), map[int]bool{}
+	st.eachEdit(func(_, now browser.FieldState) { edited[now.Ref] = true })
 	first := map[int]browser.FieldState{}
-	for _, m := range slices.Backward(r.Moments) {
+	for _, m := range slices.Backward(st.Moments) {
 		for _, f := range m.Page.Fields {
 			if m.Page.Document == page.Document {
 				first[f.Ref] = f
@@ -179,7 +162,7 @@ func (r *run) untouched(s *sent) (fields []browser.FieldState) {
 		}
 	}
 	// What is typed along with the Enter that sends the form is in no snapshot.
-	sending := r.Moments[r.momentOf(s)].Typed
+	sending := st.Moments[st.momentOf(s)].Typed
 	for _, f := range page.Fields {
 		typedInto := sending != "" && slices.ContainsFunc(s.fields, func(g field) bool {
 			return g.key == f.Name && g.value != f.Value && slices.ContainsFunc(strings.Fields(sending), func(word string) bool { return strings.Contains(g.value, word) })
@@ -209,12 +192,12 @@ func isAsShown(f field, untouched []browser.FieldState) bool {
 }
 
 // notAsShown says which untouched field of a name was not sent as it came.
-func (r *run) notAsShown(v Value, s *sent) string {
+func (st *step) notAsShown(v Value, s *sent) string {
 	fields := s.named(v.Field)
 	if len(fields) == 0 {
 		return "" // that it is there at all is a claim of its own
 	}
-	controls := r.controlsFor(fields[0], s)
+	controls := st.controlsFor(fields[0], s)
 	sends := func(control browser.FieldState) func(field) bool {
 		return func(f field) bool { return f.key == control.Name && Value{Value: sentAs(control)}.heldBy(f.value) }
 	}
@@ -225,7 +208,7 @@ func (r *run) notAsShown(v Value, s *sent) string {
 	for _, control := range controls {
 		i := slices.IndexFunc(fields, sends(control))
 		if i < 0 {
-			return fmt.Sprintf("the form had %s there, which was not sent", r.quote(sentAs(control)))
+			return fmt.Sprintf("the form had %s there, which was not sent", st.quote(sentAs(control)))
 		}
 		fields = slices.Delete(fields, i, i+1)
 	}
@@ -233,17 +216,17 @@ func (r *run) notAsShown(v Value, s *sent) string {
 }
 
 // controlsFor returns the untouched controls that send a field, in any row. One that has lost its name goes by its column.
-func (r *run) controlsFor(f field, s *sent) []browser.FieldState {
+func (st *step) controlsFor(f field, s *sent) []browser.FieldState {
 	wanted, _, _ := withoutRowNumbers(f.key)
 	named := func(control browser.FieldState) bool {
 		starred, _, _ := withoutRowNumbers(control.Name)
 		return control.Name == f.key || len(f.items) > 0 && starred == wanted
 	}
 	columns := map[string]bool{}
-	for _, control := range r.pageAt(s).Fields {
+	for _, control := range st.pageAt(s).Fields {
 		columns[control.Path] = columns[control.Path] || named(control) && len(f.items) > 0
 	}
-	return slices.DeleteFunc(r.untouched(s), func(control browser.FieldState) bool {
+	return slices.DeleteFunc(st.untouched(s), func(control browser.FieldState) bool {
 		return !named(control) && (control.Name != "" || control.Type == "checkbox" || !columns[control.Path])
 	})
 }

@@ -19,7 +19,7 @@ func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
 	if len(f.items) > 0 && on == "" && !x.isNewItem(f) && len(x.s.byItem[f.item()]) > 1 {
 		return Value{}, false // it is another row's
 	}
-	if f.inPath() && Pattern(f.value, x.loaded.ids(f.value)) != "*" && !x.isOwnSlug(f.value) {
+	if f.inPath() && Pattern(f.value, x.index.loaded.ids(f.value)) != "*" && !x.isOwnSlug(f.value) {
 		return Value{}, false
 	}
 	if v, ok := x.fromRow(f); ok {
@@ -29,7 +29,7 @@ func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
 		v := Value{Field: f.claimed(), Is: PageID, From: []string{source}}
 		mayBeID := (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value)
 		// Where several headings have records, as the columns of a board do, none of them is the page's subject.
-		known := x.pageIDs(source, x.s, f)
+		known := x.index.pageIDs(source, x.s, f)
 		if mayBeID && len(known) > 0 && !slices.ContainsFunc(known, func(other fact) bool { return !other.holds(f.value) }) {
 			return v, true
 		}
@@ -103,8 +103,8 @@ func (x *explainer) plausible(f field, known fact, pressed bool) bool {
 }
 
 // pageIDs returns the texts in which the id of a page's subject is, from one source.
-func (r *run) pageIDs(source string, s *sent, f field) (facts []fact) {
-	page := r.pageAt(s)
+func (ix *rowIndex) pageIDs(source string, s *sent, f field) (facts []fact) {
+	page := ix.step.pageAt(s)
 	switch source {
 	case inAddress:
 		if u, err := url.Parse(page.URL); err == nil {
@@ -113,7 +113,7 @@ func (r *run) pageIDs(source string, s *sent, f field) (facts []fact) {
 	case inHeading:
 		for _, line := range page.Lines {
 			if line.Heading && line.Row == browser.NoRow {
-				facts = append(facts, slices.DeleteFunc(r.loaded.beside(line.Text, nil, s.Started), func(known fact) bool { return known.trust(f.name) < trustedID })...)
+				facts = append(facts, slices.DeleteFunc(ix.loaded.beside(line.Text, nil, s.Started), func(known fact) bool { return known.trust(f.name) < trustedID })...)
 			}
 		}
 	case inForm:
@@ -148,9 +148,9 @@ func (x *explainer) fromOtherRecord(f field) (Value, bool) {
 	if !f.inPath() && !namesID(f.name) && (weak(f.value) || !isID(f.value)) || volatile(f.name, f.value) {
 		return Value{}, false
 	}
-	for _, name := range x.loaded.namesOfID(f.value) {
-		holding := slices.DeleteFunc(slices.Clone(x.factsOf(name, x.s.Started)), func(known fact) bool { return known.value != f.value || known.trust(f.name) < trustedID })
-		if len(holding) > 0 && slices.ContainsFunc(x.pages(), func(page browser.Snapshot) bool { return countShown(page, name) > 0 }) {
+	for _, name := range x.index.loaded.namesOfID(f.value) {
+		holding := slices.DeleteFunc(slices.Clone(x.index.factsOf(name, x.s.Started)), func(known fact) bool { return known.value != f.value || known.trust(f.name) < trustedID })
+		if len(holding) > 0 && slices.ContainsFunc(x.step.pages(), func(page browser.Snapshot) bool { return countShown(page, name) > 0 }) {
 			// A small id may be that of any record, which only a second sample can make unlikely.
 			return Value{Field: f.claimed(), Is: RowID, Row: name, From: bestSources(holding, f.name), SameData: true, unsure: weak(f.value)}, true
 		}
@@ -161,7 +161,7 @@ func (x *explainer) fromOtherRecord(f field) (Value, bool) {
 // asConstant pins a value that has no other source, as far as one sample can be sure of it.
 func (x *explainer) asConstant(f field) (Value, bool) {
 	v := Value{Field: f.claimed(), Is: Constant, Value: f.value}
-	isWording := hasWord(f.name, wordingWords) || slices.ContainsFunc(x.rows, func(own row) bool {
+	isWording := hasWord(f.name, wordingWords) || slices.ContainsFunc(x.step.rows, func(own row) bool {
 		return slices.Contains(own.texts, f.value) && (own.control == "submit" && f.value != strings.ToLower(f.value) || strings.Contains(f.value, " "))
 	})
 	if namesID(f.name) && !enumLike.MatchString(f.value) || volatile(f.name, f.value) || isWording || len(f.value) > maxConstant || strings.Contains(f.value, "://") {
@@ -178,7 +178,7 @@ func (x *explainer) asConstant(f field) (Value, bool) {
 	case err != nil && isID(f.value):
 		return v, false
 	case err == nil || !enumLike.MatchString(f.value):
-		partOfInput := slices.ContainsFunc(x.inputs, func(in Input) bool { return !in.mixed && !in.label && words.HasPhrase(in.Text, f.value) })
+		partOfInput := slices.ContainsFunc(x.step.inputs, func(in Input) bool { return !in.mixed && !in.label && words.HasPhrase(in.Text, f.value) })
 		v.SameData, v.unsure = !partOfInput, !partOfInput
 	}
 	return v, true

@@ -24,50 +24,50 @@ func (m *matcher) judgeSurplus(s *sent) {
 	switch {
 	case twin >= 0 && m.isDouble(m.matches[twin], s):
 		w := m.claims.Writes[m.matches[twin].write]
-		line = verdict.Effect{Seen: m.describe(w, s), Verdict: verdict.Doubled, Open: m.syncs(w, s)}
+		line = verdict.Effect{Seen: m.inspector.describe(w, s), Verdict: verdict.Doubled, Open: m.syncs(w, s)}
 	case twin >= 0 || !m.isNew(s):
 		return
 	case s.Outcome == traffic.Refused:
 		line.Verdict, line.Open = verdict.Refused, s.MayRetry()
 	default:
 		line.Why = fmt.Sprintf("%s is a write that the recording does not have (%s)", s.Route(), s.Why)
-		line.Seen, line.Open = m.describe(m.writeOf(s), s), s.IsHTTP() && s.Pending()
+		line.Seen, line.Open = m.inspector.describe(m.run.writeOf(s), s), s.IsHTTP() && s.Pending()
 	}
 	m.matches = append(m.matches, match{write: -1, sent: s, line: line})
 }
 
 // isSameCall tells a second call on a route from a new one that only fits its pattern, as /cart/empty fits /cart/*.
 func (m *matcher) isSameCall(w Write, s *sent) bool {
-	return !strings.Contains(w.Path, "*") || m.writeOf(s).Path == w.Path || len(w.Values) > 0 && len(m.inspect(w, s, m.claims).wrong) == 0
+	return !strings.Contains(w.Path, "*") || m.run.writeOf(s).Path == w.Path || len(w.Values) > 0 && len(m.inspector.inspect(w, s, m.claims).wrong) == 0
 }
 
 // isDouble reports whether a second call on a write's route does its work again, or more of it.
 func (m *matcher) isDouble(first match, s *sent) bool {
 	w := m.claims.Writes[first.write]
-	same := len(m.inspect(w, s, m.claims).wrong) == 0
+	same := len(m.inspector.inspect(w, s, m.claims).wrong) == 0
 	switch {
 	case s.Idle:
-		return same && (slices.ContainsFunc(w.Values, Value.essential) || !m.ticks(s))
-	case !same && m.byTimer(s) && s.Started.Before(first.sent.Started): // a draft
+		return same && (slices.ContainsFunc(w.Values, Value.essential) || !m.step.ticks(s))
+	case !same && m.step.byTimer(s) && s.Started.Before(first.sent.Started): // a draft
 		return false
 	case m.syncs(w, s):
 		return !m.endsRight(w)
 	}
-	return m.counts(s) || same && len(w.Values) > 0 || s.Method == traffic.MethodRemove
+	return m.run.counts(s) || same && len(w.Values) > 0 || s.Method == traffic.MethodRemove
 }
 
 // isNew reports whether a call on no recorded route is a write to the app that the step caused.
 func (m *matcher) isNew(s *sent) bool {
-	isLast := m.momentOf(s) == len(m.Moments)-1
-	isDraft := m.byTyping(s) && (s.Kind == traffic.Unclear || s.Deferred && !isLast)
+	isLast := m.step.momentOf(s) == len(m.step.Moments)-1
+	isDraft := m.step.byTyping(s) && (s.Kind == traffic.Unclear || s.Deferred && !isLast)
 	// A worker's timers cannot be told from the rest of its work, but what it sent before the step is no news.
-	isRoutine := s.Source.Place == browser.InWorker && !m.carriesInput(s) && !m.carriesRow(s) &&
-		slices.ContainsFunc(m.Calls, func(other traffic.Call) bool { return other.Started.Before(m.began) && other.SameRoute(s.Call) })
-	unseenByVersion1 := m.claims.Upgraded && (s.Type == beacon || s.Source.Place == browser.InWorker || s.Kind == traffic.Unclear || s.Started.Before(m.began))
+	isRoutine := s.Source.Place == browser.InWorker && !m.run.carriesInput(s) && !m.run.carriesRow(s) &&
+		slices.ContainsFunc(m.step.Calls, func(other traffic.Call) bool { return other.Started.Before(m.step.began) && other.SameRoute(s.Call) })
+	unseenByVersion1 := m.claims.Upgraded && (s.Type == beacon || s.Source.Place == browser.InWorker || s.Kind == traffic.Unclear || s.Started.Before(m.step.began))
 	if s.IsStorage() {
 		return s.Method == traffic.MethodRemove && m.removesRecord(s)
 	}
-	return s.Ours && !s.Idle && s.Kind != traffic.Refresh && m.counts(s) && !isDraft && !isRoutine && !unseenByVersion1
+	return s.Ours && !s.Idle && s.Kind != traffic.Refresh && m.run.counts(s) && !isDraft && !isRoutine && !unseenByVersion1
 }
 
 // removesRecord reports whether a call deletes a record from a store of IndexedDB that the recording only adds to.
@@ -91,9 +91,9 @@ func (m *matcher) syncs(w Write, s *sent) bool {
 		}
 	}
 	stray := func(other *sent) bool {
-		return w.routes(other) && !other.Idle && (!other.SameRoute(s.Call) || outcomeOf(other) != w.Outcome || m.momentOf(other) != m.momentOf(s))
+		return w.routes(other) && !other.Idle && (!other.SameRoute(s.Call) || outcomeOf(other) != w.Outcome || m.step.momentOf(other) != m.step.momentOf(s))
 	}
-	return (s.Method == http.MethodPut || s.Method == http.MethodPatch) && len(parts) > 1 && !slices.ContainsFunc(m.sent, stray)
+	return (s.Method == http.MethodPut || s.Method == http.MethodPatch) && len(parts) > 1 && !slices.ContainsFunc(m.run.sent, stray)
 }
 
 // endsRight reports whether the last call to have each typed field of a route holds its value.
@@ -101,7 +101,7 @@ func (m *matcher) endsRight(w Write) bool {
 	for _, part := range m.claims.Writes {
 		for _, v := range part.Values {
 			var last []field
-			for _, s := range m.sent {
+			for _, s := range m.run.sent {
 				if own := s.named(v.Field); part.Route() == w.Route() && w.routes(s) && !s.Idle && len(own) > 0 {
 					last = own
 				}

@@ -20,8 +20,10 @@ const (
 	maxQuoted = 80
 )
 
-func (r *run) quote(value string) string {
-	return `"` + progress.Line(r.Redact(value), maxQuoted) + `"`
+// An inspector compares what a call carries with what is claimed of it.
+type inspector struct {
+	step  *step
+	index *rowIndex
 }
 
 // aboutOneField reports whether a claim is met by a single field, and not by a whole list or document.
@@ -35,48 +37,33 @@ func (v Value) essential() bool {
 }
 
 // holds reports whether a field meets a claim, whichever item it is on.
-func (r *run) holds(v Value, s *sent, f field) bool {
+func (ins *inspector) holds(v Value, s *sent, f field) bool {
 	known := func(facts []fact) bool {
 		return f.value != "" && slices.ContainsFunc(facts, func(known fact) bool { return known.holds(f.value) })
 	}
 	literal := v.Value != "" && v.heldBy(f.value)
 	switch v.Is {
 	case File:
-		return r.holdsFile(v.Value, f)
+		return ins.step.holdsFile(v.Value, f)
 	case Entered:
-		return slices.ContainsFunc(r.inputs, func(in Input) bool {
-			return !in.old && !in.label && len(in.Names) > 0 && in.Text != "" && (in.mixed || !slices.ContainsFunc(r.inputs, Input.isMixed)) && hasAllWords(f.value, in.Text)
+		return slices.ContainsFunc(ins.step.inputs, func(in Input) bool {
+			return !in.old && !in.label && len(in.Names) > 0 && in.Text != "" && (in.mixed || !slices.ContainsFunc(ins.step.inputs, Input.isMixed)) && hasAllWords(f.value, in.Text)
 		})
 	case RowID, RowData:
-		return literal || known(lookUp(r.factsOf(v.Row, s.Started), v))
+		return literal || known(lookUp(ins.index.factsOf(v.Row, s.Started), v))
 	case PageID:
 		for _, source := range slices.Concat(v.From, []string{inHeading, inForm}) {
-			if facts := r.pageIDs(source, s, f); len(facts) > 0 {
+			if facts := ins.index.pageIDs(source, s, f); len(facts) > 0 {
 				return known(facts)
 			}
 		}
 		return !empty(f.value)
 	case Answered:
-		given := slices.DeleteFunc(r.loaded.given(s.Started), func(other fact) bool { return !slices.Contains(v.From, other.source) })
+		given := slices.DeleteFunc(ins.index.loaded.given(s.Started), func(other fact) bool { return !slices.Contains(v.From, other.source) })
 		return literal || known(given) || len(given) == 0 && !empty(f.value)
 	default:
 		return literal
 	}
-}
-
-// isOn reports whether a field is in a row's item.
-func (r *run) isOn(name string, s *sent, f field, echoes []echo) bool {
-	return slices.ContainsFunc(f.items, func(it item) bool {
-		if it.node != nil && slices.ContainsFunc(echoes, func(e echo) bool { return e.was[it.node] != nil }) && r.wasRecordOf(name, s, it, echoes) {
-			return true
-		}
-		return r.owns(name, s, it)
-	})
-}
-
-// wasRecordOf reports whether an item was a row's as it was loaded.
-func (r *run) wasRecordOf(name string, s *sent, it item, echoes []echo) bool {
-	return slices.ContainsFunc(echoes, func(e echo) bool { return e.was[it.node] != nil && r.isRecordOf(name, s, e.was[it.node]) })
 }
 
 // A finding is how a call compares with a recorded write's values and fields.
@@ -89,31 +76,31 @@ type finding struct {
 }
 
 // inspect holds a call to all that is claimed of a write's content.
-func (r *run) inspect(w Write, s *sent, c Claims) finding {
+func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 	found := finding{wrong: map[int]string{}, renamed: map[string]string{}}
 	var echoes []echo
 	for i, v := range w.Values {
 		if v.Is != AsLoaded {
 			continue
 		}
-		if e, ok := r.echoFor(v, s); ok {
+		if e, ok := ins.echoFor(v, s); ok {
 			echoes = append(echoes, e)
-			if why := r.notAsLoaded(v, w, s, e); why != "" {
+			if why := ins.notAsLoaded(v, w, s, e); why != "" {
 				found.wrong[i] = fmt.Sprintf("%s is not as it was loaded: %s", v.name(), why)
 			}
 		}
 	}
 	for i, v := range w.Values {
-		if v.SameData && c.Data != r.data() || v.Is == AsLoaded {
+		if v.SameData && c.Data != ins.step.data() || v.Is == AsLoaded {
 			continue
 		}
 		if !v.aboutOneField() {
-			if why := r.inspectList(v, s, echoes); why != "" {
+			if why := ins.inspectList(v, s, echoes); why != "" {
 				found.wrong[i] = why
 			}
 			continue
 		}
-		meets := func(f field) bool { return r.holds(v, s, f) && (v.On == "" || r.isOn(v.On, s, f, echoes)) }
+		meets := func(f field) bool { return ins.holds(v, s, f) && (v.On == "" || ins.index.isOn(v.On, s, f, echoes)) }
 		own := s.named(v.Field)
 		if slices.ContainsFunc(own, meets) {
 			continue
@@ -123,10 +110,10 @@ func (r *run) inspect(w Write, s *sent, c Claims) finding {
 		case (len(own) == 0 || own[0].inPath()) && moved >= 0:
 			found.renamed[v.Field] = s.fields[moved].claimed()
 		case len(own) > 0 || v.essential():
-			found.wrong[i] = r.sayWrong(v, s, own)
+			found.wrong[i] = ins.sayWrong(v, s, own)
 		}
 	}
-	found.lost = r.lostFields(w, s, echoes, func() bool { return c.Data != r.data() })
+	found.lost = ins.lostFields(w, s, echoes, func() bool { return c.Data != ins.step.data() })
 	return found
 }
 
@@ -136,35 +123,35 @@ func (w Write) mayHaveRenamed(v Value, f field) bool {
 	return isNew && (len(w.Fields) > 0 && !f.inPath() || !weak(f.value) || sameName(f.name, v.Field) || v.Is == RowID)
 }
 
-func (r *run) sayWrong(v Value, s *sent, own []field) string {
+func (ins *inspector) sayWrong(v Value, s *sent, own []field) string {
 	switch {
 	case s.RequestGap != "":
 		return fmt.Sprintf("%s cannot be checked: the body %s", v.name(), s.RequestGap)
 	case len(own) == 0:
 		return v.name() + " is not there"
-	case v.Is == RowID && len(lookUp(r.factsOf(v.Row, s.Started), v)) == 0:
+	case v.Is == RowID && len(lookUp(ins.index.factsOf(v.Row, s.Started), v)) == 0:
 		return fmt.Sprintf("%s cannot be checked: the page has no id for %s", v.name(), cmp.Or(quoted(v.Row), "what was pressed"))
-	case v.On != "" && slices.ContainsFunc(own, func(f field) bool { return r.holds(v, s, f) }):
+	case v.On != "" && slices.ContainsFunc(own, func(f field) bool { return ins.holds(v, s, f) }):
 		return fmt.Sprintf("%s is on another item than %q", v.name(), v.On)
 	}
 	seen := own[len(own)-1]
-	if i := slices.IndexFunc(own, func(f field) bool { return v.On != "" && r.isOn(v.On, s, f, nil) }); i >= 0 {
+	if i := slices.IndexFunc(own, func(f field) bool { return v.On != "" && ins.index.isOn(v.On, s, f, nil) }); i >= 0 {
 		seen = own[i]
 	}
 	_, wanted, _ := strings.Cut(v.String(), v.name())
-	return fmt.Sprintf("%s is %s, not %s", v.name(), r.quote(seen.value), strings.TrimLeft(wanted, "= "))
+	return fmt.Sprintf("%s is %s, not %s", v.name(), ins.step.quote(seen.value), strings.TrimLeft(wanted, "= "))
 }
 
 // inspectList says what is wrong with a claim about a whole list or column, or returns "".
-func (r *run) inspectList(v Value, s *sent, echoes []echo) string {
+func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 	items := s.itemsOf(v.Field)
 	position := func() int {
-		return slices.IndexFunc(items, func(it item) bool { return r.wasRecordOf(v.Row, s, it, echoes) || r.owns(v.Row, s, it) })
+		return slices.IndexFunc(items, func(it item) bool { return ins.index.wasRecordOf(v.Row, s, it, echoes) || ins.index.owns(v.Row, s, it) })
 	}
 	isThere := slices.ContainsFunc(s.containers, func(part field) bool { return part.name == v.Field })
 	switch {
 	case v.Is == AsShown:
-		if why := r.notAsShown(v, s); why != "" {
+		if why := ins.step.notAsShown(v, s); why != "" {
 			return v.name() + " is not as the form showed it: " + why
 		}
 	case v.Is == Without && position() >= 0:
@@ -210,7 +197,7 @@ func fieldNames(s *sent, values []Value) (names []string) {
 }
 
 // lostFields returns the recorded fields that a call lacks, or has emptied. What is sent back is held to what was loaded instead.
-func (r *run) lostFields(w Write, s *sent, echoes []echo, otherData func() bool) (lost []string) {
+func (ins *inspector) lostFields(w Write, s *sent, echoes []echo, otherData func() bool) (lost []string) {
 	filled := map[string]bool{}
 	for _, f := range s.fields {
 		for _, name := range []string{f.name, f.exact} {
@@ -223,7 +210,7 @@ func (r *run) lostFields(w Write, s *sent, echoes []echo, otherData func() bool)
 	for _, recorded := range w.Fields {
 		name, mayBe := strings.CutSuffix(recorded, mayBeEmpty)
 		isFilled, isThere := filled[name]
-		if isFilled || isThere && mayBe || !isThere && otherData() && r.cameUnticked(name, s) {
+		if isFilled || isThere && mayBe || !isThere && otherData() && ins.step.cameUnticked(name, s) {
 			continue
 		}
 		inEmptyList := slices.ContainsFunc(s.containers, func(part field) bool { return mayBe && len(part.node.Children) == 0 && within(name, part.name) })
@@ -241,8 +228,8 @@ func (e echo) wasLoadedOnly(name string, w Write) bool {
 
 // cameUnticked reports whether a field is a box that is not ticked, which a form leaves out.
 // That is the record's own data only if the rest of the page's data differs too. Otherwise the form has forgotten it.
-func (r *run) cameUnticked(name string, s *sent) bool {
-	return slices.ContainsFunc(r.pageAt(s).Fields, func(control browser.FieldState) bool {
+func (st *step) cameUnticked(name string, s *sent) bool {
+	return slices.ContainsFunc(st.pageAt(s).Fields, func(control browser.FieldState) bool {
 		starred, _, _ := withoutRowNumbers(control.Name)
 		return starred == name && control.Type == "checkbox" && !control.Checked
 	})

@@ -1,0 +1,140 @@
+package effect
+
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// A step is a sample with what was done in it: what was typed, chosen and pressed, on which page and when.
+type step struct {
+	Sample
+	// began is when the first action did. What the page sent before that is none of the step's doing.
+	began  time.Time
+	inputs []Input
+	rows   []row
+	// data returns the fingerprint of the page.
+	data     func() string
+	steadied map[string]string
+}
+
+func newStep(s Sample) *step {
+	if len(s.Moments) == 0 {
+		s.Moments = []Moment{{Time: s.Began}}
+	}
+	if s.Redact == nil {
+		s.Redact = func(text string) string { return text }
+	}
+	st := &step{Sample: s, began: s.Moments[0].Time, steadied: map[string]string{}}
+	st.rows = st.findRows()
+	st.inputs = st.findInputs()
+	st.data = sync.OnceValue(st.fingerprint)
+	return st
+}
+
+// pages returns the page before each action, and at the end.
+func (st *step) pages() []browser.Snapshot {
+	var pages []browser.Snapshot
+	for _, m := range st.Moments {
+		pages = append(pages, m.Page)
+	}
+	return append(pages, st.End)
+}
+
+// readablePages returns the page before each action, but for those that a dialog of the browser's held.
+func (st *step) readablePages() (pages []browser.Snapshot) {
+	for _, m := range st.Moments {
+		if m.Page.URL != "" {
+			pages = append(pages, m.Page)
+		}
+	}
+	return pages
+}
+
+// momentOf returns the index of the last action that began before a call, which is the one that caused it.
+func (st *step) momentOf(s *sent) int {
+	after := slices.IndexFunc(st.Moments, func(m Moment) bool { return m.Time.After(s.Started) })
+	if after < 0 {
+		after = len(st.Moments)
+	}
+	return max(0, after-1)
+}
+
+// byTyping reports whether a call was sent while a field was being edited, as drafts and suggestions are.
+func (st *step) byTyping(s *sent) bool { return st.Moments[st.momentOf(s)].Edits }
+
+// byTimer reports whether a timer or typing sent a call, so that how often it is sent depends on how fast the step is done.
+func (st *step) byTimer(s *sent) bool { return s.Deferred || s.Idle || st.byTyping(s) }
+
+// ticks reports whether a clock has sent a call's route at another time too.
+func (st *step) ticks(s *sent) bool {
+	return slices.ContainsFunc(st.Calls, func(other traffic.Call) bool {
+		return other.Background && other.SameRoute(s.Call) && !other.Started.Equal(s.Started)
+	})
+}
+
+// pageAt returns the page as it last could be read before a call.
+func (st *step) pageAt(s *sent) browser.Snapshot {
+	for i := st.momentOf(s); i >= 0; i-- {
+		if page := st.Moments[i].Page; page.URL != "" {
+			return page
+		}
+	}
+	return browser.Snapshot{}
+}
+
+// fingerprint sums up the data on the page as the step began and as its last action did.
+func (st *step) fingerprint() string {
+	sum := fnv.New32a()
+	pages := st.readablePages()
+	if len(pages) > 2 {
+		pages = []browser.Snapshot{pages[0], pages[len(pages)-1]}
+	}
+	// A line counts once, since a model may look at a page on which a replay never acts.
+	seen := map[string]bool{}
+	add := func(text string) {
+		if text = st.withoutChanging(text); !seen[text] {
+			seen[text] = true
+			fmt.Fprintln(sum, text)
+		}
+	}
+	for _, page := range pages {
+		for _, line := range page.Lines {
+			if !line.Toast && (line.Row != browser.NoRow || hasDigit(line.Text)) {
+				add(line.Text)
+			}
+		}
+		for _, f := range page.Fields {
+			if f.Edits == 0 && f.Value != "" && f.Type != "hidden" && f.Type != "select" {
+				add(f.Value)
+			}
+		}
+	}
+	return fmt.Sprintf("%08x", sum.Sum32())
+}
+
+// withoutChanging puts a star for all that differs from run to run. Most lines are on the page at every action, so each is done once.
+func (st *step) withoutChanging(line string) string {
+	if text, known := st.steadied[line]; known {
+		return text
+	}
+	text := line
+	for _, value := range st.Changing {
+		if !weak(value) {
+			text = strings.ReplaceAll(text, value, "*")
+		}
+	}
+	st.steadied[line] = steady(text)
+	return st.steadied[line]
+}
+
+func (st *step) quote(value string) string {
+	return `"` + progress.Line(st.Redact(value), maxQuoted) + `"`
+}
