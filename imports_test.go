@@ -38,6 +38,7 @@ func sources(t *testing.T) map[string][]*ast.File {
 // layers lists the packages from the top down. A package may import those on later lines, and its own subfolders.
 var layers = [][]string{
 	{"cmd/pillion", "tools"},
+	{"internal/steps/steptest"},
 	{"e2e/e2etest", "internal/demo", "internal/sessiontest"},
 	{"."},
 	{"e2e", "web", "internal/doctor"},

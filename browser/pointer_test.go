@@ -13,10 +13,7 @@ import (
 func TestATitleIsDrawnWhileThePointerRestsOnIt(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{"/": `<div title="In stock" style="height: 200px"></div>`})
-	picture := func(a actions.Action) []byte {
-		r.do(a)
-		return must(r.Look(t.Context()))(t).Frame.PNG
-	}
+	picture := func(a actions.Action) []byte { return r.do(a).Frame.PNG }
 	plain := picture(actions.Action{Kind: actions.Move, At: point(100, 400)})
 	if bytes.Equal(plain, picture(actions.Action{Kind: actions.Move, At: point(100, 100)})) {
 		t.Error("no tooltip is drawn")
@@ -30,8 +27,7 @@ func TestTypingIntoNoFieldIsNoted(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{"/": `<input aria-label=Name>`})
 	noted := func() bool {
-		r.do(actions.Action{Kind: actions.Type, Text: "Ada"})
-		return slices.ContainsFunc(must(r.Look(t.Context()))(t).Notes, func(n browser.Note) bool { return strings.Contains(n.Text, "No field") })
+		return slices.ContainsFunc(r.do(write("Ada")).Notes, func(n browser.Note) bool { return strings.Contains(n.Text, "No field") })
 	}
 	if !noted() {
 		t.Error("typing into nothing is not noted")

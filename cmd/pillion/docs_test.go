@@ -80,7 +80,7 @@ func TestDocsLinkToWhatExists(t *testing.T) {
 }
 
 func hasHeading(text, anchor string) bool {
-	slug := strings.NewReplacer(" ", "-", "'", "", ",", "", ":", "")
+	slug := strings.NewReplacer(" ", "-", "'", "", ",", "", ":", "", ".", "")
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "#") && slug.Replace(strings.ToLower(strings.TrimLeft(line, "# "))) == anchor
 	})
@@ -111,7 +111,7 @@ func TestDocsNameEveryFlagAndNoOther(t *testing.T) {
 
 func TestDocsYAMLIsAccepted(t *testing.T) {
 	inScratch(t)
-	for _, name := range []string{"API_URL", "SHOP_PASSWORD", "CARD_NUMBER", "BYPASS_TOKEN"} {
+	for _, name := range []string{"API_URL", "PASSWORD", "SHOP_PASSWORD", "CARD_NUMBER", "BYPASS_TOKEN"} {
 		t.Setenv(name, "app.example.test")
 	}
 	for page, text := range manual() {
@@ -134,7 +134,7 @@ func TestDocsYAMLIsAccepted(t *testing.T) {
 				block += "steps:\n" + check
 			}
 			st.Check(t, os.WriteFile("a.test.yaml", []byte(block), 0o644))
-			if _, err := (&spec.Loader{World: spec.World{Names: []string{"mail"}, Secrets: []string{"SHOP_PASSWORD"}}}).Load("a.test.yaml"); err != nil {
+			if _, err := (&spec.Loader{World: spec.World{Names: []string{"mail", "note"}, Secrets: []string{"SHOP_PASSWORD"}}}).Load("a.test.yaml"); err != nil {
 				t.Errorf("%s: %v in\n%s", page, err, block)
 			}
 		}
@@ -148,7 +148,6 @@ func TestDocsJSONIsWhatPillionReadsAndWrites(t *testing.T) {
 			decoder.DisallowUnknownFields()
 			return decoder.Decode(new(pillion.Result))
 		},
-		"docs/replay.md": func(string) error { return nil }, // the recording package's test reads these
 		"docs/tests.md": func(text string) error {
 			var request struct{ Steps []json.RawMessage }
 			st.Check(t, json.NewDecoder(strings.NewReader(text)).Decode(&request))
@@ -174,7 +173,10 @@ func TestDocsJSONIsWhatPillionReadsAndWrites(t *testing.T) {
 			return nil
 		},
 	}
-	for page, text := range manual() {
+	pages := manual()
+	delete(pages, "docs/replay.md") // the recording package's test reads these two
+	delete(pages, "docs/recording.md")
+	for page, text := range pages {
 		for _, block := range blocks(text, "json") {
 			if readers[page] == nil {
 				t.Errorf("nothing reads the JSON in %s", page)

@@ -48,8 +48,9 @@ func TestExampleClients(t *testing.T) {
 	}
 }
 
-// notRun matches the commands that other checks stand for: CI's own make targets, `make image-test`, and setting up a shell.
-var notRun = regexp.MustCompile(`^(docker|cp|export|go (test|install)) `)
+// notRun matches the commands that other checks stand for: CI's own make targets, `make image-test`, the tests of a remote Chrome,
+// and setting up a shell.
+var notRun = regexp.MustCompile(`^(docker|cp|export|go (test|install)) | --cdp-url `)
 
 // waitsFor is what a command that does not end by itself prints once it works.
 var waitsFor = map[string]string{
@@ -68,7 +69,7 @@ func TestExampleCommands(t *testing.T) {
 		_, _ = w.Write(shop)
 	}))
 	defer app.Close()
-	for name, value := range map[string]string{"PREVIEW_URL": app.URL, "SHOP_PASSWORD": "sesame", "PILLION_ADDR": "127.0.0.1:0", "CI": "", "GITHUB_ACTIONS": ""} {
+	for name, value := range map[string]string{"PREVIEW_URL": app.URL, "PASSWORD": "sesame", "SHOP_PASSWORD": "sesame", "PILLION_ADDR": "127.0.0.1:0", "CI": "", "GITHUB_ACTIONS": ""} {
 		t.Setenv(name, value)
 	}
 	pages := manual()
@@ -83,7 +84,8 @@ func TestExampleCommands(t *testing.T) {
 		t.Run(page, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			run := newProject(t, app.URL, cmp.Or(wholeTest(text), wholeTest(pages["README.md"])))
-			actual := strings.NewReplacer("http://localhost:3000", app.URL, "localhost:3000", app.URL, "pillion-out/ID", run, "~/Downloads/out", "downloaded")
+			actual := strings.NewReplacer("http://localhost:3000", app.URL, "localhost:3000", app.URL, "https://shop.example", app.URL,
+				"pillion-out/ID", run, "pillion-out/20260301-100000-k3v7qa", run, "~/Downloads/out", "downloaded")
 			for line := range strings.Lines(lines) {
 				line, _, _ = strings.Cut(strings.TrimSpace(strings.TrimPrefix(line, "$ ")), " #")
 				runLine(t, actual.Replace(strings.TrimSuffix(line, " &")))

@@ -1,25 +1,36 @@
 package recording_test
 
 import (
+	"fmt"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 )
 
 func TestTheManualsRecordingsAreRead(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/replay.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllSubmatch(page, -1)
-	if len(blocks) == 0 {
-		t.Fatal("the page shows no recording")
-	}
-	for _, block := range blocks {
-		if _, err := recording.Parse([]byte(`{"version": 1, "steps": [` + string(block[1]) + `]}`)); err != nil {
-			t.Error(err)
+	for _, name := range []string{"replay.md", "recording.md"} {
+		page, err := os.ReadFile("../../../docs/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		blocks := regexp.MustCompile("(?s)```json\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+		if len(blocks) == 0 {
+			t.Errorf("%s shows no recording", name)
+		}
+		for _, block := range blocks {
+			step := block[1]
+			if strings.HasPrefix(step, `{"role"`) {
+				step = `{"do": "click", "target": ` + step + `}`
+			}
+			if !strings.Contains(step, `"actions"`) {
+				step = `{"do": "Go", "actions": [` + step + `]}`
+			}
+			if _, err := recording.Parse(fmt.Appendf(nil, `{"version": %d, "steps": [%s]}`, recording.Version, step)); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
 		}
 	}
 }

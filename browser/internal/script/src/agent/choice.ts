@@ -32,9 +32,26 @@ interface Choice {
   retry: Keys;
   /** The events that Chrome has not sent yet. */
   owed: Set<string>;
+  /** What had the focus before. A script can open a picker whose control does not have it. */
+  focused: Element | null;
 }
 
 let choice: Choice | undefined;
+let movingFocus = false;
+
+/** Moves the focus without the page hearing of it. */
+function moveFocus(to: Element | null): void {
+  const from = focusedElement();
+  if (to === from) return;
+  movingFocus = true;
+  if (from instanceof HTMLElement) from.blur();
+  if (to instanceof HTMLElement) to.focus({ preventScroll: true });
+  movingFocus = false;
+}
+
+function focusMoved(event: Event): void {
+  if (movingFocus) event.stopImmediatePropagation();
+}
 
 function keyDown(event: KeyboardEvent): void {
   if (!choice?.keysToCome || !event.isTrusted) return;
@@ -52,6 +69,7 @@ function changed(event: Event): void {
 export function watchChoices(): void {
   listen("keydown", keyDown);
   for (const type of ["input", "change"]) listen(type, changed);
+  for (const type of ["focus", "focusin", "blur", "focusout"]) listen(type, focusMoved);
 }
 
 /** Forgets a choice that a dialog kept from being finished. */
@@ -61,9 +79,11 @@ export function forgetChoice(): void {
 
 /** Without a way to prepare the control, no key would change it. */
 function begin(control: HTMLElement, apply: () => void, prepare: Choice["prepare"], retry: Keys = []): Keys {
+  const focused = focusedElement();
+  if (prepare) moveFocus(control);
   const keys: Keys = prepare && focusedElement() === control ? ["ArrowDown"] : [];
   const owed = new Set(["input", "change"]);
-  choice = { control, apply, prepare, keysToCome: keys.length, retry: keys.length > 0 ? retry : [], owed };
+  choice = { control, apply, prepare, keysToCome: keys.length, retry: keys.length > 0 ? retry : [], owed, focused };
   listen("change", changed, control.getRootNode()); // it does not leave a shadow root
   return keys;
 }
@@ -93,6 +113,7 @@ export function continueChoice(): Keys {
     return made.retry.splice(0);
   }
   choice = undefined;
+  if (focusedElement() === made.control) moveFocus(made.focused);
   if (made.owed.has("input")) made.apply();
   for (const type of made.owed)
     made.control.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
