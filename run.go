@@ -156,7 +156,7 @@ func (p *Pillion) work(ctx context.Context, s *session.Session, task session.Tas
 		result.Result, err = s.Run(ctx, task)
 	}
 	if errors.Is(err, browser.ErrUnreachable) {
-		err = fmt.Errorf("%w. Start the app or correct --url; if it is slow to start, raise --app-wait", err)
+		err = fmt.Errorf("%w. %s", err, session.StartHint)
 	}
 	if result.StopReason == "" {
 		result, err = unstarted(ctx, p.config, err)

@@ -166,5 +166,9 @@ func (a *attempt) runSaved(ctx context.Context, typed []secret.Secret) editor.Ru
 	if row.Line > 0 {
 		row.Detail = fmt.Sprintf("Line %d: %s", row.Line, row.Detail)
 	}
-	return editor.Run{Status: row.Status, Session: row.Session, Detail: strings.TrimSpace(row.Detail)}
+	run := editor.Run{Status: row.Status, Session: row.Session, Detail: strings.TrimSpace(row.Detail)}
+	if n := len(j.result.Attempts); n > 0 {
+		run.Steps = j.result.Attempts[n-1].Steps
+	}
+	return run
 }

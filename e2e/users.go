@@ -203,6 +203,9 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 	if err == nil {
 		err = s.OpenApp(ctx)
 	}
+	if errors.Is(err, browser.ErrUnreachable) {
+		err = verdict.Errorf("%v", err).WithHint(session.StartHint)
+	}
 	if err != nil {
 		return verdict.Unavailable(err)
 	}

@@ -76,7 +76,7 @@ func (a *app) initialize(address string, agent bool) error {
 			return err
 		}
 	}
-	fmt.Fprintln(a.stderr, "\nStart your app, and run: pillion test")
+	fmt.Fprintln(a.stderr, "\nStart your app, or set app.start in "+config+". Then run: pillion test\nTo write a test by using the app: pillion record tests/first.test.yaml")
 	return nil
 }
 

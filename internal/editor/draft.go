@@ -17,7 +17,7 @@ import (
 type Step struct {
 	ID       int            `json:"id"`
 	Text     string         `json:"text" jsonschema:"Its YAML, without the dash."`
-	Status   verdict.Status `json:"status,omitempty" jsonschema:"How it went when it last ran here."`
+	Status   verdict.Status `json:"status,omitempty" jsonschema:"How it went when it was last tried or run."`
 	Unproven bool           `json:"unproven,omitempty" jsonschema:"No name was found for just the element that was used."`
 }
 
@@ -38,18 +38,10 @@ func openDraft(file string, line int, results []verdict.Step) (*draft, error) {
 	written, err := spec.ReadWritten(file)
 	d, at := &draft{file: file, nextID: 1}, len(written)
 	var all []Step
-	for i, w := range written {
-		step := d.newStep(w.Text)
-		// Results are taken in order, since steps in [brackets] can share a line.
-		lastLine := w.Line + strings.Count(w.Text, "\n")
-		own := slices.IndexFunc(results, func(r verdict.Step) bool { return r.File == file && r.Line >= w.Line && r.Line <= lastLine })
-		if own >= 0 {
-			step.Status, results = results[own].Status, results[own+1:]
-		}
-		if step.Status == verdict.Skipped {
-			step.Status = ""
-		}
-		if step.Status.Bad() || step.Status == "" && line > 0 && lastLine >= line {
+	for i, status := range statusesOf(file, written, results) {
+		step := d.newStep(written[i].Text)
+		step.Status = status
+		if status.Bad() || status == "" && line > 0 && lastLineOf(written[i]) >= line {
 			at = min(at, i)
 		}
 		all = append(all, step)
@@ -57,6 +49,42 @@ func openDraft(file string, line int, results []verdict.Step) (*draft, error) {
 	d.above, d.below = all[:at:at], all[at:]
 	d.onDisk = d.texts()
 	return d, err
+}
+
+func lastLineOf(w spec.Written) int { return w.Line + strings.Count(w.Text, "\n") }
+
+// statusesOf says how each of a file's steps went. One that did not run has no status.
+func statusesOf(file string, written []spec.Written, results []verdict.Step) []verdict.Status {
+	statuses := make([]verdict.Status, len(written))
+	for i, w := range written {
+		// Results are taken in order, since steps in [brackets] can share a line.
+		own := slices.IndexFunc(results, func(r verdict.Step) bool { return r.File == file && r.Line >= w.Line && r.Line <= lastLineOf(w) })
+		if own < 0 {
+			continue
+		}
+		if results[own].Status != verdict.Skipped {
+			statuses[i] = results[own].Status
+		}
+		results = results[own+1:]
+	}
+	return statuses
+}
+
+// marker returns the function that shows a run of the file, as it is now, on its steps.
+// That leaves out a step which has been changed meanwhile, since it then has another id.
+func (d *draft) marker() (func(results []verdict.Step), error) {
+	written, err := spec.ReadWritten(d.file)
+	saved, _ := d.steps()
+	return func(results []verdict.Step) {
+		statuses := statusesOf(d.file, written, results)
+		for _, list := range [][]Step{d.above, d.below} {
+			for i, step := range list {
+				if n := slices.IndexFunc(saved, func(s Step) bool { return s.ID == step.ID }); n >= 0 && n < len(statuses) {
+					list[i].Status = statuses[n]
+				}
+			}
+		}
+	}, err
 }
 
 func (d *draft) newStep(text string) Step {

@@ -182,6 +182,10 @@ func (e *Editor) Save(ctx context.Context) error {
 		if err := e.write(); err != nil {
 			return err
 		}
+		mark, err := e.draft.marker()
+		if err != nil {
+			return err
+		}
 		typed := e.observer.passwords.usedIn(e.draft.texts())
 		e.run = &Run{Status: running}
 		e.runs.Go(func() {
@@ -189,6 +193,7 @@ func (e *Editor) Save(ctx context.Context) error {
 			e.mu.Lock()
 			defer e.mu.Unlock()
 			e.run = &run
+			mark(run.Steps)
 		})
 		return nil
 	})

@@ -40,6 +40,8 @@ type Run struct {
 	Status  verdict.Status `json:"status" jsonschema:"running, or its verdict."`
 	Session string         `json:"session,omitempty"`
 	Detail  string         `json:"detail,omitempty"`
+	// Steps are the results of its last attempt.
+	Steps []verdict.Step `json:"-"`
 }
 
 // State is all that the dashboard shows of an editor.

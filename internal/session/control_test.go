@@ -182,3 +182,14 @@ func TestAMessageOutlivesTheTaskThatDidNotReadIt(t *testing.T) {
 		}
 	}
 }
+
+func TestATakeOverOutlastsTheIdleTimeout(t *testing.T) {
+	manager := st.Manager(t, st.Config(t, st.NewApp(t), nil))
+	manager.SetLimits(session.Limits{Sessions: 2, Idle: time.Second})
+	held := st.Must(manager.Create(t.Context(), session.Options{}))
+	control := st.Must(held.TakeOver("ada"))
+	<-st.Must(manager.Create(t.Context(), session.Options{})).Done() // a later one has idled out
+	st.Check(t, control.Do(t.Context(), st.ClickAdd))
+	control.HandBack()
+	<-held.Done()
+}

@@ -129,6 +129,9 @@ func (s *Session) start(ctx context.Context, o Options) (err error) {
 	return nil
 }
 
+// StartHint says what to do when [Session.OpenApp] cannot reach the app.
+const StartHint = "Start the app, or give --start with the command that does. If it runs elsewhere, correct --url; if it is slow to start, raise --app-wait"
+
 // OpenApp goes to the start URL, if there is one. An app that is down gives [browser.ErrUnreachable].
 func (s *Session) OpenApp(ctx context.Context) error {
 	if s.url == "" || s.window == nil {

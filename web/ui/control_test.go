@@ -124,5 +124,5 @@ func TestTheEndIsShownAfterTheProcessHasGone(t *testing.T) {
 	st.Check(t, s.pillion.Close())
 	v.await(status, "Completed")
 	v.await(css(".totals"), "2 actions")
-	v.count(browser.Query{CSS: ".banner"}, 0)
+	v.await(css(".banner"), "Pillion has exited")
 }

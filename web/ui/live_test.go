@@ -15,7 +15,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-var blue, green = [3]uint8{0, 0, 255}, [3]uint8{0, 255, 0}
+var blue, green, white = [3]uint8{0, 0, 255}, [3]uint8{0, 255, 0}, [3]uint8{255, 255, 255}
 
 // onScreen is where a point of the app's page is in the dashboard.
 func (v *viewer) onScreen(at actions.Point) actions.Point {

@@ -79,6 +79,7 @@ func TestRecordingInTheDashboard(t *testing.T) {
 	v.count(css(".step"), 4)
 	v.click(button("Save and run"))
 	v.await(css(".run"), "Passed")
+	v.count(css(".step.good"), 4)
 	v.see("Later runs need PASSWORD in the environment")
 	const want = `# Kept.
 secrets: [PASSWORD]

@@ -27,6 +27,7 @@ var (
 	appName     = actions.Point{X: 150, Y: 175}
 	appPassword = actions.Point{X: 150, Y: 275}
 	appLink     = actions.Point{X: 150, Y: 375}
+	appAsk      = actions.Point{X: 500, Y: 325}
 	appPad      = actions.Point{X: 500, Y: 150}
 	pressButton = fakemodel.Click(appButton.X, appButton.Y)
 )

@@ -3,7 +3,6 @@ package ui_test
 import (
 	"bytes"
 	"fmt"
-	"image"
 	"image/color"
 	"image/png"
 	"os"
@@ -242,18 +241,9 @@ func TestNarrowScreenAndThemes(t *testing.T) {
 	dir := t.TempDir()
 	everything(t, dir, strings.Repeat("unbroken", 40))
 	v := open(t, view(t, dir).Link(""), browser.Settings{Display: phone, ColorScheme: "dark"})
-	fits := func() {
-		t.Helper()
-		parts, err := v.window.Find(t.Context(), css("header > *, .button, .status, .screen, .line, .history td, .facts dd, input"))
-		st.Check(t, err)
-		for _, part := range parts {
-			if !part.Box.In(image.Rect(0, -1e5, phone.Width, 1e5)) {
-				t.Errorf("%s is at %v", part, part.Box)
-			}
-		}
-	}
+	const parts = "header > *, .button, .status, .screen, .line, .history td, .facts dd, input"
 	v.see("Gave up")
-	fits()
+	v.fits(parts)
 	v.awaitColour(css(".home"), [3]uint8{14, 15, 20})
 	v.click(button("Use the light theme"))
 	v.awaitColour(css(".home"), [3]uint8{246, 246, 249})
@@ -261,5 +251,5 @@ func TestNarrowScreenAndThemes(t *testing.T) {
 	v.click(css(".history a"))
 	v.see("Session ended")
 	v.one(button("Use the dark theme"))
-	fits()
+	v.fits(parts)
 }

@@ -236,11 +236,36 @@ func TestMendingAHeldFailure(t *testing.T) {
 
 	v.await(css(".steps"), "expect: Away New steps go here expect: Landed")
 	v.click(css(".step.bad [aria-label='Edit this step']"))
+	v.fill("Step", "{expect: Lunch, timeout: 1ms}\n")
+	v.count(css(".step.bad"), 0)
+	v.click(button("Run the test"))
+	v.await(css(".run"), `"Lunch" is not on the page`)
+	v.click(css(".step.bad [aria-label='Edit this step']"))
 	v.fill("Step", "expect: Launch\n")
 	v.click(button("Run the test"))
 	v.await(css(".run"), "Passed")
 	v.click(button("Finish"))
 	if got := report().Verdict; got != e2e.Failed || f.read("a.test.yaml") != "steps:\n  - expect: Away\n  - expect: Launch\n" {
 		t.Errorf("the suite %s, and the file is:\n%s", got, f.read("a.test.yaml"))
+	}
+}
+
+func TestAFileThatCannotBeEditedIsHeldWithACard(t *testing.T) {
+	s := startSidecar(t)
+	f := newFolder(t, map[string]string{"a.test.yaml": `{"steps": [{"expect": "Landed", "timeout": "1ms"}]}`})
+	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.dir}, Hold: true})
+	v := openOnLaptop(t, link)
+	v.see("1 waiting for you")
+	v.click(testRow(1))
+	v.await(css(".approval"), `This test is held for you the text "Landed" is not on the page`)
+	v.awaitTitle("Waiting for you")
+	v.click(button("Use the page"))
+	v.see("You have the mouse and keys")
+	v.use(appButton)
+	s.received.await(t, "click button;")
+	v.click(button("Go on"))
+	v.await(status, "Failed")
+	if got := report().Verdict; got != e2e.Failed {
+		t.Errorf("the suite %s", got)
 	}
 }

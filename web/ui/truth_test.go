@@ -84,3 +84,16 @@ func TestNothingStaysBrokenAfterAReconnect(t *testing.T) {
 	v.count(css(".banner"), 0)
 	v.awaitColour(screen, green)
 }
+
+func TestADialogOpensOverThePageAsItWasLastSeen(t *testing.T) {
+	s := startSidecar(t)
+	v := s.watch("Launch it")
+	v.click(button("Take over"))
+	v.see("You have the mouse and keys")
+	v.awaitColour(screen, blue)
+	s.paint <- "#0f0"
+	v.awaitColour(screen, green)
+	v.use(appAsk)
+	v.awaitColourAt(screen, 0.5, 0.03, white)
+	v.awaitColour(screen, green)
+}

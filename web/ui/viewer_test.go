@@ -89,7 +89,8 @@ func open(t *testing.T, link string, settings browser.Settings) *viewer {
 	t.Helper()
 	v := &viewer{t: t}
 	var faults log
-	folder, _, _ := strings.Cut(link, "#")
+	page, _, _ := strings.Cut(link, "#")
+	folder := page[:strings.LastIndex(page, "/")+1]
 	settings.Observe = func(event browser.Event) {
 		switch e := event.(type) {
 		case browser.Exception:
@@ -216,6 +217,16 @@ func (v *viewer) inView(selector string, texts ...string) {
 			}
 			return err
 		})
+	}
+}
+
+// fits fails if one of the parts reaches past the side of a phone's screen.
+func (v *viewer) fits(selector string) {
+	v.t.Helper()
+	for _, part := range st.Must(v.window.Find(v.t.Context(), css(selector))) {
+		if !part.Box.In(image.Rect(0, -1e5, phone.Width, 1e5)) {
+			v.t.Errorf("%s is at %v", part, part.Box)
+		}
 	}
 }
 

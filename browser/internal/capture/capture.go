@@ -2,11 +2,13 @@
 package capture
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"sync"
 	"time"
 
@@ -58,10 +60,20 @@ func (c *Camera) Picture(ctx context.Context, tab *targets.Tab) (screenshot.Fram
 	if err != nil {
 		return frame, err
 	}
-	return c.underOverlay(ctx, frame)
+	return c.UnderOverlay(ctx, frame)
 }
 
-func (c *Camera) underOverlay(ctx context.Context, frame screenshot.Frame) (screenshot.Frame, error) {
+// FromJPEG turns a live frame into a picture of the display's size.
+func (c *Camera) FromJPEG(data []byte) (screenshot.Frame, error) {
+	img, err := jpeg.Decode(bytes.NewReader(data))
+	if err != nil {
+		return screenshot.Frame{}, err
+	}
+	return screenshot.FromImage(imaging.Resize(img, c.display.Width, c.display.Height, imaging.Linear))
+}
+
+// UnderOverlay draws the dialog, list or picker that is open on top of a picture.
+func (c *Camera) UnderOverlay(ctx context.Context, frame screenshot.Frame) (screenshot.Frame, error) {
 	shown := c.overlay.Shown()
 	if shown == nil {
 		return frame, nil

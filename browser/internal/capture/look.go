@@ -28,7 +28,7 @@ func (c *Camera) Look(ctx context.Context, tab *targets.Tab) (screenshot.Frame, 
 	if err != nil {
 		return frame, err
 	}
-	return c.underOverlay(ctx, frame)
+	return c.UnderOverlay(ctx, frame)
 }
 
 // glance reads the title, takes over a control's popup that has opened since the last

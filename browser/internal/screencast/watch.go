@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/disintegration/imaging"
+
+	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
 // longestWait bounds one wait for a change. The watcher then simply waits again.
@@ -42,6 +44,8 @@ type watcher struct {
 	shown int
 	// clean is true if the page showed no secret when last checked.
 	clean bool
+	// passed is the last of Chrome's frames that it was given, unless it has had a picture of the page since.
+	passed frame
 }
 
 // next waits for a frame and returns its picture, or nil if that is the last one again. After an error, the same change is tried again.
@@ -69,12 +73,9 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	wasClean := w.clean
 	w.clean = err == nil && len(areas) == 0
 	if covered || !wasClean || !w.clean || latest.jpeg == nil {
-		picture, err := c.camera.Picture(ctx, latest.tab)
-		if err != nil {
-			return nil, err
-		}
-		return picture.JPEG(w.width)
+		return w.picture(ctx, latest.tab)
 	}
+	w.passed = latest
 	if latest.width == w.width {
 		return latest.jpeg, nil
 	}
@@ -85,4 +86,23 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	var small bytes.Buffer
 	err = jpeg.Encode(&small, imaging.Resize(img, w.width, 0, imaging.Linear), nil)
 	return small.Bytes(), err
+}
+
+// picture takes a masked one. While a dialog or a slow server holds the page, it stays as the watcher saw it last:
+// the camera's last picture may be much older.
+func (w *watcher) picture(ctx context.Context, tab *targets.Tab) ([]byte, error) {
+	camera := w.cast.camera
+	picture, err := camera.Page(ctx, tab)
+	if w.passed.tab == tab && tab.Host.Silent() {
+		picture, err = camera.FromJPEG(w.passed.jpeg)
+	} else {
+		w.passed = frame{}
+	}
+	if err == nil {
+		picture, err = camera.UnderOverlay(ctx, picture)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return picture.JPEG(w.width)
 }

@@ -79,3 +79,20 @@ func TestFormatsSuitTheirReaders(t *testing.T) {
 		t.Errorf("there are %d annotations", n)
 	}
 }
+
+func TestAFailureShowsEachFactOnce(t *testing.T) {
+	doubled := verdict.Effect{Recorded: "POST /orders once", Seen: "POST /orders twice", Verdict: verdict.Doubled}
+	same := verdict.Effect{Recorded: "POST /cart", Seen: "POST /cart", Verdict: verdict.Same}
+	for want, step := range map[string]Step{
+		"TypeError: no total": {Failure: &verdict.Failure{Seen: "TypeError: no total"}, Effects: []verdict.Effect{same, doubled}},
+		"POST /orders twice":  {Failure: &verdict.Failure{Expected: doubled.Recorded, Seen: doubled.Seen}, Effects: []verdict.Effect{doubled}},
+		"POST /orders → 500":  {Failure: &verdict.Failure{Seen: "POST /orders → 500\nOops", Clues: []string{"POST /orders → 500"}}},
+	} {
+		step.Status = Failed
+		suite := &Suite{Tests: []Test{{Status: Failed, Attempts: []Attempt{{Steps: []Step{step}}}}}}
+		page, err := suite.html("out")
+		if n := strings.Count(string(page), want); err != nil || n != 1 {
+			t.Errorf("%q is shown %d times (%v)", want, n, err)
+		}
+	}
+}

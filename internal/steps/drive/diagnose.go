@@ -3,6 +3,7 @@ package drive
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -45,5 +46,27 @@ func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Que
 	if _, found := first(q); found && q.Text+q.Role+q.TestID+q.CSS != "" {
 		return "it is in the page but hidden: open the menu, tab or panel that holds it in an earlier step"
 	}
+	if q.In != nil {
+		return d.controlsIn(ctx, target, q.In)
+	}
 	return ""
+}
+
+// controls are what a step can name in a row.
+const controls = "a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox], [role=switch], [role=menuitem]"
+
+// controlsIn lists what a row offers, since the words of an icon cannot be guessed.
+func (d Driver) controlsIn(ctx context.Context, target spec.Target, row *browser.Query) string {
+	found, _ := d.Page.Find(ctx, browser.Query{CSS: controls, In: row}) // without an answer there is just no hint
+	if len(found) == 0 {
+		return ""
+	}
+	var names []string
+	for _, e := range found[:min(len(found), maxCandidates)] {
+		names = append(names, e.String())
+	}
+	if more := len(found) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("in: %s holds %s", target.In, strings.Join(names, ", "))
 }

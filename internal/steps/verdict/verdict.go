@@ -119,15 +119,17 @@ type Picture struct {
 // A Fact is a labelled line of a failure.
 type Fact struct{ Label, Text string }
 
-// Facts lists what is known of a failure, in the order in which to read it.
+// Facts lists what is known of a failure, once and in the order in which to read it.
 func (f *Failure) Facts() []Fact {
+	seen := strings.Split(f.Seen, "\n")
+	clues := slices.DeleteFunc(slices.Clone(f.Clues), func(clue string) bool { return slices.Contains(seen, clue) })
 	facts := []Fact{
 		{"Expected", f.Expected},
 		{"Seen", f.Seen},
 		{"Nearest", f.Nearest},
 		{"Candidates", strings.Join(f.Candidates, "\n")},
 		{"Page", f.URL},
-		{"Meanwhile", strings.Join(f.Clues, "\n")},
+		{"Meanwhile", strings.Join(clues, "\n")},
 		{"Hint", f.Hint},
 	}
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Text == "" })

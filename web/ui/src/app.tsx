@@ -1,7 +1,8 @@
 import { render } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { credential, server, token } from "./api.ts";
+import { credential, token } from "./api.ts";
 import { useListener, usePolled } from "./common/hooks.ts";
+import { watchPictures } from "./common/pictures.ts";
 import { applyTheme } from "./common/TopBar.tsx";
 import { exported } from "./exported.ts";
 import { Home } from "./home/Home.tsx";
@@ -35,11 +36,6 @@ function Pages({ route }: { route: Route }) {
   return <SessionPage key={route.session} id={route.session} route={route} info={info} />;
 }
 
-// A picture that failed while the server was away is not asked for again by itself.
-server.addEventListener("change", () => {
-  const broken = [...document.images].filter((image) => image.complete && image.naturalWidth === 0);
-  for (const image of server.reachable ? broken : []) image.setAttribute("src", image.src);
-});
-
+watchPictures();
 applyTheme();
 render(exported ? <ExportedTrace id={exported.session.id} /> : <App />, document.body);

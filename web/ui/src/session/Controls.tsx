@@ -1,3 +1,4 @@
+import { server } from "../api.ts";
 import { Button } from "../common/Button.tsx";
 import { isBusy } from "../common/Status.tsx";
 import { exported } from "../exported.ts";
@@ -5,7 +6,7 @@ import type { View } from "./view.ts";
 
 export function Controls(view: View) {
   const { feed, session } = view;
-  if (exported) return <div class="controls" />;
+  if (exported || !server.reachable) return <div class="controls" />;
   return (
     <div class="controls">
       {session.live && feed.connection === "open" && (feed.held ? <HandBack {...view} /> : <Steering {...view} />)}

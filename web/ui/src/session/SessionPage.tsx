@@ -20,7 +20,7 @@ export function SessionPage({ id, route, info }: { id: string; route: Route; inf
   const cursor = useCursor(feed.trace, route);
   const { session } = feed;
   const editor = useEditor(id, Boolean(session?.editable), (error) => feed.report(error));
-  useReachable(); // the title tells of it
+  const reachable = useReachable();
   useTitle(session ? `${statusText(session)} · ${sessionTitle(session)} · Pillion` : "Pillion");
   if (!session || !feed.loaded || feed.missing) return <NotLoaded feed={feed} />;
 
@@ -44,6 +44,14 @@ export function SessionPage({ id, route, info }: { id: string; route: Route; inf
           {notice && <Banner tone="busy">{notice}</Banner>}
           {feed.connection === "lost" && session.status !== "ended" && (
             <Banner tone="warn">The connection was lost. Reconnecting…</Banner>
+          )}
+          {!reachable && session.status === "ended" && (
+            <Banner tone="plain">
+              <span>
+                Pillion has exited, so some pictures may be missing. Run <code>pillion view</code> to see the whole
+                trace.
+              </span>
+            </Banner>
           )}
           {feed.error && (
             <Banner tone="bad">

@@ -147,9 +147,12 @@ export function describeAction({ action, target, hidden, label }: Acted): Descri
       return { icon: "keys", title: words(action.type), subject: keys, literal: true };
     case "goto":
       return { icon: "globe", title: "Open", subject: withoutScheme(action.url) };
-    case "wait":
+    case "wait": {
       // What changes the page without the mouse or keys, such as a test's script, is a wait with a label of its own.
-      return label.startsWith("wait") ? { icon: "clock", title: "Wait" } : { icon: "terminal", title: words(label) };
+      const [verb = "", ...rest] = label.split(" ");
+      if (verb === "wait") return { icon: "clock", title: "Wait" };
+      return { icon: "terminal", title: words(verb), subject: rest.join(" ") };
+    }
     case "screenshot":
       return { icon: "eye", title: "Look" };
     default:
