@@ -19,6 +19,8 @@ type Step struct {
 	Text     string         `json:"text" jsonschema:"Its YAML, without the dash."`
 	Status   verdict.Status `json:"status,omitempty" jsonschema:"How it went when it was last tried or run."`
 	Unproven bool           `json:"unproven,omitempty" jsonschema:"No name was found for just the element that was used."`
+	// FromToday is the step with its coming dates counted from today. A step that the file had before is left alone.
+	FromToday *transcribe.Offer `json:"from_today,omitempty"`
 }
 
 // A draft is a file's steps with the person's changes.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps"
@@ -63,6 +64,9 @@ type Editor struct {
 	ctx    context.Context // ends with the editor, and with it a try or a run
 	cancel context.CancelFunc
 	runs   sync.WaitGroup
+	// today is the test's own date, and given are the steps that its file had.
+	today string
+	given []string
 
 	// page is held while the runner or the observer is in use. It is taken before mu.
 	page     sync.Mutex
@@ -83,7 +87,11 @@ func New(ctx context.Context, config Config) (*Editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Editor{config: config, draft: d, recording: config.Record, observer: newObserver(config.Runner, config.Secrets)}
+	today, err := config.Runner.Scope.Expand(placeholder.Of("today"))
+	if err != nil {
+		return nil, err
+	}
+	e := &Editor{config: config, today: today, given: d.texts(), draft: d, recording: config.Record, observer: newObserver(config.Runner, config.Secrets)}
 	e.ctx, e.cancel = context.WithCancel(ctx)
 	return e, nil
 }
@@ -168,6 +176,11 @@ func (e *Editor) State(ctx context.Context) State {
 	defer e.mu.Unlock()
 	e.draft.follow()
 	all, at := e.draft.steps()
+	for i, step := range all {
+		if offer, ok := transcribe.FromToday(step.Text, e.today); ok && !slices.Contains(e.given, step.Text) {
+			all[i].FromToday = &offer
+		}
+	}
 	state := State{
 		File: e.config.Test.File, Steps: all, At: at, Recording: e.recording, Saved: e.draft.saved(),
 		Secrets: e.config.Secrets.Names(), Run: e.run,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -63,10 +64,21 @@ func TestRecordingInTheDashboard(t *testing.T) {
 	v.use(appName)
 	v.do(fakemodel.Type("Ada"), fakemodel.Press("Tab"), fakemodel.Type("hunter2!"))
 	v.await(steps, "fill: Name: Ada Password: ${PASSWORD}")
+	s.received.await(t, "password=hunter2!;")
 	v.use(appButton)
+	// The keys have sent writes too, and those are on offer until the click has become a step.
+	v.await(steps, "click: Launch")
+	s.received.await(t, "click button;")
 	v.await(css(".offers"), "POST /received")
 	v.click(browser.Query{CSS: ".offers > button"})
 	v.await(css(".step.good:nth-child(4)"), "expect: {request: POST /received")
+	v.click(css(".step:nth-child(4) [aria-label='Delete this step']"))
+	v.count(css(".step"), 3)
+
+	v.fill("A step to try", "type: "+time.Now().AddDate(0, 0, 7).Format(time.DateOnly))
+	v.click(button("Add"))
+	v.click(css(".advice button"))
+	v.await(steps, "type: ${today+")
 	v.click(css(".step:nth-child(4) [aria-label='Delete this step']"))
 	v.count(css(".step"), 3)
 

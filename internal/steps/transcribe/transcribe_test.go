@@ -169,3 +169,20 @@ func TestWrites(t *testing.T) {
 		`expect: {request: POST /api/orders, times: 1, body: {to: {zip: "01234"}, shipping: express, gift: true}} | `+
 		"expect: {request: PUT /api/items/*}")
 }
+
+func TestAComingDateIsOfferedFromToday(t *testing.T) {
+	for step, want := range map[string]string{
+		"fill:\n  From: 2026-12-29\n  To: 2027-01-05":              "fill:\n  From: ${today}\n  To: ${today+7d}",
+		"expect: {request: POST /trips, body: {on: [2027-01-05]}}": `expect: {request: POST /trips, body: {on: ["${today+7d}"]}}`,
+		"fill:\n  Born: 2026-12-28":                                "",
+		"fill:\n  Expires: 2031-01-31":                             "",
+		"fill:\n  2027-01-05: Closed":                              "",
+		"type: 2027-01-05 # the sale's last day":                   "",
+	} {
+		var got []string
+		if offer, ok := FromToday(step, "2026-12-29"); ok {
+			got = append(got, offer.Step)
+		}
+		compare(t, got, want)
+	}
+}

@@ -43,6 +43,9 @@ export const bytes = (n: number) => (n < 1000 ? count(n, "byte") : `${compact.fo
 /** Turns a name such as "max_turns" into "Max turns". */
 export const words = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
+/** A test step's verb, as a title. */
+export const verbTitle = (verb: string) => (verb === "http" ? "HTTP" : words(verb));
+
 export const withoutScheme = (url = "") => url.replace(/^https?:\/\//, "");
 
 export function pathOf(url: string): string {

@@ -204,7 +204,7 @@ export type Reply =
   { type: "state"; session: Session } | { type: "control"; held?: boolean } | { type: "error"; message: string };
 
 export type Offer = { label: string; step: string };
-export type EditorStep = { id: number; text: string; status?: string; unproven?: boolean };
+export type EditorStep = { id: number; text: string; status?: string; unproven?: boolean; from_today?: Offer };
 export type Pointed = { element: string; box: Point & Size; offers: Offer[] };
 
 export interface EditorState {

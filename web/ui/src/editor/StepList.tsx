@@ -33,6 +33,7 @@ function Line({ step, editor }: { step: EditorStep; editor: Editor }) {
   const [editing, setEditing] = useState(false);
   const route = `steps/${step.id}`;
   const tone = toneOf(step.status);
+  const fromToday = step.from_today;
   const [, verb, rest] = /^(\w*:?)(.*)$/s.exec(step.text) ?? [];
   return (
     <li class={`step ${tone}`}>
@@ -68,6 +69,16 @@ function Line({ step, editor }: { step: EditorStep; editor: Editor }) {
       )}
       {step.unproven && (
         <p class="remark warn">This element cannot be told apart from others. Give it a label or a data-testid.</p>
+      )}
+      {fromToday && !editing && (
+        <p class="remark busy advice">
+          This date will soon be past.
+          <Button
+            once
+            label={`Use ${fromToday.label}`}
+            onClick={() => editor.sendAbout(step.id, route, { text: fromToday.step }, "PUT")}
+          />
+        </p>
       )}
       {editor.outcome?.about === step.id && <Told outcome={editor.outcome} />}
     </li>

@@ -4,7 +4,7 @@ import { Button } from "../common/Button.tsx";
 import { Fact } from "../common/Fact.tsx";
 import { toneOf } from "../common/Status.tsx";
 import { exported } from "../exported.ts";
-import { between, cost, count, duration, moment, number, pretty, words } from "../format.ts";
+import { between, cost, count, duration, moment, number, pretty, verbTitle, words } from "../format.ts";
 import { href } from "../route.ts";
 import type { Actor, Session, Target, TraceEvent, Usage } from "../wire.ts";
 import { describe, nameOf } from "./describe.ts";
@@ -140,7 +140,7 @@ function StartFacts({ row, feed }: View & { row: Row }) {
     case "step_started":
       return (
         <>
-          <Fact name={words(event.kind)} value={event.text} />
+          <Fact name={verbTitle(event.kind)} value={event.text} />
           <Fact name="File" value={event.file && `${event.file}:${event.line}`} />
         </>
       );

@@ -1,6 +1,6 @@
 import { Fact } from "../common/Fact.tsx";
 import { toneOf } from "../common/Status.tsx";
-import { pathOf, pretty, words } from "../format.ts";
+import { pathOf, pretty } from "../format.ts";
 import type { TraceEvent } from "../wire.ts";
 import { hasFailed, isError, type Request, type Row, type Trace } from "./trace.ts";
 import type { View } from "./view.ts";
@@ -25,7 +25,7 @@ export function Failure({ feed, cursor, row }: View & { row: FailedRow }) {
         {end.error} {event.file && <span class="soft">{[event.file, event.line].filter(Boolean).join(":")}</span>}
       </h2>
       <dl class="facts">
-        <Fact name="Step" value={`${words(event.kind)} ${event.text}`} />
+        <Fact name="Step" value={`${event.kind}: ${event.text}`} />
         <Mismatch end={end} />
       </dl>
       {requests.length + errors.length > 0 && (

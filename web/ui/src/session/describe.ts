@@ -1,6 +1,6 @@
 import type { IconName } from "../common/Icon.tsx";
 import { type Tone, toneOf } from "../common/Status.tsx";
-import { bytes, duration, pathOf, withoutScheme, words } from "../format.ts";
+import { bytes, duration, pathOf, verbTitle, withoutScheme, words } from "../format.ts";
 import type { Action } from "../wire.ts";
 import type { Acted, Row } from "./trace.ts";
 
@@ -102,7 +102,7 @@ export function describe({ event, end }: Row): Description {
     case "step_started": {
       const tone = end?.type === "step_ended" ? toneOf(end.outcome) : "busy";
       const icon = ({ good: "check", bad: "cross", warn: "alert", busy: "clock", plain: "blocked" } as const)[tone];
-      return { icon, tone, look: "heading", title: words(event.kind), subject: event.text, text: error };
+      return { icon, tone, look: "heading", title: verbTitle(event.kind), subject: event.text, text: error };
     }
     case "session_ended":
       return {
