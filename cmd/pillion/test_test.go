@@ -40,8 +40,9 @@ func TestFromInitToAFailingBuild(t *testing.T) {
 	}
 	call(t, exitCouldNotRun, "test", "--tag", "new", "--mode", "auto")
 	call(t, exitUsage, "test", "--accept")
-	app.Close()
-	stdout, stderr = call(t, exitCouldNotRun, "test", "tests/home.test.yaml", "--app-wait", "0")
+	stopped := httptest.NewServer(http.NotFoundHandler())
+	stopped.Close()
+	stdout, stderr = call(t, exitCouldNotRun, "test", "tests/home.test.yaml", "--url", stopped.URL, "--app-wait", "0")
 	holdsAll(t, stdout+stderr, "nothing is listening", "Start the app, or give --start")
 	call(t, exitUsage, "report", "merge", "pillion-out", "--out", "merged")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/internal/fakemodel"

@@ -121,7 +121,7 @@ func TestAFailureGivesTheTrueReason(t *testing.T) {
 		<p><input type=range aria-label=Level step=10> <select aria-label=Size><option>Small<option disabled>Large</select>`)
 	for _, c := range [][2]string{
 		{`click: Remove, in: Noor`, `in: keeps to the part that reads "Noor Locked"`},
-		{`click: Delete, in: Mia`, `in: "Mia" holds button “Remove”`},
+		{`click: Delete, in: Mia`, `in: "Mia" holds button "Remove"`},
 		{`click: Remove, in: Pia`, `nothing on the page fits in: "Pia"`},
 		{`click: Remove, in: Omar`, `is only a part of "Omar Haddad"`},
 		{`click: Help, at: [500, 5]`, "at is outside"},
