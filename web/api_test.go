@@ -208,6 +208,6 @@ func TestStepsGetTheirVerdicts(t *testing.T) {
 
 func TestASavedSignInMayHaveFieldsThatPillionLacks(t *testing.T) {
 	r := newRig(t, nil)
-	r.open(object{"storage_state": object{"cookies": []object{{"name": "a", "value": "1", "domain": "127.0.0.1", "partitionKey": "x"}}}})
+	r.open(object{"storage_state": object{"cookies": []object{{"name": "a", "value": "1", "domain": "127.0.0.1", "priority": "High"}}}})
 	r.app.Expect(t, "cookie")
 }
