@@ -88,7 +88,7 @@ var ErrGone = errors.New("the element is no longer on the page")
 // Name returns the target by which a test file finds an element, and no other.
 func (r *Remote) Name(ctx context.Context, s *session.Session, handle browser.Handle) (target *yamlfile.Node, err error) {
 	err = r.use(s, func(runner *Runner) error {
-		found, err := runner.Page.Find(ctx, browser.Query{Handle: handle})
+		found, err := runner.Page.Find(ctx, browser.Query{Handle: handle, Around: true})
 		if err != nil {
 			return err
 		}

@@ -28,6 +28,8 @@ type Query struct {
 
 	// At asks for this point of the element as its Point.
 	At *Offset `json:"at"`
+	// Around asks for the lines of the element's row too, in [Element.Around].
+	Around bool `json:"around"`
 }
 
 // A Handle refers to one element for as long as it is in its document. Zero is none.

@@ -78,6 +78,7 @@ export function find(place: Place, query: Query): Ranked[] {
   }
   return elements.map((element, index) => {
     if (index >= DETAILED_RESULTS) return { ...summarize(element, place), at: query.at, rank };
+    if (query.around) return { ...describeInRow(element, place), rank };
     const description = describe(element, place, query);
     if (elements.length > 1) description.target.row = rowHint(element);
     return { ...description, rank };

@@ -15,6 +15,7 @@ export interface Query {
   hidden: boolean;
   handle: number;
   at: Offset | null;
+  around: boolean;
 }
 
 export const byWords = (text: string): Query => ({
@@ -30,6 +31,7 @@ export const byWords = (text: string): Query => ({
   hidden: false,
   handle: 0,
   at: null,
+  around: false,
 });
 
 /** Whether a query says what kind of element it wants, and not only its words. */
