@@ -65,3 +65,15 @@ func TestASnapshotKeepsWhatWasEnteredIntoAFieldThatIsCleared(t *testing.T) {
 		t.Errorf("got %+v", fields)
 	}
 }
+
+func TestASnapshotHasTheStateOfLinesAndSwitches(t *testing.T) {
+	r := page(t, `<s>Old</s><div role=dialog><button role=switch aria-checked=true>Alerts</button></div>`)
+	got := must(r.Snapshot(t.Context(), []actions.Point{*r.at("Alerts")}))(t)
+	old, alerts, field, pressed := got.Lines[0], got.Lines[1], got.Fields[0], got.Pressed[0]
+	if !old.Struck || old.Control || old.Dialog || alerts.Struck || !alerts.Control || !alerts.Dialog {
+		t.Errorf("got the lines %+v", got.Lines)
+	}
+	if field.Type != "switch" || !field.Checked || pressed.Field != field.Ref || !pressed.Dialog {
+		t.Errorf("got %+v for %+v", pressed, field)
+	}
+}

@@ -23,6 +23,10 @@ func openServerAction(c Call) []Call {
 	}
 	c.Protocol = ServerAction
 	c.class(Unclear, "it is a server action, and those read and write alike")
+	// The header is "[[],0,0]" if nothing is to be loaded anew, and ends in 1 for a cookie alone.
+	if revalidated := c.ResponseHeaders.Get("X-Action-Revalidated"); revalidated != "" && revalidated != "0" && !strings.HasPrefix(revalidated, "[[],0,") {
+		c.class(Write, "it is a server action after which the page's data is loaded anew")
+	}
 	if c.Form != nil {
 		c.Body = formJSON(actionFields(multipartValues(c.Form)))
 	}

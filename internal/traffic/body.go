@@ -84,12 +84,17 @@ func mediaType(contentType string) string {
 var formLike = regexp.MustCompile(`^[\w.%\[\]-]+=\S*$`)
 
 func bodyOf(r browser.Request) gjson.Result {
+	r.RequestBody = unzipped(r.RequestBody)
 	kind, body := mediaType(r.RequestType), parseJSON(r.RequestBody)
 	switch {
 	case r.Form != nil:
 		return formJSON(multipartValues(r.Form))
 	case isContainer(body), body.Exists() && strings.HasSuffix(kind, "json"):
 		return body
+	case strings.Contains(kind, "ndjson"):
+		return jsonLines(r.RequestBody)
+	case strings.HasSuffix(kind, "xml") && r.RequestBody != "":
+		return xmlJSON(r.RequestBody)
 	case kind == "application/graphql":
 		return formJSON(url.Values{"query": {r.RequestBody}})
 	case kind == "application/x-www-form-urlencoded" || formLike.MatchString(r.RequestBody):
@@ -114,17 +119,7 @@ func multipartValues(fields []browser.FormField) url.Values {
 	return form
 }
 
-// formJSON makes a list only of a name that is there more than once.
-func formJSON(form url.Values) gjson.Result {
-	members := map[string]any{}
-	for name, values := range form {
-		members[name] = values
-		if len(values) == 1 {
-			members[name] = values[0]
-		}
-	}
-	return toJSON(members)
-}
+func formJSON(form url.Values) gjson.Result { return toJSON(listsIfRepeated(form)) }
 
 // answerOf reads a response as JSON. One of many lines, as a stream is, becomes a list.
 func answerOf(r browser.Request) gjson.Result {

@@ -117,14 +117,7 @@ func protoFields(data []byte, depth int) (fields map[string]any, ok bool) {
 		values[name] = append(values[name], protoValue(wire, data[tagSize:size], depth))
 		data = data[size:]
 	}
-	fields = map[string]any{}
-	for name, all := range values {
-		fields[name] = all
-		if len(all) == 1 {
-			fields[name] = all[0]
-		}
-	}
-	return fields, true
+	return listsIfRepeated(values), true
 }
 
 // protoValue takes numbers of a fixed size for floats, and bytes for text if they are printable and else for a message.

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +14,13 @@ var (
 	asksOnly = regexp.MustCompile(`^_?(?i:m?search|query|suggest(ions)?|autocomplete|typeahead|lookup|validate|preview)$` +
 		`|^(get|list|fetch|find|search)[A-Z_-]|:(runQuery|batchGet)$`)
 	nameWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+
+	// changesByGet is the last part of an address, or the action in its query, with which old apps write through a link.
+	changesByGet = regexp.MustCompile(`^(?i:delete|del|remove|destroy|toggle|approve|reject|cancel|archive|complete|unsubscribe|(up|down)?vote|add[_-]?to[_-]?cart)(\.\w+)?$`)
+	// destroys is a message that takes data away, and passing one that is about who is there and what they look at.
+	destroys = regexp.MustCompile(`\b(delete|remove|destroy|clear|purge|reset|archive)\b`)
+	passing  = regexp.MustCompile(`\b(typing|presence|cursor|selection|listener|(un)?sub\w*|join|leave|hello|auth\w*|ping|pong|heartbeat|ack|seen|` +
+		`focus|blur|view\w*|track|analytics|log|sync|init|connect\w*|patch|phx)\b`)
 
 	readVerbs  = strings.Fields("get list fetch load search find read query count watch")
 	writeVerbs = strings.Fields(`add create insert update upsert set put patch save write edit rename move reorder delete remove destroy
@@ -77,4 +85,19 @@ func (c *Call) classByAnswer() {
 	if c.Kind == Unclear && onlyDone {
 		c.class(Write, "its answer only says that it was done")
 	}
+}
+
+// IsCommand reports whether a message's name may be that of something done to the app's data.
+func IsCommand(name string) bool {
+	return name != "" && kindOfName(name) != Read && !passing.MatchString(strings.Join(NameWords(name), " "))
+}
+
+// writesByGet reports whether a GET names a change to one record, and was not answered with a page that asks whether to make it.
+func (c Call) writesByGet() bool {
+	query := queryOf(c.URL)
+	parts := strings.Split(c.Path, "/")
+	names := append([]string{query.Get("action"), query.Get("op"), query.Get("do")}, parts[max(0, len(parts)-2):]...)
+	hasID := strings.ContainsAny(c.Path, "0123456789") || query.Has("id")
+	done := c.Status/100 == 3 && c.Status != http.StatusNotModified || c.Status == http.StatusNoContent || c.Answer.Get("ok").Exists() || c.Answer.Get("success").Exists()
+	return c.Method == http.MethodGet && !c.IsResource() && hasID && done && slices.ContainsFunc(names, changesByGet.MatchString)
 }

@@ -96,6 +96,8 @@ func (a App) Unopened(request browser.Request) Call {
 	c.Complaint = complaintIn(c.Answer)
 	lastSegment := c.Path[strings.LastIndex(c.Path, "/")+1:]
 	switch {
+	case c.writesByGet():
+		c.class(Write, "it is a GET whose name is that of a change")
 	case c.Method == http.MethodGet || c.Method == http.MethodHead:
 		c.class(Read, "it is a "+c.Method)
 	case c.Type == "CSPViolationReport":

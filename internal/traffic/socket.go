@@ -206,6 +206,8 @@ func (a App) sent(m framed) Call {
 		c.class(Write, "it is a tRPC mutation")
 	case isJSONRPC(m.Body):
 		c.readJSONRPC(m.Body)
+	case IsCommand(m.Name) && destroys.MatchString(strings.Join(NameWords(m.Name), " ")):
+		c.class(Write, "it is a socket's message whose name is that of a removal")
 	}
 	return c
 }

@@ -1,6 +1,7 @@
 package traffic_test
 
 import (
+	"compress/gzip"
 	"encoding/base64"
 	"fmt"
 	"net/http"
@@ -69,6 +70,14 @@ func spell(calls []traffic.Call) string {
 	return strings.Join(lines, "\n")
 }
 
+func zipped(text string) string {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(text)) // a builder takes everything
+	_ = w.Close()
+	return packed.String()
+}
+
 func frame(flags byte, data string) string {
 	return string([]byte{flags, 0, 0, 0, byte(len(data))}) + data
 }
@@ -87,15 +96,19 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 		requests []string
 		want     string
 	}{
-		"a form":            {[]string{"POST /a?x=1 303|b%5Bc%5D=2&d=3&d=4"}, "POST /a: write, accepted b[c]=2 0=3 1=4 x=1"},
-		"a query":           {[]string{"DELETE /a/?id=7 204"}, "DELETE /a: write, accepted id=7"},
-		"plain text":        {[]string{"PUT /a 200|two words"}, "PUT /a: write, accepted (body)=two words"},
-		"JSON in a string":  {[]string{`POST /a 200|data={"b":[1]}`}, "POST /a: write, accepted 0=1"},
-		"no answer":         {[]string{"POST /a 0"}, "POST /a: write, unknown"},
-		"a posted search":   {[]string{"POST /api/search 200"}, "POST /api/search: read or write, accepted"},
-		"proxied analytics": {[]string{`POST /t 200|{"distinct_id": 1}`, "POST /events 200"}, "POST /t: read, accepted distinct_id=1\nPOST /events: write, accepted"},
-		"a preflight":       {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
-		"other origins":     {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
+		"a form":              {[]string{"POST /a?x=1 303|b%5Bc%5D=2&d=3&d=4"}, "POST /a: write, accepted b[c]=2 0=3 1=4 x=1"},
+		"a query":             {[]string{"DELETE /a/?id=7 204"}, "DELETE /a: write, accepted id=7"},
+		"plain text":          {[]string{"PUT /a 200|two words"}, "PUT /a: write, accepted (body)=two words"},
+		"JSON in a string":    {[]string{`POST /a 200|data={"b":[1]}`}, "POST /a: write, accepted 0=1"},
+		"XML":                 {[]string{`POST /a 200|<a n="1"><b>2</b></a>||Content-Type: text/xml`}, "POST /a: write, accepted b=2 n=1"},
+		"lines of JSON":       {[]string{"POST /a 200|{\"a\":1}\n{\"b\":2}||Content-Type: application/x-ndjson"}, "POST /a: write, accepted a=1 b=2"},
+		"gzip":                {[]string{"POST /a 200|" + zipped(`{"b":2}`)}, "POST /a: write, accepted b=2"},
+		"a link that deletes": {[]string{"GET /a/7/delete 302", "GET /a/7/delete 200"}, "GET /a/7/delete: write, accepted\nGET /a/7/delete: read, accepted"},
+		"no answer":           {[]string{"POST /a 0"}, "POST /a: write, unknown"},
+		"a posted search":     {[]string{"POST /api/search 200"}, "POST /api/search: read or write, accepted"},
+		"proxied analytics":   {[]string{`POST /t 200|{"distinct_id": 1}`, "POST /events 200"}, "POST /t: read, accepted distinct_id=1\nPOST /events: write, accepted"},
+		"a preflight":         {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
+		"other origins":       {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 
 		"GraphQL": {
 			[]string{`POST /q 200|{"query": "# c\nfragment F on U {id} mutation Add($n: ID) {add(n: $n, as: \"Ada\") {...F}}", "variables": {"n": 1}}`},

@@ -43,6 +43,9 @@ type TextLine struct {
 	Live, Alert, Toast bool
 	// StyledAsError is true if its class or its colour is that of an error.
 	StyledAsError bool
+	// Control marks the words of a button, a link or a label, and Struck those with a line through them.
+	Control, Struck bool
+	Dialog          bool
 }
 
 // A Row is a row of a table, an item of a list or a card. Rank counts the rows before it in its Parent.
@@ -53,7 +56,7 @@ type FieldState struct {
 	// Ref is the same for as long as the element lasts.
 	Ref         int
 	Name, Label string
-	// Type is an input's type, or "select", "textarea" or "editor". It is "hidden" for any field that is not drawn.
+	// Type is an input's type, or "select", "textarea", "editor" or "switch". It is "hidden" for any field that is not drawn.
 	Type string
 	// Value is what it holds, a line for each chosen option or file. Sends is what a form would send for a choice.
 	Value, Sends string
@@ -74,6 +77,9 @@ type Pressed struct {
 	Texts      []string
 	Attributes []Attribute
 	Rank       int
+	// Field is the Ref of a control that is a field, or 0. Dialog is true if the control is in one.
+	Field  int
+	Dialog bool
 }
 
 // An Attribute is one of a row's or of its parts', in which an id may be. Shared is true if the rows beside it have the same.
@@ -136,5 +142,11 @@ func (s *Snapshot) add(part Snapshot) {
 	for _, row := range part.Rows {
 		s.Rows = append(s.Rows, Row{shift(row.Parent), row.Rank})
 	}
-	s.Pressed, s.Cut = append(s.Pressed, part.Pressed...), s.Cut || part.Cut
+	for _, pressed := range part.Pressed {
+		if pressed.Field != 0 {
+			pressed.Field += refs
+		}
+		s.Pressed = append(s.Pressed, pressed)
+	}
+	s.Cut = s.Cut || part.Cut
 }

@@ -66,6 +66,8 @@ func (r *run) matchWrites(c Claims) []match {
 	for i, w := range c.Writes {
 		switch {
 		case declared(r.step.Rules.Ignore, w.Method, w.Path, w.Operation):
+		case w.Read:
+			m.matchRead(i)
 		case w.Optional || w.Repeats || declared(r.step.Rules.AtLeastOnce, w.Method, w.Path, w.Operation):
 			repeated = append(repeated, i)
 		default:
@@ -121,6 +123,8 @@ func (m *matcher) compare(i int, w Write, s *sent) match {
 	case outcome != w.Outcome && (w.Refused() || w.Outcome == "3xx" && (s.Type == "Document" || m.claims.Upgraded)):
 		// A form that comes back in place of a redirect was not taken.
 		line.Verdict = verdict.AnsweredOtherwise
+	case getsPage(s) && !w.GetsPage && !m.claims.Upgraded:
+		line.Verdict, line.Why = verdict.AnsweredOtherwise, w.Route()+" was answered with a whole page, and not with data"
 	case len(found.wrong) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(found.wrong)))
 		line.Verdict, line.Why, line.Open = verdict.LostValue, w.Route()+" lost a value: "+found.wrong[first], s.Background || s.IsStorage()
@@ -275,7 +279,7 @@ func distance(m match) int { return len(m.found.wrong) + 2*len(m.found.lost) }
 func (m *matcher) findMoved(i int, w Write) *match {
 	for _, s := range m.free {
 		isStorage := w.Method == traffic.MethodStore || w.Method == traffic.MethodRemove
-		recorded := slices.ContainsFunc(m.claims.Writes, func(other Write) bool { return other.routes(s) })
+		recorded := slices.ContainsFunc(m.claims.Writes, func(other Write) bool { return !other.Read && other.routes(s) })
 		if recorded || !m.run.counts(s) || s.IsStorage() != isStorage || !s.Ours && w.Origin == "" {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/traffic"
@@ -43,6 +44,10 @@ type Write struct {
 	// Repeats marks an autosave, whose count depends on timing. Optional marks a write that timing may also leave out.
 	Repeats  bool `json:"repeats,omitempty"`
 	Optional bool `json:"optional,omitempty"`
+	// GetsPage is true if a script sent it and was answered with a whole page. Mostly that is a sign of a wrong address.
+	GetsPage bool `json:"gets_page,omitempty"`
+	// Read marks a call that only asks, as a search does. It need not be sent, but if it is, it must hold its values.
+	Read bool `json:"read,omitempty"`
 	// Fields names what it sends. A name with a question mark may be empty.
 	Fields []string `json:"fields,omitempty"`
 	Values []Value  `json:"values,omitempty"`
@@ -66,12 +71,15 @@ const (
 	Constant Kind = "constant"   // Value
 	AsLoaded Kind = "as loaded"  // what the page loaded From a call, but for the other values and for what is in Except
 	AsShown  Kind = "as shown"   // what the form's untouched fields of that name hold
+	Default  Kind = "default"    // Value, or the option that Row names, which the form came with
+	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out
+	Returned Kind = "returned"   // what the answer then holds at From, if it has that
 	Without  Kind = "without"    // a list that Row has left
 	Length   Kind = "length"     // a list of Value items
 	Position Kind = "position"   // a list in which Row is at Value, counted from 0
 )
 
-var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Constant, AsLoaded, AsShown, Without, Length, Position}
+var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Constant, AsLoaded, AsShown, Default, Unticked, Returned, Without, Length, Position}
 
 // A Value is a claim about one field of a write.
 type Value struct {
@@ -98,9 +106,15 @@ type Value struct {
 const (
 	noError        = "error"
 	noInvalidField = "invalid field"
+	noOpenDialog   = "dialog left open"
+	noBusy         = "work left unfinished"
+	noUndoneField  = "field undone"
+	noLostRow      = "other row lost"
 )
 
-// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Number and No is set.
+var absences = []string{noError, noInvalidField, noOpenDialog, noBusy, noUndoneField, noLostRow}
+
+// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {
 	Shows string `json:"shows,omitempty"`
 	Hides string `json:"hides,omitempty"`
@@ -108,6 +122,7 @@ type PageClaim struct {
 	In    string `json:"in,omitempty"`
 	Under string `json:"under,omitempty"`
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
+	// With Hides, it is how many places it leaves, if it was in that many.
 	Times  int  `json:"times,omitempty"`
 	NewRow bool `json:"new_row,omitempty"`
 	// Once is true if no more than one row of a list may come to show it, or go with it.
@@ -115,11 +130,23 @@ type PageClaim struct {
 	// Notice is the wording of a toast, with a star for the value. It may go or be reworded, but not show another value.
 	Notice string `json:"notice,omitempty"`
 
+	// Row is one that stays, and Loses and Gains the words that tell its state.
+	Row   string `json:"row,omitempty"`
+	Loses string `json:"loses,omitempty"`
+	Gains string `json:"gains,omitempty"`
+	// Replaces is a line that gives way to another. Lists are the first rows of a list that is sorted or filtered.
+	Replaces string   `json:"replaces,omitempty"`
+	Lists    []string `json:"lists,omitempty"`
+	// Downloads is the kind of file that is saved, as "*.csv".
+	Downloads string `json:"downloads,omitempty"`
+
 	// Number is the words beside a number that Goes up or down. It does so By a number, or by By times a number of each of Rows.
 	Number string   `json:"number,omitempty"`
 	Goes   string   `json:"goes,omitempty"`
 	By     string   `json:"by,omitempty"`
 	Rows   []string `json:"rows,omitempty"`
+	// Is stands in place of those for an amount that was not there before.
+	Is string `json:"is,omitempty"`
 	// IfShown marks a number in another row than the step's own, which need not be there.
 	IfShown bool `json:"if_shown,omitempty"`
 
@@ -145,7 +172,7 @@ func refused(outcome string) bool {
 
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
-	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) &&
+	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
 		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" })
 }
 
@@ -198,35 +225,34 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 	}
 	for i, p := range c.Page {
 		p.Shows, p.Hides, p.In, p.Under, p.Notice = shown(p.Shows), shown(p.Hides), shown(p.In), shown(p.Under), shown(p.Notice)
-		p.Number, p.Rows = shown(p.Number), slices.Clone(p.Rows)
+		p.Number, p.Row, p.Replaces = shown(p.Number), shown(p.Row), shown(p.Replaces)
+		p.Rows, p.Lists = mapEach(p.Rows, shown), mapEach(p.Lists, shown)
 		if p.byInput || placeholder.In(p.By) {
 			p.byInput = true
 			p.By = exact(p.By)
-		}
-		for j, row := range p.Rows {
-			p.Rows[j] = shown(row)
 		}
 		c.Page[i] = p
 	}
 	return c
 }
 
+func mapEach(texts []string, change func(string) string) (changed []string) {
+	for _, text := range texts {
+		changed = append(changed, change(text))
+	}
+	return changed
+}
+
 // MapNames returns a copy with the texts changed that are no values, such as paths and the names of fields. A secret may be among them.
 func (c Claims) MapNames(change func(string) string) Claims {
-	each := func(texts []string) (changed []string) {
-		for _, text := range texts {
-			changed = append(changed, change(text))
-		}
-		return changed
-	}
 	c = c.clone()
 	c.Route = change(c.Route)
 	for i := range c.Writes {
 		w := &c.Writes[i]
-		w.Path, w.Operation, w.Fields = change(w.Path), change(w.Operation), each(w.Fields)
+		w.Path, w.Operation, w.Fields = change(w.Path), change(w.Operation), mapEach(w.Fields, change)
 		for j := range w.Values {
 			v := &w.Values[j]
-			v.Field, v.From, v.Except = change(v.Field), each(v.From), each(v.Except)
+			v.Field, v.From, v.Except = change(v.Field), mapEach(v.From, change), mapEach(v.Except, change)
 		}
 	}
 	return c
@@ -257,10 +283,14 @@ func (c Claims) Validate() error {
 		}
 	}
 	for _, p := range c.Page {
-		set := slices.DeleteFunc([]string{p.Shows, p.Hides, p.Number, p.No}, func(text string) bool { return text == "" })
-		if len(set) != 1 || p.No != "" && p.No != noError && p.No != noInvalidField || p.Number != "" && p.Goes != up && p.Goes != down {
-			return errors.New(`a claim about the page must have one of "shows", "hides", "number" with "goes", and "no"`)
+		set := []string{p.Shows, p.Hides, p.Row, p.Replaces, strings.Join(p.Lists, ""), p.Number, p.Downloads, p.No}
+		set = slices.DeleteFunc(set, func(text string) bool { return text == "" })
+		if len(set) != 1 || p.No != "" && !slices.Contains(absences, p.No) || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
+			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}
 	}
 	return nil
 }
+
+// isFault reports whether the claim is that the page shows no error, which holds at any time and in any run.
+func (p PageClaim) isFault() bool { return p.No == noError || p.No == noInvalidField }

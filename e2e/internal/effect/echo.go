@@ -4,6 +4,7 @@ package effect
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pillion-dev/pillion/internal/traffic"
@@ -135,6 +136,8 @@ type difference struct {
 	added   []*traffic.Node
 	// dropped are the members and removed the items that did not come back.
 	dropped, removed []lostPart
+	// shuffled are the lists in which more than one item is out of its place.
+	shuffled []string
 	// kept counts the values that came back as they were.
 	kept int
 }
@@ -255,6 +258,26 @@ func (d *difference) compareItems(loaded, sent *traffic.Node, name string) {
 			d.removed = append(d.removed, lostPart{name, old})
 		}
 	}
+	if loaded.Shape == traffic.List && d.outOfPlace(sent) > 1 {
+		d.shuffled = append(d.shuffled, name)
+	}
+}
+
+// outOfPlace counts the items that would have to move for a list to be in the order in which it was loaded.
+func (d *difference) outOfPlace(sent *traffic.Node) (count int) {
+	var ends []int // the least position at which a rising run of each length can end
+	for _, item := range sent.Children {
+		if old := d.was[item]; old != nil {
+			position, _ := strconv.Atoi(old.Key) // a list's keys are numbers
+			if at, _ := slices.BinarySearch(ends, position); at < len(ends) {
+				ends[at] = position
+				count++
+			} else {
+				ends = append(ends, position)
+			}
+		}
+	}
+	return count
 }
 
 func bothHaveIDs(a, b *traffic.Node) bool {

@@ -81,6 +81,8 @@ func (r *run) explain(s *sent) []Value {
 		add(r.inspector.echoClaims(s, e, values)...)
 	}
 	add(x.explainLists()...)
+	add(x.defaultsOf()...)
+	add(returnedOf(s, values)...)
 	s.explained = &values
 	return values
 }

@@ -20,33 +20,46 @@ var (
 		`fehler|fehlgeschlagen|erreur|errore|erro|impossible|fout|mislukt)\b|échec|échoué|ошибка|не удалось|błąd|错误|失败|錯誤|失敗|エラー|오류|실패`)
 	// errorOpening makes one of any line outside of a row.
 	errorOpening = regexp.MustCompile(`^\W*(error\b|an? (\w+ )?error (has )?occurred|something went wrong|oops|whoops|failed to|unable to|` +
-		`(we )?(could ?n[o']t|can ?n?[o']t) \w+|internal server error|application error)|\b(could not|couldn't) be \w+|\bfailed\b\W*$`)
+		`(we )?(could ?n[o']t|can ?n?[o']t) \w+|internal server error|application error|(404|page) not found|access denied|(your )?session (has )?expired)|` +
+		`\bplease try again\b|\b(could not|couldn't) be \w+|\bfailed\b\W*$`)
 	noErrors = regexp.MustCompile(`\b(no|0|without|zero) (errors?|failures?|failed|problems?)\b|(cannot|can't|can not) be undone`)
-	// brokenValue is what a script makes of a value that is not there.
-	brokenValue = regexp.MustCompile(`\b(undefined|NaN|Invalid Date)\b|\[object Object\]`)
+	// crash is what a server prints when its code fails.
+	crash = regexp.MustCompile(`\b(Fatal|Parse) error ?:|\b(Warning|Notice|Deprecated) ?: .* on line \d|Traceback \(most recent|SQLSTATE\[|` +
+		`\b(Uncaught|Unhandled) (\w*(Error|Exception)|exception)|\b[A-Z]\w+(Error|Exception): |Whitelabel Error|\bpanic: `)
+	// brokenValue is what a script makes of a value that is not there, or a template that was not filled in.
+	brokenValue = regexp.MustCompile(`\b(undefined|NaN|Invalid Date)\b|\[object \w+\]|\{\{.*\}\}|<%.*%>|<nil>|^null$`)
+	// notTaken is an error in a row that the step has made or changed.
+	notTaken = regexp.MustCompile(`\b(not (saved|sent|delivered|synced)|failed to \w+|could ?n[o']t \w+|(save|send|sync|upload) failed)\b`)
 )
 
 // errorsOn returns the lines of a page that tell of an error. The step's own values are no part of their wording.
 func (d *pageDiff) errorsOn(page browser.Snapshot) (errors []string) {
 	for _, line := range page.Lines {
 		inNotice := line.Live || line.Toast
-		broken := brokenValue.MatchString(line.Text)
-		if !inNotice && !broken && !line.StyledAsError && line.Row != browser.NoRow {
+		broken := brokenValue.MatchString(line.Text) || line.Row == browser.NoRow && crash.MatchString(line.Text)
+		inOwnRow := line.Row != browser.NoRow && notTaken.MatchString(words.Fold(line.Text)) && d.showsInput(page, line.Row)
+		if !inNotice && !broken && !inOwnRow && !line.StyledAsError && line.Row != browser.NoRow {
 			continue
 		}
 		text := words.Fold(line.Text)
 		for _, in := range d.step.inputs {
 			if !weak(in.Text) {
 				text = strings.ReplaceAll(text, words.Fold(in.Text), "")
-				broken = broken && !brokenValue.MatchString(in.Text)
+				broken = broken && !brokenValue.MatchString(in.Text) && !crash.MatchString(in.Text)
 			}
 		}
 		text = noErrors.ReplaceAllString(text, "")
-		if broken || line.StyledAsError && twoLetters.MatchString(text) || inNotice && errorWords.MatchString(text) || errorOpening.MatchString(text) {
+		saysSo := inNotice && errorWords.MatchString(text) || inOwnRow && notTaken.MatchString(text) || errorOpening.MatchString(text)
+		if broken || saysSo || line.StyledAsError && twoLetters.MatchString(text) {
 			errors = append(errors, line.Text)
 		}
 	}
 	return errors
+}
+
+// showsInput reports whether a row has something that the step typed or pressed.
+func (d *pageDiff) showsInput(page browser.Snapshot, row int) bool {
+	return slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && rowViews(page)[row].shows(in.Text) })
 }
 
 func invalidFields(page browser.Snapshot) (names []string) {

@@ -3,6 +3,7 @@ package effect
 // Where on a page a value is shown.
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +17,12 @@ type finder struct {
 	value, longestWord string
 	number             float64
 	isNumber           bool
+	// formats is set for a date or a time.
+	formats *regexp.Regexp
 }
 
 func finderOf(value string) finder {
-	f := finder{value: value}
+	f := finder{value: value, formats: formatsOf(value)}
 	f.number, f.isNumber = parseNumber(value)
 	for _, word := range tokenBreak.Split(strings.ToLower(value), -1) {
 		if len(word) > len(f.longestWord) {
@@ -30,6 +33,9 @@ func finderOf(value string) finder {
 }
 
 func (f finder) in(text string) bool {
+	if f.formats != nil {
+		return hasDigit(text) && f.formats.MatchString(words.Fold(text))
+	}
 	if f.isNumber {
 		return slices.Contains(numbersIn(text), f.number)
 	}
@@ -119,4 +125,13 @@ func sharesRow(page browser.Snapshot, name, value string) (shares, hasRow bool) 
 		}
 	}
 	return false, len(named) > 0
+}
+
+func countLines(page browser.Snapshot, text string) (count int) {
+	for _, line := range page.Lines {
+		if line.Text == text {
+			count++
+		}
+	}
+	return count
 }

@@ -30,6 +30,7 @@ var (
 	wordingWords  = strings.Fields("commit submit label caption button")
 
 	truth    = regexp.MustCompile(`^(?i:true|false|on|off|yes|no|0|1)$`)
+	isNo     = regexp.MustCompile(`^(?i:false|off|no|0)$`)
 	enumLike = regexp.MustCompile(`^` + enumWord + `([_.:/-]` + enumWord + `)*$`)
 	timeLike = regexp.MustCompile(`\d{4}-\d\d-\d\d|\d\d?:\d\d|^1\d{9}(\d{3})?(\.\d+)?$|\d\d?[/.]\d\d?[/.]\d{4}`)
 	// generated is a run of characters that a person would not have chosen.

@@ -90,6 +90,7 @@ type shownNumber struct {
 	label, row, path string
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
+	isMoney   bool
 }
 
 // labelOf keeps a text's words, without the s of a plural.
@@ -114,7 +115,7 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		}
 		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))
 		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
-			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1}
+			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, isMoney: money.MatchString(line.Text)}
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}

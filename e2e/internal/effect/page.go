@@ -4,6 +4,7 @@ package effect
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,7 +76,30 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	for _, value := range subjects {
 		claims = append(claims, d.recordValue(value, subjects, writes, writes && deletes)...)
 	}
-	return slices.Concat(claims, d.recordNumbers(writes), []PageClaim{{No: noError}, {No: noInvalidField}})
+	for _, file := range d.step.Downloads {
+		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
+	}
+	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects))
+	return slices.Concat(claims, d.recordAbsences(c, writes))
+}
+
+// recordAbsences claims that the step leaves nothing behind, of what it could have left.
+func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
+	states := stateDiff{d.step}
+	_, inDialog := d.step.openDialog()
+	_, keepsField := d.step.undoneField()
+	applies := map[string]bool{
+		noError: true, noInvalidField: true, noOpenDialog: inDialog,
+		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
+		noUndoneField: writes && keepsField && !d.step.isBlankForm(),
+		noLostRow:     writes && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return states.isData(row.name, c) }),
+	}
+	for _, kind := range absences {
+		if applies[kind] {
+			claims = append(claims, PageClaim{No: kind})
+		}
+	}
+	return claims
 }
 
 func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes bool) []PageClaim {
@@ -83,7 +107,11 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	stayed := samePage(base, d.step.End)
 	if !weak(value) && d.step.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
-		return []PageClaim{{Hides: value, Once: stayed && writes && rowsLost(base, d.step.End, before) == 1}}
+		claim := PageClaim{Hides: value, Once: stayed && writes && rowsLost(base, d.step.End, before) == 1}
+		if stayed && len(after) == 0 && len(before) > 1 {
+			claim.Times = len(before)
+		}
+		return []PageClaim{claim}
 	}
 	if len(after) == 0 || stayed && len(after) <= len(before) {
 		return d.recordMove(value, before, after)

@@ -26,6 +26,9 @@ func TestACartsPage(t *testing.T) {
 			"no number":              then(v.PageDiffers, "16.75", "NaN"),
 			"an error":               then(v.PageDiffers, "* Added Blue mug", "! Your cart couldn’t be saved"),
 			"a plain error":          then(v.PageDiffers, "* Added Blue mug", "Something went wrong."),
+			"a crash":                then(v.PageDiffers, "* Added Blue mug", "Fatal error: Uncaught TypeError in cart.php"),
+			"a bare template":        then(v.PageDiffers, "* Added Blue mug", "Added {{name}}"),
+			"an error in its row":    then(v.PageDiffers, "- Blue mug; 2", "- Blue mug, Not saved; 2"),
 			"an invalid field":       then(v.PageDiffers, "* Added Blue mug", "[coupon= invalid]"),
 			"another page":           then(v.OtherPage, "id=7\n\t\tpage /", "id=7\npage /oops"),
 		})

@@ -14,8 +14,20 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	switch {
 	case p.SameData && c.Data != d.step.data():
 		return ""
-	case p.No != "":
+	case p.isFault():
 		return d.checkFaults(p.No)
+	case p.No != "":
+		return d.checkAbsence(p.No)
+	case p.Row != "":
+		return stateDiff{d.step}.checkRow(p)
+	case p.Replaces != "":
+		return stateDiff{d.step}.checkReplaced(p)
+	case len(p.Lists) > 0:
+		return stateDiff{d.step}.checkOrder(p)
+	case p.Downloads != "":
+		return d.checkDownload(p)
+	case p.Is != "":
+		return d.checkAmount(p)
 	case p.Number != "":
 		return d.checkNumber(p)
 	case p.Notice != "":
@@ -25,6 +37,37 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Hides != "":
 		return d.checkHides(p)
 	}
+	return d.checkShows(p)
+}
+
+func (d *pageDiff) checkAbsence(kind string) string {
+	var found, format string
+	switch kind {
+	case noOpenDialog:
+		found, _ = d.step.openDialog()
+		format = "the dialog with %s is still open"
+	case noBusy:
+		found, format = d.step.busy(), "it still says %s"
+	case noUndoneField:
+		found, _ = d.step.undoneField()
+		format = "the field %s is as it was before the step"
+	default:
+		found, format = stateDiff{d.step}.lostRow(), "the row of %s has gone too"
+	}
+	if found == "" {
+		return ""
+	}
+	return fmt.Sprintf(format, d.step.quote(found))
+}
+
+func (d *pageDiff) checkDownload(p PageClaim) string {
+	if slices.ContainsFunc(d.step.Downloads, func(file browser.Download) bool { return words.Glob(p.Downloads, file.Name) && file.Size > 0 }) {
+		return ""
+	}
+	return "no file " + p.Downloads + " with any content was downloaded"
+}
+
+func (d *pageDiff) checkShows(p PageClaim) string {
 	base := d.before(p.Shows)
 	before, after := linesWith(base, p.Shows), linesWith(d.step.End, p.Shows)
 	shares, hasRow := sharesRow(d.step.End, p.In, p.Shows)
@@ -53,6 +96,8 @@ func (d *pageDiff) checkHides(p PageClaim) string {
 		return "the page is too long to be read whole"
 	case len(after) > 0 && len(after) >= len(before) && len(inRows(after)) >= len(inRows(before)):
 		return d.step.quote(p.Hides) + " is still on the page"
+	case len(before) == p.Times && slices.ContainsFunc(after, func(now browser.TextLine) bool { return countLines(base, now.Text) > 0 }):
+		return d.step.quote(p.Hides) + " has not left all the places that showed it"
 	case p.Once && rowsLost(base, d.step.End, before) > 1:
 		return fmt.Sprintf("%d rows have gone, not only %s", rowsLost(base, d.step.End, before), d.step.quote(p.Hides))
 	}

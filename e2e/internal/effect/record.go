@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -34,8 +35,14 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 			unchecked = append(unchecked, sent.Origin)
 		}
 	}
+	if len(counted) == 0 {
+		counted = slices.DeleteFunc(slices.Clone(r.sent), func(s *sent) bool { return !r.isCommand(s) })
+	}
 	claims.Writes = r.recordWrites(counted)
 	claims.Page = r.page.recordPage(claims)
+	if len(claims.Writes) == 0 {
+		claims.Writes = r.recordReads()
+	}
 	slices.Sort(unchecked)
 	return r.keepWhatHolds(claims), slices.Compact(unchecked)
 }
@@ -51,6 +58,12 @@ func (r *run) counts(s *sent) bool {
 		return true
 	}
 	return r.carriesInput(s) || r.carriesRow(s)
+}
+
+// isCommand reports whether a socket's message is all that a press sent, as {"type": "start"} may be.
+func (r *run) isCommand(s *sent) bool {
+	byLastPress := r.step.momentOf(s) == len(r.step.Moments)-1 && !r.step.byTimer(s)
+	return s.Ours && s.Method == traffic.MethodSend && byLastPress && traffic.IsCommand(s.Operation)
 }
 
 // isAboutPage reports whether a server action carries the page's subject, or a form that earlier steps filled in.
@@ -118,6 +131,7 @@ func (r *run) writeOf(s *sent) Write {
 		}
 	}
 	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Operation: s.Operation, Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
+	w.GetsPage = getsPage(s)
 	if s.IsStorage() {
 		w.Path = storagePattern(s.Path, changing)
 	}
@@ -145,6 +159,13 @@ func storagePattern(path string, changing []string) string {
 		}
 	}
 	return strings.Join(segments, "/")
+}
+
+var wholePage = regexp.MustCompile(`(?i)^\s*(<!doctype html|<html)`)
+
+// getsPage reports whether a script sent JSON and got a whole page for it.
+func getsPage(s *sent) bool {
+	return s.Type != "Document" && strings.Contains(s.RequestType, "json") && s.Status/100 == 2 && wholePage.MatchString(s.ResponseBody)
 }
 
 // outcomeOf is the status class, and whether the answer says that the write failed all the same.

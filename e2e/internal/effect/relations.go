@@ -5,9 +5,12 @@ package effect
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pillion-dev/pillion/browser"
 )
 
 func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
@@ -78,13 +81,46 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 		}
 	}
 	claim.Rows, claim.By, claim.unsure, exact.unsure = nil, "", true, true
-	switch {
-	case !writes:
+	if !writes {
 		return []PageClaim{exact}
-	case slices.ContainsFunc(rows, func(name string) bool { return len(d.index.amountsOf(name, true)) > 0 }):
-		return []PageClaim{claim, exact}
 	}
-	return []PageClaim{claim}
+	return []PageClaim{claim, exact}
+}
+
+// money is an amount with its currency.
+var money = regexp.MustCompile(`[$€£¥]\s?\d|\d\s?[$€£¥]|\b(USD|EUR|GBP|CHF)\b`)
+
+// recordAmounts claims the sums of money that appear, such as an order's total. They follow from the prices that the page showed.
+func (d *pageDiff) recordAmounts(subjects []string) (claims []PageClaim) {
+	pages := d.step.readablePages()
+	if !slices.ContainsFunc(pages[len(pages)-1].Lines, func(line browser.TextLine) bool { return money.MatchString(line.Text) }) {
+		return nil
+	}
+	// Another page has other data, unless it is the answer to a form.
+	if !samePage(pages[0], d.step.End) && len(d.step.inputs) == 0 {
+		return nil
+	}
+	for _, n := range d.numberChanges() {
+		isOwn := n.row == "" || slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
+		if !n.paired && n.isMoney && n.by == n.value && isOwn && len(claims) < maxNumberClaims {
+			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
+		}
+	}
+	return claims
+}
+
+// checkAmount says nothing of an amount whose words have changed.
+func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
+	for _, n := range d.numbersOn(d.step.End) {
+		isLabelled := n.label == labelOf(p.Number) && n.isMoney
+		if isLabelled && spellNumber(n.value) == p.Is {
+			return ""
+		}
+		if isLabelled {
+			seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))
+		}
+	}
+	return seen
 }
 
 // amountsOf lists a row's numbers: those that it shows and, unless shownOnly, those that came beside its name, also as cents.

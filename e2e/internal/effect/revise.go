@@ -56,7 +56,7 @@ func withoutFields(fields, lost []string) []string {
 
 // Essentials returns the claims without which a second run cannot be called the same step: its writes, with what was typed.
 func (c Claims) Essentials() Claims {
-	c = c.filter(func(v Value) bool { return !v.SameData && (v.Is == Typed || v.Is == File) }, func(p PageClaim) bool { return p.No != "" })
+	c = c.filter(func(v Value) bool { return !v.SameData && (v.Is == Typed || v.Is == File) }, PageClaim.isFault)
 	for i, w := range c.Writes {
 		c.Writes[i].Fields = nil
 		c.Writes[i].Optional = w.Optional || w.timed && len(w.Values) == 0
@@ -66,7 +66,7 @@ func (c Claims) Essentials() Claims {
 
 // Faults returns only the claims that the page shows no error.
 func (c Claims) Faults() Claims {
-	return Claims{Page: slices.DeleteFunc(slices.Clone(c.Page), func(p PageClaim) bool { return p.No == "" })}
+	return Claims{Page: slices.DeleteFunc(slices.Clone(c.Page), func(p PageClaim) bool { return !p.isFault() })}
 }
 
 // WithoutRefusals does not ask again for the writes that the app refused. They were wrong turns, which a heal need not take.
@@ -96,7 +96,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	sameData := c.Data == r.step.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
-	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Number != "" && !r.page.changesBy(p) })
+	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Goes != "" && !r.page.changesBy(p) })
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
 	for _, m := range r.matchWrites(c) {

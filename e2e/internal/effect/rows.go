@@ -21,6 +21,7 @@ type row struct {
 	// pressed is false for what is only known by name. moment is the action that pressed it.
 	pressed bool
 	moment  int
+	rank    int
 	old     bool
 }
 
@@ -87,7 +88,7 @@ func (st *step) findRows() (rows []row) {
 }
 
 func (st *step) rowOf(pressed browser.Pressed, moment int) row {
-	own := row{control: pressed.Control, pressed: true, moment: moment}
+	own := row{control: pressed.Control, pressed: true, moment: moment, rank: pressed.Rank}
 	for _, text := range pressed.Texts {
 		for _, piece := range slices.Concat(pieceBreak.Split(text, -1), []string{text}) {
 			if piece != "" && !slices.Contains(own.texts, piece) {

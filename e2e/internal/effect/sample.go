@@ -18,6 +18,8 @@ type Sample struct {
 	// Calls and Frames are the page's since it was opened. What came before the step tells what the page has loaded.
 	Calls  []traffic.Call
 	Frames []browser.SocketFrame
+	// Downloads are the files that the step has saved.
+	Downloads []browser.Download
 	// Began is when the step did.
 	Began time.Time
 	// Moments has one for each action that pressed or typed something.

@@ -23,6 +23,8 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 //
 //	goal WORDS
 //	page /path: a line; # a heading; - a row, its second line; ! an alert; * a toast; [name=value]; [name=value invalid]
+//	           a line of a row may be >a button or _struck out; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
+//	flip name, confirm, download name                  press a box, or a button in a dialog; the page saves a file
 //	press a row, its second line|attribute=value …     a button in that row
 //	choose an option|attribute=value …
 //	click                                              a button in no row
@@ -65,6 +67,12 @@ func (s *stage) do(line string) {
 		s.act(effect.Moment{}, pressed("option", parts[0], parts[1]))
 	case "click":
 		s.act(effect.Moment{}, pressed("button", "Do it", rest))
+	case "confirm":
+		s.act(effect.Moment{}, browser.Pressed{Control: "button", Dialog: true})
+	case "flip":
+		s.act(effect.Moment{}, browser.Pressed{Control: "option", Field: 1 + slices.IndexFunc(s.End.Fields, func(f browser.FieldState) bool { return f.Name == rest })})
+	case "download":
+		s.Downloads = append(s.Downloads, browser.Download{Name: rest, Size: 1})
 	case "type", "tick", "select":
 		s.edit(verb, parts[0], parts[1])
 	case "SEND", "RECV":
@@ -96,7 +104,7 @@ func (s *stage) request(method string, parts []string, background, deferred bool
 		name, value, _ := strings.Cut(header, ": ")
 		r.RequestHeaders.Set(name, value)
 	}
-	r.Type = cmp.Or(r.RequestHeaders.Get("Type"), r.Type)
+	r.Type, r.RequestType = cmp.Or(r.RequestHeaders.Get("Type"), r.Type), r.RequestHeaders.Get("Content-Type")
 	s.events.Requests = append(s.events.Requests, r)
 }
 
@@ -118,7 +126,7 @@ func (s *stage) act(m effect.Moment, pressed ...browser.Pressed) {
 func (s *stage) edit(verb, assignment, sends string) {
 	name, text, _ := strings.Cut(assignment, "=")
 	if !slices.ContainsFunc(s.End.Fields, func(f browser.FieldState) bool { return f.Name == name }) {
-		s.End.Fields = append(slices.Clone(s.End.Fields), browser.FieldState{Ref: len(s.End.Fields), Name: name, Type: "text", Row: browser.NoRow})
+		s.End.Fields = append(slices.Clone(s.End.Fields), browser.FieldState{Ref: len(s.End.Fields) + 1, Name: name, Type: "text", Row: browser.NoRow})
 	}
 	if verb == "type" {
 		s.act(effect.Moment{Typed: text, Edits: true})
@@ -137,22 +145,30 @@ func (s *stage) show(text string) {
 	page, section := browser.Snapshot{URL: "http://app:3000" + path}, ""
 	for part := range strings.SplitSeq(content, ";") {
 		part = strings.TrimSpace(part)
-		line := browser.TextLine{Text: strings.TrimLeft(part, "#-!* "), Row: browser.NoRow, Section: section, Path: "p"}
+		line := browser.TextLine{Text: strings.TrimLeft(part, "#-!*@ "), Row: browser.NoRow, Section: section, Path: "p"}
 		switch {
 		case part == "":
 		case part[0] == '[':
 			field, invalid := strings.CutSuffix(strings.TrimSuffix(part[1:], "]"), " invalid")
 			name, value, _ := strings.Cut(field, "=")
-			page.Fields = append(page.Fields, browser.FieldState{Ref: len(page.Fields), Name: name, Type: "text", Value: value, Invalid: invalid, Row: browser.NoRow})
+			f := browser.FieldState{Ref: len(page.Fields) + 1, Name: name, Type: "text", Value: value, Invalid: invalid, Row: browser.NoRow}
+			if label, sends, isSelect := strings.Cut(value, "|"); isSelect {
+				f.Type, f.Value, f.Sends = "select", label, sends
+			} else if value == "on" || value == "off" {
+				f.Type, f.Value, f.Sends, f.Checked = "checkbox", "", "on", value == "on"
+			}
+			page.Fields = append(page.Fields, f)
 		case part[0] == '-':
 			line.Row = len(page.Rows)
 			page.Rows = append(page.Rows, browser.Row{Parent: browser.NoRow, Rank: line.Row})
 			for i, cell := range strings.Split(line.Text, ", ") {
-				line.Text, line.Path = cell, fmt.Sprint("li td", i)
+				line.Text, line.Path = strings.TrimLeft(cell, ">_"), fmt.Sprint("li td", i)
+				line.Control, line.Struck = strings.HasPrefix(cell, ">"), strings.HasPrefix(cell, "_")
 				page.Lines = append(page.Lines, line)
 			}
 		default:
 			line.Heading, line.Alert, line.Live, line.Toast = part[0] == '#', part[0] == '!', part[0] == '!', part[0] == '*'
+			line.Dialog = part[0] == '@'
 			if page.Lines = append(page.Lines, line); line.Heading {
 				section = line.Text
 			}
@@ -207,11 +223,17 @@ func (c change) applied(t *testing.T, script string) string {
 // try records a script, with one sample and with two, and replays it unchanged and with each change.
 func try(t *testing.T, script string, changes map[string]change) {
 	t.Helper()
+	tryWith(t, 1, script, changes)
+}
+
+// tryWith is try for what takes at least that many samples.
+func tryWith(t *testing.T, samples int, script string, changes map[string]change) {
+	t.Helper()
 	first, _ := effect.Record(play(script))
 	confirmed, _ := effect.Confirm(first, play(script))
 	changes["nothing"] = then(passes)
 	for name, c := range changes {
-		for _, claims := range []effect.Claims{stored(t, first), stored(t, confirmed)} {
+		for _, claims := range []effect.Claims{stored(t, first), stored(t, confirmed)}[samples-1:] {
 			lines := effect.Check(claims, play(c.applied(t, script)))
 			if got := differences(lines); got != string(c.want) {
 				data, _ := json.Marshal(claims)

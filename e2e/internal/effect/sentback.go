@@ -3,6 +3,7 @@ package effect
 // The claims about data that is sent back: a loaded document, and the untouched fields of a form.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +12,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-// removedItems ends the entry of Except that lets items go from a list.
-const removedItems = " (items)"
+// These end the entries of Except that let items go from a list, and change places in it.
+const (
+	removedItems = " (items)"
+	anyOrder     = " (order)"
+)
 
 // An echo is a part of a write that was made from loaded data.
 type echo struct {
@@ -81,6 +85,9 @@ func (ins *inspector) echoClaims(s *sent, e echo, values []Value) []Value {
 	for _, lost := range e.dropped {
 		except(lost.name)
 	}
+	for _, list := range e.shuffled {
+		except(list + anyOrder)
+	}
 	sure := slices.DeleteFunc(slices.Clone(values), func(v Value) bool { return v.unsure })
 	for _, f := range s.fields {
 		if e.changed[f.node] && !ins.isOwnChange(s, e, f, sure) {
@@ -128,6 +135,9 @@ func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 			return lost.name + " is gone"
 		}
 	}
+	if i := slices.IndexFunc(e.shuffled, func(list string) bool { return !slices.Contains(v.Except, list+anyOrder) }); i >= 0 {
+		return cmp.Or(e.shuffled[i], "it") + " is in another order"
+	}
 	if len(e.added) > v.Adds {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
 	}
@@ -167,8 +177,7 @@ func (st *step) untouched(s *sent) (fields []browser.FieldState) {
 		typedInto := sending != "" && slices.ContainsFunc(s.fields, func(g field) bool {
 			return g.key == f.Name && g.value != f.Value && slices.ContainsFunc(strings.Fields(sending), func(word string) bool { return strings.Contains(g.value, word) })
 		})
-		isChoice := f.Type == "checkbox" || f.Type == "radio"
-		if !edited[f.Ref] && !typedInto && (!isChoice || f.Checked && first[f.Ref].Checked) && f.Type != "password" && f.Type != "file" {
+		if !edited[f.Ref] && !typedInto && (!isToggle(f) || f.Checked && first[f.Ref].Checked) && f.Type != "password" && f.Type != "file" {
 			fields = append(fields, first[f.Ref])
 		}
 	}

@@ -26,7 +26,7 @@ func (c Claims) Lines() (lines []verdict.Effect) {
 func (w Write) String() string {
 	var values []string
 	for _, v := range w.Values {
-		if !v.unsure {
+		if !v.unsure && v.Is != Returned && v.Is != Unticked {
 			values = append(values, v.String())
 		}
 	}
@@ -60,7 +60,9 @@ func (v Value) String() string {
 		text += "=the id of what the page is about"
 	case Answered:
 		text += "=what the app gave out"
-	case Entered, AsLoaded, AsShown:
+	case Default:
+		text += fmt.Sprintf("=%q, as the form came", cmp.Or(v.Row, v.Value))
+	case Entered, AsLoaded, AsShown, Unticked, Returned:
 		text += " " + string(v.Is)
 	case Without:
 		text += fmt.Sprintf(" without %q", v.Row)
@@ -84,8 +86,22 @@ func quoted(text string) string {
 
 func (p PageClaim) String() string {
 	switch {
-	case p.No != "":
+	case p.isFault():
 		return "the page shows no new " + p.No
+	case p.No != "":
+		return "there is no " + p.No
+	case p.Row != "" && p.Gains == "":
+		return fmt.Sprintf("the row of %q no longer says %q", p.Row, p.Loses)
+	case p.Row != "":
+		return fmt.Sprintf("the row of %q comes to say %q", p.Row, p.Gains)
+	case p.Replaces != "":
+		return fmt.Sprintf("%q gives way to other words", p.Replaces)
+	case len(p.Lists) > 0:
+		return fmt.Sprintf("a list has %q", strings.Join(p.Lists, ", "))
+	case p.Downloads != "":
+		return fmt.Sprintf("a file %s is downloaded", p.Downloads)
+	case p.Is != "":
+		return fmt.Sprintf("the number by %q is %s", p.Number, p.Is)
 	case p.Number != "":
 		return fmt.Sprintf("the number by %q goes %s%s", p.Number, p.Goes, p.amount())
 	case p.Notice != "":

@@ -18,7 +18,7 @@ import (
 func (m *matcher) judgeSurplus(s *sent) {
 	line := verdict.Effect{Seen: s.String(), Verdict: verdict.New}
 	twin := slices.IndexFunc(m.matches, func(other match) bool {
-		return other.write >= 0 && other.sent != nil && m.claims.Writes[other.write].routes(s) &&
+		return other.write >= 0 && other.sent != nil && !m.claims.Writes[other.write].Read && m.claims.Writes[other.write].routes(s) &&
 			other.sent.ActionID() == s.ActionID() && m.isSameCall(m.claims.Writes[other.write], s)
 	})
 	switch {
@@ -63,7 +63,8 @@ func (m *matcher) isNew(s *sent) bool {
 	// A worker's timers cannot be told from the rest of its work, but what it sent before the step is no news.
 	isRoutine := s.Source.Place == browser.InWorker && !m.run.carriesInput(s) && !m.run.carriesRow(s) &&
 		slices.ContainsFunc(m.step.Calls, func(other traffic.Call) bool { return other.Started.Before(m.step.began) && other.SameRoute(s.Call) })
-	unseenByVersion1 := m.claims.Upgraded && (s.Type == beacon || s.Source.Place == browser.InWorker || s.Kind == traffic.Unclear || s.Started.Before(m.step.began))
+	unseenByVersion1 := m.claims.Upgraded && (s.Type == beacon || s.Source.Place == browser.InWorker || s.Kind == traffic.Unclear ||
+		s.Method == http.MethodGet || s.Started.Before(m.step.began))
 	if s.IsStorage() {
 		return s.Method == traffic.MethodRemove && m.removesRecord(s)
 	}

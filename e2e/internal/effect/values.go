@@ -5,6 +5,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,8 @@ import (
 const (
 	// mayBeEmpty ends the name of a field that was empty, or holds other rows' data.
 	mayBeEmpty = "?"
+	// inHeader ends the name of one that is a header.
+	inHeader = " (header)"
 	// maxQuoted is how many characters of a value a report shows.
 	maxQuoted = 80
 )
@@ -28,7 +31,7 @@ type inspector struct {
 
 // aboutOneField reports whether a claim is met by a single field, and not by a whole list or document.
 func (v Value) aboutOneField() bool {
-	return !slices.Contains([]Kind{AsLoaded, AsShown, Without, Length, Position}, v.Is)
+	return !slices.Contains([]Kind{AsLoaded, AsShown, Unticked, Returned, Without, Length, Position}, v.Is)
 }
 
 // essential reports whether a write that has no such field at all has lost the step's own data, and not just changed its shape.
@@ -49,6 +52,8 @@ func (ins *inspector) holds(v Value, s *sent, f field) bool {
 		return slices.ContainsFunc(ins.step.inputs, func(in Input) bool {
 			return !in.old && !in.label && len(in.Names) > 0 && in.Text != "" && (in.mixed || !slices.ContainsFunc(ins.step.inputs, Input.isMixed)) && hasAllWords(f.value, in.Text)
 		})
+	case Default:
+		return ins.step.isDefault(v, s, f)
 	case RowID, RowData:
 		return literal || known(lookUp(ins.index.factsOf(v.Row, s.Started), v))
 	case PageID:
@@ -154,6 +159,10 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 		if why := ins.step.notAsShown(v, s); why != "" {
 			return v.name() + " is not as the form showed it: " + why
 		}
+	case v.Is == Returned:
+		return ins.step.notReturned(v, s)
+	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), func(f field) bool { return f.value != "" && !isNo.MatchString(f.value) }):
+		return v.name() + " is ticked, and was not when it was recorded"
 	case v.Is == Without && position() >= 0:
 		return fmt.Sprintf("%s still has %q", v.name(), v.Row)
 	case v.Is == Length && isThere && strconv.Itoa(len(items)) != v.Value:
@@ -192,8 +201,23 @@ func fieldNames(s *sent, values []Value) (names []string) {
 			names = append(names, name)
 		}
 	}
+	names = append(names, headersOf(s)...)
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// bindingHeader is one that says whose write it is, or on what condition it is made.
+var bindingHeader = regexp.MustCompile(`^(authorization|if-match|(x-)?idempotency-key|x-(tenant|org|organi[sz]ation|workspace|account)(-id)?)$`)
+
+// headersOf names such headers as if they were fields. Their values are never kept.
+func headersOf(s *sent) (names []string) {
+	for name, values := range s.RequestHeaders {
+		last := values[0][strings.LastIndex(values[0], " ")+1:]
+		if name = strings.ToLower(name); bindingHeader.MatchString(name) && !empty(last) {
+			names = append(names, name+inHeader)
+		}
+	}
+	return names
 }
 
 // lostFields returns the recorded fields that a call lacks, or has emptied. What is sent back is held to what was loaded instead.
@@ -203,6 +227,9 @@ func (ins *inspector) lostFields(w Write, s *sent, echoes []echo, otherData func
 		for _, name := range []string{f.name, f.exact} {
 			filled[name] = filled[name] || !empty(f.value)
 		}
+	}
+	for _, name := range headersOf(s) {
+		filled[name] = true
 	}
 	for _, part := range s.containers {
 		filled[part.name] = filled[part.name] || len(part.node.Children) > 0
@@ -214,7 +241,8 @@ func (ins *inspector) lostFields(w Write, s *sent, echoes []echo, otherData func
 			continue
 		}
 		inEmptyList := slices.ContainsFunc(s.containers, func(part field) bool { return mayBe && len(part.node.Children) == 0 && within(name, part.name) })
-		if !inEmptyList && !slices.ContainsFunc(echoes, func(e echo) bool { return within(name, e.part.name) && e.wasLoadedOnly(name, w) }) {
+		wasLoaded := slices.ContainsFunc(echoes, func(e echo) bool { return within(name, e.part.name) && e.wasLoadedOnly(name, w) })
+		if strings.HasSuffix(name, inHeader) || !inEmptyList && !wasLoaded {
 			lost = append(lost, name)
 		}
 	}

@@ -52,11 +52,8 @@ func ListWithholdable(calls []traffic.Call, rules spec.Writes, m Memory) (writes
 	return writes
 }
 
-// isCarriedBy reports whether a call has something that was typed or pressed, or has made Next.js load its data anew.
+// isCarriedBy reports whether a call has something that was typed or pressed.
 func (m Memory) isCarriedBy(c traffic.Call) bool {
-	if revalidated := c.ResponseHeaders.Get("X-Action-Revalidated"); revalidated != "" && revalidated != "[[],0,0]" {
-		return true
-	}
 	return slices.ContainsFunc(takeApart(c).fields, func(f field) bool {
 		typed := slices.ContainsFunc(m.Inputs, func(in Input) bool {
 			_, holds := in.in(f)

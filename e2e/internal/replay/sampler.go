@@ -218,6 +218,9 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 	}
 	events := p.Log.All(ctx)
 	sample.Calls, sample.Frames = p.Log.Read(events), traffic.Frames(events)
+	if len(events.Downloads) > 0 {
+		sample.Downloads = p.Log.Recent(ctx).Downloads
+	}
 	if events.Missed == (browser.Missed{}) {
 		return sample, nil
 	}

@@ -19,6 +19,8 @@ export interface Field {
 
 export const FIELDS =
   "input:not([type=submit], [type=button], [type=reset], [type=image]), select, textarea, [contenteditable]:not([contenteditable=false])";
+/** What is on or off as a checkbox is, but is drawn by the page. */
+export const SWITCHES = "[aria-checked]:not(input), [aria-pressed]";
 const INVALID_CLASS = /(^|\s)(is-invalid|invalid|has-error|error|field_with_errors|[\w-]+[-_]error)(\s|$)/;
 
 interface State {
@@ -36,7 +38,17 @@ function stateOf(field: Element): State {
   return state;
 }
 
+export const refOf = (control: Element): number =>
+  control.matches(`${FIELDS}, ${SWITCHES}`) ? stateOf(control).ref : 0;
+
+function typeOf(field: Element): string {
+  if (field instanceof HTMLInputElement) return field.type;
+  if (field.matches("select, textarea")) return field.localName;
+  return field.matches(SWITCHES) ? "switch" : "editor";
+}
+
 function contentOf(field: Element): string {
+  if (typeOf(field) === "switch") return "";
   if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => label).join("\n");
   if (field instanceof HTMLTextAreaElement) return field.value;
   // biome-ignore lint/performance/useDomNodeTextContent: textContent runs an editor's paragraphs together
@@ -70,10 +82,10 @@ export function readField(field: Element, path: string, row: number): Field {
     ...stateOf(field),
     name: field.getAttribute("name") ?? "",
     label: tidy(field.ariaLabel || words.join("") || field.getAttribute("placeholder") || field.id),
-    type: input?.type ?? (field.matches("select, textarea") ? field.localName : "editor"),
+    type: typeOf(field),
     value: contentOf(field),
     sends: field.matches("select, [type=checkbox], [type=radio]") ? (field as HTMLInputElement).value : "",
-    checked: input?.checked ?? false,
+    checked: input?.checked ?? (field.ariaChecked ?? field.ariaPressed) === "true",
     invalid: isInvalid(field),
     path,
     row,

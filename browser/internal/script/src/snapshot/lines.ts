@@ -1,7 +1,7 @@
 // The page's text, a line for each block, with where each line stands.
 
-import { childrenOf, classOf, hasLetters, kindOf, tidy } from "./dom.ts";
-import { FIELDS, type Field, readField } from "./fields.ts";
+import { childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
+import { FIELDS, type Field, readField, SWITCHES } from "./fields.ts";
 import { isRow } from "./rows.ts";
 
 /** Where a line stands. Inner elements start from a copy of their parent's. */
@@ -14,6 +14,9 @@ interface Setting {
   toast?: boolean;
   alert?: boolean;
   styledAsError?: boolean;
+  control?: boolean;
+  struck?: boolean;
+  dialog?: boolean;
 }
 
 interface Line extends Setting {
@@ -64,7 +67,9 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
   setting.alert ||= element.matches("[role=alert], [role=alertdialog], [aria-live=assertive]");
   setting.live ||= setting.alert || announces || element.matches("[role=status], output");
   setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
-  if (element.matches(CONTROLS)) return { ...setting, styledAsError: false };
+  setting.struck ||= style.textDecorationLine.includes("line-through");
+  setting.dialog ||= element.matches(DIALOGS);
+  if (element.matches(CONTROLS)) return { ...setting, styledAsError: false, control: true };
   // A utility class such as text-danger also colours prices and icons, so it counts only in a notice.
   const notice = setting.live || setting.toast;
   const marks = `${notice ? names : names.replace(/\S*(danger|destructive|negative|critical|fail)\S*/g, "")} `;
@@ -129,6 +134,7 @@ class Reader {
       );
       return false;
     }
+    if (element.matches(SWITCHES)) this.content.fields.push(readField(element, setting.path, setting.row));
     const row = isRow(element);
     if (row) setting.row = this.content.rows.push({ parent: outer.row, rank }) - 1;
     const changesKind = (["live", "toast", "styledAsError"] as const).some((mark) => !setting[mark] !== !outer[mark]);
@@ -151,6 +157,7 @@ class Reader {
     for (const child of childrenOf(element)) {
       if (child instanceof Text && visible) {
         if (child.data.trim()) this.start ??= { element, setting: { ...setting } };
+        if (child.data.trim() && this.start) this.start.setting.struck ||= setting.struck;
         this.text += child.data;
       } else if (child instanceof Element) {
         if (this.visit(child, setting, rank)) rank++;

@@ -1,6 +1,7 @@
 // Rows, cards and other items of a list, and the ids that their markup holds.
 
-import { ancestry, childrenOf, classOf, hasLetters, kindOf, tidy } from "./dom.ts";
+import { ancestry, childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
+import { refOf } from "./fields.ts";
 
 export interface Attribute {
   name: string;
@@ -16,6 +17,8 @@ export interface Pressed {
   texts: string[];
   attributes: Attribute[];
   rank: number;
+  field?: number;
+  dialog?: boolean;
 }
 
 const LISTED = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem], [draggable=true]";
@@ -169,6 +172,8 @@ function describeControl(path: Element[], target: Element): Pressed {
     texts: texts.map((text) => tidy(text ?? "").slice(0, MAX_VALUE)).filter(Boolean),
     attributes: attributesOf([control]),
     rank: 0,
+    field: refOf(control),
+    dialog: path.some((at) => at.matches(DIALOGS)),
   };
 }
 

@@ -1,0 +1,114 @@
+package effect
+
+// What a step that has gone wrong leaves behind: a dialog that is open, a button that is busy, a field that has sprung back.
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/pillion-dev/pillion/browser"
+)
+
+// busyText is what a page says while it works, as "Saving…".
+var busyText = regexp.MustCompile(`(?i)^\W*(\pL+ing|please wait)\b[\pL ]{0,20}(…|\.\.\.)$`)
+
+// openDialog returns the first line of the dialog that the last action pressed in, if that is still open.
+func (st *step) openDialog() (first string, wasInDialog bool) {
+	last := st.Moments[len(st.Moments)-1].Page
+	inDialog := func(page browser.Snapshot, text string) bool {
+		return slices.ContainsFunc(page.Lines, func(line browser.TextLine) bool { return line.Dialog && line.Text == text })
+	}
+	if len(last.Pressed) == 0 || !last.Pressed[len(last.Pressed)-1].Dialog {
+		return "", false
+	}
+	// It is the same dialog if it has most of the lines that it had.
+	kept, gone := []string{}, 0
+	for _, line := range last.Lines {
+		switch {
+		case !line.Dialog:
+		case inDialog(st.End, line.Text):
+			kept = append(kept, line.Text)
+		default:
+			gone++
+		}
+	}
+	if len(kept) > gone {
+		return kept[0], true
+	}
+	return "", true
+}
+
+// busy returns a line that says that the page is at work, and was not there as the step began.
+func (st *step) busy() string {
+	for _, line := range st.End.Lines {
+		isTyped := slices.ContainsFunc(st.inputs, func(in Input) bool { return in.Text == line.Text })
+		if busyText.MatchString(line.Text) && !isTyped && samePage(st.Moments[0].Page, st.End) && countLines(st.Moments[0].Page, line.Text) == 0 {
+			return line.Text
+		}
+	}
+	return ""
+}
+
+// isBlankForm reports whether the step typed into fields that were empty, on a page on which no other text was filled in.
+func (st *step) isBlankForm() bool {
+	typed, filled := false, false
+	st.eachEdit(func(first, now browser.FieldState) {
+		typed = typed || !isChoice(now) && first.Value == ""
+		for _, page := range st.readablePages() {
+			filled = filled || slices.ContainsFunc(page.Fields, func(f browser.FieldState) bool {
+				return f.Edits == 0 && f.Value != "" && slices.Contains([]string{"text", "textarea", "editor", "email", "tel", "url"}, f.Type)
+			})
+		}
+	})
+	return typed && !filled
+}
+
+func isToggle(f browser.FieldState) bool {
+	return f.Type == "checkbox" || f.Type == "radio" || f.Type == "switch"
+}
+
+func isChoice(f browser.FieldState) bool { return isToggle(f) || f.Type == "select" }
+
+// undoneField returns a field that the step changed and that is as it was before, and whether any that it changed is still there.
+func (st *step) undoneField() (name string, anyLeft bool) {
+	key := func(page browser.Snapshot, f browser.FieldState) string {
+		title := ""
+		if f.Row != browser.NoRow {
+			title = rowViews(page)[f.Row].title().Text
+		}
+		return fmt.Sprint(f.Type, f.Name, f.Label, title)
+	}
+	judge := func(page browser.Snapshot, first browser.FieldState) {
+		wanted := key(page, first)
+		twins := slices.DeleteFunc(slices.Clone(st.End.Fields), func(f browser.FieldState) bool {
+			return f.Name != first.Name || f.Label != first.Label || key(st.End, f) != wanted
+		})
+		if len(twins) != 1 {
+			return
+		}
+		anyLeft = true
+		if twins[0].Value == first.Value && twins[0].Checked == first.Checked {
+			name = cmp.Or(first.Label, first.Name, first.Type)
+		}
+	}
+	seen := map[fieldKey]bool{}
+	for _, page := range st.readablePages() {
+		for _, f := range page.Fields {
+			pressed := isToggle(f) && (f.Type != "radio" || !f.Checked) && slices.ContainsFunc(page.Pressed, func(p browser.Pressed) bool { return p.Field == f.Ref })
+			if id := (fieldKey{page.Document, f.Ref}); !seen[id] && pressed {
+				seen[id] = true
+				judge(page, f)
+			}
+		}
+	}
+	st.eachEdit(func(first, now browser.FieldState) {
+		pages := st.readablePages()
+		i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return slices.Contains(page.Fields, first) })
+		if i >= 0 && !isToggle(now) && first.Value != "" && now.Entered != first.Value {
+			judge(pages[i], first)
+		}
+	})
+	return name, anyLeft
+}

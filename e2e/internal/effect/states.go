@@ -1,0 +1,218 @@
+package effect
+
+// What a step does to the state of things: a row's words, and a line that is replaced.
+// Each is held only as far as the wording is still what it was.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+const (
+	// maxStateWords is how many words a state may have. Where more change, a row has been opened or drawn anew.
+	maxStateWords = 6
+	// maxReplaced bounds the lines that one step is claimed to replace.
+	maxReplaced = 3
+	// struckOut stands among a row's words for a line through them.
+	struckOut = "(struck)"
+)
+
+var (
+	// stateWord is a word without digits, or a sign such as a tick or a star.
+	stateWord = regexp.MustCompile(`[\pL\pM\pN]+|\p{So}`)
+	// relativeTime is a time that has no digits.
+	relativeTime = regexp.MustCompile(`\b(just now|now|today|yesterday|tomorrow|an? \w+ ago|(a few )?(seconds|moments) ago)\b`)
+)
+
+// A rowChange is a row that was pressed, as it was then and as it is at the end.
+type rowChange struct {
+	name          string
+	base          browser.Snapshot
+	before, after rowView
+	stays         bool
+}
+
+// A stateDiff finds the changes of state that a step made, and holds them to claims.
+type stateDiff struct{ step *step }
+
+// pressedRows returns the innermost row of each press, once for each name.
+func (d stateDiff) pressedRows() (changes []rowChange) {
+	moment := -1
+	for _, own := range d.step.rows {
+		if own.old || own.control != "" || own.moment == moment || own.name == "" {
+			continue
+		}
+		moment = own.moment
+		c := rowChange{name: own.name, base: d.step.Moments[moment].Page}
+		before, found := findView(c.base, own, rowView{})
+		if found && samePage(c.base, d.step.End) && !slices.ContainsFunc(changes, func(other rowChange) bool { return other.name == own.name }) {
+			c.before = before
+			c.after, c.stays = findView(d.step.End, own, before)
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// wordsOf lists the words of the lines that are no controls, or of those that are. Times, inputs and secrets are left out.
+func (d stateDiff) wordsOf(lines []browser.TextLine, controls bool) (all []string) {
+	for _, line := range lines {
+		if line.Struck && !controls {
+			all = append(all, struckOut)
+		}
+		if line.Control != controls || line.Toast || d.step.Redact(line.Text) != line.Text {
+			continue
+		}
+		text := relativeTime.ReplaceAllString(words.Fold(d.step.withoutChanging(line.Text)), "")
+		for _, word := range stateWord.FindAllString(text, -1) {
+			isInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.label && words.HasPhrase(in.Text, word) })
+			if !hasDigit(word) && !isInput {
+				all = append(all, word)
+			}
+		}
+	}
+	return all
+}
+
+func (d stateDiff) allWords(lines []browser.TextLine) []string {
+	return slices.Concat(d.wordsOf(lines, false), d.wordsOf(lines, true))
+}
+
+// missingFrom returns the words of one list that another lacks, once each. A plural is the same word.
+func missingFrom(others, list []string) (missing []string) {
+	for _, word := range list {
+		same := func(other string) bool { return strings.TrimSuffix(other, "s") == strings.TrimSuffix(word, "s") }
+		if !slices.ContainsFunc(others, same) && !slices.ContainsFunc(missing, same) {
+			missing = append(missing, word)
+		}
+	}
+	return missing
+}
+
+func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
+	for _, row := range d.pressedRows() {
+		if !row.stays || !d.isData(row.name, c) {
+			continue
+		}
+		// A row's buttons say its state only where nothing else does. One that only appears may be there for the pointer.
+		for _, controls := range []bool{false, true} {
+			before, after := d.wordsOf(row.before.lines, controls), d.wordsOf(row.after.lines, controls)
+			lost, gained := missingFrom(after, before), missingFrom(before, after)
+			if len(lost) > 0 || len(gained) > 0 && !controls {
+				if max(len(lost), len(gained)) <= maxStateWords {
+					claims = append(claims, PageClaim{Row: row.name, Loses: strings.Join(lost, " "), Gains: strings.Join(gained, " "), unsure: !writes})
+				}
+				break
+			}
+		}
+	}
+	if writes {
+		claims = append(claims, d.recordReplaced()...)
+	}
+	return append(claims, d.recordOrder()...)
+}
+
+// isData reports whether a row is a record of the app's, and not a group of fields that looks like one.
+func (d stateDiff) isData(name string, c Claims) bool {
+	return words.HasPhrase(d.step.Goal, name) || slices.ContainsFunc(c.Writes, func(w Write) bool {
+		return slices.ContainsFunc(w.Values, func(v Value) bool { return v.Row == name || v.On == name || v.Value == name })
+	})
+}
+
+func (d stateDiff) checkRow(p PageClaim) string {
+	pressed := d.pressedRows()
+	i := slices.IndexFunc(pressed, func(row rowChange) bool { return words.Squash(row.name) == words.Squash(p.Row) })
+	if i < 0 {
+		return ""
+	}
+	row, name := pressed[i], d.step.quote(p.Row)
+	if !row.stays {
+		return "the row of " + name + " has gone"
+	}
+	before, after := d.allWords(row.before.lines), d.allWords(row.after.lines)
+	loses, gains := strings.Fields(p.Loses), strings.Fields(p.Gains)
+	has := func(all, wanted []string) bool { return len(wanted) > 0 && len(missingFrom(all, wanted)) == 0 }
+	lacksGains := len(gains) > 0 && len(missingFrom(after, gains)) == len(gains)
+	alike := func(page browser.Snapshot, own rowView) (count int) {
+		for _, other := range own.beside(page) {
+			if has(d.allWords(other.lines), gains) {
+				count++
+			}
+		}
+		return count
+	}
+	others := alike(row.base, row.before)
+	switch {
+	case has(before, loses) && has(after, loses) && !has(missingFrom(before, after), gains):
+		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
+	case lacksGains && others > 0 && len(loses) > 0, lacksGains && others > 0 && p.Gains == struckOut:
+		return fmt.Sprintf("the row of %s does not say %q, as others do", name, p.Gains)
+	case lacksGains && lookOf(row.base, row.before) == lookOf(d.step.End, row.after):
+		return "the row of " + name + " has not changed"
+	case tagsOf(row.before.title()) == tagsOf(row.after.title()) && alike(d.step.End, row.after) >= others+len(pressed):
+		return fmt.Sprintf("other rows than that of %s have come to say %q", name, p.Gains)
+	}
+	return ""
+}
+
+// lostRow returns a row that has gone from beside one that was pressed, or "".
+func (d stateDiff) lostRow() string {
+	pressed, left := d.pressedRows(), map[string]bool{}
+	for _, line := range d.step.End.Lines {
+		left[labelOf(steady(line.Text))] = true
+	}
+	for _, row := range pressed {
+		for _, other := range row.before.beside(row.base) {
+			title := other.title().Text
+			isPressed := slices.ContainsFunc(pressed, func(own rowChange) bool { return own.before.title().Text == title })
+			if title != "" && !isPressed && !left[labelOf(steady(title))] {
+				return title
+			}
+		}
+	}
+	return ""
+}
+
+// recordReplaced claims that a line outside of rows gives way to another, as "Draft" does to "Published".
+// A page may pick such a line at random, so it takes a second sample.
+func (d stateDiff) recordReplaced() (claims []PageClaim) {
+	first, end := d.step.readablePages()[0], d.step.End
+	isState := func(line browser.TextLine) bool {
+		text := line.Text
+		isSteady := !hasDigit(text) && d.step.withoutChanging(text) == text && d.step.Redact(text) == text && !relativeTime.MatchString(words.Fold(text))
+		return line.Row == browser.NoRow && !line.Toast && !line.Dialog && isSteady && len(strings.Fields(text)) <= maxStateWords
+	}
+	for _, controls := range []bool{false, true} {
+		for _, line := range first.Lines {
+			if !isState(line) || line.Control != controls || countLines(end, line.Text) > 0 {
+				continue
+			}
+			if slices.ContainsFunc(end.Lines, func(now browser.TextLine) bool {
+				return now.Row == browser.NoRow && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
+			}) {
+				claims = append(claims, PageClaim{Replaces: line.Text, unsure: true})
+			}
+		}
+		if len(claims) > 0 {
+			break
+		}
+	}
+	if !samePage(first, end) || len(claims) > maxReplaced {
+		return nil
+	}
+	return claims
+}
+
+func (d stateDiff) checkReplaced(p PageClaim) string {
+	if pages := d.step.readablePages(); len(pages) > 0 {
+		if before := countLines(pages[0], p.Replaces); before > 0 && countLines(d.step.End, p.Replaces) >= before {
+			return "it still says " + d.step.quote(p.Replaces)
+		}
+	}
+	return ""
+}

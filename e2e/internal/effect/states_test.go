@@ -1,0 +1,100 @@
+package effect_test
+
+import (
+	"testing"
+
+	v "github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+func TestARowsState(t *testing.T) {
+	const after = "page /: - Kim, Pending, >Approve; - Ada, Approved, just now; - Sam, Approved"
+	try(t, `
+		page /: - Kim, Pending, >Approve; - Ada, Pending, >Approve; - Sam, Approved
+		press Ada, Pending|data-id=7
+		POST /approve/7 200
+		`+after, map[string]change{
+		"other words":        then(passes, "Pending", "Waiting", "Approved", "Signed off"),
+		"its button stays":   then(passes, "just now", ">Approve"),
+		"a new row":          then(passes, after, after+"; - Bo, Pending"),
+		"no change":          then(v.PageDiffers, "Ada, Approved", "Ada, Pending"),
+		"another state":      then(v.PageDiffers, "Ada, Approved", "Ada, Rejected"),
+		"every row":          then(v.PageDiffers, "Kim, Pending, >Approve; - Ada, Approved", "Kim, Approved; - Ada, Approved"),
+		"it goes":            then(v.PageDiffers, "- Ada, Approved, just now; ", ""),
+		"another goes":       then(v.PageDiffers, "now; - Sam, Approved", "now"),
+		"reworded and stuck": then(v.PageDiffers, "Ada, Approved, just now", "Ada, Waiting, >Approve", "Pending", "Waiting"),
+	})
+	try(t, "page /: - _Milk; - Tax\npress Tax|data-id=7\nPUT /done/7 200\npage /: - _Milk; - _Tax", map[string]change{
+		"not struck out": then(v.PageDiffers, "_Tax", "Tax"),
+		"another style":  then(passes, "_Milk", "Milk, Done", "_Tax", "Tax, Done"),
+	})
+	try(t, "page /: - Ada, >Follow\npress Ada|data-id=7\nPUT /follow/7 200\npage /: - Ada, >Following", map[string]change{
+		"the same button": then(v.PageDiffers, "Following", "Follow"),
+		"other words":     then(passes, "Following", "Unfollow"),
+	})
+}
+
+func TestALineThatGivesWay(t *testing.T) {
+	tryWith(t, 2, "page /: Status: Draft\nclick\nPOST /publish 200\npage /: Status: Published", map[string]change{
+		"it stays":    then(v.PageDiffers, "Published", "Draft"),
+		"other words": then(passes, "Draft", "Private", "Published", "Live"),
+	})
+}
+
+func TestANameLeavesEveryPlace(t *testing.T) {
+	try(t, "page /: Selected: Tax; - Milk; - Tax\npress Tax|data-id=7\nDELETE /7 204\npage /: None; - Milk", map[string]change{
+		"one is stale":    then(v.PageDiffers, "None", "Selected: Tax"),
+		"it is mentioned": then(passes, "None", "Deleted Tax"),
+	})
+}
+
+func TestAListThatIsSortedOrFiltered(t *testing.T) {
+	try(t, "page /: - Milk; - Tax; - Eggs; - Jam\nclick\npage /: - Eggs; - Milk", map[string]change{
+		"other rows":    then(passes, "Eggs", "Zips"),
+		"a new row":     then(passes, "Eggs; - Milk", "Eggs; - Figs; - Milk"),
+		"another order": then(v.PageDiffers, "Eggs; - Milk", "Milk; - Eggs"),
+		"one too many":  then(v.PageDiffers, "Eggs; - Milk", "Eggs; - Milk; - Tax"),
+		"none":          then(v.PageDiffers, "- Eggs; - Milk", "Nothing found"),
+	})
+}
+
+func TestWhatAStepLeavesBehind(t *testing.T) {
+	try(t, "page /: @Really?; @Yes; @No\nconfirm\nDELETE /all 204\npage /: Done", map[string]change{
+		"an open dialog": then(v.PageDiffers, "Done", "@Really?; @Yes; @No"),
+		"another dialog": then(passes, "Done", "@Rate us; @No"),
+		"a busy button":  then(v.PageDiffers, "Done", "Deleting…"),
+	})
+	try(t, "page /: [news=off]\nflip news\nPUT /settings 200\npage /: [news=on]", map[string]change{
+		"a box that springs back": then(v.PageDiffers, "=on", "=off"),
+		"the form closes":         then(passes, "[news=on]", "Saved"),
+	})
+}
+
+func TestADateInAnyFormat(t *testing.T) {
+	const shown = "8 March 2027, 2:30 PM"
+	try(t, "type day=2027-03-08\ntype at=14:30\nclick\nPOST /book 201\npage /: - "+shown, map[string]change{
+		"American":      then(passes, shown, "Mar 8th, 2:30pm"),
+		"German":        then(passes, shown, "08.03.2027, 14:30"),
+		"a range":       then(passes, shown, "8–12 Mar, 2:30–3:00 pm"),
+		"a day early":   then(v.PageDiffers, "8 March", "7 March"),
+		"ten days late": then(v.PageDiffers, "8 March", "18 March"),
+		"a month late":  then(v.PageDiffers, "March", "April"),
+		"an hour late":  then(v.PageDiffers, "2:30 PM", "3:30 PM"),
+		"in the night":  then(v.PageDiffers, "PM", "AM"),
+	})
+}
+
+func TestAnAmountThatAppears(t *testing.T) {
+	tryWith(t, 2, "page /: Each $12.50\ntype n=3\nclick\nPOST /orders 201|n=3\npage /thanks: Paid $40.00", map[string]change{
+		"another sum":  then(v.PageDiffers, "40.00", "12.50"),
+		"other prices": then(passes, "12.50", "10.00", "40.00", "32.50"),
+		"other words":  then(passes, "Paid", "Total"),
+	})
+}
+
+func TestADownload(t *testing.T) {
+	try(t, "click\ndownload orders-1.csv", map[string]change{
+		"another name": then(passes, "orders-1", "export"),
+		"another kind": then(v.PageDiffers, "csv", "html"),
+		"none":         then(v.PageDiffers, "download orders-1.csv", ""),
+	})
+}

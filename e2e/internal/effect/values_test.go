@@ -1,0 +1,85 @@
+package effect_test
+
+import (
+	"testing"
+
+	v "github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+func TestWhatAFormCameWith(t *testing.T) {
+	try(t, `
+		page /: [kind=Annual leave|annual]; [team=Sales|41]; [public=off]
+		type why=Rest
+		click
+		POST /leave 303|kind=annual&team=41&why=Rest`, map[string]change{
+		"other words":     then(passes, "Annual leave", "Holiday"),
+		"other ids":       then(passes, "41", "73"),
+		"another default": then(v.LostValue, "Annual leave|annual", "Sick leave|sick", "kind=annual", "kind=sick"),
+		"another team":    then(v.LostValue, "Sales", "Legal", "41", "73"),
+		"a ticked box":    then(v.LostValue, "public=off", "public=on", "&why", "&public=on&why"),
+	})
+	try(t, "page /: [name=Ada]; [role=Admin|admin]; [bio=]\ntype bio=Poet\nclick\nPOST /me 303|name=Ada&role=admin&bio=Poet", map[string]change{
+		"another record":   then(passes, "Ada", "Kim", "Admin", "Guest", "admin", "guest"),
+		"a forgotten role": then(v.LostValue, "Admin", "Guest", "admin", "guest"),
+	})
+}
+
+func TestWhatTheAnswerGivesBack(t *testing.T) {
+	const answer = `{"post": {"id": 4, "title": "Oat milk", "status": "published"}}`
+	try(t, "type title=Oat milk\nclick\n"+`POST /posts 201|{"title": "Oat milk", "status": "published"}|`+answer, map[string]change{
+		"no answer's body": then(passes, answer, ""),
+		"a tidied value":   then(passes, `4, "title": "Oat milk"`, `4, "title": "Oat Milk"`),
+		"a cut value":      then(v.LostValue, `4, "title": "Oat milk"`, `4, "title": "Oat"`),
+		"still a draft":    then(v.LostValue, `"published"}}`, `"draft"}}`),
+	})
+}
+
+func TestAReadMustAskTheRightThing(t *testing.T) {
+	const search = "GET /find?q=mug&sort=price&limit=20 200"
+	try(t, "type q=mug\nclick\n"+search, map[string]change{
+		"no request":    then(passes, search, ""),
+		"longer pages":  then(passes, "limit=20", "limit=50"),
+		"another name":  then(passes, "?q=", "?query="),
+		"loaded ahead":  then(passes, "click\n"+search, search+"\nclick\nGET /find?q=cup 200"),
+		"a stale query": then(v.LostValue, "q=mug&", "q=mu&"),
+		"another order": then(v.LostValue, "price", "name"),
+		"a failure":     then(v.Refused, " 200", " 500"),
+	})
+}
+
+func TestWritesInDisguise(t *testing.T) {
+	try(t, "press Tax|data-id=17\nGET /todos/17/delete 302", map[string]change{
+		"another row": then(v.LostValue, "/17/", "/16/"),
+		"none":        then(v.Missing, "GET /todos/17/delete 302", ""),
+	})
+	const start = `SEND {"type": "start"}`
+	try(t, "click\n"+start, map[string]change{
+		"more chatter":    then(passes, start, start+"\n"+`SEND {"type": "clearTyping"}`),
+		"another command": then(v.Missing, "start", "stop"),
+		"a removal too":   then(v.New, start, start+"\n"+`SEND {"type": "deleteAll"}`),
+	})
+	try(t, "type to=Ada\ntype from=Kim\nclick\n"+`POST /soap 200|<a n="1"><to>Ada</to><from>Kim</from></a>||Content-Type: text/xml`, map[string]change{
+		"swapped": then(v.LostValue, "Ada</to><from>Kim", "Kim</to><from>Ada"),
+	})
+}
+
+func TestAHeaderThatBindsAWrite(t *testing.T) {
+	try(t, "click\nPUT /doc 200|||If-Match: v7|Authorization: Bearer a1|X-Trace: 9", map[string]change{
+		"other values": then(passes, "v7", "v8", "a1", "b2", "|X-Trace: 9", ""),
+		"no condition": then(v.LostField, "|If-Match: v7", ""),
+		"no token":     then(v.LostField, "a1", "undefined"),
+	})
+}
+
+func TestAListGoesBackInItsOrder(t *testing.T) {
+	const rest = `{"id": 1, "name": "One"}, {"id": 2, "name": "Two"}, {"id": 3, "name": "Three"}`
+	try(t, "GET /doc 200||["+rest+"]\ntype name=Four\nclick\nPUT /doc 200|[ "+rest+`, {"id": 4, "name": "Four"}]`, map[string]change{
+		"reversed": then(v.LostValue, "[ "+rest, `[{"id": 3, "name": "Three"}, {"id": 2, "name": "Two"}, {"id": 1, "name": "One"}`),
+	})
+}
+
+func TestAPageIsNoAnswerToJSON(t *testing.T) {
+	try(t, "click\n"+`POST /save 200|{}|{"id": 1}|Content-Type: application/json`, map[string]change{
+		"the app's own page": then(v.AnsweredOtherwise, `{"id": 1}`, "<!DOCTYPE html><div id=root>"),
+	})
+}
