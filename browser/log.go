@@ -72,8 +72,9 @@ const (
 
 // The areas of a [StorageWrite].
 const (
-	LocalStorage = pagelog.LocalStorage
-	IndexedDB    = pagelog.IndexedDB
+	LocalStorage   = pagelog.LocalStorage
+	SessionStorage = pagelog.SessionStorage
+	IndexedDB      = pagelog.IndexedDB
 )
 
 // Cursor returns the place in the page log after all that has happened so far.

@@ -72,6 +72,8 @@ type Call struct {
 	// Operation is its name within its envelope, if it has one that lasts from build to build.
 	Protocol  Protocol
 	Operation string
+	// Mutates names the fields that a GraphQL mutation calls, if its text was sent.
+	Mutates string
 	// Body is what it carried, as JSON: a form's fields, an operation's variables, or the query if there is no body.
 	Body gjson.Result
 	// Answer is its own part of the response, as JSON. For local storage it is what the key held before.

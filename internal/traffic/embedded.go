@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"encoding/json"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 var (
 	// flightChunk is how Next.js puts a piece of React's wire format into a page.
 	flightChunk = regexp.MustCompile(`^\s*self\.__next_f\.push\((\[1,.*\])\);?\s*$`)
+	// idAttribute holds the id of something that it names, as data-project-id does.
+	idAttribute = regexp.MustCompile(`^data-([\w-]+-id)$`)
 	// jsonStart is where an object, or a list of objects or lists, may begin in a script.
 	jsonStart = regexp.MustCompile(`(?:^|[=(:,])\s*(\{\s*"|\[\s*[\[{])`)
 	// flatLiteral is an object in a script's own syntax with none inside it, and literalMember one of its single values.
@@ -24,12 +27,15 @@ const maxFalseStarts = 100
 // embedded returns the data that a server has put into a page's scripts and attributes.
 func embedded(page string) (trees []*Node) {
 	var flight strings.Builder
+	ids := url.Values{}
 	tokens, inScript := html.NewTokenizer(strings.NewReader(page)), false
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		token := tokens.Token()
 		for _, attribute := range token.Attr {
 			if value := parseJSON(attribute.Val); isContainer(value) {
 				trees = append(trees, Tree(value))
+			} else if name := idAttribute.FindStringSubmatch(attribute.Key); name != nil {
+				ids.Add(name[1], attribute.Val)
 			}
 		}
 		if inScript && kind == html.TextToken {
@@ -40,6 +46,9 @@ func embedded(page string) (trees []*Node) {
 			}
 		}
 		inScript = kind == html.StartTagToken && token.Data == "script"
+	}
+	if len(ids) > 0 {
+		trees = append(trees, Tree(formJSON(ids)))
 	}
 	if flight.Len() > 0 {
 		trees = append(trees, Tree(toJSON(flightRows(flight.String()))))

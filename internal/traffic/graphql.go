@@ -2,7 +2,9 @@ package traffic
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -62,11 +64,11 @@ func (c *Call) readGraphQL(body gjson.Result) bool {
 		if wanted != "" && operation.Name != wanted && operation.Name != "" {
 			continue
 		}
-		first, arguments := rootFields(operation)
+		first, names, arguments := rootFields(operation)
 		c.Protocol, c.Operation, c.Body, c.inline = GraphQL, cmp.Or(operation.Name, first), variables, toJSON(arguments)
 		c.class(Read, "it is a GraphQL "+string(operation.Operation))
 		if operation.Operation == ast.Mutation {
-			c.Kind = Write
+			c.Kind, c.Mutates = Write, strings.Join(names, " ")
 		}
 		return true
 	}
@@ -86,8 +88,8 @@ func (c *Call) readPersisted(body gjson.Result, name string, variables gjson.Res
 	return true
 }
 
-// rootFields returns the name of an operation's first field, and the arguments that are written out in its fields.
-func rootFields(operation *ast.OperationDefinition) (first string, arguments map[string]any) {
+// rootFields returns what an operation's first field is called, the names of all, and the arguments that are written out in them.
+func rootFields(operation *ast.OperationDefinition) (first string, names []string, arguments map[string]any) {
 	arguments = map[string]any{}
 	for _, selection := range operation.SelectionSet {
 		field, isField := selection.(*ast.Field)
@@ -95,6 +97,9 @@ func rootFields(operation *ast.OperationDefinition) (first string, arguments map
 			continue
 		}
 		first = cmp.Or(first, field.Alias)
+		if field.Name != "__typename" {
+			names = append(names, field.Name)
+		}
 		for _, argument := range field.Arguments {
 			// A variable has no value here, and a number that is too large is left out.
 			if value, err := argument.Value.Value(nil); err == nil && value != nil {
@@ -102,5 +107,6 @@ func rootFields(operation *ast.OperationDefinition) (first string, arguments map
 			}
 		}
 	}
-	return first, arguments
+	slices.Sort(names)
+	return first, slices.Compact(names), arguments
 }

@@ -35,6 +35,19 @@ var (
 	telemetryMembers = []string{"distinct_id", "properties.distinct_id", "batch.0.properties.distinct_id", "writeKey", "resourceSpans", "resourceLogs", "resourceMetrics"}
 )
 
+var (
+	// watchingPath is the address of an app's own analytics, and eventMembers say what happened in a report to it.
+	watchingPath = regexp.MustCompile(`(?i)/_?(analytics|telemetry|metrics|track|tracking|collect|beacon|rum|(web-?)?vitals|(client-?)?logs?)(/v\d)?(/(events?|batch|collect|track))?$`)
+	eventMembers = []string{"event", "events", "eventName", "event_name", "eventType", "event_type", "metrics", "0.event"}
+)
+
+// reportsEvents reports whether a request tells what happened, to an address that only watches or by a beacon.
+func (c Call) reportsEvents() bool {
+	isEvent := slices.ContainsFunc(eventMembers, func(member string) bool { return c.Body.Get(member).Exists() })
+	isWatching, isBeacon := watchingPath.MatchString(c.Path), c.Type == "Ping"
+	return c.Method == http.MethodPost && c.Type != "Document" && (isWatching && (isEvent || isBeacon) || isEvent && isBeacon)
+}
+
 // isTelemetry reports whether a request is in the format of a service that only watches the app.
 func (c Call) isTelemetry() bool {
 	isSentry := strings.HasPrefix(c.RequestBody, "{") && gjson.Get(c.RequestBody, "dsn").Exists() && gjson.Get(c.RequestBody, "sent_at").Exists()

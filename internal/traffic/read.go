@@ -102,12 +102,14 @@ func (a App) Unopened(request browser.Request) Call {
 		c.class(Read, "it is a "+c.Method)
 	case c.Type == "CSPViolationReport":
 		c.class(Read, "it is the browser's own report")
-	case c.isTelemetry():
+	case c.isTelemetry() || c.reportsEvents():
 		c.class(Read, "it is a report to an analytics service")
 	case isPolledSocket(request):
 		c.class(Read, "it only carries a socket's messages")
 	case c.Method == http.MethodPost && c.Type != "Document" && asksOnly.MatchString(lastSegment):
 		c.class(Unclear, "it is a POST whose name is that of a read")
+	case c.Method == http.MethodPost && c.Type != "Document" && watchingPath.MatchString(c.Path):
+		c.class(Unclear, "it is a POST whose name is that of analytics")
 	default:
 		c.class(Write, "it is a "+c.Method)
 	}

@@ -107,8 +107,12 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 		"no answer":           {[]string{"POST /a 0"}, "POST /a: write, unknown"},
 		"a posted search":     {[]string{"POST /api/search 200"}, "POST /api/search: read or write, accepted"},
 		"proxied analytics":   {[]string{`POST /t 200|{"distinct_id": 1}`, "POST /events 200"}, "POST /t: read, accepted distinct_id=1\nPOST /events: write, accepted"},
-		"a preflight":         {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
-		"other origins":       {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
+		"the app's own analytics": {
+			[]string{`POST /api/analytics/events 204|{"event": "click"}`, "POST /metrics 201", "DELETE /metrics 204", `POST /events 201|{"event": "Fair"}`},
+			"POST /api/analytics/events: read, accepted event=click\nPOST /metrics: read or write, accepted\nDELETE /metrics: write, accepted\nPOST /events: write, accepted event=Fair",
+		},
+		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
+		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 
 		"GraphQL": {
 			[]string{`POST /q 200|{"query": "# c\nfragment F on U {id} mutation Add($n: ID) {add(n: $n, as: \"Ada\") {...F}}", "variables": {"n": 1}}`},

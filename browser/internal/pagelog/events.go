@@ -65,8 +65,9 @@ type StorageArea string
 
 // The areas whose writes are logged.
 const (
-	LocalStorage StorageArea = "localStorage"
-	IndexedDB    StorageArea = "IndexedDB"
+	LocalStorage   StorageArea = "localStorage"
+	SessionStorage StorageArea = "sessionStorage"
+	IndexedDB      StorageArea = "IndexedDB"
 )
 
 // A StorageWrite is a change to local storage, or one to IndexedDB whose transaction has completed.

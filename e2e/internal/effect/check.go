@@ -131,6 +131,8 @@ func (m *matcher) compare(i int, w Write, s *sent) match {
 		for _, j := range slices.Sorted(maps.Keys(found.wrong)) {
 			line.Lost = append(line.Lost, w.Values[j].name())
 		}
+	case w.Mutates != "" && s.Mutates != "" && w.Mutates != s.Mutates:
+		line.Verdict, line.Why = verdict.Moved, fmt.Sprintf("%s now calls %s, not %s", w.Route(), s.Mutates, w.Mutates)
 	case len(found.lost) > 0:
 		line.Verdict, line.Why, line.Lost = verdict.LostField, w.Route()+" "+found.spellLost(), found.lost
 	}
@@ -288,6 +290,7 @@ func (m *matcher) findMoved(i int, w Write) *match {
 			continue
 		}
 		moved := w
+		moved.Mutates = ""
 		if s.Outcome == traffic.Accepted { // a form that redirected may now be a fetch that does not
 			moved.Outcome = outcomeOf(s)
 		}

@@ -40,7 +40,9 @@ type Write struct {
 	Origin    string `json:"origin,omitempty"`
 	Path      string `json:"path"`
 	Operation string `json:"operation,omitempty"`
-	Outcome   string `json:"outcome"`
+	// Mutates names the fields that a GraphQL mutation calls.
+	Mutates string `json:"mutates,omitempty"`
+	Outcome string `json:"outcome"`
 	// Repeats marks an autosave, whose count depends on timing. Optional marks a write that timing may also leave out.
 	Repeats  bool `json:"repeats,omitempty"`
 	Optional bool `json:"optional,omitempty"`
@@ -109,10 +111,12 @@ const (
 	noOpenDialog   = "dialog left open"
 	noBusy         = "work left unfinished"
 	noUndoneField  = "field undone"
+	noLeftText     = "text left in its field"
+	noDoubledRow   = "row doubled"
 	noLostRow      = "other row lost"
 )
 
-var absences = []string{noError, noInvalidField, noOpenDialog, noBusy, noUndoneField, noLostRow}
+var absences = []string{noError, noInvalidField, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow}
 
 // A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {

@@ -1,10 +1,8 @@
 package effect
 
-// Two things that a write does not carry of the step's own: the choices that its form came with, and what its answer gives back.
+// The choices that a form came with, and that the step left alone.
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -51,63 +49,4 @@ func (st *step) isDefault(v Value, s *sent, f field) bool {
 	return v.Value != "" && v.heldBy(f.value) || v.Row != "" && slices.ContainsFunc(st.untouched(s), func(control browser.FieldState) bool {
 		return control.Name == f.key && words.Squash(control.Value) == words.Squash(v.Row)
 	})
-}
-
-// answerFields lists the single values of an answer that are in no list, by their paths.
-func answerFields(s *sent) map[string]string {
-	fields := map[string]string{}
-	if !s.Answer.Exists() {
-		return fields
-	}
-	var visit func(n *traffic.Node)
-	visit = func(n *traffic.Node) {
-		if n.IsLeaf() {
-			fields[pathOf(n)] = n.Value
-		} else if !holdsItems(n) {
-			for _, child := range n.Children {
-				visit(child)
-			}
-		}
-	}
-	visit(s.Loaded()[0])
-	return fields
-}
-
-// isReturned allows for a server that tidies a value, or adds a time to a date.
-func isReturned(sent, answered string) bool {
-	return slices.ContainsFunc([]Match{Exactly, Loosely, InCents, AsTime}, func(match Match) bool { return Value{Value: sent, Match: match}.heldBy(answered) }) ||
-		timeLike.MatchString(sent) && strings.HasPrefix(answered, strings.TrimSuffix(sent, "Z"))
-}
-
-// returnedOf claims the typed and constant fields that the answer repeats. That is the server's word for what it has stored.
-func returnedOf(s *sent, values []Value) (returned []Value) {
-	if !s.IsHTTP() || s.Outcome != traffic.Accepted {
-		return nil
-	}
-	answer := answerFields(s)
-	for _, v := range values {
-		own := s.named(v.Field)
-		if v.Is != Typed && v.Is != Constant && v.Is != Entered || len(own) != 1 || own[0].inPath() || v.unsure {
-			continue
-		}
-		for _, path := range slices.Sorted(maps.Keys(answer)) {
-			if sameName(path, v.Field) && isReturned(own[0].value, answer[path]) {
-				returned = append(returned, Value{Field: v.Field, Is: Returned, From: []string{path}})
-				break
-			}
-		}
-	}
-	return returned
-}
-
-// notReturned says what an answer holds in place of a value that was sent. One that no longer has the field says nothing.
-func (st *step) notReturned(v Value, s *sent) string {
-	own := s.named(v.Field)
-	if len(own) != 1 || len(v.From) == 0 {
-		return ""
-	}
-	if answered, has := answerFields(s)[v.From[0]]; has && !isReturned(own[0].value, answered) {
-		return fmt.Sprintf("%s is %s, and the answer has %s", v.name(), st.quote(own[0].value), st.quote(answered))
-	}
-	return ""
 }

@@ -4,6 +4,7 @@ package effect
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -11,12 +12,22 @@ import (
 // holds reports whether a fact is a value. An attribute may have more around it, as "item_7" and "/items/7" have.
 func (f fact) holds(value string) bool {
 	switch {
+	case f.endsWrapped(value):
+		return true
 	case strings.HasPrefix(f.source, "@") || namesID(f.source) && !allDigits.MatchString(f.value):
 		return hasToken(f.value, value)
 	case !weak(f.value) && isID(f.value) && hasToken(value, f.value): // a topic or a path with the id in it
 		return true
 	}
 	return Value{Value: f.value}.heldBy(value) || f.source == inNumber && Value{Value: f.value, Match: InCents}.heldBy(value)
+}
+
+// wrappedID is a number at the end of a filter or an address, as in "eq.7" and "/users/7".
+var wrappedID = regexp.MustCompile(`^(?:eq\.|\S*/)(\d+)/?$`)
+
+func (f fact) endsWrapped(value string) bool {
+	found := wrappedID.FindStringSubmatch(value)
+	return found != nil && found[1] == f.value && f.isID() && !timeLike.MatchString(value)
 }
 
 // isID reports whether a fact's source is one that holds ids.

@@ -14,9 +14,11 @@ import (
 
 var (
 	// errorWords make an error of a notice.
-	errorWords = regexp.MustCompile(`\b(errors?|fail(ed|s|ure)?|unable|cannot|invalid|denied|declined|refused|forbidden|unauthori[sz]ed|unavailable|` +
-		`unexpected|unsuccessful|sorry|oops|whoops|problem|wrong|conflict|timed out|try again|is required|must (be|have)|already (exists|taken|been)|` +
-		`too (long|short|many|large)|out of stock|no longer|(could|can|did|was|were|is|has|have)( not|n'?t|'t)|not (saved|sent|found|allowed|valid|possible)|` +
+	// A bare "not", "cannot" or "no longer" does not: a success says so too, of what has been closed or hidden.
+	errorWords = regexp.MustCompile(`\b(errors?|fail(ed|s|ure)?|unable|can ?n?[o']t (be|save|send|connect|complete)|invalid|denied|declined|refused|forbidden|unauthori[sz]ed|unavailable|` +
+		`unexpected|unsuccessful|sorry|oops|whoops|problem|wrong|conflict|expired|incorrect|insufficient|not enough|exceed(s|ed)|timed out|try again|is required|must (be|have)|already (exists|taken|been)|` +
+		`too (long|short|many|large)|out of stock|sold out|no longer (available|exists)|(could|did|was|were)( not|n'?t)|(do not|don't) have (permission|access)|` +
+		`not (been )?(saved|sent|found|allowed|valid|possible|available|permitted|authori[sz]ed)|` +
 		`fehler|fehlgeschlagen|erreur|errore|erro|impossible|fout|mislukt)\b|échec|échoué|ошибка|не удалось|błąd|错误|失败|錯誤|失敗|エラー|오류|실패`)
 	// errorOpening makes one of any line outside of a row.
 	errorOpening = regexp.MustCompile(`^\W*(error\b|an? (\w+ )?error (has )?occurred|something went wrong|oops|whoops|failed to|unable to|` +
@@ -49,12 +51,17 @@ func (d *pageDiff) errorsOn(page browser.Snapshot) (errors []string) {
 			}
 		}
 		text = noErrors.ReplaceAllString(text, "")
-		saysSo := inNotice && errorWords.MatchString(text) || inOwnRow && notTaken.MatchString(text) || errorOpening.MatchString(text)
+		saysSo := inNotice && slices.ContainsFunc(errorWords.FindAllString(text, -1), d.isUnasked) || inOwnRow && notTaken.MatchString(text) || errorOpening.MatchString(text)
 		if broken || saysSo || line.StyledAsError && twoLetters.MatchString(text) {
 			errors = append(errors, line.Text)
 		}
 	}
 	return errors
+}
+
+// isUnasked reports whether a word is no form of one in the goal, as "declined" is in "Decline the invitation".
+func (d *pageDiff) isUnasked(word string) bool {
+	return !strings.HasSuffix(word, "ed") || !words.Contains(d.step.Goal, strings.TrimSuffix(strings.TrimSuffix(word, "ed"), "i"))
 }
 
 // showsInput reports whether a row has something that the step typed or pressed.

@@ -112,3 +112,23 @@ func (st *step) undoneField() (name string, anyLeft bool) {
 	})
 	return name, anyLeft
 }
+
+// typedTexts lists what the step put into fields of text.
+func (st *step) typedTexts() (texts []string) {
+	st.eachEdit(func(_, now browser.FieldState) {
+		if !isChoice(now) && now.Type != "file" && !weak(now.Entered) {
+			texts = append(texts, now.Entered)
+		}
+	})
+	return texts
+}
+
+// leftText returns a text that the step typed, if its field has been neither emptied nor closed.
+func (st *step) leftText() (left string) {
+	for _, text := range st.typedTexts() {
+		if slices.ContainsFunc(st.End.Fields, func(f browser.FieldState) bool { return f.Edits > 0 && f.Type != "hidden" && f.Value == text }) {
+			left = text
+		}
+	}
+	return left
+}

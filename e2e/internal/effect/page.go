@@ -88,11 +88,18 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	states := stateDiff{d.step}
 	_, inDialog := d.step.openDialog()
 	_, keepsField := d.step.undoneField()
+	onData := writes && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return states.isData(row.name, c) })
+	typed, stillHeld := d.step.typedTexts(), false
+	for _, f := range d.step.End.Fields {
+		stillHeld = stillHeld || f.Type != "hidden" && slices.Contains(typed, f.Value)
+	}
 	applies := map[string]bool{
 		noError: true, noInvalidField: true, noOpenDialog: inDialog,
 		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
 		noUndoneField: writes && keepsField && !d.step.isBlankForm(),
-		noLostRow:     writes && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return states.isData(row.name, c) }),
+		noLeftText:    writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
+		noDoubledRow:  onData,
+		noLostRow:     onData,
 	}
 	for _, kind := range absences {
 		if applies[kind] {

@@ -17,6 +17,7 @@ func TestACartsPage(t *testing.T) {
 			"an empty start":         then(passes, "1 item; Total: $4.25", "Nothing yet", "2 items", "1 item", "16.75", "12.50"),
 			"other words":            then(passes, "Total:", "To pay", "item", "thing", "Added Blue mug", "Good choice", "09:31", "23:00"),
 			"a welcome alert":        then(passes, "* Added", "! Free delivery is yours; * Added"),
+			"a negative success":     then(passes, "* Added Blue mug", "! It is no longer on your wish list, and others can't see it"),
 			"an old error":           then(passes, "# Cart", "! Payments are unavailable; # Cart"),
 			"another line":           then(v.PageDiffers, "- Blue mug; 2", "- Red cup; 2"),
 			"a stale count":          then(v.PageDiffers, "2 items", "1 item"),

@@ -51,6 +51,10 @@ func (d *pageDiff) checkAbsence(kind string) string {
 	case noUndoneField:
 		found, _ = d.step.undoneField()
 		format = "the field %s is as it was before the step"
+	case noLeftText:
+		found, format = d.step.leftText(), "%s is still in the field that it was typed into"
+	case noDoubledRow:
+		found, format = stateDiff{d.step}.doubledRow(), "the list has one more row of %s"
 	default:
 		found, format = stateDiff{d.step}.lostRow(), "the row of %s has gone too"
 	}

@@ -60,10 +60,18 @@ func (r *run) counts(s *sent) bool {
 	return r.carriesInput(s) || r.carriesRow(s)
 }
 
-// isCommand reports whether a socket's message is all that a press sent, as {"type": "start"} may be.
+// isCommand reports whether a call that carries nothing of the step's is still what its last press did:
+// a socket's message such as {"type": "start"}, or a change to the stored data that the page's rows show.
 func (r *run) isCommand(s *sent) bool {
 	byLastPress := r.step.momentOf(s) == len(r.step.Moments)-1 && !r.step.byTimer(s)
-	return s.Ours && s.Method == traffic.MethodSend && byLastPress && traffic.IsCommand(s.Operation)
+	if !s.IsStorage() {
+		return s.Ours && s.Method == traffic.MethodSend && byLastPress && traffic.IsCommand(s.Operation)
+	}
+	isShown := false
+	for n := range traffic.Tree(s.Answer).All() {
+		isShown = isShown || hasWord(n.Key, nameWords) && !weak(n.Value) && len(inRows(linesWith(r.step.pageAt(s), n.Value))) > 0
+	}
+	return s.Ours && byLastPress && isShown && len(r.lastReads()) == 0
 }
 
 // isAboutPage reports whether a server action carries the page's subject, or a form that earlier steps filled in.
@@ -131,7 +139,7 @@ func (r *run) writeOf(s *sent) Write {
 		}
 	}
 	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Operation: s.Operation, Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
-	w.GetsPage = getsPage(s)
+	w.Mutates, w.GetsPage = s.Mutates, getsPage(s)
 	if s.IsStorage() {
 		w.Path = storagePattern(s.Path, changing)
 	}

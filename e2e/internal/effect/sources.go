@@ -70,7 +70,7 @@ func (x *explainer) fromRow(f field) (Value, bool) {
 			continue
 		}
 		v := Value{Field: f.claimed(), Is: RowData, Row: name, From: bestSources(holding, f.name)}
-		if slices.ContainsFunc(holding, fact.isID) && (saysID || isID(f.value)) || saysID {
+		if slices.ContainsFunc(holding, fact.isID) && (isID(f.value) || wrappedID.MatchString(f.value)) || saysID {
 			v.Is = RowID
 		}
 		if !saysID && (weak(f.value) || v.Is == RowData && !volatile(f.name, f.value) && len(f.value) <= maxConstant) {
@@ -87,6 +87,8 @@ func (x *explainer) plausible(f field, known fact, pressed bool) bool {
 	switch {
 	case known.shared || known.source == "@name":
 		return false
+	case known.endsWrapped(f.value):
+		return pressed && known.trust(f.name) >= trustedID
 	case known.source == inRank:
 		return hasWord(f.name, []string{"index", "idx", "i", "row"})
 	case enumLike.MatchString(f.value) && !isID(f.value): // a word in a button's markup is a constant of the page
@@ -131,9 +133,11 @@ func (x *explainer) fromAnswer(f field) (Value, bool) {
 	for _, known := range slices.Backward(x.given) {
 		generatedID := isID(f.value) && !weak(f.value)
 		alike := sameName(known.source, f.name) && !truth.MatchString(f.value) && !hasWord(f.name, quantityWords) && len(f.items) == 0
+		// The 12 of /projects/12 is a projectId.
+		alike = alike || f.inPath() && words.Squash(known.source) == strings.TrimSuffix(words.Squash(lastPart(f.name)), "s")+"id"
 		if known.value == f.value && (generatedID || alike) {
 			v := Value{Field: f.claimed(), Is: Answered, From: []string{known.source}}
-			if !generatedID && !namesID(f.name) && !volatile(f.name, f.value) && len(f.value) <= maxConstant {
+			if !generatedID && !f.inPath() && !namesID(f.name) && !volatile(f.name, f.value) && len(f.value) <= maxConstant {
 				v.Value = f.value
 			}
 			return v, true

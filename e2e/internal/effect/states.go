@@ -18,6 +18,8 @@ const (
 	maxStateWords = 6
 	// maxReplaced bounds the lines that one step is claimed to replace.
 	maxReplaced = 3
+	// nameLength is how many words of another row are taken for its name.
+	nameLength = 2
 	// struckOut stands among a row's words for a line through them.
 	struckOut = "(struck)"
 )
@@ -26,7 +28,8 @@ var (
 	// stateWord is a word without digits, or a sign such as a tick or a star.
 	stateWord = regexp.MustCompile(`[\pL\pM\pN]+|\p{So}`)
 	// relativeTime is a time that has no digits.
-	relativeTime = regexp.MustCompile(`\b(just now|now|today|yesterday|tomorrow|an? \w+ ago|(a few )?(seconds|moments) ago)\b`)
+	relativeTime = regexp.MustCompile(`\b((just )?now|today|yesterday|tomorrow|about|(less than )?an? \w+ ago|(a few )?(seconds|moments) ago|` +
+		`(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)\b`)
 )
 
 // A rowChange is a row that was pressed, as it was then and as it is at the end.
@@ -131,8 +134,11 @@ func (d stateDiff) checkRow(p PageClaim) string {
 		return ""
 	}
 	row, name := pressed[i], d.step.quote(p.Row)
-	if !row.stays {
+	if !row.stays && countShown(d.step.End, row.name) == 0 && countShown(row.base, row.name) > 0 {
 		return "the row of " + name + " has gone"
+	}
+	if !row.stays { // alone in another list, it may not look like a row
+		return ""
 	}
 	before, after := d.allWords(row.before.lines), d.allWords(row.after.lines)
 	loses, gains := strings.Fields(p.Loses), strings.Fields(p.Gains)
@@ -162,17 +168,41 @@ func (d stateDiff) checkRow(p PageClaim) string {
 
 // lostRow returns a row that has gone from beside one that was pressed, or "".
 func (d stateDiff) lostRow() string {
+	// A row goes by its first words, since what follows them may be drawn anew.
+	start := func(text string) string {
+		parts := strings.Fields(labelOf(steady(text)))
+		return strings.Join(parts[:min(len(parts), nameLength)], " ")
+	}
 	pressed, left := d.pressedRows(), map[string]bool{}
 	for _, line := range d.step.End.Lines {
-		left[labelOf(steady(line.Text))] = true
+		left[start(line.Text)] = true
 	}
 	for _, row := range pressed {
 		for _, other := range row.before.beside(row.base) {
 			title := other.title().Text
 			isPressed := slices.ContainsFunc(pressed, func(own rowChange) bool { return own.before.title().Text == title })
-			if title != "" && !isPressed && !left[labelOf(steady(title))] {
+			if title != "" && !isPressed && !left[start(title)] {
 				return title
 			}
+		}
+	}
+	return ""
+}
+
+// doubledRow returns the name of a pressed row that its list has more often than before, or "".
+func (d stateDiff) doubledRow() string {
+	count := func(page browser.Snapshot, own rowView, name string) (rows int) {
+		for _, other := range own.beside(page) {
+			if other.shows(name) {
+				rows++
+			}
+		}
+		return rows
+	}
+	for _, row := range d.pressedRows() {
+		stayed := row.stays && tagsOf(row.before.title()) == tagsOf(row.after.title())
+		if stayed && count(d.step.End, row.after, row.name) > count(row.base, row.before, row.name) {
+			return row.name
 		}
 	}
 	return ""

@@ -19,6 +19,7 @@ func TestARowsState(t *testing.T) {
 		"no change":          then(v.PageDiffers, "Ada, Approved", "Ada, Pending"),
 		"another state":      then(v.PageDiffers, "Ada, Approved", "Ada, Rejected"),
 		"every row":          then(v.PageDiffers, "Kim, Pending, >Approve; - Ada, Approved", "Kim, Approved; - Ada, Approved"),
+		"a second row":       then(v.PageDiffers, "just now", "just now; - Ada, Pending"),
 		"it goes":            then(v.PageDiffers, "- Ada, Approved, just now; ", ""),
 		"another goes":       then(v.PageDiffers, "now; - Sam, Approved", "now"),
 		"reworded and stuck": then(v.PageDiffers, "Ada, Approved, just now", "Ada, Waiting, >Approve", "Pending", "Waiting"),
@@ -63,6 +64,8 @@ func TestWhatAStepLeavesBehind(t *testing.T) {
 		"another dialog": then(passes, "Done", "@Rate us; @No"),
 		"a busy button":  then(v.PageDiffers, "Done", "Deleting…"),
 	})
+	const send = "click\nPOST /notes 201|t=Plumber\n"
+	try(t, "type t=Plumber\n"+send+"page /: [t=]", map[string]change{"a form that is not cleared": then(v.PageDiffers, "page /: [t=]", "")})
 	try(t, "page /: [news=off]\nflip news\nPUT /settings 200\npage /: [news=on]", map[string]change{
 		"a box that springs back": then(v.PageDiffers, "=on", "=off"),
 		"the form closes":         then(passes, "[news=on]", "Saved"),

@@ -30,7 +30,36 @@ func TestWhatTheAnswerGivesBack(t *testing.T) {
 		"no answer's body": then(passes, answer, ""),
 		"a tidied value":   then(passes, `4, "title": "Oat milk"`, `4, "title": "Oat Milk"`),
 		"a cut value":      then(v.LostValue, `4, "title": "Oat milk"`, `4, "title": "Oat"`),
+		"nothing":          then(v.LostValue, answer, `{"post": null}`),
 		"still a draft":    then(v.LostValue, `"published"}}`, `"draft"}}`),
+	})
+}
+
+func TestAnAnswerThatSaysWhatWasDone(t *testing.T) {
+	tryWith(t, 2, "click\n"+`POST /pay 200||{"id": 7, "status": "settled", "deletedCount": 1}`, map[string]change{
+		"another id":    then(passes, "7", "9"),
+		"another shape": then(passes, `"id": 7, "status": "settled"`, `"ok": true`),
+		"another state": then(v.LostValue, "settled", "held"),
+		"no record":     then(v.LostValue, "7", "null"),
+		"none deleted":  then(v.LostValue, ": 1", ": 0"),
+	})
+}
+
+func TestTheMutationBehindAName(t *testing.T) {
+	try(t, "click\n"+`POST /graphql 200|{"query": "mutation Ship { fulfil { id } }"}`, map[string]change{
+		"more is selected": then(passes, "{ id }", "{ id at } __typename"),
+		"another one":      then(v.Moved, "fulfil", "cancel"),
+	})
+}
+
+func TestAnIDWithinOtherText(t *testing.T) {
+	try(t, `GET /todos 200||[{"id": 4, "name": "Milk"}, {"id": 5, "name": "Tax"}]`+"\npress Tax\nDELETE /todos?id=eq.5 204", map[string]change{
+		"another row": then(v.LostValue, "eq.5", "eq.4"),
+		"other ids":   then(passes, "5", "9"),
+	})
+	try(t, `GET /me 200||{"project_id": 12}`+"\nclick\nPOST /projects/12/builds 201", map[string]change{
+		"another project": then(v.LostValue, "/12/", "/11/"),
+		"other ids":       then(passes, "12", "31"),
 	})
 }
 
@@ -52,6 +81,8 @@ func TestWritesInDisguise(t *testing.T) {
 		"another row": then(v.LostValue, "/17/", "/16/"),
 		"none":        then(v.Missing, "GET /todos/17/delete 302", ""),
 	})
+	const milk = `{"id": "k81x2", "text": "Milk"}`
+	try(t, "page /: - Milk\nclick\nSTORE notes|[]|["+milk+"]", map[string]change{"a list that is not emptied": then(v.Missing, "STORE notes|[]|["+milk+"]", "")})
 	const start = `SEND {"type": "start"}`
 	try(t, "click\n"+start, map[string]change{
 		"more chatter":    then(passes, start, start+"\n"+`SEND {"type": "clearTyping"}`),

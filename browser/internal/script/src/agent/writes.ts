@@ -1,4 +1,4 @@
-// Reports what the page writes to local storage and IndexedDB.
+// Reports what the page writes to local storage, session storage and IndexedDB.
 
 import { hook, listen } from "./hook.ts";
 import { type Descent, descent, report } from "./report.ts";
@@ -9,8 +9,10 @@ const { getItem, key: keyAt } = Storage.prototype;
 const { stringify } = JSON;
 const defer = queueMicrotask.bind(window);
 
+type Area = "localStorage" | "sessionStorage";
+
 interface Write extends Descent {
-  area: "localStorage" | "IndexedDB";
+  area: Area | "IndexedDB";
   database?: string;
   store?: string;
   key: string;
@@ -34,37 +36,43 @@ function contents(storage: Storage): Map<string, string> {
   }
 }
 
-let local: unknown;
-let comparing = false;
+const areas = new Map<Storage, Area>();
+const comparing = new Set<Storage>();
 
 /** No hook sees `localStorage.key = value`, so the storage is compared before and after each callback that touches it. */
 function compareSoon(storage: Storage): void {
-  if (comparing || storage !== local) return;
-  comparing = true;
+  const area = areas.get(storage);
+  if (!area || comparing.has(storage)) return;
+  comparing.add(storage);
   const [before, by] = [contents(storage), descent()];
   defer(() => {
-    comparing = false;
+    comparing.delete(storage);
     for (const [key, value] of contents(storage)) {
       const old = before.get(key);
-      if (value !== old) reportWrite({ area: "localStorage", key, value, old: old ?? "", ...by });
+      if (value !== old) reportWrite({ area, key, value, old: old ?? "", ...by });
       before.delete(key);
     }
-    for (const [key, old] of before) reportWrite({ area: "localStorage", key, old, removed: true, ...by });
+    for (const [key, old] of before) reportWrite({ area, key, old, removed: true, ...by });
   });
 }
 
-function hookLocalStorage(): void {
-  const descriptor = Object.getOwnPropertyDescriptor(window, "localStorage");
+function hookArea(area: Area): void {
+  const descriptor = Object.getOwnPropertyDescriptor(window, area);
   if (!descriptor) return;
   hook<object>(descriptor, "get", (call, _, owner) => {
     const storage = call();
     if (storage instanceof Storage && (owner ?? window) === window) {
-      local = storage;
+      areas.set(storage, area);
       compareSoon(storage);
     }
     return storage;
   });
-  Object.defineProperty(window, "localStorage", descriptor);
+  Object.defineProperty(window, area, descriptor);
+}
+
+function hookStorage(): void {
+  hookArea("localStorage");
+  hookArea("sessionStorage");
   for (const name of ["setItem", "removeItem", "clear"]) {
     hook(Storage.prototype, name, (call, _, storage) => {
       compareSoon(storage);
@@ -138,6 +146,6 @@ function hookIndexedDB(): void {
 }
 
 export function hookWrites(): void {
-  hookLocalStorage();
+  hookStorage();
   hookIndexedDB();
 }

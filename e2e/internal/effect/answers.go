@@ -1,0 +1,108 @@
+package effect
+
+// What the answer to a write gives back. That is the server's word for what it has stored.
+// An answer may change its shape: only a member that is still there is held to anything.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+var (
+	// doneWords name a member that says whether or to how many records something was done.
+	doneWords = strings.Fields("deleted removed inserted modified changes sent queued delivered")
+	stateName = regexp.MustCompile(`^(?i:status|state|outcome|result)$`)
+	allIsWell = regexp.MustCompile(`^(?i:ok|success(ful)?|succeeded|done|created|saved|updated)$`)
+)
+
+// answerFields lists the values of an answer by their paths. Of lists it takes only those with one item or none.
+func answerFields(s *sent) map[string]string {
+	fields := map[string]string{}
+	if !s.Answer.Exists() || s.IsStorage() {
+		return fields
+	}
+	var visit func(n *traffic.Node)
+	visit = func(n *traffic.Node) {
+		switch {
+		case n.IsLeaf() || n.Shape == traffic.List && len(n.Children) == 0:
+			fields[pathOf(n)] = n.Value
+		case !holdsItems(n) || len(n.Children) == 1 && (n.Parent == nil || n.Key == "returning" || n.Key == "data"):
+			for _, child := range n.Children {
+				visit(child)
+			}
+		}
+	}
+	visit(s.Loaded()[0])
+	return fields
+}
+
+// isReturned allows for a server that tidies a value, or adds a time to a date.
+func isReturned(sent, answered string) bool {
+	holds := func(match Match) bool { return Value{Value: sent, Match: match}.heldBy(answered) }
+	return slices.ContainsFunc([]Match{Exactly, Loosely, InCents, AsTime}, holds) ||
+		timeLike.MatchString(sent) && strings.HasPrefix(answered, strings.TrimSuffix(sent, "Z"))
+}
+
+// returnedOf claims the typed and constant fields that the answer repeats, and the members that say that the write was done.
+func returnedOf(s *sent, values []Value) (returned []Value) {
+	if s.Outcome != traffic.Accepted || s.Kind == traffic.Read {
+		return nil
+	}
+	answer := answerFields(s)
+	paths := slices.Sorted(maps.Keys(answer))
+	for _, v := range values {
+		own := s.named(v.Field)
+		if v.Is != Typed && v.Is != Constant && v.Is != Entered || len(own) != 1 || own[0].inPath() || v.unsure {
+			continue
+		}
+		if i := slices.IndexFunc(paths, func(path string) bool { return sameName(path, v.Field) && isReturned(own[0].value, answer[path]) }); i >= 0 {
+			returned = append(returned, Value{Field: v.Field, Is: Returned, From: []string{paths[i]}})
+			paths = slices.Delete(paths, i, i+1)
+		}
+	}
+	hasID := len(returned) > 0
+	for _, path := range paths {
+		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
+		switch {
+		case value == "" || isNo.MatchString(value):
+			continue
+		case stateName.MatchString(lastPart(path)) && enumLike.MatchString(value) && !truth.MatchString(value):
+			v.Value, v.SameData, v.unsure = value, true, true
+		case sameName(path, "id") && !hasID:
+			hasID = true
+		case !(hasWord(path, doneWords) || path == "count" && len(answer) == 1) || !weak(value):
+			continue
+		}
+		returned = append(returned, v)
+	}
+	return returned
+}
+
+// notReturned says what an answer holds in place of what is claimed, or returns "".
+func (st *step) notReturned(v Value, s *sent) string {
+	if len(v.From) == 0 {
+		return ""
+	}
+	answer, path, own := answerFields(s), v.From[0], s.named(v.Field)
+	for outer, value := range answer {
+		if value == "" && (strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[]")) {
+			return "the answer has nothing in " + cmp.Or(outer, "it")
+		}
+	}
+	answered, has := answer[path]
+	switch {
+	case !has:
+	case v.Field != "" && len(own) == 1 && !isReturned(own[0].value, answered):
+		return fmt.Sprintf("%s is %s, and the answer has %s", v.name(), st.quote(own[0].value), st.quote(answered))
+	case v.Field == "" && (answered == "" || isNo.MatchString(answered)),
+		v.Value != "" && !strings.EqualFold(v.Value, answered) && !allIsWell.MatchString(answered):
+		return fmt.Sprintf("the answer has %s for %s", st.quote(answered), path)
+	}
+	return ""
+}
