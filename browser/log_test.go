@@ -293,7 +293,7 @@ func TestStorageWritesAreLogged(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s/%s/%s: %s > %s%s", w.Area, w.Database, w.Store, w.Key, w.Old, w.Value, marks))
 	}
 	want := []string{
-		"localStorage //cart:  > mug", "localStorage //cart: mug > cup", "localStorage //cart: cup >  removed",
+		"localStorage //cart:  > mug", "sessionStorage //other:  > 1", "localStorage //cart: mug > cup", "localStorage //cart: cup >  removed",
 		`IndexedDB shop/mugs/1:  > {"name":"Blue","tags":["new"]}`, "IndexedDB shop/mugs/1:  >  removed", "localStorage //tick:  > 1 background",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
