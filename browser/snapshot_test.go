@@ -66,6 +66,13 @@ func TestASnapshotKeepsWhatWasEnteredIntoAFieldThatIsCleared(t *testing.T) {
 	}
 }
 
+func TestRowsThatLookAlikeHaveOneLook(t *testing.T) {
+	rows := must(page(t, `<ul><li><b>Milk</b><li><b>Tax</b><li><b class=read>Jam</b></ul>`).Snapshot(t.Context(), nil))(t).Rows
+	if rows[0].Look != rows[1].Look || rows[0].Look == rows[2].Look {
+		t.Errorf("got %+v", rows)
+	}
+}
+
 func TestASnapshotHasTheStateOfLinesAndSwitches(t *testing.T) {
 	r := page(t, `<s>Old</s><div role=dialog><button role=switch aria-checked=true>Alerts</button></div>`)
 	got := must(r.Snapshot(t.Context(), []actions.Point{*r.at("Alerts")}))(t)

@@ -49,7 +49,11 @@ type TextLine struct {
 }
 
 // A Row is a row of a table, an item of a list or a card. Rank counts the rows before it in its Parent.
-type Row struct{ Parent, Rank int }
+type Row struct {
+	Parent, Rank int
+	// Look is a checksum of the classes, styles and pictures in it.
+	Look int
+}
 
 // A FieldState is a form field, or an editor. A password's content is left out.
 type FieldState struct {
@@ -140,7 +144,7 @@ func (s *Snapshot) add(part Snapshot) {
 		s.Fields = append(s.Fields, field)
 	}
 	for _, row := range part.Rows {
-		s.Rows = append(s.Rows, Row{shift(row.Parent), row.Rank})
+		s.Rows = append(s.Rows, Row{shift(row.Parent), row.Rank, row.Look})
 	}
 	for _, pressed := range part.Pressed {
 		if pressed.Field != 0 {

@@ -123,8 +123,8 @@ func (m *matcher) compare(i int, w Write, s *sent) match {
 	case outcome != w.Outcome && (w.Refused() || w.Outcome == "3xx" && (s.Type == "Document" || m.claims.Upgraded)):
 		// A form that comes back in place of a redirect was not taken.
 		line.Verdict = verdict.AnsweredOtherwise
-	case getsPage(s) && !w.GetsPage && !m.claims.Upgraded:
-		line.Verdict, line.Why = verdict.AnsweredOtherwise, w.Route()+" was answered with a whole page, and not with data"
+	case getsMarkup(s) && !w.GetsMarkup && w.Outcome == "2xx" && !m.claims.Upgraded:
+		line.Verdict, line.Why = verdict.AnsweredOtherwise, w.Route()+" was answered with HTML, and not with data"
 	case len(found.wrong) > 0:
 		first := slices.Min(slices.Collect(maps.Keys(found.wrong)))
 		line.Verdict, line.Why, line.Open = verdict.LostValue, w.Route()+" lost a value: "+found.wrong[first], s.Background || s.IsStorage()

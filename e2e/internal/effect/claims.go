@@ -46,8 +46,8 @@ type Write struct {
 	// Repeats marks an autosave, whose count depends on timing. Optional marks a write that timing may also leave out.
 	Repeats  bool `json:"repeats,omitempty"`
 	Optional bool `json:"optional,omitempty"`
-	// GetsPage is true if a script sent it and was answered with a whole page. Mostly that is a sign of a wrong address.
-	GetsPage bool `json:"gets_page,omitempty"`
+	// GetsMarkup is true if a script sent it and was answered with HTML. Where data is due, that is a crash or a wrong address.
+	GetsMarkup bool `json:"gets_markup,omitempty"`
 	// Read marks a call that only asks, as a search does. It need not be sent, but if it is, it must hold its values.
 	Read bool `json:"read,omitempty"`
 	// Fields names what it sends. A name with a question mark may be empty.

@@ -39,7 +39,7 @@ func formatsOf(value string) *regexp.Regexp {
 		day + `\.?` + rangeEnd + `( of| de)?[ -]` + name,
 		name + ` (\d\d?\s?[-–]\s?)?` + day,
 		day + `[./-] ?` + month,
-		month + `[./月-]` + day,
+		`(` + at.Format("2006") + `[./-])?` + month + `[./月-]` + day,
 	}
-	return regexp.MustCompile(`(^|\D)(` + strings.Join(formats, "|") + `)(\D|$)`)
+	return regexp.MustCompile(`(^|[^\d./-]|\D[./-])(` + strings.Join(formats, "|") + `)(\D|$)`)
 }

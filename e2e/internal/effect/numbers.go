@@ -110,7 +110,12 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		}
 	}
 	for _, line := range page.Lines {
-		if line.Toast || !hasDigit(line.Text) {
+		// The digits of a phone number or a date that was typed are no amount.
+		isTyped := func(in Input) bool {
+			_, isNumber := parseNumber(in.Text)
+			return !isNumber && !in.label && in.Text == line.Text
+		}
+		if line.Toast || !hasDigit(line.Text) || slices.ContainsFunc(d.step.inputs, isTyped) {
 			continue
 		}
 		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))

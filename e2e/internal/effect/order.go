@@ -40,7 +40,7 @@ func (d stateDiff) recordOrder() []PageClaim {
 		isNew := func(title string) bool { return !slices.Contains(was, title) }
 		gone := slices.DeleteFunc(slices.Clone(was), func(title string) bool { return slices.Contains(now, title) })
 		onlyPressed := len(gone) > 0 && len(gone) <= len(d.pressedRows()) // that is a claim of its own
-		if samePage(first, d.step.End) && !slices.Equal(was, now) && !slices.ContainsFunc(now, isNew) && !onlyPressed {
+		if samePage(first, d.step.End) && len(now) <= len(was) && !slices.Equal(was, now) && !slices.ContainsFunc(now, isNew) && !onlyPressed {
 			return []PageClaim{{Lists: now[:min(len(now), maxListed)], SameData: true}}
 		}
 	}

@@ -79,6 +79,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	for _, file := range d.step.Downloads {
 		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
 	}
+	c.Page = claims
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects))
 	return slices.Concat(claims, d.recordAbsences(c, writes))
 }
@@ -98,7 +99,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
 		noUndoneField: writes && keepsField && !d.step.isBlankForm(),
 		noLeftText:    writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
-		noDoubledRow:  onData,
+		noDoubledRow:  onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }),
 		noLostRow:     onData,
 	}
 	for _, kind := range absences {
@@ -138,7 +139,22 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 			return []PageClaim{{Shows: value, In: name, Once: claim.Once}}
 		}
 	}
+	// Of several lists, the goal may name the one that the value is for.
+	for _, line := range inRows(after) {
+		heading := headingOf(line)
+		isNew := gains(before, after, bySection)[bySection(line)] > 0
+		hasOthers := slices.ContainsFunc(d.step.End.Lines, func(other browser.TextLine) bool {
+			return other.Path == line.Path && bySection(other) != bySection(line)
+		})
+		if stayed && isNew && hasOthers && !weak(value) && heading != "" && words.HasPhrase(d.step.Goal, heading) && !words.HasPhrase(heading, value) {
+			return []PageClaim{claim, {Shows: value, Under: heading}}
+		}
+	}
 	return []PageClaim{claim}
+}
+
+func headingOf(line browser.TextLine) string {
+	return strings.Trim(digits.ReplaceAllString(line.Section, ""), " ()")
 }
 
 // recordMove claims a value that is shown no more often than before: under another heading, or in a notice.
@@ -150,10 +166,7 @@ func (d *pageDiff) recordMove(value string, before, after []browser.TextLine) (c
 	came := slices.IndexFunc(after, func(line browser.TextLine) bool { return moves[bySection(line)] > 0 })
 	left := slices.IndexFunc(before, func(line browser.TextLine) bool { return moves[bySection(line)] < 0 })
 	if came >= 0 && left >= 0 && bySection(after[came]) != "" && bySection(before[left]) != "" && d.hasSection(before[left].Section) {
-		heading := func(line browser.TextLine) string {
-			return strings.Trim(digits.ReplaceAllString(line.Section, ""), " ()")
-		}
-		return []PageClaim{{Shows: value, Under: heading(after[came])}, {Hides: value, Under: heading(before[left])}}
+		return []PageClaim{{Shows: value, Under: headingOf(after[came])}, {Hides: value, Under: headingOf(before[left])}}
 	}
 	for _, line := range slices.Concat(d.step.Sooner.Lines, d.step.End.Lines) {
 		if start, end, found := strings.Cut(line.Text, value); found && isNotice(line) && twoLetters.MatchString(start+end) {

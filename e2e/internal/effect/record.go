@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -139,7 +138,7 @@ func (r *run) writeOf(s *sent) Write {
 		}
 	}
 	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Operation: s.Operation, Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
-	w.Mutates, w.GetsPage = s.Mutates, getsPage(s)
+	w.Mutates, w.GetsMarkup = s.Mutates, getsMarkup(s)
 	if s.IsStorage() {
 		w.Path = storagePattern(s.Path, changing)
 	}
@@ -169,11 +168,8 @@ func storagePattern(path string, changing []string) string {
 	return strings.Join(segments, "/")
 }
 
-var wholePage = regexp.MustCompile(`(?i)^\s*(<!doctype html|<html)`)
-
-// getsPage reports whether a script sent JSON and got a whole page for it.
-func getsPage(s *sent) bool {
-	return s.Type != "Document" && strings.Contains(s.RequestType, "json") && s.Status/100 == 2 && wholePage.MatchString(s.ResponseBody)
+func getsMarkup(s *sent) bool {
+	return s.Type != "Document" && s.Status/100 == 2 && strings.HasPrefix(strings.TrimSpace(s.ResponseBody), "<")
 }
 
 // outcomeOf is the status class, and whether the answer says that the write failed all the same.

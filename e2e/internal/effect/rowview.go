@@ -100,6 +100,7 @@ func findView(page browser.Snapshot, own row, like rowView) (best rowView, found
 // lookOf sums up all that is known of how a row looks.
 func lookOf(page browser.Snapshot, v rowView) string {
 	var look strings.Builder
+	fmt.Fprintln(&look, page.Rows[v.index].Look)
 	for _, line := range v.lines {
 		fmt.Fprintln(&look, line.Text, line.Path, line.Struck)
 	}

@@ -23,7 +23,7 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 //
 //	goal WORDS
 //	page /path: a line; # a heading; - a row, its second line; ! an alert; * a toast; [name=value]; [name=value invalid]
-//	           a line of a row may be >a button or _struck out; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
+//	           a line of a row may be >a button or _struck out; -- is a row of another look; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
 //	flip name, confirm, download name                  press a box, or a button in a dialog; the page saves a file
 //	press a row, its second line|attribute=value …     a button in that row
 //	choose an option|attribute=value …
@@ -160,7 +160,7 @@ func (s *stage) show(text string) {
 			page.Fields = append(page.Fields, f)
 		case part[0] == '-':
 			line.Row = len(page.Rows)
-			page.Rows = append(page.Rows, browser.Row{Parent: browser.NoRow, Rank: line.Row})
+			page.Rows = append(page.Rows, browser.Row{Parent: browser.NoRow, Rank: line.Row, Look: strings.Count(part, "--")})
 			for i, cell := range strings.Split(line.Text, ", ") {
 				line.Text, line.Path = strings.TrimLeft(cell, ">_"), fmt.Sprint("li td", i)
 				line.Control, line.Struck = strings.HasPrefix(cell, ">"), strings.HasPrefix(cell, "_")

@@ -90,6 +90,8 @@ func (p PageClaim) String() string {
 		return "the page shows no new " + p.No
 	case p.No != "":
 		return "there is no " + p.No
+	case p.Row != "" && p.Gains+p.Loses == "":
+		return fmt.Sprintf("the row of %q changes", p.Row)
 	case p.Row != "" && p.Gains == "":
 		return fmt.Sprintf("the row of %q no longer says %q", p.Row, p.Loses)
 	case p.Row != "":

@@ -102,22 +102,36 @@ func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
 		if !row.stays || !d.isData(row.name, c) {
 			continue
 		}
-		// A row's buttons say its state only where nothing else does. One that only appears may be there for the pointer.
-		for _, controls := range []bool{false, true} {
-			before, after := d.wordsOf(row.before.lines, controls), d.wordsOf(row.after.lines, controls)
-			lost, gained := missingFrom(after, before), missingFrom(before, after)
-			if len(lost) > 0 || len(gained) > 0 && !controls {
-				if max(len(lost), len(gained)) <= maxStateWords {
-					claims = append(claims, PageClaim{Row: row.name, Loses: strings.Join(lost, " "), Gains: strings.Join(gained, " "), unsure: !writes})
-				}
-				break
-			}
+		claim, changed := d.wordChange(row)
+		claim.unsure = !writes || !changed
+		// Where nothing else is claimed of the row, its look may tell its state, as bold type does.
+		isClaimed := slices.ContainsFunc(c.Page, func(p PageClaim) bool { return p.In == row.name || p.Shows == row.name })
+		if changed || writes && !isClaimed && row.base.Rows[row.before.index].Look != d.step.End.Rows[row.after.index].Look {
+			claims = append(claims, claim)
 		}
 	}
 	if writes {
 		claims = append(claims, d.recordReplaced()...)
 	}
 	return append(claims, d.recordOrder()...)
+}
+
+// wordChange returns the claim that a row changes, with the words that it loses and gains if those tell its state.
+// Its buttons do so only where nothing else does. One that only appears may be there for the pointer.
+func (d stateDiff) wordChange(row rowChange) (claim PageClaim, changed bool) {
+	claim.Row = row.name
+	for _, controls := range []bool{false, true} {
+		before, after := d.wordsOf(row.before.lines, controls), d.wordsOf(row.after.lines, controls)
+		lost, gained := missingFrom(after, before), missingFrom(before, after)
+		if max(len(lost), len(gained)) > maxStateWords {
+			break
+		}
+		if len(lost) > 0 || len(gained) > 0 && !controls {
+			claim.Loses, claim.Gains = strings.Join(lost, " "), strings.Join(gained, " ")
+			return claim, true
+		}
+	}
+	return claim, false
 }
 
 // isData reports whether a row is a record of the app's, and not a group of fields that looks like one.
@@ -144,23 +158,28 @@ func (d stateDiff) checkRow(p PageClaim) string {
 	loses, gains := strings.Fields(p.Loses), strings.Fields(p.Gains)
 	has := func(all, wanted []string) bool { return len(wanted) > 0 && len(missingFrom(all, wanted)) == 0 }
 	lacksGains := len(gains) > 0 && len(missingFrom(after, gains)) == len(gains)
-	alike := func(page browser.Snapshot, own rowView) (count int) {
+	// A button may name the state that it brings about, so its words are counted apart.
+	alike := func(page browser.Snapshot, own rowView, controls bool) (count int) {
 		for _, other := range own.beside(page) {
-			if has(d.allWords(other.lines), gains) {
+			if has(d.wordsOf(other.lines, controls), gains) {
 				count++
 			}
 		}
 		return count
 	}
-	others := alike(row.base, row.before)
+	others := alike(row.base, row.before, false)
+	spread := func(controls bool) bool {
+		stayed := tagsOf(row.before.title()) == tagsOf(row.after.title())
+		return stayed && alike(d.step.End, row.after, controls) >= alike(row.base, row.before, controls)+len(pressed)
+	}
 	switch {
 	case has(before, loses) && has(after, loses) && !has(missingFrom(before, after), gains):
 		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
 	case lacksGains && others > 0 && len(loses) > 0, lacksGains && others > 0 && p.Gains == struckOut:
 		return fmt.Sprintf("the row of %s does not say %q, as others do", name, p.Gains)
-	case lacksGains && lookOf(row.base, row.before) == lookOf(d.step.End, row.after):
+	case (lacksGains || len(gains)+len(loses) == 0) && lookOf(row.base, row.before) == lookOf(d.step.End, row.after):
 		return "the row of " + name + " has not changed"
-	case tagsOf(row.before.title()) == tagsOf(row.after.title()) && alike(d.step.End, row.after) >= others+len(pressed):
+	case spread(false) || spread(true):
 		return fmt.Sprintf("other rows than that of %s have come to say %q", name, p.Gains)
 	}
 	return ""
@@ -208,23 +227,28 @@ func (d stateDiff) doubledRow() string {
 	return ""
 }
 
-// recordReplaced claims that a line outside of rows gives way to another, as "Draft" does to "Published".
+// recordReplaced claims that a line outside of rows gives way to another, as "Draft" does to "Published", or that one leaves every row.
 // A page may pick such a line at random, so it takes a second sample.
 func (d stateDiff) recordReplaced() (claims []PageClaim) {
-	first, end := d.step.readablePages()[0], d.step.End
+	first, end, pressesRow := d.step.readablePages()[0], d.step.End, len(d.pressedRows()) > 0
+	if !samePage(first, end) {
+		return nil
+	}
 	isState := func(line browser.TextLine) bool {
 		text := line.Text
 		isSteady := !hasDigit(text) && d.step.withoutChanging(text) == text && d.step.Redact(text) == text && !relativeTime.MatchString(words.Fold(text))
-		return line.Row == browser.NoRow && !line.Toast && !line.Dialog && isSteady && len(strings.Fields(text)) <= maxStateWords
+		return !line.Toast && !line.Dialog && isSteady && len(strings.Fields(text)) <= maxStateWords
 	}
 	for _, controls := range []bool{false, true} {
 		for _, line := range first.Lines {
 			if !isState(line) || line.Control != controls || countLines(end, line.Text) > 0 {
 				continue
 			}
-			if slices.ContainsFunc(end.Lines, func(now browser.TextLine) bool {
+			follows := slices.ContainsFunc(end.Lines, func(now browser.TextLine) bool {
 				return now.Row == browser.NoRow && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
-			}) {
+			})
+			leavesAllRows := line.Row != browser.NoRow && countLines(first, line.Text) > 1 && !pressesRow
+			if (follows || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text }) {
 				claims = append(claims, PageClaim{Replaces: line.Text, unsure: true})
 			}
 		}
@@ -232,7 +256,7 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 			break
 		}
 	}
-	if !samePage(first, end) || len(claims) > maxReplaced {
+	if len(claims) > maxReplaced {
 		return nil
 	}
 	return claims

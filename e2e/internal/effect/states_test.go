@@ -7,9 +7,9 @@ import (
 )
 
 func TestARowsState(t *testing.T) {
-	const after = "page /: - Kim, Pending, >Approve; - Ada, Approved, just now; - Sam, Approved"
+	const after = "page /: - Kim, Pending, >Mark approved; - Ada, Approved, just now; - Sam, Approved"
 	try(t, `
-		page /: - Kim, Pending, >Approve; - Ada, Pending, >Approve; - Sam, Approved
+		page /: - Kim, Pending, >Mark approved; - Ada, Pending, >Approve; - Sam, Approved
 		press Ada, Pending|data-id=7
 		POST /approve/7 200
 		`+after, map[string]change{
@@ -18,7 +18,7 @@ func TestARowsState(t *testing.T) {
 		"a new row":          then(passes, after, after+"; - Bo, Pending"),
 		"no change":          then(v.PageDiffers, "Ada, Approved", "Ada, Pending"),
 		"another state":      then(v.PageDiffers, "Ada, Approved", "Ada, Rejected"),
-		"every row":          then(v.PageDiffers, "Kim, Pending, >Approve; - Ada, Approved", "Kim, Approved; - Ada, Approved"),
+		"every row":          then(v.PageDiffers, "Kim, Pending, >Mark approved; - Ada, Approved", "Kim, Approved; - Ada, Approved"),
 		"a second row":       then(v.PageDiffers, "just now", "just now; - Ada, Pending"),
 		"it goes":            then(v.PageDiffers, "- Ada, Approved, just now; ", ""),
 		"another goes":       then(v.PageDiffers, "now; - Sam, Approved", "now"),
@@ -38,6 +38,25 @@ func TestALineThatGivesWay(t *testing.T) {
 	tryWith(t, 2, "page /: Status: Draft\nclick\nPOST /publish 200\npage /: Status: Published", map[string]change{
 		"it stays":    then(v.PageDiffers, "Published", "Draft"),
 		"other words": then(passes, "Draft", "Private", "Published", "Live"),
+	})
+}
+
+func TestAStateThatLeavesEveryRow(t *testing.T) {
+	tryWith(t, 2, "page /: - Milk, New; - Tax, New\nclick\nPOST /read 200\npage /: - Milk; - Tax", map[string]change{
+		"it stays": then(v.PageDiffers, "- Milk; - Tax", "- Milk, New; - Tax, New"),
+	})
+}
+
+func TestARowThatOnlyChangesItsLook(t *testing.T) {
+	tryWith(t, 2, "page /: - Milk; - Tax\npress Tax|data-id=7\nPOST /read/7 200\npage /: - Milk; -- Tax", map[string]change{
+		"it does not": then(v.PageDiffers, "-- Tax", "- Tax"),
+		"it says so":  then(passes, "-- Tax", "- Tax, Read"),
+	})
+}
+
+func TestANewRowInTheListThatTheGoalNames(t *testing.T) {
+	try(t, "goal Add Tax to Doing\npage /: # Doing; # Done; - Milk\ntype t=Tax\nclick\nPOST /cards 201|t=Tax\npage /: # Doing; - Tax; # Done; - Milk", map[string]change{
+		"in another": then(v.PageDiffers, "- Tax; # Done", "# Done; - Tax"),
 	})
 }
 
@@ -78,6 +97,7 @@ func TestADateInAnyFormat(t *testing.T) {
 		"American":      then(passes, shown, "Mar 8th, 2:30pm"),
 		"German":        then(passes, shown, "08.03.2027, 14:30"),
 		"a range":       then(passes, shown, "8–12 Mar, 2:30–3:00 pm"),
+		"another year":  then(v.PageDiffers, "8 March 2027", "2026-03-08"),
 		"a day early":   then(v.PageDiffers, "8 March", "7 March"),
 		"ten days late": then(v.PageDiffers, "8 March", "18 March"),
 		"a month late":  then(v.PageDiffers, "March", "April"),

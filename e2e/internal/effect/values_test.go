@@ -109,8 +109,9 @@ func TestAListGoesBackInItsOrder(t *testing.T) {
 	})
 }
 
-func TestAPageIsNoAnswerToJSON(t *testing.T) {
+func TestMarkupIsNoAnswerWhereDataIsDue(t *testing.T) {
 	try(t, "click\n"+`POST /save 200|{}|{"id": 1}|Content-Type: application/json`, map[string]change{
+		"a crash":            then(v.AnsweredOtherwise, `{"id": 1}`, "<br><b>Fatal error</b>"),
 		"the app's own page": then(v.AnsweredOtherwise, `{"id": 1}`, "<!DOCTYPE html><div id=root>"),
 	})
 }

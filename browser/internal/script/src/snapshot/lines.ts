@@ -26,7 +26,7 @@ interface Line extends Setting {
 
 export interface Content {
   lines: Line[];
-  rows: { parent: number; rank: number }[];
+  rows: { parent: number; rank: number; look: number }[];
   fields: Field[];
   cut: boolean;
 }
@@ -45,6 +45,7 @@ const SKIPPED =
 const TOAST = /(^|[\s_-])(toast|toaster|snackbar|flash|notice|alert|banner|notistack)/i;
 const ERROR =
   /(^|[\s_-])(errors?|errorlist|danger|destructive|invalid|fail(ed|ure)?|negative|critical)($|[\s_A-Z-])|Error/;
+const LOOKS = ["class", "style", "fill", "alt", "aria-label", "data-state", "data-status", "disabled"];
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend";
 const CONTROLS = "button, a, [role=button], label";
 
@@ -88,6 +89,7 @@ function labelNear(element: Element): string {
       hasLetters(text ?? ""),
     );
     if (words) return tidy(words).slice(0, MAX_LABEL);
+    if (at.matches("tr, li")) break; // further out are the words of other rows
   }
   return "";
 }
@@ -97,6 +99,15 @@ function headingIn(element: Element): string {
   const isBar = element.matches("header") || /head|title/i.test(classOf(element));
   const heading = element.matches(HEADINGS) ? element : isBar ? (element.querySelector(HEADINGS) ?? element) : null;
   return tidy(heading?.textContent ?? "").slice(0, MAX_LABEL);
+}
+
+/** Adds to a checksum the attributes that decide how an element looks. */
+function withLookOf(element: Element, sum: number): number {
+  let next = sum;
+  for (const name of LOOKS) {
+    for (const char of element.getAttribute(name) ?? "") next = (Math.imul(next, 31) + char.charCodeAt(0)) | 0;
+  }
+  return next;
 }
 
 function isDrawn(element: Element, style: CSSStyleDeclaration): boolean {
@@ -136,7 +147,9 @@ class Reader {
     }
     if (element.matches(SWITCHES)) this.content.fields.push(readField(element, setting.path, setting.row));
     const row = isRow(element);
-    if (row) setting.row = this.content.rows.push({ parent: outer.row, rank }) - 1;
+    if (row) setting.row = this.content.rows.push({ parent: outer.row, rank, look: 0 }) - 1;
+    const own = this.content.rows[setting.row];
+    if (own) own.look = withLookOf(element, own.look);
     const changesKind = (["live", "toast", "styledAsError"] as const).some((mark) => !setting[mark] !== !outer[mark]);
     const apart =
       row || changesKind || !/^(inline|contents)$/.test(style.display) || element.matches(`br, ${CONTROLS}`);
