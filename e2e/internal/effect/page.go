@@ -115,6 +115,9 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	stayed := samePage(base, d.step.End)
 	if !weak(value) && d.step.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
+		if !deletes && !words.HasPhrase(d.step.Goal, value) && countShown(d.step.readablePages()[0], value) == 0 {
+			return nil // it was a part of an editor that the step opened and closed
+		}
 		claim := PageClaim{Hides: value, Once: stayed && writes && rowsLost(base, d.step.End, before) == 1}
 		if stayed && len(after) == 0 && len(before) > 1 {
 			claim.Times = len(before)

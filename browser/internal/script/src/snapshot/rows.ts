@@ -32,7 +32,7 @@ const CHOICES =
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 /** The attributes that never hold an id. */
 const PLAIN =
-  /^(class|style|role|type|tabindex|d|points|viewBox|width|height|title|alt|placeholder|aria-(?!controls|labelledby).*)$/;
+  /^(class|style|role|type|tabindex|d|points|viewBox|transform|[cr]?[xy][12]?|r|fill|stroke.*|width|height|title|alt|placeholder|aria-(?!controls|labelledby).*)$/;
 
 /** A card within a column within a board is as deep as things are named. */
 const MAX_ROWS_AROUND = 3;
@@ -186,6 +186,7 @@ export function pressedAt(target: Element): Pressed[] {
     if (rows.length === MAX_ROWS_AROUND) break;
     if (!isRow(row) || row.closest(BARS)) continue;
     const parts = partsOf(row, inner);
+    if (parts.length >= MAX_PARTS || parts.some((part) => part.matches("main, [role=main]"))) break;
     const texts = textsIn(parts);
     if (!texts.some((text) => hasLetters(text) || /\d{3}/.test(text))) continue;
     rows.push({ control: "", texts, attributes: rowAttributes(row, parts, path), rank: rankOf(row) });
