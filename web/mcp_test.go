@@ -114,7 +114,8 @@ func TestMCP(t *testing.T) {
 	if listed := r.expect(200, "GET", "/v1/sessions", nil).Get("sessions.0"); listed.Get("id").Str != a.session || listed.Get("source").Str != "mcp" {
 		t.Errorf("listed as %s", listed)
 	}
-	for tool := range a.client.Tools(t.Context(), nil) {
+	for tool, err := range a.client.Tools(t.Context(), nil) {
+		st.Check(t, err)
 		if tool.Name == "run_tests" {
 			t.Error("a client over HTTP may run this machine's files")
 		}

@@ -18,7 +18,7 @@ import (
 const (
 	// defaultTimeout leaves time for a development server's first build, or a database's migrations.
 	defaultTimeout = 5 * time.Minute
-	// LogFile, in the output folder, has what the commands printed.
+	// LogFile is in the output folder, and has what the commands printed.
 	LogFile = "app.log"
 )
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -77,11 +78,12 @@ func TestTheAppIsStartedSetUpOnceAndStopped(t *testing.T) {
 
 func TestAnAppThatAnswersIsLeftAlone(t *testing.T) {
 	r := newRig(t, app.Commands{Start: "touch ran"})
-	server := &http.Server{Handler: http.NotFoundHandler()}
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
 	listener := st.Must(net.Listen("tcp", r.addr))
-	served := make(chan error, 1)
-	go func() { served <- server.Serve(listener) }()
-	defer func() { server.Close(); <-served }()
+	server.Listener.Close()
+	server.Listener = listener
+	server.Start()
+	defer server.Close()
 	st.Check(t, r.prepare(t))
 	st.Check(t, r.Close())
 	if _, err := os.Stat(filepath.Join(r.dir, "ran")); err == nil || !r.answers() {

@@ -64,7 +64,7 @@ func (r *Runner) Prove(ctx context.Context, e browser.Element, reveals func(stri
 		found := r.FindByName(ctx, name, transcribe.KindOf(e).TakesValue())
 		i := slices.IndexFunc(found, func(other browser.Element) bool { return IsSame(e, other) })
 		byMarkup := name.CSS != "" || name.Text+name.TestID == ""
-		if i >= 0 && len(found) == 1 && !(byMarkup && len(counted) > 0) {
+		if i >= 0 && len(found) == 1 && (!byMarkup || len(counted) == 0) {
 			return transcribe.ElementOf(e, name)
 		}
 		if i >= 0 {

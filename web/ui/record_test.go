@@ -39,7 +39,8 @@ func startShop(t *testing.T, out, bug string) *pillion.Pillion {
 func imageBetween(t *testing.T, out, first, second string) (image string) {
 	for _, stored := range st.Must(trace.NewStore(out).List()) {
 		var pressed string
-		for event := range trace.Events(trace.Lines(stored.Dir, 0)) {
+		for event, err := range trace.Events(trace.Lines(stored.Dir, 0)) {
+			st.Must(event, err)
 			if action, ok := event.Body.(trace.ActionStarted); ok && action.Target != nil {
 				if pressed == first && action.Target.Name == second && image != "" {
 					return image

@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"io"
+	"net/http"
 	"testing"
 
 	"github.com/chromedp/cdproto/network"
@@ -37,7 +38,7 @@ func TestAWriteIsSeenAmongAnyNumberOfOpenRequests(t *testing.T) {
 	}
 	send(-1, "POST", "Fetch")
 	events := log.Since(0)
-	if last := events.Requests[len(events.Requests)-1]; last.Method != "POST" || !last.Pending() || events.Missed != (pagelog.Missed{Resources: true}) {
+	if last := events.Requests[len(events.Requests)-1]; last.Method != http.MethodPost || !last.Pending() || events.Missed != (pagelog.Missed{Resources: true}) {
 		t.Errorf("the last request is %+v, and these were missed: %+v", last, events.Missed)
 	}
 }

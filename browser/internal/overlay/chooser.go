@@ -66,7 +66,7 @@ func (o *Overlay) giveFiles(ctx context.Context, d *targets.Document, input cdp.
 // Offer returns the paths of files that a page is about to be given, by the names that the chooser lists.
 func (o *Overlay) Offer(names []string) ([]string, error) {
 	if o.tree.Remote {
-		return nil, errors.New(remoteUploads)
+		return nil, errors.New("files cannot be uploaded to a remote Chrome (--cdp-url), which cannot read Pillion's disk")
 	}
 	files := o.offeredFiles()
 	paths := make([]string, len(names))

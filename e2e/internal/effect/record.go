@@ -198,7 +198,8 @@ func (r *run) supersedes(later, earlier *sent) bool {
 	}
 	overwrites := later.Method == http.MethodPut || later.Method == http.MethodPatch
 	drafts := r.step.byTyping(earlier) && (earlier.Deferred || earlier.Kind == traffic.Unclear || r.step.byTyping(later))
-	if !drafts && !earlier.Idle && !(overwrites && (r.step.byTimer(earlier) || r.step.byTimer(later))) {
+	autosaves := overwrites && (r.step.byTimer(earlier) || r.step.byTimer(later))
+	if !drafts && !earlier.Idle && !autosaves {
 		return false
 	}
 	rowsOf := func(s *sent) (rows []string) {

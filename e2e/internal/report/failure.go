@@ -8,7 +8,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/progress"
 )
 
-// FailureFile, in a failed test's trace folder, has all that it takes to mend the test or the app.
+// FailureFile is in a failed test's trace folder, and has all that it takes to mend the test or the app.
 const FailureFile = "failure.md"
 
 // FailurePage returns the failure.md for one of an attempt's steps. Its paths start from dir.

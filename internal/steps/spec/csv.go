@@ -55,7 +55,7 @@ var excelSeparator = regexp.MustCompile(`(?i)^"?sep=(.)"?\n`)
 
 // separatorOf returns the one that the first line has most of, or that Excel's "sep=" line names. That line is left blank.
 func separatorOf(text string) (separator rune, rest string) {
-	if found := excelSeparator.FindStringSubmatch(text); found != nil && strings.Contains(",;\t|", found[1]) {
+	if found := excelSeparator.FindStringSubmatch(text); found != nil && strings.ContainsAny(found[1], ",;\t|") {
 		return rune(found[1][0]), text[len(found[0])-1:]
 	}
 	first, _, _ := strings.Cut(strings.TrimLeft(text, " \n"), "\n")

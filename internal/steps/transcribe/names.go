@@ -156,6 +156,6 @@ func Rows(e browser.Element) []string {
 			figures = append(figures, line)
 		}
 	}
-	rows := append(words, figures...)
+	rows := slices.Concat(words, figures)
 	return rows[:min(len(rows), maxRowLines)]
 }

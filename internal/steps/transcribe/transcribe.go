@@ -153,8 +153,8 @@ func (c Changed) merge(t *transcript, verb string) {
 		return
 	}
 	// The field goes last, since a key that follows goes to the field that was filled last.
-	others := slices.DeleteFunc(last.fields, func(other Changed) bool { return other.Field.Name == c.Field.Name })
-	last.fields = append(others, c)
+	last.fields = slices.DeleteFunc(last.fields, func(other Changed) bool { return other.Field.Name == c.Field.Name })
+	last.fields = append(last.fields, c)
 }
 
 func shareStep(a, b Name) bool { return a == b || a.isWords() && b.isWords() && a.In == b.In }

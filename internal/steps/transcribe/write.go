@@ -1,6 +1,7 @@
 package transcribe
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ func Literal(text string) string { return placeholder.Escape(text, nil) }
 type keys []yamlfile.Pair
 
 func (k keys) with(key string, value *yamlfile.Node) keys {
-	return append(k[:len(k):len(k)], yamlfile.Pair{Key: text(key), Value: value})
+	return append(slices.Clip(k), yamlfile.Pair{Key: text(key), Value: value})
 }
 
 // withText leaves out a key that has no text.
