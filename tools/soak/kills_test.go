@@ -111,16 +111,16 @@ func (d driver) goOn() (string, error) {
 }
 
 func TestKills(t *testing.T) {
-	const kills, sessions = 200, 4
+	const atOnce = 4
 	seed := time.Now().Unix()
 	random, tally := rand.New(rand.NewPCG(uint64(seed), 0)), map[string]int{}
 	s := newServer(t).start()
-	for round := range kills {
+	for round := range *kills {
 		victim := []string{"renderer", "browser", "pillion"}[round%3]
-		killed, drivers := make(chan struct{}), make([]driver, sessions)
+		killed, drivers := make(chan struct{}), make([]driver, atOnce)
 		var driving sync.WaitGroup
 		for i := range drivers {
-			driving.Go(func() { drivers[i] = s.drive(round*sessions+i, killed) })
+			driving.Go(func() { drivers[i] = s.drive(round*atOnce+i, killed) })
 		}
 		time.Sleep(time.Duration(random.Int64N(int64(2500 * time.Millisecond))))
 		var targets []process

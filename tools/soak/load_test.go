@@ -40,11 +40,12 @@ func (s *server) atRest() census {
 }
 
 func TestSessions(t *testing.T) {
-	const total, round, atOnce = 5000, 500, 10
+	const rounds, atOnce = 10, 10
+	round := *sessions / rounds
 	s := newServer(t).start()
 	s.visitMany(0, atOnce, atOnce, 1) // Chrome starts some of its services on first use
 	start, began := s.atRest(), time.Now()
-	var pillion, chrome [total / round]float64
+	var pillion, chrome [rounds]float64
 	for i := range pillion {
 		s.visitMany(i*round, (i+1)*round, atOnce, 2)
 		s.atRest()
@@ -64,11 +65,11 @@ func TestSessions(t *testing.T) {
 }
 
 func TestAtOnce(t *testing.T) {
-	const sessions, clicks = 20, 50
+	const atOnce, clicks = 20, 50
 	s := newServer(t).start()
 	began := time.Now()
-	s.visitMany(0, sessions, sessions, clicks)
-	t.Logf("%d screenshots were right, in %v, %s", sessions*clicks, time.Since(began).Round(time.Second), load())
+	s.visitMany(0, atOnce, atOnce, clicks)
+	t.Logf("%d screenshots were right, in %v, %s", atOnce*clicks, time.Since(began).Round(time.Second), load())
 }
 
 func TestLongRun(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"image/png"
 	"io"
@@ -34,6 +35,11 @@ const (
 	token = "a-token-for-the-soak"
 	// hangTimeout is how long an answer or a condition may take before it counts as a hang.
 	hangTimeout = 90 * time.Second
+)
+
+var (
+	sessions = flag.Int("sessions", 5000, "how many sessions the trial Sessions opens")
+	kills    = flag.Int("kills", 200, "how many processes the trial Kills kills")
 )
 
 var (
