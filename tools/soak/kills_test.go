@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -43,11 +44,12 @@ func (s *session) events() ([]string, error) {
 	return lines, nil
 }
 
-// drive clicks until something fails, or for three more clicks once killed is closed.
-func (s *server) drive(id int, killed <-chan struct{}) (d driver) {
+// drive clicks until something fails, or for three more clicks once killed is closed. It counts each answer.
+func (s *server) drive(id int, answers *atomic.Int32, killed <-chan struct{}) (d driver) {
 	d.session, d.err = s.open(id, "")
 	d.opened = d.err == nil
 	for left := 3; left > 0 && d.err == nil; {
+		answers.Add(1)
 		select {
 		case <-killed:
 			left--
@@ -119,10 +121,14 @@ func TestKills(t *testing.T) {
 		victim := []string{"renderer", "browser", "pillion"}[round%3]
 		killed, drivers := make(chan struct{}), make([]driver, atOnce)
 		var driving sync.WaitGroup
+		var answers atomic.Int32
 		for i := range drivers {
-			driving.Go(func() { drivers[i] = s.drive(round*atOnce+i, killed) })
+			driving.Go(func() { drivers[i] = s.drive(round*atOnce+i, &answers, killed) })
 		}
-		time.Sleep(time.Duration(random.Int64N(int64(2500 * time.Millisecond))))
+		// The moment goes by progress: by the clock, on a busy machine nearly every kill would come before a session has opened.
+		due := random.Int32N(4 * atOnce)
+		eventually(func() bool { return answers.Load() >= due })
+		time.Sleep(time.Duration(random.Int64N(int64(100 * time.Millisecond))))
 		var targets []process
 		eventually(func() bool { targets = ofKind(victim); return len(targets) > 0 })
 		_ = syscall.Kill(targets[random.IntN(len(targets))].pid, syscall.SIGKILL) // it may have just ended
