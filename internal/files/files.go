@@ -2,6 +2,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -31,17 +32,33 @@ func ReadText(path string, limit int) ([]byte, error) {
 
 // Replace makes a file appear complete or not at all.
 func Replace(path string, data []byte, mode fs.FileMode) error {
-	return replaceVia(filepath.Dir(path), path, data, mode)
+	return ReplaceWith(path, mode, writing(data))
 }
 
-func replaceVia(dir, path string, data []byte, mode fs.FileMode) error {
+// ReplaceWith is Replace for content that need not fit in memory.
+func ReplaceWith(path string, mode fs.FileMode, write func(io.Writer) error) error {
+	return replaceVia(filepath.Dir(path), path, mode, write)
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func replaceVia(dir, path string, mode fs.FileMode, write func(io.Writer) error) error {
 	partial := filepath.Join(dir, filepath.Base(path)+"."+rand.Text()[:6]+".part")
-	err := os.WriteFile(partial, data, mode)
+	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(write(file), file.Close())
 	if err == nil {
 		err = os.Rename(partial, path)
 	}
 	if err != nil {
-		_ = os.Remove(partial) // it may never have been made
+		_ = os.Remove(partial) // the first error is the one that matters
 	}
 	return err
 }
@@ -57,7 +74,7 @@ func SaveVia(scratch, path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(dir, mode|mode&0o444>>2); err != nil {
 		return err
 	}
-	if scratch != dir && replaceVia(scratch, path, data, mode) == nil {
+	if scratch != dir && replaceVia(scratch, path, mode, writing(data)) == nil {
 		return nil
 	}
 	return Replace(path, data, mode)

@@ -41,7 +41,7 @@ func compile(e entry) []pattern {
 	var patterns []pattern
 	if e.kind == declared {
 		whole.piece, whole.declared = tellingLength(e.Value), true
-		patterns = tails(whole)
+		patterns = slices.Concat(tails(whole), base64Tails(whole))
 	}
 	add := func(p pattern, value string) {
 		p.value = value
@@ -94,6 +94,21 @@ func tails(whole pattern) (patterns []pattern) {
 		}
 		seen[tail[:longPiece]] = true
 		patterns = append(patterns, pattern{value: tail, replacement: ellipsis + whole.replacement, piece: longPiece})
+	}
+	return patterns
+}
+
+// base64Tails returns the patterns for a secret's base64 whose start has been cut off, or stands on an earlier line.
+func base64Tails(whole pattern) (patterns []pattern) {
+	seen := map[string]bool{}
+	for _, form := range slices.Concat(base64Forms(base64.StdEncoding, whole.value), base64Forms(base64.URLEncoding, whole.value)) {
+		for at := 1; at+longPiece <= len(form); at++ {
+			tail := form[at:]
+			if _, keyed := keyOf(tail); keyed && !seen[tail[:longPiece]] {
+				seen[tail[:longPiece]] = true
+				patterns = append(patterns, pattern{value: tail, replacement: ellipsis + whole.replacement, piece: longPiece})
+			}
+		}
 	}
 	return patterns
 }

@@ -2,6 +2,7 @@ package secret_test
 
 import (
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"html"
 	"net/url"
@@ -15,6 +16,8 @@ import (
 
 const key = "Zq7Lm2Vx9Rb4Kd8Ts3Wn6Hc5"
 
+var alphabet = []rune(`abcdefghijkLMNOPQRSTUVW0123456789 %&"\/<é`)
+
 var encodings = []func(string) string{
 	func(s string) string { return s },
 	url.QueryEscape, url.PathEscape, html.EscapeString, jsonText,
@@ -24,7 +27,6 @@ var encodings = []func(string) string{
 
 // Sixteen characters are the longest piece that may be taken for ordinary text.
 func TestNoSecretSurvivesAnyCutOrEncoding(t *testing.T) {
-	alphabet := []rune(`abcdefghijkLMNOPQRSTUVW0123456789 %&"\/<é`)
 	rapid.Check(t, func(t *rapid.T) {
 		value := rapid.SliceOfN(rapid.SampledFrom(alphabet), 16, 60).Draw(t, "value")
 		set := setOf(t, string(value))
@@ -39,11 +41,41 @@ func TestNoSecretSurvivesAnyCutOrEncoding(t *testing.T) {
 				}
 			}
 		}
-		whole := base64Text(string(value))
-		if got := set.Redact(whole[:rapid.IntRange(16, len(whole)).Draw(t, "base64 cut")]); strings.Contains(got, whole[:16]) {
-			t.Fatalf("its base64 became %q", got)
+	})
+}
+
+// Of base64, 24 characters hold about as much.
+func TestNoSecretSurvivesAnyCutOfItsBase64(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		value := string(rapid.SliceOfN(rapid.SampledFrom(alphabet), 30, 200).Draw(t, "value"))
+		set := setOf(t, value)
+		encoding := rapid.SampledFrom([]*base64.Encoding{base64.StdEncoding, base64.URLEncoding}).Draw(t, "encoding")
+		user := rapid.SampledFrom([]string{"", "a:", "abc:"}).Draw(t, "user")
+		text := encoding.EncodeToString([]byte(user + value))
+		cut := rapid.IntRange(0, len(text)).Draw(t, "cut")
+		got := set.Redact(text[:cut] + "\n" + text[cut:])
+		for at := encoding.EncodedLen(len(user)); at+24 <= len(text); at++ {
+			if strings.Contains(got, text[at:at+24]) {
+				t.Fatalf("cut at %d, %q became %q", cut, text, got)
+			}
 		}
 	})
+}
+
+func TestAStreamIsRedactedWhereverItsChunksEnd(t *testing.T) {
+	const chunk, record = 1 << 20, `one, two%[1]s{"token":"abcdef"}%[1]s`
+	set := setOf(t, "one, two")
+	for _, separator := range []string{"\n", ","} {
+		secrets := fmt.Sprintf(record, separator)
+		for before := 1; before < len(secrets); before += 3 {
+			filler := strings.Repeat(".", chunk-before)
+			var got strings.Builder
+			err := set.RedactStream(&got, strings.NewReader(filler+secrets))
+			if end := strings.TrimPrefix(got.String(), filler); err != nil || end != set.Redact(secrets) {
+				t.Errorf("with %d bytes in the first chunk: %.80q, %v", before, end, err)
+			}
+		}
+	}
 }
 
 func TestPiecesOfASecret(t *testing.T) {

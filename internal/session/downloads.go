@@ -1,18 +1,26 @@
 package session
 
 import (
+	"bufio"
 	"errors"
+	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
 )
 
-// maxRedactedFile bounds the memory that redacting a download takes.
-const maxRedactedFile = 32 << 20
+// sniffed is how much of a file decides whether it is text.
+const sniffed = 64 << 10
 
 // redactDownloads takes the secrets out of the text files in a folder.
 func redactDownloads(dir string, secrets *secret.Set) error {
@@ -27,16 +35,37 @@ func redactDownloads(dir string, secrets *secret.Set) error {
 }
 
 func redactFile(path string, secrets *secret.Set) error {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() > maxRedactedFile {
+	file, err := os.Open(path)
+	if err != nil {
 		return err
 	}
-	data, err := os.ReadFile(path)
-	if err != nil || !utf8.Valid(data) {
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
 		return err
 	}
-	if clean := secrets.Redact(string(data)); clean != string(data) {
-		return files.Replace(path, []byte(clean), info.Mode().Perm())
+	content := bufio.NewReaderSize(file, sniffed)
+	start, _ := content.Peek(sniffed) // a shorter file gives all that it has
+	charset := charsetOf(start)
+	if charset == nil {
+		return nil
+	}
+	return files.ReplaceWith(path, info.Mode().Perm(), func(w io.Writer) error {
+		encoded := transform.NewWriter(w, charset.NewEncoder())
+		return errors.Join(secrets.RedactStream(encoded, charset.NewDecoder().Reader(content)), encoded.Close())
+	})
+}
+
+// charsetOf says how to read a file that starts so, or returns nil if it is not text.
+// Those that agree with ASCII, such as a spreadsheet's Windows-1252, are read as they are.
+func charsetOf(start []byte) encoding.Encoding {
+	switch kind := http.DetectContentType(start); {
+	case strings.HasSuffix(kind, "utf-16le"):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case strings.HasSuffix(kind, "utf-16be"):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case strings.HasPrefix(kind, "text/"), len(start) < sniffed && utf8.Valid(start):
+		return encoding.Nop
 	}
 	return nil
 }
