@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -94,6 +95,9 @@ func Load(path string) (File, error) {
 
 // Parse reads a file's content.
 func Parse(data []byte) (file File, err error) {
+	if !utf8.Valid(data) { // the decoder would take it, and a replay would type other letters
+		return file, errors.New("this recording is not UTF-8 (Windows-1252, perhaps): save it as UTF-8")
+	}
 	if version := gjson.GetBytes(data, "version").Int(); version > Version {
 		return file, fmt.Errorf("this recording has format %d, and this pillion reads up to %d: upgrade pillion", version, Version)
 	}

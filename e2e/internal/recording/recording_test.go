@@ -8,8 +8,8 @@ import (
 	"testing"
 )
 
-func sample(t testing.TB) string {
-	data, err := os.ReadFile("testdata/v1.recording.json")
+func sample(t testing.TB, version int) string {
+	data, err := os.ReadFile(fmt.Sprintf("testdata/v%d.recording.json", version))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -17,7 +17,7 @@ func sample(t testing.TB) string {
 }
 
 func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
-	v1 := sample(t)
+	v1 := sample(t, 1)
 	for content, want := range map[string]string{
 		"\ufeff" + strings.ReplaceAll(v1, "\n", "\r\n"): "<nil>",
 		"":             "broken",
@@ -25,6 +25,7 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 		v1 + v1:        "after its end",
 		`{"steps":[]}`: "no version",
 		strings.Replace(v1, `"version": 1`, `"version": 3, "new": 1`, 1): "upgrade pillion",
+		strings.Replace(v1, `"do": "`, "\"do\": \"caf\xe9", 1):           "UTF-8",
 		strings.Replace(v1, `"writes"`, `"writs"`, 1):                    "writs",
 		strings.Replace(v1, `"click"`, `"clack"`, 1):                     "clack",
 		strings.Replace(v1, "\n", "\n<<<<<<< HEAD\n=======\n", 1):        "merge conflict",
@@ -40,7 +41,9 @@ func TestARecordingIsReadOrItsFaultIsNamed(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add([]byte(sample(f)))
+	for version := 1; version <= Version; version++ {
+		f.Add([]byte(sample(f, version)))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := Parse(data)
 		if err != nil {
