@@ -83,6 +83,13 @@ func TestARemoteChrome(t *testing.T) {
 		wantNote(t, r.click("Save"), "download", "--cdp-url")
 		wantNote(t, r.click("Attach"), "dialog", "--cdp-url")
 	})
+	t.Run("keeps a model from another local server", func(t *testing.T) {
+		r := serve(t, pages{"/": "Home"})
+		r.Window = must(b.Open(t.Context(), browser.Settings{AppHosts: []string{strings.TrimPrefix(r.url, "http://")}}))(t)
+		must(r.DoForModel(t.Context(), goTo(r.url), browser.Settled))(t)
+		_, err := r.DoForModel(t.Context(), goTo(serve(t, pages{"/": "Next door"}).url), browser.Settled)
+		wantError(t, err, "private address")
+	})
 	t.Run("refuses the settings that it would drop", func(t *testing.T) {
 		for name, settings := range map[string]browser.Settings{
 			"--allow-host": {AllowHosts: []string{"example.test"}},

@@ -50,7 +50,7 @@ type Navigator struct {
 
 // GoTo opens a URL in a tab.
 func (n *Navigator) GoTo(ctx context.Context, tab *targets.Tab, url string) error {
-	if u, err := actions.ParseURL(url); err == nil && n.Confined && !n.Tree.Remote {
+	if u, err := actions.ParseURL(url); err == nil && n.Confined {
 		release, err := n.Gate.Confine(ctx, u)
 		if err != nil {
 			return &loadError{u.Redacted(), network.Diagnosis{Cause: err.Error()}}
