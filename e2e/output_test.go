@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pillion-dev/pillion/e2e"
@@ -74,4 +75,23 @@ func TestAfterStepsRunWhenTheBrowserHasEnded(t *testing.T) {
 	r.run(e2e.Options{}, report.Errored)
 	st.Check(t, <-ended)
 	r.wantWrites("/unlock ", "/reset ")
+}
+
+func TestNoReportOfAFailureHoldsASecret(t *testing.T) {
+	t.Parallel()
+	const token = "Zq7Lm2Vx9Rb4Kd8Ts3Wn6Hc5"
+	r := newRig(t)
+	r.show("/", `<input aria-label=Key onchange="history.pushState(0, '', '#access_token=`+token+`'); $('output').append('Got ' + value); throw new Error('Bad ' + value)">`)
+	r.write("a.test.yaml", "steps: [{fill: {Key: '${PASSWORD}'}}, {press: Tab}, {expect: Got}]")
+	r.write("b.test.yaml", "allow_exceptions: Bad\nsteps: [{fill: {Key: '${PASSWORD}'}}, {press: Tab}, {expect: {url: /home}, timeout: 1ms}]")
+	o := e2e.Options{JUnit: filepath.Join(r.out, "junit.xml")}
+	printed := r.run(o, report.Failed, report.Failed).printed
+	for _, text := range []string{printed, string(st.Must(os.ReadFile(o.JUnit)))} {
+		holds(t, text, "Bad ${PASSWORD}", "access_token=${HIDDEN}")
+	}
+	for _, start := range []string{st.Password[:8], token[:8]} {
+		if st.NoFileHolds(t, r.out, start); strings.Contains(printed, start) {
+			t.Errorf("%s is in:\n%s", start, printed)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 	st "github.com/pillion-dev/pillion/internal/sessiontest"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -156,4 +158,14 @@ func TestARunEndsCleanlyOnASignal(t *testing.T) {
 			st.Eventually(t, func() bool { return len(st.Must(os.ReadDir(scratch))) == 0 }) // Chrome's profile is gone
 		})
 	}
+}
+
+func TestRunningWithoutChromesSandboxIsSaidByDefault(t *testing.T) {
+	withModel(t, fakemodel.Turns(fakemodel.Say("Done.")))
+	script := fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *--no-sandbox*) exec %q \"$@\";; esac\necho 'No usable sandbox!' >&2\nexit 1\n",
+		st.Must(browser.Find(os.Getenv("PILLION_CHROME"))))
+	st.Check(t, os.WriteFile("chrome", []byte(script), 0o755))
+	said, err := command("run", "--url", st.NewApp(t).URL, "--chrome", st.Must(filepath.Abs("chrome")), "Look").CombinedOutput()
+	holdsAll(t, string(said), "Chrome runs without its sandbox")
+	st.Check(t, err)
 }

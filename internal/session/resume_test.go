@@ -41,3 +41,13 @@ func TestARunGoesOnWithoutAStateFolder(t *testing.T) {
 		t.Errorf("resuming it gave %v", err)
 	}
 }
+
+func TestAResumeKeepsSessionStorage(t *testing.T) {
+	app := &st.App{URL: serve(t, `<input onclick="sessionStorage.user = 'ada'"><script>console.log('user is ' + sessionStorage.user)</script>`, "")}
+	manager := st.Manager(t, st.Config(t, app, fakemodel.Turns(fakemodel.Act(clickField), fakemodel.Say("Done."))))
+	s := st.Must(manager.Open(t.Context(), session.Options{}))
+	st.Must(s.Run(t.Context(), session.Task{Text: "Sign in", Resumable: true}))
+	st.Check(t, s.Close(trace.SessionEnded{}))
+	again := st.Must(manager.Open(t.Context(), session.Options{Resume: st.Must(session.ReadResume(s.Dir()))}))
+	awaitConsole(t, again, "user is ada")
+}
