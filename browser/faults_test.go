@@ -163,3 +163,14 @@ func TestAPageThatCannotBeDrawnYetIsShownBlank(t *testing.T) {
 	must(r.Do(t.Context(), goTo(r.url), browser.Settled))(t)
 	wantNote(t, r.do(), "unsettled", "waiting for a script")
 }
+
+func TestAPageThatIsSlowToDrawIsStillPictured(t *testing.T) {
+	t.Parallel()
+	r := visit(t, site(button(`done(); requestAnimationFrame(function draw() {
+		const request = new XMLHttpRequest; request.open('GET', '/api?ms=2700', false); request.send(); requestAnimationFrame(draw);
+	})`)))
+	must(r.Do(t.Context(), click(r.at("Go")), browser.Delivered))(t)
+	if !isDone(t, r.do()) {
+		t.Error("the picture is from before the click")
+	}
+}

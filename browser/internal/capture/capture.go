@@ -10,6 +10,7 @@ import (
 	"image/color"
 	"image/jpeg"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
@@ -23,8 +24,10 @@ import (
 )
 
 const (
-	// timeout is short, because a capture that crosses a navigation may never be answered. The caller tries again.
-	timeout = 2500 * time.Millisecond
+	// minTimeout is short, because a capture that crosses a navigation may never be answered. The caller tries again.
+	minTimeout = 2500 * time.Millisecond
+	// maxDoublings lets later tries wait longer, since on a busy machine every capture may take more than that.
+	maxDoublings = 2
 	// retryDelay follows a capture that Chrome refused, as it does while a document is being replaced.
 	retryDelay = 25 * time.Millisecond
 )
@@ -35,6 +38,8 @@ type Camera struct {
 	overlay *overlay.Overlay
 	display actions.Size
 	secrets func() []string
+	// timeouts counts the captures in a row that were not answered in time.
+	timeouts atomic.Int32
 
 	mu sync.Mutex
 	// last holds each tab's latest picture, which stands in while it cannot give one.
@@ -133,9 +138,14 @@ func (c *Camera) capture(ctx context.Context, tab *targets.Tab) (screenshot.Fram
 		return screenshot.Frame{}, targets.ErrInterrupted
 	}
 	pending := wire.Send(tab.Host.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	timeout := minTimeout << min(c.timeouts.Load(), maxDoublings)
 	if err := c.tree.Waiter.Until(ctx, timeout, pending.Done(), lost); err != nil || !pending.Answered() {
+		if !lost() {
+			c.timeouts.Add(1)
+		}
 		return screenshot.Frame{}, targets.FatalOrInterrupted(ctx, err)
 	}
+	c.timeouts.Store(0)
 	result, err := pending.Result(ctx)
 	if err != nil {
 		return screenshot.Frame{}, cmp.Or(targets.Fatal(ctx, err), c.tree.Waiter.Pause(ctx, retryDelay, nil), targets.ErrInterrupted)
