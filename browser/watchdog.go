@@ -25,6 +25,10 @@ const (
 type watchdog struct {
 	memory atomic.Int64
 	kill   atomic.Pointer[kill]
+	// starved adds up, check by check, the longest that any page has waited for a core.
+	starved atomic.Int64
+	// starvedByPID is each page's own total at the last check. Only the checking goroutine uses it.
+	starvedByPID map[int]time.Duration
 }
 
 type kill struct {
@@ -69,7 +73,11 @@ func (b *Browser) weigh(options Options) error {
 		return err
 	}
 	var own int64
+	starved := map[int]time.Duration{}
 	for _, process := range listed.ProcessInfo {
+		if process.Type == "renderer" {
+			starved[int(process.ID)] = b.process.Starved(int(process.ID))
+		}
 		switch used := b.process.Memory(int(process.ID)); {
 		case process.Type != "renderer":
 			own += used
@@ -80,8 +88,20 @@ func (b *Browser) weigh(options Options) error {
 		}
 	}
 	b.watchdog.memory.Store(own)
+	b.watchdog.noteStarved(starved)
 	return nil
 }
+
+func (d *watchdog) noteStarved(byPID map[int]time.Duration) {
+	var longest time.Duration
+	for pid, total := range byPID {
+		longest = max(longest, total-d.starvedByPID[pid])
+	}
+	d.starved.Add(int64(longest))
+	d.starvedByPID = byPID
+}
+
+func (d *watchdog) starvedSoFar() time.Duration { return time.Duration(d.starved.Load()) }
 
 // explainCrashes has a window say why a tab or frame has crashed, if the watchdog did it.
 func (d *watchdog) explainCrashes(tree *targets.Tree) {

@@ -76,7 +76,8 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	w.close = sync.OnceValue(w.dispose)
 	w.tree = targets.New(targets.Context{
 		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(),
-		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL, FrozenAfter: b.frozenAfter,
+		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL,
+		FrozenAfter: b.frozenAfter, Starved: b.watchdog.starvedSoFar,
 	})
 	w.traffic = network.Track(w.tree, g, w.log)
 	w.downloads = downloads.New(w.tree, w.log)

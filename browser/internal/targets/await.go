@@ -3,6 +3,7 @@ package targets
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
@@ -10,6 +11,9 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/waiter"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
+
+// maxStretch is how many times its limit a page may stay silent on a machine that is short of cores.
+const maxStretch = 5
 
 var (
 	// ErrInterrupted means that a host cannot answer for now, or ever: a dialog is
@@ -26,7 +30,7 @@ func (h *Host) Await(ctx context.Context, reply *wire.Reply) error {
 		return nil
 	}
 	for {
-		err := h.tree.Waiter.Until(ctx, h.tree.FrozenAfter(), reply.Done(), h.Silent)
+		err := h.untilFrozen(ctx, reply)
 		switch {
 		case errors.Is(err, waiter.ErrLate):
 			if err := h.stopScripts(); err != nil {
@@ -44,6 +48,23 @@ func (h *Host) Await(ctx context.Context, reply *wire.Reply) error {
 			return err
 		}
 	}
+}
+
+// untilFrozen waits for a reply, and returns [waiter.ErrLate] once the page counts as frozen.
+func (h *Host) untilFrozen(ctx context.Context, reply *wire.Reply) error {
+	t := h.tree
+	limit, began, starvedBefore := t.FrozenAfter(), time.Now(), t.Starved()
+	for left := limit; left > 0; left = timeLeft(limit, time.Since(began), t.Starved()-starvedBefore) {
+		if err := t.Waiter.Until(ctx, left, reply.Done(), h.Silent); !errors.Is(err, waiter.ErrLate) {
+			return err
+		}
+	}
+	return waiter.ErrLate
+}
+
+// timeLeft gives a silent page back the time that it waited for a core: stopping a script that is only slow breaks the app.
+func timeLeft(limit, silent, starved time.Duration) time.Duration {
+	return min(limit+starved, maxStretch*limit) - silent
 }
 
 func (h *Host) stopScripts() (err error) {

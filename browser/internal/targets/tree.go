@@ -30,6 +30,8 @@ type Context struct {
 	AppURL func(string) string
 	// FrozenAfter returns how long a page may leave a command unanswered.
 	FrozenAfter func() time.Duration
+	// Starved returns for how long in all pages have waited for a core.
+	Starved func() time.Duration
 }
 
 // Hooks tell a part of changes to the tree. Each may be nil. They run without the tree's
