@@ -1,10 +1,12 @@
 package e2e_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e"
@@ -71,6 +73,46 @@ func TestAFailedTestKeepsWhatTheModelDid(t *testing.T) {
 	r.write(book, string(st.Must(os.ReadFile(kept[0]))))
 	r.write("a.test.yaml", strings.Replace(test, "Siad 1, timeout: 1ms", "Said 1", 1))
 	r.run(replay, report.Passed)
+}
+
+func TestARecordingThatFailsVerifyIsKept(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.show("/", `<button onclick="say(1)">Claim</button>`)
+	r.write("a.test.yaml", "steps: [{do: Claim it}, {expect: Said 1}]")
+	r.script(clicks("Claim"), func(r *rig) fakemodel.Reply {
+		r.show("/", "Claimed already")
+		return done(r)
+	})
+	printed := r.run(e2e.Options{Verify: true, StepTimeout: impatient}, report.Failed).printed
+	kept := st.Must(filepath.Glob(filepath.Join(r.out, "unsaved", "*", book)))
+	if len(kept) != 1 || r.read(book) != "" || !strings.Contains(printed, "unsaved") {
+		t.Fatalf("kept %q\n%s", kept, printed)
+	}
+	holds(t, string(st.Must(os.ReadFile(kept[0]))), `"name": "Claim"`)
+}
+
+func TestAStepEndsOnThePageThatItsLastAnswerLeadsTo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	// The app answers only once the model has said that it is done.
+	saidDone := make(chan struct{})
+	r.app.Handle("/notes", func(_ http.ResponseWriter, request *http.Request) {
+		select {
+		case <-saidDone:
+			time.Sleep(time.Second)
+		case <-request.Context().Done():
+		}
+	})
+	r.show("/", `<button onclick="post('/notes').then(() => setTimeout(() => location = '/saved', 300))">Save</button>`)
+	r.show("/saved", "All saved")
+	r.write("a.test.yaml", "steps: [{do: Save}, {expect: All saved}]")
+	r.script(clicks("Save"), func(r *rig) fakemodel.Reply {
+		close(saidDone)
+		return done(r)
+	})
+	r.run(e2e.Options{}, report.Passed)
+	holds(t, r.read(book), `"route": "/saved"`)
 }
 
 func TestTwinsAreShownInAPicture(t *testing.T) {

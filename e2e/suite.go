@@ -106,19 +106,20 @@ func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.
 			result.Status = report.Flaky
 		}
 	}
+	last := outcome
 	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
-		if second := note(s.verify(ctx, j, outcome.fresh, signIns)); !second.Status.Bad() && second.Status != report.Changed {
+		if last = note(s.verify(ctx, j, outcome.fresh, signIns)); !last.Status.Bad() && last.Status != report.Changed {
 			result.Status = status
 		}
 	}
-	if outcome.Status.Bad() {
-		s.store.keepUnsaved(j.test, outcome)
+	if last.Status.Bad() {
+		s.store.keepUnsaved(j.test, outcome.fresh, last.Steps)
 	}
 	if !result.Status.Bad() {
 		if err := s.keep(j.test, outcome, &result); err != nil {
-			last := &result.Attempts[len(result.Attempts)-1]
-			last.Steps = append(last.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
-			result.Status, last.Status = report.Errored, report.Errored
+			shown := &result.Attempts[len(result.Attempts)-1]
+			shown.Steps = append(shown.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
+			result.Status, shown.Status = report.Errored, report.Errored
 		}
 	}
 	if s.options.Prove && (result.Status == report.Passed || result.Status == report.Flaky) {

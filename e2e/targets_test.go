@@ -154,6 +154,12 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			same: [][]string{{`"One", "Two", "Three"`, `"Two", "Three", "One"`}},
 			lost: [][]string{{`"One", "Two", "Three"`, `"One", "Three", "Two"`}},
 		},
+		"a diagram's grid and background as its empty part": {
+			page: `<svg id=list width=600 height=300 onmousedown="say(event.offsetX)"><rect width=600 height=300 fill=snow /></svg>` +
+				each(`Array(12).fill(50)`, `<line x1=${x * i} x2=${x * i} y2=300 stroke=gray stroke-width=4 />`),
+			moves: []move{presses("svg", 250, 50)}, state: "250", holds: `"hint": "svg"`,
+			same: [][]string{{"Array(12).fill(50)", "Array(15).fill(40)"}},
+		},
 		"an empty part of a diagram only while it is empty": {
 			page:  `<svg width=400 height=200 onmousedown="say(event.target.localName)"><rect x=0 width=100 height=200 /></svg>`,
 			moves: []move{presses("svg", 250, 50)}, state: "svg",

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -14,21 +15,21 @@ import (
 // unsavedDir, under the output folder, holds what failed tests have recorded.
 const unsavedDir = "unsaved"
 
-// keepUnsaved puts what a failed attempt has recorded under the output folder, so that a typo in a later step does not
-// cost the model again. Its failed step says where.
-func (s *store) keepUnsaved(test *spec.Test, failed outcome) {
-	i := slices.IndexFunc(failed.Steps, func(step report.Step) bool { return step.Status.Bad() })
+// keepUnsaved puts what a failed test has recorded under the output folder, so that a typo in a later step, or a second
+// run that failed, does not cost the model again. The failed one of the steps says where.
+func (s *store) keepUnsaved(test *spec.Test, fresh map[string][]recording.Entry, steps []report.Step) {
+	i := slices.IndexFunc(steps, func(step report.Step) bool { return step.Status.Bad() })
 	if i < 0 {
 		return
 	}
-	all := s.recordingsOf(test, failed.fresh)
-	for _, path := range slices.Sorted(maps.Keys(failed.fresh)) {
+	all := s.recordingsOf(test, fresh)
+	for _, path := range slices.Sorted(maps.Keys(fresh)) {
 		// The folder tells tests of one name apart, and leaves the file the name that it needs.
 		kept := filepath.Join(s.out, unsavedDir, fingerprint([]byte(portable(path))), filepath.Base(path))
 		if err := files.Save(kept, all[path].Encode(), 0o644); err != nil {
-			failed.Steps[i].Warn(fmt.Sprintf("what was recorded before this step could not be kept: %v", err))
+			steps[i].Warn(fmt.Sprintf("what was recorded could not be kept: %v", err))
 			continue
 		}
-		failed.Steps[i].Warn(fmt.Sprintf("what was recorded before this step is not saved: if the app did right, copy %s to %s", portable(kept), portable(path)))
+		steps[i].Warn(fmt.Sprintf("what was recorded is not saved: if the app did right, copy %s to %s", portable(kept), portable(path)))
 	}
 }

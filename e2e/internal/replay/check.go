@@ -114,6 +114,22 @@ func (c *checker) awaitAnswers(ctx context.Context) (effect.Sample, error) {
 	return c.seen, err
 }
 
+// awaitOutcome is [checker.awaitAnswers], and also waits for what the page makes of an answer that was still to come.
+// A model may say that it is done while the app is saving, but a replay goes on to see the page that follows.
+func (c *checker) awaitOutcome(ctx context.Context) (effect.Sample, error) {
+	seen, err := c.sampler.sample(ctx, effect.Claims{})
+	if c.seen = seen; err == nil && len(effect.Waiting(seen)) == 0 {
+		return seen, nil
+	}
+	if seen, err = c.awaitAnswers(ctx); err != nil {
+		return seen, err
+	}
+	if err := c.run.Page.Settle(ctx); err != nil {
+		return seen, err
+	}
+	return c.awaitAnswers(ctx)
+}
+
 func unanswered(waiting []traffic.Call) error {
 	if len(waiting) == 0 {
 		return nil

@@ -24,7 +24,7 @@ func (s *doStep) keep(entry recording.Entry, claims effect.Claims) {
 
 // claimAnew gives an entry the claims of what has just been done, once late writes have had time to come.
 func (s *doStep) claimAnew(ctx context.Context, entry recording.Entry) error {
-	finished, err := s.checker.awaitAnswers(ctx)
+	finished, err := s.checker.awaitOutcome(ctx)
 	if err != nil {
 		return err
 	}

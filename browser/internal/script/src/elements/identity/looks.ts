@@ -11,6 +11,8 @@ import { excerpt, fingerprint, steadier } from "./steady.ts";
 
 /** In pixels. A larger picture is a diagram or a photo, whose points differ in meaning. */
 const LARGEST_ICON = 64;
+/** An area without words that takes up this part of the screen or more is background, however it is painted. */
+const BACKGROUND_SHARE = 1 / 16;
 /** A longer attribute or value is data, not a name. */
 const MAX_MARK = 60;
 const MAX_VALUE = 200;
@@ -19,6 +21,11 @@ const MAX_ICON_PARTS = 40;
 
 export const isIconSized = (element: Element): boolean =>
   Math.max(rectOf(element).width, rectOf(element).height) <= LARGEST_ICON;
+
+export function isLarge(element: Element): boolean {
+  const { width, height } = rectOf(element);
+  return width * height >= innerWidth * innerHeight * BACKGROUND_SHARE;
+}
 
 export const isPainted = (element: Element): boolean =>
   hasBackground(element) ||

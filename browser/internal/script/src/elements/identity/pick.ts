@@ -4,9 +4,9 @@ import { hasOwnText } from "../names.ts";
 import { isControl, isField, nameOf, roleOf, testIdOf } from "../roles.ts";
 import { isCell } from "../table.ts";
 import { isEmphasis, isInline, visibleText } from "../text.ts";
-import { ancestry, isRoot, parentOf, rectOf, renderedElements, styleOf } from "../tree.ts";
+import { ancestry, isRoot, parentOf, renderedElements, styleOf } from "../tree.ts";
 import { boxOf, isDropdown } from "../widget.ts";
-import { iconOf, isBlank, isIconSized, isPainted } from "./looks.ts";
+import { iconOf, isBlank, isIconSized, isLarge, isPainted } from "./looks.ts";
 import { isRegion, panelTitle } from "./rows.ts";
 import { isShape } from "./shapes.ts";
 import { nameAs, PANEL, SHAPE, TEXT } from "./target.ts";
@@ -20,8 +20,6 @@ export interface Picked {
   kind: Kind;
 }
 
-/** An area without words that takes up this part of the screen or more is background, however it is painted. */
-const BACKGROUND_SHARE = 1 / 16;
 /** This many blank siblings are slots or steps, even if nothing is drawn on them. */
 const MIN_SLOTS = 3;
 
@@ -42,11 +40,6 @@ function asText(element: Element): Picked {
   const same = (inner: Element): boolean =>
     inner.localName === element.localName && nameAs(TEXT, inner) === nameAs(TEXT, element);
   return { element: renderedElements(element).findLast(same) ?? element, role: TEXT, kind: "text" };
-}
-
-function isLarge(element: Element): boolean {
-  const { width, height } = rectOf(element);
-  return width * height >= innerWidth * innerHeight * BACKGROUND_SHARE;
 }
 
 /** Whether something without words is a thing of its own: an icon, a swatch, a track or a slot. */

@@ -4,7 +4,7 @@ import { pointAlong } from "../geometry.ts";
 import { memo } from "../memo.ts";
 import { ancestry, parentOf, rectOf, renderedElements, styleOf } from "../tree.ts";
 import { tidy } from "../words.ts";
-import { isIconSized } from "./looks.ts";
+import { isIconSized, isLarge } from "./looks.ts";
 import { gapBetween, middleOf, textRect, textsIn, wordsOf } from "./near.ts";
 
 /** Shapes that differ less than this in area are layers of one node, such as its body and the area that takes clicks. */
@@ -12,8 +12,31 @@ const SAME_NODE = 2;
 /** A group with more pieces of text than this holds several nodes. */
 const MAX_NODE_TEXTS = 4;
 
+/** A shape that takes up this share of its diagram's width or height spans it. */
+const SPANS = 0.9;
+/** This many lines that span a diagram are its grid. */
+const MIN_GRID_LINES = 6;
+
 const outermostSvg = (element: Element): Element | undefined =>
   ancestry(element).findLast((at) => at instanceof SVGSVGElement);
+
+const spans = (shape: Element, svg: Element, side: "width" | "height"): boolean =>
+  rectOf(shape)[side] >= rectOf(svg)[side] * SPANS;
+
+/** The lines of a group that run right across its diagram, if they are so many as to be a grid. */
+const gridLinesIn = memo((group: Element): Set<Element> => {
+  const svg = outermostSvg(group) ?? group;
+  const runsAcross = (line: Element): boolean =>
+    Math.min(rectOf(line).width, rectOf(line).height) <= 1 && (spans(line, svg, "width") || spans(line, svg, "height"));
+  const lines = [...group.children].filter(runsAcross);
+  return new Set(lines.length >= MIN_GRID_LINES ? lines : []);
+});
+
+/** Whether an element is what a diagram is drawn on: its background or its grid. A point on it is an empty one. */
+function isPaper(element: Element, svg: Element): boolean {
+  const fills = element.matches("rect") && spans(element, svg, "width") && spans(element, svg, "height");
+  return isLarge(svg) && !statedName(element) && (fills || gridLinesIn(parentOf(element) ?? svg).has(element));
+}
 
 /** Whether an element is drawn as a part of a diagram, and not of an icon. */
 export const isShape = memo((element: Element): boolean => {
@@ -21,7 +44,7 @@ export const isShape = memo((element: Element): boolean => {
     element instanceof SVGGeometryElement || element instanceof SVGImageElement || element instanceof SVGUseElement;
   const svg = drawn ? element.ownerSVGElement : null;
   // Editors that draw their nodes in HTML give each wire a small picture of its own, which it overflows.
-  return svg !== null && (!isIconSized(svg) || !isIconSized(element));
+  return svg !== null && (!isIconSized(svg) || !isIconSized(element)) && !isPaper(element, svg);
 });
 
 const isWire = (shape: Element): shape is SVGGeometryElement =>
