@@ -95,6 +95,9 @@ func (r *run) carriesRow(s *sent) bool {
 	names, acted := r.index.rowNames()
 	pressed := func(name string) bool { return slices.Contains(names[:acted], name) }
 	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
+		if s.Method == traffic.MethodSend && strings.HasPrefix(v.Field, pathPrefix) {
+			return false // every message of a socket has its address, whatever it is about
+		}
 		byID := v.Is == RowID && (v.Row == "" || pressed(v.Row))
 		return byID || pressed(v.On) || v.Is == Without && pressed(v.Row) || v.Is == Typed && pressed(v.Value)
 	})
@@ -196,6 +199,10 @@ func (r *run) supersedes(later, earlier *sent) bool {
 	if declared(r.step.Rules.AtLeastOnce, later.Method, later.Path, later.Operation) {
 		return true
 	}
+	// What a timer puts in one place, with nothing of the step's in it, is such state as a layout. Its fields come and go.
+	if later.Method == http.MethodPut && r.step.byTimer(earlier) && !slices.ContainsFunc(r.explain(earlier), Value.essential) {
+		return true
+	}
 	overwrites := later.Method == http.MethodPut || later.Method == http.MethodPatch
 	drafts := r.step.byTyping(earlier) && (earlier.Deferred || earlier.Kind == traffic.Unclear || r.step.byTyping(later))
 	autosaves := overwrites && (r.step.byTimer(earlier) || r.step.byTimer(later))
@@ -239,7 +246,9 @@ func (r *run) dependsOnTiming(s *sent, counted []*sent) bool {
 	case s.Type == beacon:
 		return len(own) == 0
 	case s.Idle:
-		return sentAgain || !r.carriesInput(s) && r.step.ticks(s) || s.Started.Sub(last) > maxWriteDelay
+		// A slow autosave of what earlier steps did may fall due while the model thinks, and only once in a whole test.
+		interrupts := s.Started.Before(last) && !slices.ContainsFunc(own, func(v Value) bool { return v.Is == RowID })
+		return sentAgain || !r.carriesInput(s) && (r.step.ticks(s) || interrupts) || s.Started.Sub(last) > maxWriteDelay
 	case s.Started.Before(last):
 		return sentAgain && (s.Deferred && (len(own) > 0 && r.carriesInput(s) || r.step.byTyping(s)) || r.step.byTyping(s) && s.Kind == traffic.Unclear)
 	}

@@ -30,11 +30,13 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 //	click                                              a button in no row
 //	type name=text                                     into a field; tick name and select name=label|value likewise
 //	METHOD /path STATUS|body|answer|Header: value      with ~ in front if a clock sent it, and ^ if a timer of the step's did
+//	socket /path                                       where later frames go
 //	SEND frame, RECV frame, STORE key|value|old, PUTDB key|value, DELDB key
 type stage struct {
 	effect.Sample
 	events browser.Events
 	now    time.Time
+	socket string
 }
 
 func play(script string) effect.Sample {
@@ -75,8 +77,10 @@ func (s *stage) do(line string) {
 		s.Downloads = append(s.Downloads, browser.Download{Name: rest, Size: 1})
 	case "type", "tick", "select":
 		s.edit(verb, parts[0], parts[1])
+	case "socket":
+		s.socket = rest
 	case "SEND", "RECV":
-		frame := browser.SocketFrame{URL: "ws://app:3000/live", Sent: verb == "SEND", Data: rest, Time: s.now, Background: background}
+		frame := browser.SocketFrame{URL: "ws://app:3000" + cmp.Or(s.socket, "/live"), Sent: verb == "SEND", Data: rest, Time: s.now, Background: background}
 		s.events.SocketFrames = append(s.events.SocketFrames, frame)
 	case "STORE", "PUTDB", "DELDB":
 		write := browser.StorageWrite{Area: browser.LocalStorage, Key: parts[0], Value: parts[1], Old: parts[2], Time: s.now, Removed: verb == "DELDB"}
