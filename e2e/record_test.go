@@ -115,6 +115,34 @@ func TestAStepEndsOnThePageThatItsLastAnswerLeadsTo(t *testing.T) {
 	holds(t, r.read(book), `"route": "/saved"`)
 }
 
+func TestAStepInWhichNothingWasDoneIsInEveryReport(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.show("/", "Tidy")
+	r.write("a.test.yaml", "steps: [{do: Tidy up}, {expect: Tidy}]")
+	for _, warning := range []string{"nothing was done", "recording has no actions"} {
+		got := r.run(e2e.Options{}, report.Passed)
+		var annotations strings.Builder
+		got.Annotate(&annotations, r.out, r.dir)
+		page := st.Must(os.ReadFile(filepath.Join(r.out, "report.html")))
+		for _, text := range []string{got.printed, string(page), string(st.Must(got.JUnit(r.out))), annotations.String(), got.Markdown()} {
+			holds(t, text, warning)
+		}
+	}
+}
+
+func TestAMendedValueIsStoredByItsName(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.show("/", `<input id=city aria-label=City> <button onclick="say(city.value)">Save</button>`)
+	test := "vars: {city: Lisbon}\nsteps: [{do: 'Save ${city}'}, {expect: 'Said ${city}'}]"
+	r.write("a.test.yaml", test)
+	r.script(clicks("City", fakemodel.Type("Lisbn"), fakemodel.Press("ArrowLeft"), fakemodel.Type("o")), clicks("Save"))
+	r.run(e2e.Options{}, report.Passed)
+	r.write("a.test.yaml", strings.Replace(test, "Lisbon", "Porto", 1))
+	r.run(replay, report.Passed)
+}
+
 func TestTwinsAreShownInAPicture(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -111,6 +111,30 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			same: [][]string{{`"red", "teal", "navy"`, `"navy", "red", "teal"`}},
 			lost: [][]string{{`"navy"`, `"blue"`}},
 		},
+		"a radio button by its value": {
+			page:  `<form id=list></form>` + each(`["post", "van"]`, `<input type=radio name=by value=${x} onclick="say(value)">`),
+			moves: []move{presses("[value=van]", 6, 6)}, state: "van", holds: `"value": "van"`,
+			same: [][]string{{`"post", "van"`, `"van", "air", "post"`}},
+			lost: [][]string{{`"van"`, `"air"`}},
+		},
+		"one of two inputs by what it holds": {
+			page:  `<div id=list></div>` + each(`["north", "south"]`, `<input value=${x} oninput="say(value)">`),
+			moves: []move{presses("[value=south]", 120, 9, fakemodel.Type("!"))}, state: "south!", holds: `"value": "south"`,
+			same: [][]string{{`"north", "south"`, `"south", "north"`}},
+		},
+		"a slider's track by its label, at the same share": {
+			page: `<div id=list></div>` + each(`["Heat", "Fan"]`, `${x}<div id=${x} style="width: 200px; height: 16px; background: gray"
+				onmousedown="say(id + Math.round(4 * event.offsetX / offsetWidth))"></div>`),
+			moves: []move{presses("#Fan", 150, 8)}, state: "Fan3",
+			same: [][]string{{`"Heat", "Fan"`, `"Fan", "Heat"`, "200px", "480px"}},
+			lost: [][]string{{`"Fan"`, `"Light"`}},
+		},
+		"a child of a clickable list": {
+			page:  `<div id=list style="cursor: pointer" onclick="say(event.target.innerText)"></div>` + each(`["Oak", "Elm"]`, `<div>${x}</div>`),
+			moves: []move{presses("#list > :last-child", 9, 9)}, state: "Elm",
+			same: [][]string{{`"Oak", "Elm"`, `"Elm", "Ash", "Oak"`}},
+			lost: [][]string{{`"Elm"`, `"Ash"`}},
+		},
 		"rows of one title by their section": {
 			page:  `<div id=list></div>` + each(`["Monday", "Friday"]`, `<h2>${x}</h2><ul><li>Standup <button id=b${i} onclick="say('${x}')">Skip</button></ul>`),
 			moves: []move{presses("#b1", 5, 5)}, state: "Friday", holds: `"in": ["Friday"]`,
@@ -202,6 +226,11 @@ func TestAReplayReachesTheSameState(t *testing.T) {
 			moves: []move{drags("#text", 14*12, 15, "#text", 4*12, 45), clicks("Quote")}, state: "four\nfive",
 			same: [][]string{narrower},
 		},
+		"a selection in a field that has to scroll": {
+			page:  grid + `<input id=text value="one two three four five">` + save,
+			moves: []move{drags("#text", 4*12, 15, "#text", 18*12, 15), reply(fakemodel.Act(fakemodel.Type("and"))), clicks("Save")}, state: "one and five",
+			same: [][]string{narrower},
+		},
 		"a slip that is mended": {
 			page: grid + `<input id=text aria-label=City>` + save,
 			moves: []move{
@@ -223,6 +252,10 @@ func TestAReplayReachesTheSameState(t *testing.T) {
 			page:  `<p id=count>3 items</p><button onclick="say(1)">Go</button>`,
 			moves: []move{presses("#count", 9, 9), clicks("Go")}, state: "1",
 			same: [][]string{{`<p id=count>3 items</p>`, `<button onclick="say('wrong')" style="width: 100%; height: 60px">Buy</button>`}},
+		},
+		"a date with slashes that starts with its year": {
+			page:  `<input id=day type=date><button onclick="say(day.value)">Save</button>`,
+			moves: []move{presses("#day", 8, 10, fakemodel.Type("2031/4/5")), clicks("Save")}, state: "2031-04-05",
 		},
 		"a date and a time as a model types them": {
 			page: `<input id=day type=date><input id=hour type=time><button onclick="say(day.value + hour.value)">Save</button>`,

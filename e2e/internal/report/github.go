@@ -94,5 +94,22 @@ func (s *Suite) Markdown() string {
 	if len(rows) > 0 {
 		fmt.Fprintf(&out, "| Status | Test | Step | What happened |\n|---|---|---|---|\n%s\n", strings.Join(rows, ""))
 	}
+	out.WriteString(markdownWarnings(s.Remarks()))
 	return out.String()
+}
+
+// markdownWarnings lists in a summary what the few annotations may have no room for.
+func markdownWarnings(remarks []Remark) string {
+	if len(remarks) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	out.WriteString("#### Warnings\n\n")
+	for _, remark := range remarks[:min(len(remarks), maxSummaryRows)] {
+		fmt.Fprintf(&out, "- %s: %s\n", markdown(remark.Step.Where()), markdown(remark.Text))
+	}
+	if more := len(remarks) - maxSummaryRows; more > 0 {
+		fmt.Fprintf(&out, "- and %d more, in the report\n", more)
+	}
+	return out.String() + "\n"
 }

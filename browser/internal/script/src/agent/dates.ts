@@ -6,10 +6,20 @@ import { focusedElement } from "./roots.ts";
 
 const KINDS = /^(date|time|datetime-local|month|week)$/;
 const TIME = /(\d\d?)(:\d\d(?::\d\d)?) ?(?:([ap])\.?m?\.?)?$/i;
+const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)/;
 const HALF_DAY = 12;
 
 export const isDateField = (element: Element | null): element is HTMLInputElement =>
   element instanceof HTMLInputElement && KINDS.test(element.type);
+
+/** Spells a date that starts with its year, such as 2027/3/9, as a field's value does. */
+const withIsoDate = (text: string): string =>
+  text.replace(YEAR_FIRST, (_, ...parts: string[]) =>
+    parts
+      .slice(0, 3)
+      .map((part) => part.padStart(2, "0"))
+      .join("-"),
+  );
 
 /** Spells text as a field's value. A time alone that may yet be followed by AM or PM is left to the keys. */
 function asValue(text: string): string {
@@ -26,6 +36,6 @@ export function enterDate(text: string): Keys | null {
   const field = focusedElement();
   if (!isDateField(field) || field.readOnly) return null;
   const probe = Object.assign(document.createElement("input"), { type: field.type });
-  probe.value = asValue(text.trim());
+  probe.value = asValue(withIsoDate(text.trim()));
   return probe.value ? chooseValue(field, probe.value) : null;
 }
