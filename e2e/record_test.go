@@ -104,7 +104,7 @@ func TestAStepEndsOnThePageThatItsLastAnswerLeadsTo(t *testing.T) {
 		case <-request.Context().Done():
 		}
 	})
-	r.show("/", `<button onclick="post('/notes').then(() => setTimeout(() => location = '/saved', 300))">Save</button>`)
+	r.show("/", `<button onclick="post('/notes').then(() => location = '/saved')">Save</button>`)
 	r.show("/saved", "All saved")
 	r.write("a.test.yaml", "steps: [{do: Save}, {expect: All saved}]")
 	r.script(clicks("Save"), func(r *rig) fakemodel.Reply {

@@ -3,6 +3,7 @@ package effect_test
 import (
 	"testing"
 
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -28,12 +29,24 @@ func TestWhatDependsOnThePaceIsNotRequired(t *testing.T) {
 			"never":       then(v.Missing, first, "", last, ""),
 		})
 	})
-	t.Run("an autosave of earlier work", func(t *testing.T) {
-		const autosave = `~PUT /book 200|{"pages": [{"title": "Plans", "done": false}]}`
-		try(t, `
-			page /: - Plans
-			press Plans
-			`+autosave+`
-			click`, map[string]change{"it is not due yet": then(passes, autosave, "")})
+	t.Run("a write that came after its action was over", func(t *testing.T) {
+		try(t, "click\nPOST /books 201\n~POST /kernels 201", map[string]change{
+			"it is part of the action": then(passes, "~POST", "POST"),
+			"another is":               then(v.New, "~POST /kernels", "POST /mail"),
+		})
 	})
+	t.Run("the time in an address", func(t *testing.T) {
+		try(t, "click\n"+`POST /books?1798582242192 201|{"kind": "blank"}`, map[string]change{"later": then(passes, "242192", "299999")})
+	})
+}
+
+func TestAnAutosaveIsRequiredUnlessEarlierTypingWaitedForIt(t *testing.T) {
+	const step = "type body=Second page\n" + `~PUT /book 200|{"title": "First draft", "body": "Second page"}`
+	for before, optional := range map[string]bool{"": true, `POST /books 201|{"title": "First draft"}`: false} {
+		sample := play(before + "\n" + step)
+		sample.Earlier.Inputs = []effect.Input{{Text: "First draft"}}
+		if claims, _ := effect.Record(sample); len(claims.Writes) != 1 || claims.Writes[0].Optional != optional {
+			t.Errorf("after %q the writes are %+v", before, claims.Writes)
+		}
+	}
 }

@@ -25,11 +25,13 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 	r := newRun(s)
 	route := traffic.RouteOf(cmp.Or(s.Sooner.URL, s.End.URL))
 	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.index.loaded.ids(route))), Data: r.step.data()}
-	var counted []*sent
+	var counted, late []*sent
 	for _, sent := range r.sent {
 		switch {
 		case r.counts(sent) || r.isAboutPage(sent):
 			counted = append(counted, sent)
+		case sent.Ours && sent.Kind == traffic.Write && sent.Idle && sent.IsHTTP() && !r.step.ticks(sent):
+			late = append(late, sent)
 		case !sent.Ours && sent.Kind == traffic.Write && !sent.Idle && sent.Type != beacon:
 			unchecked = append(unchecked, sent.Origin)
 		}
@@ -37,10 +39,10 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 	if len(counted) == 0 {
 		counted = slices.DeleteFunc(slices.Clone(r.sent), func(s *sent) bool { return !r.isCommand(s) })
 	}
-	claims.Writes = r.recordWrites(counted)
+	claims.Writes = r.recordWrites(counted, late)
 	claims.Page = r.page.recordPage(claims)
-	if len(claims.Writes) == 0 {
-		claims.Writes = r.recordReads()
+	if len(counted) == 0 {
+		claims.Writes = append(claims.Writes, r.recordReads()...)
 	}
 	slices.Sort(unchecked)
 	return r.keepWhatHolds(claims), slices.Compact(unchecked)
@@ -103,7 +105,14 @@ func (r *run) carriesRow(s *sent) bool {
 	})
 }
 
-func (r *run) recordWrites(counted []*sent) (writes []Write) {
+// recordWrites makes claims of the counted calls. The late ones came after their action was over, and are only allowed:
+// on a quicker machine they are part of it, and would be new.
+func (r *run) recordWrites(counted, late []*sent) (writes []Write) {
+	for _, s := range late {
+		w := r.writeOf(s)
+		w.Optional = true
+		writes = append(writes, w)
+	}
 	for i, s := range counted {
 		later := counted[i+1:]
 		if slices.ContainsFunc(later, func(next *sent) bool { return r.supersedes(next, s) }) {
@@ -126,7 +135,7 @@ func (r *run) recordWrites(counted []*sent) (writes []Write) {
 		}
 	}
 	slices.SortStableFunc(writes, func(a, b Write) int { return cmp.Compare(a.String(), b.String()) })
-	return writes
+	return slices.CompactFunc(writes, func(a, b Write) bool { return a.Optional && b.Optional && a.String() == b.String() })
 }
 
 func (r *run) writeOf(s *sent) Write {
@@ -246,13 +255,25 @@ func (r *run) dependsOnTiming(s *sent, counted []*sent) bool {
 	case s.Type == beacon:
 		return len(own) == 0
 	case s.Idle:
-		// A slow autosave of what earlier steps did may fall due while the model thinks, and only once in a whole test.
-		interrupts := s.Started.Before(last) && !slices.ContainsFunc(own, func(v Value) bool { return v.Is == RowID })
-		return sentAgain || !r.carriesInput(s) && (r.step.ticks(s) || interrupts) || s.Started.Sub(last) > maxWriteDelay
+		return sentAgain || !r.carriesInput(s) && r.step.ticks(s) || r.isSlowAutosave(s) || s.Started.Sub(last) > maxWriteDelay
 	case s.Started.Before(last):
 		return sentAgain && (s.Deferred && (len(own) > 0 && r.carriesInput(s) || r.step.byTyping(s)) || r.step.byTyping(s) && s.Kind == traffic.Unclear)
 	}
 	return s.Deferred && s.Started.Sub(last) > maxWriteDelay
+}
+
+// isSlowAutosave reports whether a clock's write is the first to store what an earlier step typed.
+// That has waited for longer than a replay would, so the write fell due only because the model was slow.
+func (r *run) isSlowAutosave(s *sent) bool {
+	storedBefore := func(text string) bool {
+		return slices.ContainsFunc(r.step.Calls, func(c traffic.Call) bool {
+			return c.IsHTTP() && c.Writes() && c.Started.Before(s.Started) && (c.SameRoute(s.Call) || strings.Contains(c.Body.Raw, text))
+		})
+	}
+	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
+		typedEarlier := slices.ContainsFunc(r.step.inputs, func(in Input) bool { return in.old && !in.label && in.Text == v.Value })
+		return v.Is == Typed && typedEarlier && !storedBefore(v.Value)
+	})
 }
 
 // Autosave returns advice for a route that is written so often that its count may depend on timing, or "".

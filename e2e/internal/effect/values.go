@@ -173,6 +173,9 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 	return ""
 }
 
+// stamp fits the time or the random number that a page adds to an address, as in "?1798582242192", to get past caches.
+var stamp = regexp.MustCompile(`^[\d.]{8,}$`)
+
 // fieldNames lists what a call sends, for a later run to send again. Of a list it takes the fields that every item has.
 func fieldNames(s *sent, values []Value) (names []string) {
 	cameBack := func(f field) bool {
@@ -197,7 +200,8 @@ func fieldNames(s *sent, values []Value) (names []string) {
 		if emptied[name] {
 			name += mayBeEmpty
 		}
-		if !f.inPath() {
+		isCacheBuster := empty(f.value) && stamp.MatchString(f.name)
+		if !f.inPath() && !isCacheBuster {
 			names = append(names, name)
 		}
 	}

@@ -158,7 +158,12 @@ func (r replayer) selectText(ctx context.Context, a recording.Action, from drive
 	if err := r.page.Act(ctx, actions.Action{Kind: actions.MouseDown, At: &start, Keys: a.Keys}); err != nil {
 		return err
 	}
-	_, end, err := r.awaitPoint(ctx, to, *a.To)
+	// Chrome fixes where a selection starts at the first move, by what is then under the press.
+	var end actions.Point
+	err = r.page.Act(ctx, page.Move(r.onScreen(actions.Point{X: start.X + 1, Y: start.Y})))
+	if err == nil {
+		_, end, err = r.awaitPoint(ctx, to, *a.To)
+	}
 	if err == nil {
 		err = r.page.Act(ctx, page.Move(end))
 	}

@@ -39,9 +39,11 @@ type sampler struct {
 	// next is told of each action too. It is nil in a replay.
 	next    session.Recorder
 	moments []effect.Moment
-	sooner  browser.Snapshot
-	pointer actions.Point
-	last    time.Time
+	// sooner is the page as it was just after the last action, at soonerAt.
+	sooner   browser.Snapshot
+	soonerAt time.Time
+	pointer  actions.Point
+	last     time.Time
 }
 
 func newSampler(d *Doer, run *steps.Run, goal string, rules spec.Writes) *sampler {
@@ -184,6 +186,7 @@ func (s *sampler) AfterAction(ctx context.Context, p session.Page, a session.Act
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
 		s.sooner, _ = p.Snapshot(ctx, []actions.Point{}) // it only tells what passes from what stays
+		s.soonerAt = time.Now()
 	}
 }
 
@@ -211,6 +214,7 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 	s.mu.Lock()
 	sample := s.known
 	sample.Moments, sample.Sooner = slices.Clone(s.moments), s.sooner
+	soonerAt := s.soonerAt
 	s.mu.Unlock()
 	var err error
 	if sample.End, err = p.Page.Snapshot(ctx, []actions.Point{}); err != nil {
@@ -220,6 +224,9 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 	sample.Calls, sample.Frames = p.Log.Read(events), traffic.Frames(events)
 	if len(events.Downloads) > 0 {
 		sample.Downloads = p.Log.Recent(ctx).Downloads
+	}
+	if slices.ContainsFunc(sample.Calls, func(c traffic.Call) bool { return wasSaving(c, sample.Began, soonerAt) }) {
+		sample.Sooner = browser.Snapshot{}
 	}
 	if events.Missed == (browser.Missed{}) {
 		return sample, nil
@@ -232,4 +239,10 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 		return sample, errMissed
 	}
 	return sample, nil
+}
+
+// wasSaving reports whether a write of a step was still unanswered at some time. The page then did not yet show the step's result.
+func wasSaving(c traffic.Call, began, at time.Time) bool {
+	unanswered := c.Pending() || c.Started.Add(c.Duration).After(at)
+	return c.IsHTTP() && c.Kind == traffic.Write && c.Ours && !c.Idle && c.Started.After(began) && c.Started.Before(at) && unanswered
 }
