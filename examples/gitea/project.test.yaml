@@ -1,28 +1,33 @@
 name: Start a project and report a fault
 secrets: [GITEA_PASSWORD]
-timeout: 3m
+vars:
+  repo: mugs-${unique}
+step_timeout: 30s
 steps:
   - goto: /user/login
   - do: Sign in as ada with the password ${GITEA_PASSWORD}
-  - do: Create a repository called mugs, with a README
+  - do: Create a repository called ${repo}, with a README
   - do: Add the line "Blue mugs only." to the README, and commit it
-  - http: GET /ada/mugs/raw/branch/main/README.md
+  - http: GET /ada/${repo}/raw/branch/main/README.md
     contains: Blue mugs only.
 
-  - goto: /ada/mugs/labels
+  - goto: /ada/${repo}/labels
   - do: Use the default set of labels
-  - goto: /ada/mugs/projects/new
+  - do: Add a label called glaze, and pick dark green from the swatches
+  - goto: /ada/${repo}/projects/new
   - do: Create a basic kanban board called Launch
 
-  - goto: /ada/mugs/issues/new
+  - goto: /ada/${repo}/issues/new
   - do: File the issue "Chipped handle" on the Launch board, labelled bug, with report.txt attached
-  - http: GET /api/v1/repos/ada/mugs/issues/1
+  - do: Put the word "left" before "handle" in the title
+  - do: Make the issue due on 2031-03-09, and react to it with a heart
+  - http: GET /api/v1/repos/ada/${repo}/issues/1
     matches:
-      title: Chipped handle
+      title: Chipped left handle
       labels: [{name: bug}]
       assets: [{name: report.txt}]
 
-  - goto: /ada/mugs/projects/1
-  - do: Drag the card "Chipped handle" to In Progress
-  - goto: /ada/mugs/issues/1
+  - goto: /ada/${repo}/projects
+  - do: Open the board Launch, and drag the card "Chipped left handle" to In Progress
+  - goto: /ada/${repo}/issues/1
   - expect: moved this to In Progress
