@@ -35,6 +35,10 @@ func TestWhatDependsOnThePaceIsNotRequired(t *testing.T) {
 			"another is":               then(v.New, "~POST /kernels", "POST /mail"),
 		})
 	})
+	t.Run("but a late write hides no double", func(t *testing.T) {
+		const add = `POST /books/7 201|{"title": "Plans"}`
+		try(t, "type title=Plans\nclick\n"+add+"\n~POST /books/8 201", map[string]change{"twice": then(v.Doubled, add, add+"\n"+add)})
+	})
 	t.Run("the time in an address", func(t *testing.T) {
 		try(t, "click\n"+`POST /books?1798582242192 201|{"kind": "blank"}`, map[string]change{"later": then(passes, "242192", "299999")})
 	})

@@ -109,9 +109,11 @@ func (r *run) carriesRow(s *sent) bool {
 // on a quicker machine they are part of it, and would be new.
 func (r *run) recordWrites(counted, late []*sent) (writes []Write) {
 	for _, s := range late {
-		w := r.writeOf(s)
-		w.Optional = true
-		writes = append(writes, w)
+		// On the route of a required write, an optional one would hide its double.
+		if w := r.writeOf(s); !slices.ContainsFunc(counted, w.routes) {
+			w.Optional = true
+			writes = append(writes, w)
+		}
 	}
 	for i, s := range counted {
 		later := counted[i+1:]

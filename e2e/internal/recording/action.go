@@ -150,6 +150,9 @@ func (m Mapping) place(p Place) Place {
 	}
 	t := *p.Target
 	t.TestID = m.Typed(t.TestID)
+	if tag, path, isLink := strings.Cut(t.Hint, " /"); isLink {
+		t.Hint = tag + " /" + m.Typed(path)
+	}
 	for _, text := range []*string{&t.Name, &t.Text, &t.Label, &t.Column, &t.Value} {
 		*text = m.Shown(*text)
 	}

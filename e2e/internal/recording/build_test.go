@@ -222,3 +222,13 @@ func TestShortCaret(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueInALinksPathIsStoredByItsName(t *testing.T) {
+	name := strings.NewReplacer("ada", "${user}", "input", "${kind}").Replace
+	for hint, want := range map[string]string{"a /ada/settings": "a /${user}/settings", "input ada": "input ada"} {
+		click := Action{Do: actions.Click, Place: Place{Target: &browser.Target{Hint: hint}}}
+		if got := (Mapping{Typed: name, Shown: name}).Actions([]Action{click})[0].Target.Hint; got != want {
+			t.Errorf("%q is stored as %q", hint, got)
+		}
+	}
+}
