@@ -23,6 +23,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/steptest"
+	"github.com/pillion-dev/pillion/internal/steps/transcribe"
 	"github.com/pillion-dev/pillion/internal/steps/vars"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/trace"
@@ -183,7 +184,11 @@ func TestEveryOfferHolds(t *testing.T) {
 	rig := steptest.NewRig(t)
 	p := newPerson(t, rig, "/widgets", "")
 	p.follow("click Buy")
-	offers := p.editor.State(t.Context()).Writes
+	var offers []transcribe.Offer
+	st.Eventually(t, func() bool { // a write is offered once it has been answered
+		offers = p.editor.State(t.Context()).Writes
+		return len(offers) > 0
+	})
 	for _, what := range []string{"In stock", "css [name=name]", "css [name=gift]", "css select", "Locked"} {
 		offers = append(offers, st.Must(p.editor.Point(t.Context(), *p.at(what))).Offers...)
 	}

@@ -26,7 +26,7 @@ export function Failure({ feed, cursor, row }: View & { row: FailedRow }) {
       </h2>
       <dl class="facts">
         <Fact name="Step" value={`${event.kind}: ${event.text}`} />
-        <Mismatch end={end} />
+        <Mismatch end={{ ...end, seen: withoutBodies(end.seen, requests) }} />
       </dl>
       {requests.length + errors.length > 0 && (
         <dl class="facts">
@@ -40,6 +40,16 @@ export function Failure({ feed, cursor, row }: View & { row: FailedRow }) {
       )}
     </div>
   );
+}
+
+/** Leaves out the start of an answer that is shown whole beside it. The first line always stays. */
+function withoutBodies(seen: string | undefined, requests: Request[]): string | undefined {
+  const isBody = (line: string) =>
+    requests.some((request) => request.response_body?.startsWith(line.replace(/…$/, "")));
+  return seen
+    ?.split("\n")
+    .filter((line, i) => i === 0 || !isBody(line))
+    .join("\n");
 }
 
 export function Mismatch({ end }: { end: Ended }) {

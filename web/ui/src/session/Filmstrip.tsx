@@ -14,7 +14,11 @@ const spotsHigh = 15; // a spot's radius goes so many times into a picture's hei
 export function Filmstrip(view: View) {
   const { feed, cursor } = view;
   const { frames } = feed.trace;
-  const index = cursor.row ? Math.max(0, rowAt(frames, cursor.row.event.seq)) : frames.length - 1;
+  const { row } = cursor;
+  // A test step is shown by the page after its last action.
+  const index = row
+    ? Math.max(0, rowAt(frames, (row.end?.type === "step_ended" ? row.end : row.event).seq))
+    : frames.length - 1;
   return (
     <section class="filmstrip" aria-label="Filmstrip">
       <Frames {...view} index={index} />
