@@ -114,7 +114,9 @@ func (p *person) steps() (texts []string) {
 	return texts
 }
 
+// The form's output is out of the flow, so that a late answer cannot move what the person is about to click.
 const form = `
+<style>output { position: fixed; top: auto; bottom: 0 }</style>
 <form onsubmit="say([...new FormData(this).values()].join()); return false">
   <input name=a placeholder=Search oninput="value = value.toUpperCase()"> <input name=b data-testid=code> <input name=c type=password aria-label="Your PIN">
   <label for=e>Express</label> <input id=e name=e type=radio> <button>Go</button>
