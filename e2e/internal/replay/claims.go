@@ -125,7 +125,7 @@ func (s *doStep) hold(ctx context.Context) error {
 		}
 		cause := failure(changed[0], s.old.Claims).WithHint("if the app has changed on purpose, take the change with pillion test --accept")
 		if len(changed) > 1 {
-			cause.Message += fmt.Sprintf(", and %d more have changed", len(changed)-1)
+			cause.Message += fmt.Sprintf(", among %d changes", len(changed))
 		}
 		result := &s.run.Result
 		result.Status, result.Failure, result.Trace = verdict.Changed, s.run.Page.Explain(ctx, cause), s.run.Page.TraceName()
