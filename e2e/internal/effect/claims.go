@@ -70,6 +70,7 @@ const (
 	RowData  Kind = "row data"   // something else that is known of Row, such as its price
 	PageID   Kind = "page id"    // the id of what the page is about
 	Answered Kind = "answered"   // a value that the app gave out under the name in From
+	Date     Kind = "date"       // a date that the goal names or the page shows, as From says
 	Constant Kind = "constant"   // Value
 	AsLoaded Kind = "as loaded"  // what the page loaded From a call, but for the other values and for what is in Except
 	AsShown  Kind = "as shown"   // what the form's untouched fields of that name hold
@@ -81,7 +82,7 @@ const (
 	Position Kind = "position"   // a list in which Row is at Value, counted from 0
 )
 
-var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Constant, AsLoaded, AsShown, Default, Unticked, Returned, Without, Length, Position}
+var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Date, Constant, AsLoaded, AsShown, Default, Unticked, Returned, Without, Length, Position}
 
 // A Value is a claim about one field of a write.
 type Value struct {
@@ -131,7 +132,7 @@ type PageClaim struct {
 	NewRow bool `json:"new_row,omitempty"`
 	// Once is true if no more than one row of a list may come to show it, or go with it.
 	Once bool `json:"once,omitempty"`
-	// Notice is the wording of a toast, with a star for the value. It may go or be reworded, but not show another value.
+	// Notice is the wording of a message, with a star for the value. It may go or be reworded, but not show another value.
 	Notice string `json:"notice,omitempty"`
 
 	// Row is one that stays, and Loses and Gains the words that tell its state.

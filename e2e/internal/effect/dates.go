@@ -5,8 +5,11 @@ package effect
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/pillion-dev/pillion/browser"
 )
 
 // monthStarts are how the months begin in English, German, French, Spanish, Italian, Portuguese and Dutch.
@@ -42,4 +45,48 @@ func formatsOf(value string) *regexp.Regexp {
 		`(` + at.Format("2006") + `[./-])?` + month + `[./月-]` + day,
 	}
 	return regexp.MustCompile(`(^|[^\d./-]|\D[./-])(` + strings.Join(formats, "|") + `)(\D|$)`)
+}
+
+// The places that a date which nobody typed can be known from.
+const (
+	inGoal    = "goal"
+	onThePage = "page"
+)
+
+// dayOf returns the date that a value begins with.
+func dayOf(value string) (time.Time, bool) {
+	day, err := time.Parse(time.DateOnly, value[:min(len(value), len(time.DateOnly))])
+	return day, err == nil
+}
+
+// dateOf claims a date that was picked and not typed, as in a calendar. One about today may only be the time of sending.
+func (st *step) dateOf(s *sent, f field, others []Value) []Value {
+	const aboutToday = 48 * time.Hour
+	day, isDate := dayOf(f.value)
+	isExplained := slices.ContainsFunc(others, func(v Value) bool { return v.Match != Within || strings.HasPrefix(f.value, v.Value) })
+	if !isDate || isExplained || day.Sub(s.Started).Abs() < aboutToday {
+		return nil
+	}
+	for _, source := range []string{inGoal, onThePage} {
+		if v := (Value{Field: f.claimed(), Is: Date, From: []string{source}}); st.isKnownDate(v, f) {
+			return []Value{v}
+		}
+	}
+	return nil
+}
+
+// isKnownDate reports whether a field's date is in the goal, or on a page of the step. An instant may be on another day in the local time zone.
+func (st *step) isKnownDate(v Value, f field) bool {
+	day, isDate := dayOf(f.value)
+	days := []time.Time{day}
+	if instant, err := time.Parse(time.RFC3339, f.value); err == nil {
+		days = append(days, instant.Local())
+	}
+	return isDate && slices.ContainsFunc(days, func(day time.Time) bool {
+		date := day.Format(time.DateOnly)
+		if slices.Contains(v.From, inGoal) {
+			return finderOf(date).in(st.Goal)
+		}
+		return slices.ContainsFunc(st.readablePages(), func(page browser.Snapshot) bool { return countShown(page, date) > 0 })
+	})
 }

@@ -112,6 +112,7 @@ func (x *explainer) explainField(f field) []Value {
 			values = []Value{v}
 		}
 	}
+	values = append(values, x.step.dateOf(x.s, f, values)...)
 	for i, v := range values {
 		if on != "" && on != v.Row && words.Squash(on) != words.Squash(v.Value) {
 			values[i].On, values[i].Field = on, f.name

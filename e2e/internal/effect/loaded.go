@@ -170,7 +170,7 @@ func likeliest(holders []*traffic.Node, texts []string) []*traffic.Node {
 
 // isShownIn reports whether a row's text shows a value: as it is, as a number, or as a date in any format.
 func isShownIn(text, value string) bool {
-	if day, err := time.Parse(time.DateOnly, value[:min(len(value), len(time.DateOnly))]); err == nil {
+	if day, isDate := dayOf(value); isDate {
 		has := func(layouts ...string) bool {
 			return slices.ContainsFunc(layouts, func(layout string) bool { return hasToken(text, day.Format(layout)) })
 		}

@@ -54,7 +54,7 @@ func (d *pageDiff) isPicked(own row) bool {
 // subjects lists the values whose coming and going is claimed: what was typed and chosen, and the names of the rows that were pressed.
 func (d *pageDiff) subjects() (values []string) {
 	for _, in := range d.step.inputs {
-		isButton := in.label && !slices.ContainsFunc(d.step.rows, func(own row) bool { return own.name == in.Text && (own.control == "" || own.control == "option") })
+		isButton := in.label && !timeLike.MatchString(in.Text) && !slices.ContainsFunc(d.step.rows, func(own row) bool { return own.name == in.Text && (own.control == "" || own.control == "option") })
 		isPart := slices.ContainsFunc(d.step.inputs, func(other Input) bool {
 			return !in.label && !other.old && !other.mixed && len(other.Text) > len(in.Text) && strings.HasPrefix(other.Text, in.Text)
 		})
@@ -75,6 +75,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	subjects := d.subjects()
 	for _, value := range subjects {
 		claims = append(claims, d.recordValue(value, subjects, writes, writes && deletes)...)
+		claims = append(claims, d.recordNotice(value)...)
 	}
 	for _, file := range d.step.Downloads {
 		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
@@ -160,8 +161,8 @@ func headingOf(line browser.TextLine) string {
 	return strings.Trim(digits.ReplaceAllString(line.Section, ""), " ()")
 }
 
-// recordMove claims a value that is shown no more often than before: under another heading, or in a notice.
-func (d *pageDiff) recordMove(value string, before, after []browser.TextLine) (claims []PageClaim) {
+// recordMove claims a value that is shown no more often than before, but under another heading.
+func (d *pageDiff) recordMove(value string, before, after []browser.TextLine) []PageClaim {
 	if weak(value) {
 		return nil
 	}
@@ -170,11 +171,6 @@ func (d *pageDiff) recordMove(value string, before, after []browser.TextLine) (c
 	left := slices.IndexFunc(before, func(line browser.TextLine) bool { return moves[bySection(line)] < 0 })
 	if came >= 0 && left >= 0 && bySection(after[came]) != "" && bySection(before[left]) != "" && d.hasSection(before[left].Section) {
 		return []PageClaim{{Shows: value, Under: headingOf(after[came])}, {Hides: value, Under: headingOf(before[left])}}
-	}
-	for _, line := range slices.Concat(d.step.Sooner.Lines, d.step.End.Lines) {
-		if start, end, found := strings.Cut(line.Text, value); found && isNotice(line) && twoLetters.MatchString(start+end) {
-			return []PageClaim{{Shows: value, Notice: digits.ReplaceAllString(start, "*") + "*" + digits.ReplaceAllString(end, "*")}}
-		}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package effect
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/words"
@@ -120,29 +119,4 @@ func (d *pageDiff) checkMove(p PageClaim) string {
 		}
 	}
 	return fmt.Sprintf("%s has not %s %s", d.step.quote(value), verb, d.step.quote(p.Under))
-}
-
-// checkNotice only fails a notice that has the recorded words around another row's name.
-func (d *pageDiff) checkNotice(p PageClaim) string {
-	notices := slices.DeleteFunc(slices.Clone(d.step.End.Lines), func(line browser.TextLine) bool { return !isNotice(line) })
-	if slices.ContainsFunc(notices, func(line browser.TextLine) bool { return words.Contains(line.Text, p.Shows) }) {
-		return ""
-	}
-	for _, notice := range notices {
-		isOld := len(d.step.Moments) > 0 && slices.ContainsFunc(d.step.Moments[0].Page.Lines, func(line browser.TextLine) bool { return line.Text == notice.Text })
-		if !isOld && words.Glob(p.Notice, notice.Text) && d.namesOther(notice.Text, p.Notice) {
-			return "a notice says " + d.step.quote(notice.Text)
-		}
-	}
-	return ""
-}
-
-// namesOther reports whether a notice has words beyond its recorded wording that the page shows elsewhere: "Added it" has none.
-func (d *pageDiff) namesOther(notice, wording string) bool {
-	rest := words.Fold(notice)
-	for part := range strings.SplitSeq(words.Fold(wording), "*") {
-		rest = strings.Replace(rest, part, "", 1)
-	}
-	rest = strings.TrimSpace(rest)
-	return !weak(rest) && slices.ContainsFunc(d.step.pages(), func(page browser.Snapshot) bool { return countShown(page, rest) > 0 })
 }

@@ -28,6 +28,7 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 //	press a row, its second line|attribute=value …     a button in that row
 //	choose an option|attribute=value …
 //	click                                              a button in no row
+//	button words                                       the same, with these words on it
 //	type name=text                                     into a field; tick name and select name=label|value likewise
 //	METHOD /path STATUS|body|answer|Header: value      with ~ in front if a clock sent it, and ^ if a timer of the step's did
 //	socket /path                                       where later frames go
@@ -69,6 +70,8 @@ func (s *stage) do(line string) {
 		s.act(effect.Moment{}, pressed("option", parts[0], parts[1]))
 	case "click":
 		s.act(effect.Moment{}, pressed("button", "Do it", rest))
+	case "button":
+		s.act(effect.Moment{}, pressed("button", rest, ""))
 	case "confirm":
 		s.act(effect.Moment{}, browser.Pressed{Control: "button", Dialog: true})
 	case "flip":

@@ -60,6 +60,8 @@ func (v Value) String() string {
 		text += "=the id of what the page is about"
 	case Answered:
 		text += "=what the app gave out"
+	case Date:
+		text += "=a date in the " + strings.Join(v.From, "")
 	case Default:
 		text += fmt.Sprintf("=%q, as the form came", cmp.Or(v.Row, v.Value))
 	case Entered, AsLoaded, AsShown, Unticked, Returned:

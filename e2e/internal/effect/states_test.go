@@ -106,6 +106,23 @@ func TestADateInAnyFormat(t *testing.T) {
 	})
 }
 
+func TestADayAndATimeThatArePicked(t *testing.T) {
+	const booking = `
+		page /: # Wednesday 10 February; - Dr Amin, >14:30, >15:00
+		button 14:30
+		POST /book 200|{"start": "2027-02-10T14:30:00Z"}
+		page /: # Wednesday 10 February; - Dr Amin, >15:00; ! See you at 2:30 PM`
+	try(t, "goal Book 14:30"+booking, map[string]change{
+		"another day is offered":    then(passes, "10 February", "3 May", "02-10", "05-03"),
+		"other words":               then(passes, "See you at 2:30 PM", "Booking 88 is made"),
+		"a month late":              then(v.LostValue, "02-10", "03-10"),
+		"another time is confirmed": then(v.PageDiffers, "2:30 PM", "1:30 PM"),
+	})
+	try(t, "goal Book 14:30 on 10 February"+booking, map[string]change{
+		"another day is offered": then(v.LostValue, "Wednesday 10", "Thursday 11", "02-10", "02-11"),
+	})
+}
+
 func TestAnAmountThatAppears(t *testing.T) {
 	tryWith(t, 2, "page /: Each $12.50\ntype n=3\nclick\nPOST /orders 201|n=3\npage /thanks: Paid $40.00", map[string]change{
 		"another sum":  then(v.PageDiffers, "40.00", "12.50"),

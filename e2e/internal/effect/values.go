@@ -52,6 +52,8 @@ func (ins *inspector) holds(v Value, s *sent, f field) bool {
 		return slices.ContainsFunc(ins.step.inputs, func(in Input) bool {
 			return !in.old && !in.label && len(in.Names) > 0 && in.Text != "" && (in.mixed || !slices.ContainsFunc(ins.step.inputs, Input.isMixed)) && hasAllWords(f.value, in.Text)
 		})
+	case Date:
+		return ins.step.isKnownDate(v, f)
 	case Default:
 		return ins.step.isDefault(v, s, f)
 	case RowID, RowData:
