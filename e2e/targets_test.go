@@ -179,10 +179,10 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			lost: [][]string{{`"One", "Two", "Three"`, `"One", "Three", "Two"`}},
 		},
 		"a diagram's grid and background as its empty part": {
-			page: `<svg id=list width=600 height=300 onmousedown="say(event.offsetX)"><rect width=600 height=300 fill=snow /></svg>` +
+			page: `<svg id=list width=600 height=300 onmousedown="say(event.offsetX)"><rect width=600 height=300 fill=snow /><text y=99>Start</text></svg>` +
 				each(`Array(12).fill(50)`, `<line x1=${x * i} x2=${x * i} y2=300 stroke=gray stroke-width=4 />`),
 			moves: []move{presses("svg", 250, 50)}, state: "250", holds: `"hint": "svg"`,
-			same: [][]string{{"Array(12).fill(50)", "Array(15).fill(40)"}},
+			same: [][]string{{"Array(12).fill(50)", "Array(15).fill(40)", "Start", "Finish"}},
 		},
 		"an empty part of a diagram only while it is empty": {
 			page:  `<svg width=400 height=200 onmousedown="say(event.target.localName)"><rect x=0 width=100 height=200 /></svg>`,

@@ -78,7 +78,7 @@ const labelsIn = memo((svg: Element): Map<Element, string> => {
   return labels;
 });
 
-const statedName = (element: Element): string =>
+export const statedName = (element: Element): string =>
   tidy(element.ariaLabel ?? element.querySelector(":scope > title")?.textContent ?? "");
 
 /** The group that holds a shape together with its label. */

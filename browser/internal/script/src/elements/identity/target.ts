@@ -7,10 +7,10 @@ import { columnNamesOf, isCell } from "../table.ts";
 import { visibleText } from "../text.ts";
 import { ancestry, renderedElements } from "../tree.ts";
 import { fold, tidy } from "../words.ts";
-import { hintOf, iconOf, isBlank, tellingClassOf } from "./looks.ts";
+import { hintOf, iconOf, isBlank, isLarge, tellingClassOf } from "./looks.ts";
 import { gridHeadingsOf, labelBeside } from "./near.ts";
 import { contextOf, panelTitle, regionOf } from "./rows.ts";
-import { isShape, nodeLabelOf, nodesNear, shapeLabelOf } from "./shapes.ts";
+import { isShape, nodeLabelOf, nodesNear, shapeLabelOf, statedName } from "./shapes.ts";
 import { excerpt, hasWords, steadier, steady } from "./steady.ts";
 
 export interface Target {
@@ -53,6 +53,8 @@ const isCount = (part: Element): boolean => /^\d{1,3}\+?$/.test(visibleText(part
 
 /** An element's name without what is data: a neighbouring cell, a price beside a field, or the count on a badge. */
 export const ownNameOf = memo((element: Element): string => {
+  // The words in a diagram are those of its nodes, which come and go.
+  if (element instanceof SVGSVGElement && isLarge(element)) return statedName(element);
   const name = nameOf(element);
   if (hasGuessedName(element)) {
     const cell = ancestry(element).find(isCell);
