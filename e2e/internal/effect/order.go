@@ -8,6 +8,7 @@ import (
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 // maxListed bounds the rows whose order is claimed.
@@ -40,11 +41,20 @@ func (d stateDiff) recordOrder() []PageClaim {
 		isNew := func(title string) bool { return !slices.Contains(was, title) }
 		gone := slices.DeleteFunc(slices.Clone(was), func(title string) bool { return slices.Contains(now, title) })
 		onlyPressed := len(gone) > 0 && len(gone) <= len(d.pressedRows()) // that is a claim of its own
-		if samePage(first, d.step.End) && len(now) <= len(was) && !slices.Equal(was, now) && !slices.ContainsFunc(now, isNew) && !onlyPressed {
+		// A page that is loaded again after a write is laid out anew, and a bar may then have room for fewer of its items.
+		isCutShort := len(now) < len(was) && slices.Equal(was[:len(now)], now) && d.step.postedForm()
+		if samePage(first, d.step.End) && !isCutShort && len(now) <= len(was) && !slices.Equal(was, now) && !slices.ContainsFunc(now, isNew) && !onlyPressed {
 			return []PageClaim{{Lists: now[:min(len(now), maxListed)], SameData: true}}
 		}
 	}
 	return nil
+}
+
+// postedForm reports whether the step has loaded a page by a write.
+func (st *step) postedForm() bool {
+	return slices.ContainsFunc(st.Calls, func(c traffic.Call) bool {
+		return c.Type == "Document" && c.Kind == traffic.Write && !c.Started.Before(st.began)
+	})
 }
 
 // checkOrder leaves out the rows that were not there before, since they are not the step's doing.

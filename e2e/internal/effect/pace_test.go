@@ -39,6 +39,21 @@ func TestWhatDependsOnThePaceIsNotRequired(t *testing.T) {
 		const add = `POST /books/7 201|{"title": "Plans"}`
 		try(t, "type title=Plans\nclick\n"+add+"\n~POST /books/8 201", map[string]change{"twice": then(v.Doubled, add, add+"\n"+add)})
 	})
+	t.Run("a list that was loaded before the page's own last write", func(t *testing.T) {
+		const note = `{"title": "Plans", "owner": "Ada Byron", "colour": "green", "shelf": "upper"`
+		try(t, "GET /notes 200||["+note+"}]\nPUT /notes/plans 200|"+note+"}\ntype body=Two rooms\nclick\nPUT /notes/plans 204|"+note+`, "body": "Two rooms"}`,
+			map[string]change{
+				"it is out of date": then(passes, `[{"title": "Plans"`, `[{"title": "Draft"`),
+				"a field is spoilt": then(v.LostValue, `"upper", "body"`, `"lower", "body"`),
+			})
+	})
+	t.Run("a bar that has room for fewer items once a form is posted", func(t *testing.T) {
+		try(t, `
+			page /: - Code; - Wiki; - Activity
+			click
+			POST /labels 200|||Type: Document
+			page /: - Code; - Wiki; Saved`, map[string]change{"it has room for all": then(passes, "Saved", "- Activity; Saved")})
+	})
 	t.Run("the time in an address", func(t *testing.T) {
 		try(t, "click\n"+`POST /books?1798582242192 201|{"kind": "blank"}`, map[string]change{"later": then(passes, "242192", "299999")})
 	})

@@ -5,6 +5,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -142,11 +143,21 @@ func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
 	}
 	for _, f := range s.fields {
-		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !ins.isOwnChange(s, e, f, w.Values) {
+		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !ins.isOwnChange(s, e, f, w.Values) && !ins.step.isAsLastStored(s, f) {
 			return fmt.Sprintf("%s was %s, and is sent as %s", f.name, ins.step.quote(e.was[f.node].Value), ins.step.quote(f.value))
 		}
 	}
 	return ""
+}
+
+// isAsLastStored reports whether a field is as an earlier step last put it at the same address. What was loaded may be older than that.
+func (st *step) isAsLastStored(s *sent, f field) bool {
+	for _, c := range slices.Backward(st.Calls) {
+		if c.Method == http.MethodPut && c.SameRoute(s.Call) && c.Started.Before(st.began) && c.Outcome == traffic.Accepted {
+			return len(f.items) == 0 && f.value != "" && c.Body.Get(f.name).String() == f.value
+		}
+	}
+	return false
 }
 
 // spellItem names an item by its first text that is no id.
