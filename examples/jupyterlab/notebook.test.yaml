@@ -10,6 +10,8 @@ steps:
   - do: Log in with the token ${JUPYTER_TOKEN}
   - do: Decline the news
   - do: Start a Python notebook
+  # A cell that is run before the kernel is ready is silently not run.
+  - expect: Python 3 (ipykernel) | Idle
   - do: Run a cell that prints 6 times 7, and the word mugs
   - expect: 42 mugs
   - do: Put the word "blue" before "mugs" in that cell, and run it again
