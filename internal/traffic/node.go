@@ -51,7 +51,7 @@ var encodedForm = regexp.MustCompile(`^[\w.%\[\]-]+=[^\s&]*(&[\w.%\[\]-]+=[^\s&]
 
 func newNode(parent *Node, key string, value gjson.Result, depth int) *Node {
 	if value.Type == gjson.String && depth < maxDepth {
-		value = expandText(value)
+		value = expandText(key, value)
 	}
 	n := &Node{Key: key, Parent: parent}
 	switch {
@@ -79,7 +79,18 @@ func newNode(parent *Node, key string, value gjson.Result, depth int) *Node {
 	return n
 }
 
-func expandText(value gjson.Result) gjson.Result {
+// idsKey and joinedIDs are the name and the value of a list of ids in one text: ids=4,6, or id=in.(4,6) as PostgREST has it.
+var (
+	idsKey    = regexp.MustCompile(`(^id|_id|Id)s?$`)
+	joinedIDs = regexp.MustCompile(`^in\.\(([\w,-]+)\)$|^([\w-]+,[\w,-]+)$`)
+)
+
+func expandText(key string, value gjson.Result) gjson.Result {
+	if strings.ContainsAny(value.Str, ",(") && idsKey.MatchString(key) {
+		if ids := joinedIDs.FindStringSubmatch(value.Str); ids != nil {
+			return toJSON(strings.Split(ids[1]+ids[2], ","))
+		}
+	}
 	if strings.HasPrefix(value.Str, "{") || strings.HasPrefix(value.Str, "[") {
 		return jsonOrText(value.Str)
 	}

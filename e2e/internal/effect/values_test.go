@@ -57,6 +57,11 @@ func TestAnIDWithinOtherText(t *testing.T) {
 		"another row": then(v.LostValue, "eq.5", "eq.4"),
 		"other ids":   then(passes, "5", "9"),
 	})
+	try(t, "press Milk|data-id=4\npress Tax|data-id=6\nclick\nDELETE /todos?id=in.(4,6) 204", map[string]change{
+		"one too few":    then(v.LostValue, "4,6", "6"),
+		"all the others": then(v.LostValue, "=in", "=not.in"),
+		"other ids":      then(passes, "=4", "=9", "4,6", "6,9"),
+	})
 	try(t, `GET /me 200||{"project_id": 12}`+"\nclick\nPOST /projects/12/builds 201", map[string]change{
 		"another project": then(v.LostValue, "/12/", "/11/"),
 		"other ids":       then(passes, "12", "31"),

@@ -191,6 +191,7 @@ func TestChoose(t *testing.T) {
 		`"Go" in "Mug, Blue"`:    {clues: []browser.Clue{clue(row, "Mug!", 0, 1), clue(row, "New", 0, 1, 2), clue(row, "Blue", 1, 2)}},
 		`"Go" in "Mug, Ada"`:     {goal: "Order Ada's mug, for Ada", clues: []browser.Clue{clue(row, "Mug!", 1), clue(row, "Ada", 1, 2)}},
 		`"Go" in "Ada"`:          {goal: "Ship to Ada", clues: []browser.Clue{clue(row, "Order *!", 0, 1, 2), clue(row, "Ada", 1)}},
+		`"Go" in "Exports"`:      {goal: "Reply to Exports", clues: []browser.Clue{clue(row, "Exports!", 1), clue(row, "Reply", 0, 1, 2)}},
 		`"Go" near "Volume"`:     {clues: []browser.Clue{clue(in, "Sound", 0, 1), clue(near, "Volume", 1)}},
 		`"Go" in "Friday"`:       {goal: "Skip it on Friday", clues: []browser.Clue{clue(in, "Soon", 1), clue(in, "Friday", 1)}},
 		`"Go" in "Sum" (1 of 2)`: {siblings: []int{1, 2}, clues: []browser.Clue{clue(in, "Sum", 1, 2), clue(near, "Sum", 1, 2)}},

@@ -49,12 +49,15 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 		return len(c.Text) >= minNamed && words.HasPhrase(goal, c.Text) && words.Fold(c.Text) != words.Fold(l.Base.Name)
 	}
 	namesRow := slices.ContainsFunc(l.Clues, func(c browser.Clue) bool { return c.Kind == browser.RowClue && named(c) })
+	// What every row has, as a button named after the goal's verb, does not say which row is meant.
+	isCommon := func(c browser.Clue) bool { return l.Count > 1 && len(c.Shared) == l.Count }
+	singlesOut := slices.ContainsFunc(l.Clues, func(c browser.Clue) bool { return c.Kind == browser.RowClue && named(c) && !isCommon(c) })
 	var preferred []browser.Clue
 	for _, c := range l.Clues {
 		// A title with a number is likely to change, and the goal has said which row is meant.
 		outdone := namesRow && c.Kind == browser.RowClue && strings.ContainsAny(c.Text, "0123456789*")
 		switch {
-		case c.Essential && !outdone, c.Kind == browser.RowClue && named(c):
+		case c.Essential && !outdone, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
 			kept = append(kept, c)
 		case named(c):
 			preferred = append(preferred, c)
