@@ -230,18 +230,22 @@ func (x *explainer) explainLists() (values []Value) {
 			continue
 		}
 		own := 0
+		var positions []Value
 		for i, it := range items[:min(len(items), maxExplained)] {
 			name := x.ownerOf(it)
 			if name != "" || it.node.IsLeaf() && len(x.fromInputs(x.s.byItem[it.id][0])) > 0 {
 				own++
 			}
 			if slices.Contains(x.names[:x.acted], name) && len(items) > 1 && list.node.Shape == traffic.List && !x.stayed(it) {
-				values = append(values, Value{Field: list.name, Is: Position, Row: name, Value: strconv.Itoa(i), SameData: true})
+				positions = append(positions, Value{Field: list.name, Is: Position, Row: name, Value: strconv.Itoa(i), SameData: true})
 			}
 		}
+		// A list of the ids that were picked is the step's own, and has no order. Any other may hold what was there already.
+		picked := own == len(items) && items[0].node.IsLeaf() && !x.s.IsStorage() && x.s.Method != http.MethodPut
+		if !picked {
+			values = append(values, positions...)
+		}
 		if !slices.ContainsFunc(x.echoes, func(e echo) bool { return contains(e.part.node, list.node) }) {
-			// A list of the ids that were picked is the step's own. Any other may hold what was there already.
-			picked := own == len(items) && items[0].node.IsLeaf() && !x.s.IsStorage() && x.s.Method != http.MethodPut
 			values = append(values, Value{Field: list.name, Is: Length, Value: strconv.Itoa(len(items)), SameData: !picked, unsure: own == 0 && !x.carriesInput()})
 		}
 	}
