@@ -69,6 +69,7 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 	hasID := len(returned) > 0
 	for _, path := range paths {
 		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
+		saysDone := weak(value) && (hasWord(path, doneWords) || path == "count" && len(answer) == 1)
 		switch {
 		case value == "" || isNo.MatchString(value):
 			continue
@@ -76,7 +77,7 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 			v.Value, v.SameData, v.unsure = value, true, true
 		case sameName(path, "id") && !hasID:
 			hasID = true
-		case !(hasWord(path, doneWords) || path == "count" && len(answer) == 1) || !weak(value):
+		case !saysDone:
 			continue
 		}
 		returned = append(returned, v)
