@@ -48,7 +48,8 @@ func New(tree *targets.Tree, popups *overlay.Overlay, camera *capture.Camera) *C
 		Attached: func(h *targets.Host) {
 			wire.On(h.Session, page.ScreencastFrame, func(e page.EventScreencastFrame) { c.received(h.Tab, e) })
 		},
-		FrontChanged: func() { c.update(c.aim) },
+		FrontChanged:    func() { c.update(c.aim) },
+		DocumentCreated: c.renew,
 	})
 	return c
 }
@@ -85,6 +86,23 @@ func (c *Cast) aim() {
 	if tab == c.latest.tab && width == c.latest.width {
 		return
 	}
+	c.start(tab, width)
+}
+
+// renew starts the stream again for a tab's new page. One that was started during the navigation may send nothing.
+func (c *Cast) renew(d *targets.Document) {
+	if !d.IsMain() {
+		return
+	}
+	c.update(func() {
+		if c.latest.tab == d.Frame.Tab && c.latest.jpeg == nil {
+			c.start(c.latest.tab, c.latest.width)
+		}
+	})
+}
+
+// start ends the stream, and begins that of a tab unless it is nil. The caller holds c.mu.
+func (c *Cast) start(tab *targets.Tab, width int) {
 	if c.latest.tab != nil {
 		wire.Send(c.latest.tab.Host.Session, page.StopScreencast, cdp.Empty{})
 	}
