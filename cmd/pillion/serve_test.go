@@ -46,7 +46,10 @@ func openSession(t testing.TB, p *process, body string) (path string) {
 
 func TestTracesOutliveTheServerAndOpenFromAZip(t *testing.T) {
 	inScratch(t)
-	st.Check(t, os.CopyFS("pillion-out/old", os.DirFS(sampleTrace)))
+	ofARun := string(st.Must(os.ReadFile(filepath.Join(sampleTrace, "events.jsonl"))))
+	ofAClient := strings.Replace(ofARun, `"source":"run"`, `"source":"api"`, 1)
+	st.Check(t, os.MkdirAll("pillion-out/old", 0o755))
+	st.Check(t, os.WriteFile("pillion-out/old/events.jsonl", []byte(ofAClient), 0o644))
 	serve := []string{"serve", "--addr", "127.0.0.1:0", "--url", st.NewApp(t).URL}
 	first := spawn(t, append(serve, "--keep-for", "0")...)
 	path := openSession(t, first, "{}")
