@@ -24,7 +24,8 @@ var (
 	stateKey    = regexp.MustCompile(`^(?i:status(_?code)?|code|result|type|event|outcome|state)$`)
 	failureWord = regexp.MustCompile(`^(?i:(\w+[_.:-])?(error|err|fail|failed|failure|rejected|denied|refused|nack)|ko|nok|invalid|forbidden|unauthorized|conflict)$`)
 	wrapperKey  = regexp.MustCompile(`^(?i:data|results?|json|payload|responses?|body|props|meta)$`)
-	failureText = regexp.MustCompile(`^\s*(?i:error|err|fail|failed|failure)\b|<(\w+:)?(Fault|Error)[ >]`)
+	failureText = regexp.MustCompile(`^\s*(?i:error|err|fail|failed|failure)\b|<(\w+:)?(Fault|Error)[ >]|` +
+		`(?i:<(\w+:)?(ok|(is)?success(ful)?)>false<|<(\w+:)?(status|result)>(error|failed|failure)<)`)
 )
 
 // complaintIn returns the error that an answer holds, in any of the ways in which APIs say so.

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,7 +74,7 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 		switch {
 		case value == "" || isNo.MatchString(value):
 			continue
-		case stateName.MatchString(lastPart(path)) && enumLike.MatchString(value) && !truth.MatchString(value):
+		case (stateName.MatchString(lastPart(path)) || path == "type") && enumLike.MatchString(value) && !truth.MatchString(value):
 			v.Value, v.SameData, v.unsure = value, true, true
 		case sameName(path, "id") && !hasID:
 			hasID = true
@@ -106,4 +107,29 @@ func (st *step) notReturned(v Value, s *sent) string {
 		return fmt.Sprintf("the answer has %s for %s", st.quote(answered), path)
 	}
 	return ""
+}
+
+var jobFailed = regexp.MustCompile(`^(?i:fail(ed|ure)?|error(ed)?|aborted|rejected|timed[_ -]?out)$`)
+
+// withJobsEnd returns a write as refused if it was answered with a job's id, and the page then read that the job has failed.
+func withJobsEnd(write traffic.Call, calls []traffic.Call) traffic.Call {
+	id := ""
+	for key, member := range write.Answer.Map() {
+		if sameName(key, "id") || sameName(key, "jobId") || sameName(key, "taskId") {
+			id = max(id, member.String())
+		}
+	}
+	for _, c := range slices.Backward(calls) {
+		if id == "" || write.Outcome != traffic.Accepted || !c.Started.After(write.Started) {
+			break
+		}
+		state := cmp.Or(c.Answer.Get("state").Str, c.Answer.Get("status").Str)
+		if c.Method == http.MethodGet && state != "" && hasToken(c.Path, id) {
+			if jobFailed.MatchString(state) {
+				write.Outcome, write.Complaint = traffic.Refused, c.Route()+" then said "+state
+			}
+			break
+		}
+	}
+	return write
 }

@@ -29,7 +29,7 @@ var (
 	crash = regexp.MustCompile(`\b(Fatal|Parse) error ?:|\b(Warning|Notice|Deprecated) ?: .* on line \d|Traceback \(most recent|SQLSTATE\[|` +
 		`\b(Uncaught|Unhandled) (\w*(Error|Exception)|exception)|\b[A-Z]\w+(Error|Exception): |Whitelabel Error|\bpanic: `)
 	// brokenValue is what a script makes of a value that is not there, or a template that was not filled in.
-	brokenValue = regexp.MustCompile(`\b(undefined|NaN|Invalid Date)\b|\[object \w+\]|\{\{.*\}\}|<%.*%>|<nil>|^null$`)
+	brokenValue = regexp.MustCompile(`undefined|\b(NaN|Invalid Date)\b|NaN(NaN|px)|\[object \w+\]|\{\{.*\}\}|<%.*%>|<nil>|^null$`)
 	// notTaken is an error in a row that the step has made or changed.
 	notTaken = regexp.MustCompile(`\b(not (saved|sent|delivered|synced)|failed to \w+|could ?n[o']t \w+|(save|send|sync|upload) failed)\b`)
 )

@@ -22,6 +22,8 @@ var (
 		nonce csrf xsrf authenticity token signature sig hash checksum digest etag seed salt random
 		seq sequence serial ref rev revision version build release trace span session correlation idempotency request mutation tx client
 		locale lang language timezone tz agent referrer referer url href viewport screen scroll cursor selection`)
+	// settingWords are those of them that are a person's settings when the server supplies them.
+	settingWords = strings.Fields("locale lang language timezone tz")
 	// derivedWords name a number that the page works out from other rows or from prices.
 	derivedWords = strings.Fields("position pos index idx order rank sort offset from to count length size total subtotal sum amount price cost tax cents balance")
 	// chanceWords name what may be picked at random, or by the pixel.

@@ -28,6 +28,7 @@ func TestACartsPage(t *testing.T) {
 			"an error":               then(v.PageDiffers, "* Added Blue mug", "! Your cart couldn’t be saved"),
 			"a plain error":          then(v.PageDiffers, "* Added Blue mug", "Something went wrong."),
 			"a crash":                then(v.PageDiffers, "* Added Blue mug", "Fatal error: Uncaught TypeError in cart.php"),
+			"missing pieces":         then(v.PageDiffers, "* Added Blue mug", "undefinedundefined"),
 			"a bare template":        then(v.PageDiffers, "* Added Blue mug", "Added {{name}}"),
 			"an error in its row":    then(v.PageDiffers, "- Blue mug; 2", "- Blue mug, Not saved; 2"),
 			"an invalid field":       then(v.PageDiffers, "* Added Blue mug", "[coupon= invalid]"),

@@ -26,7 +26,7 @@ func newRun(s Sample) *run {
 	var calls []traffic.Call
 	for _, c := range s.Calls {
 		if !c.Started.Before(st.began) && c.Writes() && !c.Retried && !declared(s.Rules.Ignore, c.Method, c.Path, c.Operation) {
-			calls = append(calls, c)
+			calls = append(calls, withJobsEnd(c, s.Calls))
 		}
 	}
 	for _, c := range lastStored(calls) {

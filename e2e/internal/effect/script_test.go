@@ -22,7 +22,7 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 // A stage plays a script, a line for each thing that happens in one run of a step:
 //
 //	goal WORDS
-//	page /path: a line; # a heading; - a row, its second line; ! an alert; * a toast; [name=value]; [name=value invalid]
+//	page /path: a line; # a heading; - a row, its second line; ! an alert; * a toast; [name=value]; [name=value invalid] or hidden
 //	           a line of a row may be >a button or _struck out; -- is a row of another look; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
 //	flip name, confirm, download name                  press a box, or a button in a dialog; the page saves a file
 //	press a row, its second line|attribute=value …     a button in that row
@@ -112,6 +112,7 @@ func (s *stage) request(method string, parts []string, background, deferred bool
 		r.RequestHeaders.Set(name, value)
 	}
 	r.Type, r.RequestType = cmp.Or(r.RequestHeaders.Get("Type"), r.Type), r.RequestHeaders.Get("Content-Type")
+	r.ResponseType = r.RequestHeaders.Get("Accept")
 	s.events.Requests = append(s.events.Requests, r)
 }
 
@@ -161,6 +162,8 @@ func (s *stage) show(text string) {
 			f := browser.FieldState{Ref: len(page.Fields) + 1, Name: name, Type: "text", Value: value, Invalid: invalid, Row: browser.NoRow}
 			if label, sends, isSelect := strings.Cut(value, "|"); isSelect {
 				f.Type, f.Value, f.Sends = "select", label, sends
+			} else if held, isHidden := strings.CutSuffix(value, " hidden"); isHidden {
+				f.Type, f.Value = "hidden", held
 			} else if value == "on" || value == "off" {
 				f.Type, f.Value, f.Sends, f.Checked = "checkbox", "", "on", value == "on"
 			}

@@ -168,6 +168,10 @@ func (x *explainer) asConstant(f field) (Value, bool) {
 	isWording := hasWord(f.name, wordingWords) || slices.ContainsFunc(x.step.rows, func(own row) bool {
 		return slices.Contains(own.texts, f.value) && (own.control == "submit" && f.value != strings.ToLower(f.value) || strings.Contains(f.value, " "))
 	})
+	if x.isServedSetting(f) {
+		v.SameData, v.unsure = true, true
+		return v, true
+	}
 	if namesID(f.name) && !enumLike.MatchString(f.value) || volatile(f.name, f.value) || isWording || len(f.value) > maxConstant || strings.Contains(f.value, "://") {
 		return v, false
 	}
@@ -186,6 +190,15 @@ func (x *explainer) asConstant(f field) (Value, bool) {
 		v.SameData, v.unsure = !partOfInput, !partOfInput
 	}
 	return v, true
+}
+
+// isServedSetting reports whether a language or a time zone came in the page's markup, and so is not the machine's own.
+func (x *explainer) isServedSetting(f field) bool {
+	isHidden := func(control browser.FieldState) bool {
+		return control.Type == "hidden" && control.Name == f.key && control.Value == f.value
+	}
+	return hasWord(f.name, settingWords) && slices.ContainsFunc(x.untouched, isHidden) &&
+		slices.ContainsFunc(x.step.Calls, func(c traffic.Call) bool { return c.Type == "Document" && hasToken(c.ResponseBody, f.value) })
 }
 
 // countsOn reports whether a small number may be one more or one less than a number that the page had, as that of a plus button is.

@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"strings"
 	"testing"
 
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
@@ -43,6 +44,21 @@ func TestAnAnswerThatSaysWhatWasDone(t *testing.T) {
 		"no record":     then(v.LostValue, "7", "null"),
 		"none deleted":  then(v.LostValue, ": 1", ": 0"),
 	})
+}
+
+func TestAnOutcomeThatIsNotInTheStatus(t *testing.T) {
+	tryWith(t, 2, "click\n"+`POST /save 200||{"type": "success"}`, map[string]change{"sent elsewhere": then(v.LostValue, "success", "redirect")})
+	try(t, "click\n"+`POST /exports 202||{"id": "e81f2"}`+"\n"+`GET /jobs/e81f2 200||{"state": "done"}`, map[string]change{
+		"the job fails":     then(v.Refused, "done", "failed"),
+		"another job fails": then(passes, `jobs/e81f2 200||{"state": "done"}`, `jobs/a11b3 200||{"state": "failed"}`),
+	})
+	try(t, "click\nPOST /soap 200||<r><Success>true</Success></r>|Accept: text/xml", map[string]change{"no success": then(v.Refused, "true", "false")})
+}
+
+func TestASettingThatTheServerSupplied(t *testing.T) {
+	const script = "GET / 200||<input value=Asia/Tokyo>|Type: Document\npage /: [tz=Asia/Tokyo hidden]\nclick\nPOST /me 200|tz=Asia/Tokyo"
+	tryWith(t, 2, script, map[string]change{"it is reset": then(v.LostValue, "Asia/Tokyo", "UTC")})
+	tryWith(t, 2, strings.Replace(script, " value=Asia/Tokyo", "", 1), map[string]change{"a script's own": then(passes, "Asia/Tokyo", "UTC")})
 }
 
 func TestTheMutationBehindAName(t *testing.T) {
