@@ -135,7 +135,14 @@ func runLine(t *testing.T, line string) {
 			return
 		}
 	}
-	call(t, exitOK, args...)
+	switch {
+	case slices.Contains(args, "--prove"): // the page shows an unproven test
+		call(t, exitNotCompleted, args...)
+	case slices.Contains(args, "ask"): // there is no terminal to ask in
+		call(t, exitOK, append(args, "--watch")...)
+	default:
+		call(t, exitOK, args...)
+	}
 }
 
 // argumentsOf splits a command as a shell does, and drops its name.
