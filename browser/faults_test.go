@@ -33,6 +33,9 @@ func TestAFrozenPageIsStoppedOrReplaced(t *testing.T) {
 	})
 	b.SetFrozenAfter(2 * time.Second)
 	wantNote(t, r.click("Go"), "recovered", "frozen")
+	if !eventually(func() bool { return len(r.Since(t.Context(), 0).Exceptions) > 0 }) {
+		t.Error("the stopped script is not logged as an exception, so a test would pass over it")
+	}
 	if !isDone(t, r.click("Alive")) {
 		t.Error("the page did not recover")
 	}

@@ -21,6 +21,10 @@ var levels = map[runtime.ConsoleAPICalledType]string{
 // Track logs what the tree's pages, frames and workers print and throw, from now on.
 func Track(tree *targets.Tree, log *pagelog.Log) {
 	appURL := func(url string) string { return clip.To(clip.Text, tree.AppURL(url)) }
+	// A script that was stopped has left its work half done, just as one that threw.
+	tree.Subscribe(targets.Hooks{Frozen: func() {
+		log.Add(pagelog.Exception{Text: "A script froze the page, and Pillion stopped it."})
+	}})
 	tree.Subscribe(targets.Hooks{Attached: func(h *targets.Host) {
 		if h.Hidden() {
 			return

@@ -93,6 +93,9 @@ func TestInNeverLeavesItsRow(t *testing.T) {
 			<section><h2>Later</h2><ul><li>Mia <button id=later>Remove</button></ul></section>`
 	)
 	runSearches(t, []search{
+		{"a group whose name is in a slot", `<div id=host><button id=inner>Remove</button></div><button>Remove</button><script>
+			host.attachShadow({mode: "open"}).innerHTML = "<fieldset><label><slot name=label>Plan</slot></label><slot></slot></fieldset>"</script>`,
+			in(remove, "Plan"), "inner"},
 		{"rows that differ by state", rows, in(remove, "Mia"), "mia"},
 		{"one of those without the button", rows, in(remove, "Noor"), ""},
 		{"rows without classes", plainRows, in(remove, "Mia"), "mia"},

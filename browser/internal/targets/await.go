@@ -81,6 +81,11 @@ func (h *Host) stopScripts() (err error) {
 				wire.Send(other.Session, runtime.TerminateExecution, cdp.Empty{})
 			}
 		}
+		t.tell(func(hooks Hooks) {
+			if hooks.Frozen != nil {
+				hooks.Frozen()
+			}
+		})
 		t.Notes.Add("recovered", "The page was frozen for %v, so its running script was stopped. Reload it if it misbehaves.", t.FrozenAfter())
 	})
 	return err

@@ -47,6 +47,8 @@ type Hooks struct {
 	DocumentCreated, DocumentGone func(*Document)
 	// Navigated is called when a tab that is not hidden has a new URL.
 	Navigated func(url string)
+	// Frozen is called when a page's running script has been stopped.
+	Frozen func()
 	// FrontChanged is called when another tab has come to the front.
 	FrontChanged func()
 }

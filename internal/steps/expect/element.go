@@ -114,7 +114,7 @@ func (c Checker) expectValue(element browser.Element, e spec.Expect) error {
 	if element.Checkable && e.Values == nil && element.Value == "" {
 		return verdict.Errorf("%s holds no value", element).WithHint("write checked: true or checked: false")
 	}
-	if e.Values != nil && !c.sameChoices(element.Values, e.Values) {
+	if e.Values != nil && !c.sameChoices(element, e.Values) {
 		return verdict.Errorf("%s holds other values", element).Versus(quoted(e.Values), quoted(element.Values))
 	}
 	if e.Value == nil || holdsValue(element, c.Scope.Reveal(*e.Value)) {
@@ -134,7 +134,11 @@ func holdsValue(e browser.Element, value string) bool {
 	return e.Value == value || (e.Tag == "select" || e.Dropdown || e.Role == "listbox") && words.Fold(e.Value) == words.Fold(value)
 }
 
-func (c Checker) sameChoices(held, wanted []string) bool {
+func (c Checker) sameChoices(element browser.Element, wanted []string) bool {
+	held := element.Values
+	if element.Tag != "select" && len(held) == 1 && len(wanted) > 1 { // a drawn dropdown may show its choices as one text
+		held = strings.Split(held[0], ", ")
+	}
 	_, unmatched := assign(len(wanted), len(held), func(i, j int) bool { return words.Fold(c.Scope.Reveal(wanted[i])) == words.Fold(held[j]) })
 	return unmatched < 0 && len(held) == len(wanted)
 }

@@ -21,6 +21,7 @@ const content = `<p>Status: Unpaid <p>Basket: 13 items <p>Balance: −$15 <p>Sav
 <label>Note <input value=yes></label> <label>Key <input type=password value=marble></label>
 <label>All <input type=checkbox id=all></label><script>all.indeterminate = true</script>
 <label>Days <select multiple><option selected>Mon<option>Tue<option selected>Wed</select></label>
+<span role=combobox aria-label=Basket>Fig, Plum</span>
 <table><caption>Orders</caption><tr><th>Item ▲<th>Buyer<th>Total
 <tr><td>Red cup<td>Ada<td>$9.00<tr><td>Red cup<td><td>$19.00<tr><td>Blue mug<td>Grace<td>$22.00</table>
 <button onclick="confirm('Remove 13 items?')">Ask</button>
@@ -52,6 +53,7 @@ func TestExpectationsOfThePage(t *testing.T) {
 		{`{field: Note, focused: false}`, `{field: All, checked: false}`, "partly checked"},
 		{`{field: Key, value: marble}`, `{field: Key, value: pebble}`, "another password"},
 		{`{field: Days, values: [wed, Mon]}`, `{field: Days, values: [Mon]}`, `"Mon", "Wed"`},
+		{`{field: Basket, values: [Plum, Fig]}`, `{field: Basket, values: [Plum, Fig, Kiwi]}`, "other values"},
 		{`{field: Note, text: "yes"}`, `{element: {test_id: order}, value: ""}`, "holds no value"},
 		{`{table: Orders, rows: [{Item: Red cup}, {Item: Red cup, Total: $9.00}]}`, `{table: Orders, rows: [{Item: Blue mug, Total: $9.00, Buyer: Grace}]}`, `Total: "$22.00"`},
 		{`{table: Orders, rows: [{Buyer: "", Total: $19.00}]}`, `{table: Orders, rows: [{Item: Blue mug}, {Item: Blue mug}]}`, "no such row"},

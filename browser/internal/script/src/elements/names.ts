@@ -105,6 +105,8 @@ export const shownName = (field: Element): string => (isDropdown(field) ? fieldV
 export function hasOwnText(element: Element): boolean {
   const children = childrenOf(element);
   if (children.some((child) => child instanceof Text && child.data.trim())) return true;
+  // A slot has no box, so its text counts as its parent's.
+  if (children.some((child) => child instanceof HTMLSlotElement && hasOwnText(child))) return true;
   const inline = children.filter((child) => child instanceof Element && child.textContent?.trim());
   return inline.length > 1 && inline.every((child) => isInline(child as Element) && !isControl(child as Element));
 }
