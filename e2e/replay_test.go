@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e"
@@ -185,9 +187,13 @@ func TestOnlyAPassedTestIsRecordedAndOnlyWhatChanged(t *testing.T) {
 	if holds(t, r.run(e2e.Options{Mode: "record"}, report.Failed).printed, "gave up: no cups"); r.read(book) != before {
 		t.Error("a failed run changed the recording")
 	}
-	r.script(clicks("Note", fakemodel.Type("gift")), clicksIn("Order", "Blue mug"), done, clicksIn("Order", "Red cup"))
-	if got := r.run(e2e.Options{Mode: "record"}, report.Passed); len(got.Tests[0].Saved) > 0 {
-		t.Errorf("the same recording was written again:\n%s", r.read(book))
+	recordAnew := func() (saved bool) {
+		r.script(clicks("Note", fakemodel.Type("gift")), clicksIn("Order", "Blue mug"), done, clicksIn("Order", "Red cup"))
+		return len(r.run(e2e.Options{Mode: "record"}, report.Passed).Tests[0].Saved) > 0
+	}
+	recordAnew() // which lacks what only --verify could be sure of
+	if before = r.read(book); recordAnew() {
+		t.Errorf("the same recording was written again:\n%s", cmp.Diff(before, r.read(book)))
 	}
 	r.write(book, `{"version": 3}`)
 	_, err := r.runner.Run(t.Context(), e2e.Options{Paths: []string{r.dir}, Mode: "record"})
