@@ -204,7 +204,7 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 		err = s.OpenApp(ctx)
 	}
 	if errors.Is(err, browser.ErrUnreachable) {
-		err = verdict.Errorf("%v", err).WithHint(session.StartHint)
+		err = errors.Join(verdict.Errorf("%v", err).WithHint(session.StartHint), err)
 	}
 	if err != nil {
 		return verdict.Unavailable(err)
