@@ -67,7 +67,7 @@ const figures = {
     onPages("table", async (pages) => {
       const shots = [];
       const step = (page, index) => () => timed(async () => (index === 0 ? shots : []).push(await page.click(BUTTON)));
-      await compare("click to PNG", 60, pages.map(step), 0.8);
+      await compare("click to PNG", 60, pages.map(step), 0.7);
       assert.ok(
         shots.every((shot, n) => isGreen(shot) === (n % 2 === 0)),
         "a screenshot was stale",
