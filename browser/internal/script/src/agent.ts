@@ -28,6 +28,7 @@ export { tooltip } from "./agent/tooltip.ts";
 export { validationMessage } from "./agent/validation.ts";
 export { choose, dismissWidget } from "./agent/widgets.ts";
 
+/** How many milliseconds a document is given to finish loading. One slow resource can hold back its load event. */
 const LOAD_PATIENCE = 3000;
 
 let toldOfLoad = false;

@@ -8,11 +8,23 @@ import { now, postTask } from "./hook.ts";
 
 const BACKGROUND = -1;
 const MAX_ENTRIES = 2000;
+/** A timer of this many milliseconds holds work back on purpose. A shorter one only yields. */
 const SHORTEST_DEBOUNCE = 100;
 /** How long after its first round a loop may still begin one that is waited for. */
 const LOOP_PATIENCE = 1300;
 /** The same, for a loop that the page itself seems to be waiting for: a job's status, or a list page by page. */
 const AWAITED_LOOP_PATIENCE = 4000;
+/** A load may fetch a list in a few pages. A request that finishes this often is a poll. */
+const LOAD_POLL_ROUNDS = 4;
+/** A brief timer that has fired this often is a ticker, and would hold up every key. */
+const TICKER_ROUNDS = 8;
+
+/** A timer under this is a debounce or a step. A load also sets those of banners, so its limit is lower. */
+const SHORT_TIMER = { action: 1000, load: 600 };
+/** A longer timer may still bring the result, if the page has not changed yet or says that it is busy. */
+const AWAITED_TIMER = { unchanged: 1500, busy: 3000 };
+/** An interval up to this is an animation. A slower one is a clock, unless the page seems to be waiting for it. */
+const SHORT_INTERVAL = { action: 300, load: 100, awaited: 1000 };
 
 export interface Wait {
   kind: string;
@@ -208,20 +220,22 @@ function isAwaited({ kind }: Work, signs: Signs): boolean {
 /** A loop that starts with the page is a clock or a poll, unless it reads a body, fetches a few pages or draws a chart. */
 function mayEndSoon({ kind }: Work, count: number): boolean {
   if (kind === "animation") return document.querySelector("canvas") !== null;
-  return kind === "body" || (kind === "request" && count < 4);
+  return kind === "body" || (kind === "request" && count < LOAD_POLL_ROUNDS);
 }
 
 function isBrief(work: Work, longest: number): boolean {
-  return work.delay !== undefined && work.delay <= longest && !work.interval && (rounds.get(work.site)?.count ?? 0) < 8;
+  const fired = rounds.get(work.site)?.count ?? 0;
+  return work.delay !== undefined && work.delay <= longest && !work.interval && fired < TICKER_ROUNDS;
 }
 
 /** A short timer is a debounce or a step. A longer one takes a toast away, unless the page has nothing to show yet. */
 function isWorthWaiting({ delay, interval, site }: Work, signs: Signs): boolean {
   if (delay === undefined) return true;
+  const phase = loading() ? "load" : "action";
   if (interval) {
     const awaited = (): boolean => signs.busy() || (!signs.changed && !rounds.has(site));
-    return delay <= (loading() ? 100 : 300) || (delay <= 1000 && awaited());
+    return delay <= SHORT_INTERVAL[phase] || (delay <= SHORT_INTERVAL.awaited && awaited());
   }
-  if (delay < (loading() ? 600 : 1000)) return true;
-  return (delay <= 1500 && !signs.changed) || (delay <= 3000 && signs.busy());
+  if (delay < SHORT_TIMER[phase]) return true;
+  return (delay <= AWAITED_TIMER.unchanged && !signs.changed) || (delay <= AWAITED_TIMER.busy && signs.busy());
 }

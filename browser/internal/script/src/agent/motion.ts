@@ -6,6 +6,11 @@ import { allRoots, shadowRootOf } from "./roots.ts";
 
 /** A longer animation is a toast's countdown or an ornament. */
 const LONGEST_ANIMATION = 2100;
+/** A transition is shorter than this. An animation that fades out for longer, or starts later, is a toast's. */
+const LONGEST_TRANSITION = 1000;
+/** An element that gets more animations than this in one action is live, as a chart is, and will not come to rest. */
+const MAX_ANIMATIONS = 12;
+/** Scrolling, or a node that a script moves, is an ornament if it goes on for longer. */
 const MOTION_PATIENCE = 1700;
 /** A node that rests for this long starts a new movement when it next changes. */
 const REST = 300;
@@ -130,14 +135,14 @@ function restless(target: Element, animation: Animation): boolean {
   const known = animated.get(target);
   const seen = known?.action === currentAction() ? known.animations : new Set<Animation>();
   animated.set(target, { action: currentAction(), animations: seen });
-  return seen.size > 12 || seen.add(animation).size > 12;
+  return seen.size > MAX_ANIMATIONS || seen.add(animation).size > MAX_ANIMATIONS;
 }
 
 /** Reports whether an animation is the whole life of a toast, or its countdown bar: long, and ending with nothing to see. */
 function fadesAway({ effect }: Animation, timing: ComputedEffectTiming): boolean {
   const last = effect instanceof KeyframeEffect ? effect.getKeyframes().at(-1) : undefined;
   const shrunk = /^0(px|%)?$/.test(String(last?.width)) || last?.transform === "scaleX(0)";
-  return Number(timing.endTime) > 1000 && (last?.opacity === "0" || shrunk);
+  return Number(timing.endTime) > LONGEST_TRANSITION && (last?.opacity === "0" || shrunk);
 }
 
 /** Reports whether an animation fades nothing that is drawn, as the caret's does in an editor that has lost the focus. */
@@ -160,7 +165,7 @@ export function waits(brief: number): Wait[] {
     found.push({ kind: "animation", detail: lastMotion.mover });
   }
   for (const { animation, target, timing } of startedByAction()) {
-    const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < 1000;
+    const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < LONGEST_TRANSITION;
     if (short && !fadesAway(animation, timing) && !fadesNothing(animation, target) && !restless(target, animation)) {
       changed = true;
       found.push({ kind: "animation", detail: `<${[target.localName, ...target.classList].slice(0, 2).join(".")}>` });

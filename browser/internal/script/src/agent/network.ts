@@ -4,6 +4,26 @@ import { hook, hookConstructor, listen, NativePromise, now } from "./hook.ts";
 import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 import { descent, report } from "./report.ts";
 
+// How many milliseconds each kind of work is waited for. A load gets less, since it opens connections that stay open.
+
+/** A write is the action's result, and gets most of the whole wait. A read may be a long poll. */
+const REQUEST_PATIENCE = { write: 9000, read: 5000, load: 3000 };
+/** A request whose address says that it is a long poll answers at once, or not for a long time. */
+const LONG_POLL_PATIENCE = 200;
+/** The page cannot go on without a body that it reads. A copy that only the page log reads holds nothing up. */
+const BODY_PATIENCE = { page: 5000, log: 1000 };
+/** A stream that pauses for longer between two chunks is being kept open for news. */
+const CHUNK_PATIENCE = { action: 1500, load: 1000 };
+/** Nothing says that a socket, a worker or an event stream will answer, so the wait for it is short. */
+const REPLY_PATIENCE = { action: 1000, load: 200 };
+/** A channel that has left this many messages unanswered is one-way, and gets only ONE_WAY_PATIENCE. */
+const ONE_WAY_AFTER = 2;
+const ONE_WAY_PATIENCE = 100;
+/** A message that follows this closely is part of the same answer. An event stream's come more slowly. */
+const SEQUEL_PATIENCE = { message: 40, event: 250 };
+/** Storage, files and cryptography are local, and take longer only when they are blocked. */
+const TASK_PATIENCE = 2000;
+
 const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
 const ids = new WeakMap<object, string>();
@@ -49,8 +69,10 @@ function request(method: string, address: string, body: unknown): Job {
   const detail = `${method.toUpperCase()} ${url?.pathname.slice(0, 200) ?? ""}`;
   const reads = detail.startsWith("GET ");
   const site = detail + query + (typeof body === "string" ? body.slice(0, 200) : "");
-  if (reads && /transport=polling|longpoll/i.test(address)) return { kind: "request", detail, site, patience: 200 };
-  return { kind: "request", detail, site, reported: true, patience: loading() ? 3000 : reads ? 5000 : 9000 };
+  const isLongPoll = reads && /transport=polling|longpoll/i.test(address);
+  if (isLongPoll) return { kind: "request", detail, site, patience: LONG_POLL_PATIENCE };
+  const patience = REQUEST_PATIENCE[loading() ? "load" : reads ? "read" : "write"];
+  return { kind: "request", detail, site, reported: true, patience };
 }
 
 /** Chrome reports the stack that sends a request, and these names in it say what the request descends from. */
@@ -71,7 +93,8 @@ function drain(response: unknown, method: string): void {
   if (!(response instanceof Response) || !response.body) return;
   const type = response.headers.get("content-type") ?? "";
   if ((!response.ok || method !== "GET") && /[/+]json|^text\/(html|plain|x-component)|grpc-web/.test(type)) {
-    const job = { kind: "body", detail: URL.parse(response.url)?.pathname ?? "", site: idOf(response), patience: 1000 };
+    const detail = URL.parse(response.url)?.pathname ?? "";
+    const job = { kind: "body", detail, site: idOf(response), patience: BODY_PATIENCE.log };
     const read = follow(Reflect.apply(arrayBuffer, response.clone(), []), job);
     Reflect.apply(then, read, [undefined, () => undefined]); // the page hears of a broken body through its own copy
   }
@@ -111,11 +134,14 @@ function hookBodies(): void {
   for (const name of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
     hook(Response.prototype, name, (call, _, response) => {
       const detail = URL.parse(response.url)?.pathname ?? "a response";
-      return follow(call(), { kind: "body", detail, site: idOf(response), patience: 5000, reported: true });
+      const job = { kind: "body", detail, site: idOf(response), patience: BODY_PATIENCE.page, reported: true };
+      return follow(call(), job);
     });
   }
-  const chunk = (call: () => unknown, _: unknown[], reader: object): unknown =>
-    follow(call(), { kind: "body", detail: "a stream", site: idOf(reader), patience: loading() ? 1000 : 1500 });
+  const chunk = (call: () => unknown, _: unknown[], reader: object): unknown => {
+    const patience = CHUNK_PATIENCE[loading() ? "load" : "action"];
+    return follow(call(), { kind: "body", detail: "a stream", site: idOf(reader), patience });
+  };
   hook(ReadableStreamDefaultReader.prototype, "read", chunk);
   hook(ReadableStream.prototype, "pipeTo", chunk);
   hook(Object.getPrototypeOf(new ReadableStream().values()) as object, "next", chunk);
@@ -130,14 +156,15 @@ function hookMessages(owner: EventTarget, method: string, detail: string): void 
     const state = target && channels.get(target);
     if (!state) return;
     finish(state.work);
-    channels.set(target, { work: expect(target, 40), unanswered: 0 });
+    channels.set(target, { work: expect(target, SEQUEL_PATIENCE.message), unanswered: 0 });
   };
   hook(owner, method, (call, _, channel) => {
     const result = call();
     const { work, unanswered = 0 } = channels.get(channel) ?? {};
-    const ignored = unanswered + (work && work.patience > 40 && work.action < 0 ? 1 : 0);
+    const ignored = unanswered + (work && work.patience > SEQUEL_PATIENCE.message && work.action < 0 ? 1 : 0);
     cancel(work);
-    channels.set(channel, { work: expect(channel, ignored < 2 ? 1000 : 100), unanswered: ignored });
+    const patience = ignored < ONE_WAY_AFTER ? REPLY_PATIENCE.action : ONE_WAY_PATIENCE;
+    channels.set(channel, { work: expect(channel, patience), unanswered: ignored });
     listen("message", answered, channel);
     return result;
   });
@@ -155,7 +182,7 @@ function hookSockets(): void {
     followEvents(navigator.serviceWorker, ["message"], reply("a service worker"));
     return call();
   });
-  const job = { kind: "request", detail: "a websocket", site: "socket", patience: 1000 };
+  const job = { kind: "request", detail: "a websocket", site: "socket", patience: REPLY_PATIENCE.action };
   hookConstructor<WebSocket>("WebSocket", (socket) => followEvents(socket, ["open", "error"], job));
   hookConstructor<EventSource>("EventSource", followStream);
   hook(EventSource.prototype, "close", (call, _, stream) => {
@@ -165,7 +192,7 @@ function hookSockets(): void {
 }
 
 function reply(detail: string): Job {
-  return { kind: "reply", detail, site: detail, patience: loading() ? 200 : 1000 };
+  return { kind: "reply", detail, site: detail, patience: REPLY_PATIENCE[loading() ? "load" : "action"] };
 }
 
 /** A stream's first event is waited for, and each that follows closely, as the words of an answer do. */
@@ -176,14 +203,14 @@ function followStream(stream: EventSource): void {
     if (!work) return;
     finish(work);
     const goesOn = type === "message" && !loading() && !inBackground();
-    work = goesOn ? start({ ...job, patience: 250 }) : undefined;
+    work = goesOn ? start({ ...job, patience: SEQUEL_PATIENCE.event }) : undefined;
   };
   for (const type of ["message", "error"]) listen(type, heard, stream);
   streamEnds.set(stream, () => cancel(work));
 }
 
 function hookStorage(): void {
-  const job = (detail: string): Job => ({ kind: "task", detail, site: `#${++lastId}`, patience: 2000 });
+  const job = (detail: string): Job => ({ kind: "task", detail, site: `#${++lastId}`, patience: TASK_PATIENCE });
   hook(IDBFactory.prototype, "open", (call) => followEvents(call(), ["success", "error"], job("IndexedDB")));
   hook(IDBDatabase.prototype, "transaction", (call) => followEvents(call(), ["complete", "abort"], job("IndexedDB")));
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) {
@@ -203,12 +230,14 @@ function hookStorage(): void {
 }
 
 const MAX_RENEWED = 50;
+/** Pictures that are asked for closer together are a gallery, and one that is left for longer is no longer renewed. */
+const RENEWAL_GAP = { shortest: 10, longest: 3000 };
 /** For each picture that background work asks for, by its URL without digits: how often, and when last. */
 const pictures = new Map<string, { count: number; last: number }>();
 
 /** Returns the pictures that a clock keeps asking for, as a camera's or a tracker's, by their URLs without digits. */
 export function renewedImages(): string[] {
-  for (const [key, { last }] of pictures) if (now() - last > 3000) pictures.delete(key);
+  for (const [key, { last }] of pictures) if (now() - last > RENEWAL_GAP.longest) pictures.delete(key);
   return [...pictures].flatMap(([key, { count }]) => (count > 1 ? key : []));
 }
 
@@ -219,8 +248,7 @@ function hookImages(): void {
     if (url?.search && url.protocol.startsWith("http")) {
       const key = url.href.replace(/\d/g, "");
       const { count = 0, last = 0 } = pictures.get(key) ?? {};
-      // Those that are asked for together are a gallery.
-      const again = now() - last > 10 ? 1 : 0;
+      const again = now() - last > RENEWAL_GAP.shortest ? 1 : 0;
       if (count > 0 || pictures.size < MAX_RENEWED) pictures.set(key, { count: count + again, last: now() });
     }
     return call();

@@ -5,7 +5,17 @@ const requestFrame = requestAnimationFrame.bind(window);
 const { toString: sourceOf } = Function.prototype;
 const sources = new WeakMap<object, string>();
 
+/** A page that gives no frame in this many milliseconds is not being drawn. */
 const FRAME_PATIENCE = 150;
+/** A page that has been drawing is late only because the machine is busy. */
+const BUSY_FRAME_PATIENCE = 1000;
+/** A frame that is known not to be drawn needs only a turn of its tasks. */
+const UNDRAWN_FRAME_PATIENCE = 10;
+/** A hidden cross-site frame never runs its animation callbacks. */
+const CHILD_ANIMATION_PATIENCE = 300;
+/** A page that is always at work never runs its background tasks or its idle callbacks. */
+const IDLE_PATIENCE = { tasks: 250, callback: 200 };
+
 /** When the oldest frame that has not come was asked for. */
 let frameAsked: number | undefined;
 let framed = false;
@@ -16,9 +26,8 @@ export const neverDrawn = (): boolean => !framed && overdue();
 /** Resolves in the next frame, or without one where the page is not being drawn, as a hidden cross-site frame is not. */
 export function nextFrame(): Promise<void> {
   frameAsked ??= now();
-  // A page that has been drawing is late only because the machine is busy.
-  const late = framed && !overdue() ? 1000 : FRAME_PATIENCE;
-  const delay = window === top ? late : overdue() ? 10 : FRAME_PATIENCE;
+  const late = framed && !overdue() ? BUSY_FRAME_PATIENCE : FRAME_PATIENCE;
+  const delay = window === top ? late : overdue() ? UNDRAWN_FRAME_PATIENCE : FRAME_PATIENCE;
   return new NativePromise((resolve) => {
     requestFrame(() => {
       frameAsked = undefined;
@@ -33,7 +42,7 @@ export function nextFrame(): Promise<void> {
 export function idle(): Promise<void> {
   return new NativePromise((resolve) => {
     void postTask(resolve, { priority: "background" });
-    void postTask(resolve, { delay: 250 });
+    void postTask(resolve, { delay: IDLE_PATIENCE.tasks });
   });
 }
 
@@ -125,8 +134,9 @@ export function hookTimers(): void {
     },
     ["clearTimeout", "clearInterval"],
   );
-  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience: window === top ? LATE : 300 };
+  const patience = window === top ? LATE : CHILD_ANIMATION_PATIENCE;
+  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience };
   hookScheduler({ requestAnimationFrame: () => frame }, ["cancelAnimationFrame"]);
-  const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, patience: 200 };
+  const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, patience: IDLE_PATIENCE.callback };
   hookScheduler({ requestIdleCallback: () => idleCallback }, ["cancelIdleCallback"]);
 }
