@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +12,7 @@ const keyLength = 4
 
 // An index finds the patterns that can start at a place in a text, however many there are.
 type index struct {
-	// byKey has those that start with keyLength letters or digits, and byByte the others, under each byte that they can start with.
+	// byKey has each under all the keyLength bytes that it can start with. One that can be shorter is in byByte instead.
 	byKey  map[string][]*pattern
 	byByte [256][]*pattern
 	// keyStarts spares most bytes of a text the look into byKey.
@@ -21,13 +22,23 @@ type index struct {
 
 func newIndex() *index { return &index{byKey: map[string][]*pattern{}, names: map[string]bool{}} }
 
-func keyOf(value string) (key string, ok bool) {
-	for i := range keyLength {
-		if i == len(value) || !isAlphanumeric(value[i]) {
-			return "", false
+// starts returns the first length bytes of every spelling of a value. It returns nil if the value is shorter.
+func starts(value string, length int) (all []string) {
+	if len(value) < length {
+		return nil
+	}
+	_, size := utf8.DecodeRuneInString(value)
+	for _, form := range spellings(value[:size]) {
+		if len(form) >= length {
+			all = append(all, form[:length])
+			continue
+		}
+		for _, end := range starts(value[size:], length-len(form)) {
+			all = append(all, form+end)
 		}
 	}
-	return value[:keyLength], true
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 func (x *index) add(e entry) {
@@ -41,17 +52,15 @@ func (x *index) add(e entry) {
 }
 
 func (x *index) addPattern(p *pattern) {
-	if key, ok := keyOf(p.value); ok {
+	keys := starts(p.value, keyLength)
+	for _, key := range keys {
 		x.byKey[key], x.keyStarts[key[0]] = append(x.byKey[key], p), true
+	}
+	if keys != nil {
 		return
 	}
-	_, size := utf8.DecodeRuneInString(p.value)
-	var seen [256]bool
-	for _, form := range spellings(p.value[:size]) {
-		if !seen[form[0]] {
-			seen[form[0]] = true
-			x.byByte[form[0]] = append(x.byByte[form[0]], p)
-		}
+	for _, first := range starts(p.value, 1) {
+		x.byByte[first[0]] = append(x.byByte[first[0]], p)
 	}
 }
 

@@ -17,9 +17,7 @@ const (
 	shortPiece = 8
 	// longPiece is the length from which any piece of a value is.
 	longPiece = 16
-	// maxUnkeyedTails bounds the patterns of one secret that are tried at every byte of a text.
-	maxUnkeyedTails = 64
-	ellipsis        = "…"
+	ellipsis  = "…"
 )
 
 // A pattern matches a value character by character, each in any of its spellings.
@@ -82,15 +80,11 @@ func tellingLength(value string) int {
 
 // tails returns the patterns for a secret whose start has been cut off.
 func tails(whole pattern) (patterns []pattern) {
-	seen, unkeyed := map[string]bool{}, 0
+	seen := map[string]bool{}
 	for at := len(leadingOrigin.FindString(whole.value)) + 1; at+longPiece <= len(whole.value); at++ {
 		tail := whole.value[at:]
-		_, keyed := keyOf(tail)
-		if !utf8.RuneStart(tail[0]) || seen[tail[:longPiece]] || !keyed && unkeyed == maxUnkeyedTails {
+		if !utf8.RuneStart(tail[0]) || seen[tail[:longPiece]] {
 			continue
-		}
-		if !keyed {
-			unkeyed++
 		}
 		seen[tail[:longPiece]] = true
 		patterns = append(patterns, pattern{value: tail, replacement: ellipsis + whole.replacement, piece: longPiece})
@@ -104,7 +98,7 @@ func base64Tails(whole pattern) (patterns []pattern) {
 	for _, form := range slices.Concat(base64Forms(base64.StdEncoding, whole.value), base64Forms(base64.URLEncoding, whole.value)) {
 		for at := 1; at+longPiece <= len(form); at++ {
 			tail := form[at:]
-			if _, keyed := keyOf(tail); keyed && !seen[tail[:longPiece]] {
+			if !seen[tail[:longPiece]] {
 				seen[tail[:longPiece]] = true
 				patterns = append(patterns, pattern{value: tail, replacement: ellipsis + whole.replacement, piece: longPiece})
 			}

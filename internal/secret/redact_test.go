@@ -149,6 +149,22 @@ func TestUndeclaredSecretsAreHiddenByTheirFields(t *testing.T) {
 	}
 }
 
+func TestTheEndOfALongSecretIsHiddenInAnyScript(t *testing.T) {
+	var letters []rune
+	for i := range 300 {
+		letters = append(letters, '一'+rune(i))
+	}
+	set := setOf(t, string(letters))
+	for _, from := range []int{1, 100, 290} {
+		tail := string(letters[from:])
+		for _, text := range []string{tail, url.QueryEscape(tail)} {
+			if got := set.Redact("saw " + text); got != "saw …${PW}" {
+				t.Errorf("from letter %d, got %.60q", from, got)
+			}
+		}
+	}
+}
+
 func TestALearnedTokenIsHiddenEverywhereButStillCompared(t *testing.T) {
 	set := new(secret.Set)
 	set.Learn(`{"access_token":"` + key + `","password":"Password","order":"Yq7Lm2Vx9Rb4Kd8Ts3Wn"}`)
