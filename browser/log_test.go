@@ -141,6 +141,8 @@ func TestAnAnswerIsWholeOrSaysWhyNot(t *testing.T) {
 		"unread":  {script: `await fetch("/a/unread")`, body: `{"n":1}`},
 		"stream":  {script: `await (await fetch("/a/stream")).text()`, body: "[]"},
 		"binary":  {script: `await post("/a/binary")`, body: "\x00\xc8\xff"},
+		"events":  {script: `await (await fetch("/a/events", {method: "POST"})).text()`, body: "data: 1\n\n"},
+		"feed":    {script: `await (await fetch("/a/feed")).text()`, gap: browser.GapSkipped},
 		"bare":    {script: `await post("/a/bare")`},
 		"picture": {script: `await (await fetch("/a/picture")).blob()`, gap: browser.GapSkipped},
 		"huge":    {script: `await (await fetch("/a/huge")).text()`, gap: browser.GapCut},
@@ -153,6 +155,7 @@ func TestAnAnswerIsWholeOrSaysWhyNot(t *testing.T) {
 		"/": scripts(buttons), "/next": "Next", "/a/stream": slowly, "/a/long": typed("application/json", long),
 		"/a/unread": typed("application/json", `{"n":1}`), "/a/binary": typed("application/grpc-web+proto", "\x00\xc8\xff"),
 		"/a/picture": typed("image/png", "dots"), "/a/huge": typed("text/plain", strings.Repeat("x", 9<<20)),
+		"/a/events": typed("text/event-stream", "data: 1\n\n"), "/a/feed": typed("text/event-stream", "data: 1\n\n"),
 		"/a/bare": func(w http.ResponseWriter, _ *http.Request) {
 			w.WriteHeader(http.StatusCreated)
 			_ = http.NewResponseController(w).Flush()

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"encoding/json"
 	"mime"
 	"net/url"
@@ -131,7 +132,9 @@ func answerOf(r browser.Request) gjson.Result {
 	switch {
 	case kind == "text/x-component":
 		return toJSON(flightRows(body))
-	case kind == "text/event-stream" || strings.Contains(kind, "ndjson") || strings.Contains(kind, "jsonl"):
+	case kind == "text/event-stream":
+		return streamEvents(body)
+	case strings.Contains(kind, "ndjson") || strings.Contains(kind, "jsonl"):
 		return jsonLines(body)
 	case kind == "text/x-script" || kind == "text/x-turbo":
 		first, _, _ := strings.Cut(body, "\n")
@@ -145,11 +148,29 @@ func answerOf(r browser.Request) gjson.Result {
 func jsonLines(body string) gjson.Result {
 	values := []json.RawMessage{}
 	for line := range strings.Lines(body) {
-		if value := parseJSON(strings.TrimPrefix(line, "data:")); value.Exists() {
+		if value := parseJSON(line); value.Exists() {
 			values = append(values, raw(value))
 		}
 	}
 	return toJSON(values)
+}
+
+// streamEvents lists the data of server-sent events. That of an event named as a failure becomes an error.
+func streamEvents(body string) gjson.Result {
+	events, name := []any{}, ""
+	for line := range strings.Lines(body) {
+		field, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		value = strings.TrimSpace(value)
+		switch data := parseJSON(value); {
+		case field == "event" || strings.TrimSpace(line) == "":
+			name = value
+		case field == "data" && failureWord.MatchString(name):
+			events = append(events, map[string]string{"error": cmp.Or(messageOf(data), value, name)})
+		case field == "data" && data.Exists():
+			events = append(events, raw(data))
+		}
+	}
+	return toJSON(events)
 }
 
 // unflatten undoes the encoding of Remix and React Router: a list whose objects name keys and values by their positions in it.

@@ -204,6 +204,22 @@ func TestErrorsInsideASuccess(t *testing.T) {
 	}
 }
 
+func TestErrorsInsideAStreamOfEvents(t *testing.T) {
+	for body, want := range map[string]string{
+		"data: {\"delta\": \"error\"}\n\ndata: [DONE]\n\n":                 "",
+		"event: token\ndata: Error bars\n\nevent: done\ndata: {}\n\n":      "",
+		"data: {\"delta\": \"a\"}\n\ndata: {\"type\": \"error\"}\n\n":      "type: error",
+		"event: error\r\ndata: {\"message\": \"no quota\"}\r\n\r\n":        "no quota",
+		": ping\n\nevent: run.failed\ndata: out of memory\n\ndata: {}\n\n": "out of memory",
+	} {
+		r := request(0, "POST /chat 200|||")
+		r.ResponseType, r.ResponseBody = "text/event-stream", body
+		if c := app.Read([]browser.Request{r})[0]; c.Complaint != want || c.Failed() != (want != "") {
+			t.Errorf("%q: %s", body, c)
+		}
+	}
+}
+
 func TestAServerErrorIsTheAppsAnswerToAWrite(t *testing.T) {
 	for line, want := range map[string]bool{
 		"POST /a 500": true, "POST /a 422": false, "GET /a 500": false, "~POST /a 500": false, "POST http://else.test/a 500": false,

@@ -139,12 +139,14 @@ func (t *Tracker) NoteFiles(paths []string) {
 
 var (
 	dataTypes  = regexp.MustCompile(`^$|^text/|json|xml$|grpc|proto|msgpack|cbor|urlencoded|^multipart/`)
-	otherTypes = regexp.MustCompile(`^image/|^text/(css|javascript|event-stream)$`)
+	otherTypes = regexp.MustCompile(`^image/|^text/(css|javascript)$`)
 )
 
 // holdsData reports whether an answer of this type may say what an app holds, or how a request went.
-func holdsData(mimeType string) bool {
-	return dataTypes.MatchString(mimeType) && !otherTypes.MatchString(mimeType)
+// A stream of events does when it answers a write. One that a GET opens has no end.
+func holdsData(method, mimeType string) bool {
+	isFeed := mimeType == "text/event-stream" && method == http.MethodGet
+	return dataTypes.MatchString(mimeType) && !otherTypes.MatchString(mimeType) && !isFeed
 }
 
 // expectAnswer decides, by an answer's headers, whether its body is to be fetched.
@@ -159,7 +161,7 @@ func (t *Tracker) expectAnswer(r *request, response *network.Response) {
 	var gap pagelog.Gap
 	switch {
 	case r.answerLength == 0 || r.status == http.StatusNoContent || r.method == http.MethodHead:
-	case r.class == resourceClass || !holdsData(strings.ToLower(response.MimeType)) || isDownload(r, response):
+	case r.class == resourceClass || !holdsData(r.method, strings.ToLower(response.MimeType)) || isDownload(r, response):
 		gap = pagelog.Skipped
 	case r.answerLength > pagelog.MaxBody:
 		gap = pagelog.Cut
