@@ -23,7 +23,7 @@ func startRemote(t *testing.T, firstTab string) string {
 	profile := must(os.MkdirTemp("", "remote"))(t)
 	args := []string{
 		"--headless", "--remote-debugging-port=0", "--user-data-dir=" + profile, "--no-first-run", "--no-sandbox",
-		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", firstTab,
+		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP public.invalid 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", firstTab,
 	}
 	cmd := exec.CommandContext(context.Background(), must(browser.Find(browsertest.Options().Path))(t), args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -87,8 +87,12 @@ func TestARemoteChrome(t *testing.T) {
 		r := serve(t, pages{"/": "Home"})
 		r.Window = must(b.Open(t.Context(), browser.Settings{AppHosts: []string{strings.TrimPrefix(r.url, "http://")}}))(t)
 		must(r.DoForModel(t.Context(), goTo(r.url), browser.Settled))(t)
-		_, err := r.DoForModel(t.Context(), goTo(serve(t, pages{"/": "Next door"}).url), browser.Settled)
-		wantError(t, err, "private address")
+		nextDoor := serve(t, pages{"/": func(http.ResponseWriter, *http.Request) { t.Error("it got there") }})
+		redirect := serve(t, pages{"/": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, nextDoor.url, http.StatusFound) }})
+		for _, address := range []string{nextDoor.url, strings.Replace(redirect.url, "127.0.0.1", "public.invalid", 1)} {
+			_, err := r.DoForModel(t.Context(), goTo(address), browser.Settled)
+			wantError(t, err, "private address")
+		}
 	})
 	t.Run("refuses the settings that it would drop", func(t *testing.T) {
 		for name, settings := range map[string]browser.Settings{

@@ -26,16 +26,26 @@ func (r rules) isNamed(to endpoint) bool {
 // Confine judges a URL that a model has typed. Until release is called, the same rule holds for all new
 // connections, so that a public address cannot redirect to a private one. The app itself may redirect anywhere.
 func (g *Gate) Confine(ctx context.Context, u *url.URL) (release func(), err error) {
-	to := endpointOf(u)
-	if u.Host == "" || g.rules.isNamed(to) {
+	if u.Host == "" || g.rules.isNamed(endpointOf(u)) {
 		return func() {}, nil
 	}
-	if err := g.checkTyped(ctx, to); err != nil {
-		g.record(to, err)
+	if err := g.CheckTyped(ctx, u); err != nil {
 		return nil, err
 	}
 	g.confined.Store(true)
 	return func() { g.confined.Store(false) }, nil
+}
+
+// Confined reports whether a URL that a model has typed is being opened.
+func (g *Gate) Confined() bool { return g.confined.Load() }
+
+// CheckTyped judges a URL that a model has typed or been redirected to, and reports a refusal.
+func (g *Gate) CheckTyped(ctx context.Context, u *url.URL) error {
+	err := g.checkTyped(ctx, endpointOf(u))
+	if err != nil {
+		g.record(endpointOf(u), err)
+	}
+	return err
 }
 
 func (g *Gate) checkTyped(ctx context.Context, to endpoint) error {

@@ -82,11 +82,29 @@ func (t *Tracker) intercept(h *targets.Host) {
 	}
 	on(t, h, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
 		if !t.mock(h, e) {
-			wire.Send(h.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+			t.release(h, e)
 		}
 		t.bodyPaused(e.NetworkID, e.Request.PostDataEntries)
 	})
 	t.pauseRequests(h)
+}
+
+// release lets a paused request go on. A remote Chrome does not pass through the gate, so where a model's URL leads is judged here.
+func (t *Tracker) release(h *targets.Host, e fetch.EventRequestPaused) {
+	proceed := func() {
+		wire.Send(h.Session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
+	}
+	if !t.tree.Remote || !t.gate.Confined() || t.ctx.Err() != nil {
+		proceed()
+		return
+	}
+	t.readers.Go(func() {
+		if u, err := url.Parse(e.Request.URL); err == nil && t.gate.CheckTyped(t.ctx, u) == nil {
+			proceed()
+			return
+		}
+		wire.Send(h.Session, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: "ConnectionReset"})
+	})
 }
 
 func (t *Tracker) pauseRequests(h *targets.Host) *wire.Reply {
