@@ -15,8 +15,7 @@ import (
 // beneath is a button under every popup, and logs the events of the controls.
 const beneath = `<br><button style="width:900px;height:500px" onclick="log('fell through')">Beneath</button><script>
 	for (const type of ["input", "change"]) addEventListener(type, (e) => {
-		const real = e.isTrusted || e.target.type === "color" || e.target.list;
-		log(type + " " + e.target.value + (real ? "" : " untrusted"));
+		log(type + " " + e.target.value + (e.isTrusted ? "" : " untrusted"));
 	});
 </script>`
 
@@ -121,6 +120,7 @@ func TestPickers(t *testing.T) {
 		"week":         {"type=week value=2026-W52", []string{"January 2, 2027"}, nil, []string{"2026-W53"}},
 		"time":         {"type=time value=09:30", []string{"Minute 45", "Period PM"}, []actions.Action{press("enter")}, []string{"09:45", "21:45"}},
 		"datetime":     {"type=datetime-local value=2026-03-01T08:00", []string{"March 5, 2026", "Hour 11"}, nil, []string{"2026-03-05T08:00", "2026-03-05T11:00"}},
+		"one year":     {"type=date value=2026-03-01 min=2026-03-01 max=2026-04-20", []string{"March 9, 2026"}, nil, []string{"2026-03-09"}},
 		"colour":       {"type=color value=#336699", []string{"Pure red"}, nil, []string{"#ff0000"}},
 		"colour typed": {"type=color", nil, []actions.Action{write("#12ab9f\n")}, []string{"#12ab9f"}},
 	} {

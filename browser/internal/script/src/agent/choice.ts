@@ -25,7 +25,7 @@ export type Keys = ("ArrowDown" | "Shift+Tab" | "Tab")[];
 interface Choice {
   control: HTMLElement;
   /** Readies the control for the arrow key. */
-  prepare: (() => void) | undefined;
+  prepare: () => void;
   apply: () => void;
   /** How many of Pillion's keys are still to come, and which to try if they change nothing. */
   keysToCome: number;
@@ -58,7 +58,7 @@ function keyDown(event: KeyboardEvent): void {
   choice.keysToCome--;
   event.stopImmediatePropagation();
   if (focusedElement() !== choice.control) event.preventDefault();
-  else if (event.key === "ArrowDown") choice.prepare?.();
+  else if (event.key === "ArrowDown") choice.prepare();
 }
 
 function changed(event: Event): void {
@@ -77,11 +77,10 @@ export function forgetChoice(): void {
   choice = undefined;
 }
 
-/** Without a way to prepare the control, no key would change it. */
 function begin(control: HTMLElement, apply: () => void, prepare: Choice["prepare"], retry: Keys = []): Keys {
   const focused = focusedElement();
-  if (prepare) moveFocus(control);
-  const keys: Keys = prepare && focusedElement() === control ? ["ArrowDown"] : [];
+  moveFocus(control);
+  const keys: Keys = focusedElement() === control ? ["ArrowDown"] : [];
   const owed = new Set(["input", "change"]);
   choice = { control, apply, prepare, keysToCome: keys.length, retry: keys.length > 0 ? retry : [], owed, focused };
   listen("change", changed, control.getRootNode()); // it does not leave a shadow root
@@ -95,13 +94,22 @@ export function chooseOption(select: HTMLSelectElement, index: number): Keys {
 
 export function chooseValue(input: HTMLInputElement, value: string): Keys {
   if (value === input.value) return [];
-  const sample = SAMPLES[input.type];
-  const prepare = sample === undefined ? undefined : () => setValue?.call(input, input.value || sample);
-  // If the key changes nothing, the focus is on the field's icon, which comes after its last part. But it may also be
-  // on a part that min and max leave no choice in, and from there Shift+Tab could leave the field.
+  const { type } = input;
+  const apply = (): void => {
+    if (input.type !== type) input.type = type;
+    setValue?.call(input, value);
+  };
+  const sample = SAMPLES[type];
   const hasFixedPart = Number.parseInt(input.min, 10) === Number.parseInt(input.max, 10);
-  const retry: Keys = hasFixedPart ? [] : ["Shift+Tab", "ArrowDown", "Tab"];
-  return begin(input, () => setValue?.call(input, value), prepare, retry);
+  if (sample === undefined || hasFixedPart) return begin(input, apply, () => makeSlider(input));
+  // If the key changes nothing, the focus is on the field's icon, which comes after its last part.
+  return begin(input, apply, () => setValue?.call(input, input.value || sample), ["Shift+Tab", "ArrowDown", "Tab"]);
+}
+
+/** No key is sure to change a colour, a text, or a date with a part that is fixed. So for the one key, the field is a slider. */
+function makeSlider(input: HTMLInputElement): void {
+  input.type = "range";
+  setValue?.call(input, String(Number.MAX_SAFE_INTEGER));
 }
 
 /** Returns more keys to press, or else ends the choice with the events that Chrome did not send. */
