@@ -53,15 +53,15 @@ func (v Value) String() string {
 	case File:
 		text += fmt.Sprintf(" holding the file %q", v.Value)
 	case RowID:
-		text += "=the id of " + cmp.Or(quoted(v.Row), "what was pressed")
+		text += " is the id of " + cmp.Or(quoted(v.Row), "what was pressed")
 	case RowData:
-		text += "=that of " + cmp.Or(quoted(v.Row), "what was pressed")
+		text += " is that of " + cmp.Or(quoted(v.Row), "what was pressed")
 	case PageID:
-		text += "=the id of what the page is about"
+		text += " is the id of what the page is about"
 	case Answered:
-		text += "=what the app gave out"
+		text += " is what the app gave out"
 	case Date:
-		text += "=a date in the " + strings.Join(v.From, "")
+		text += " is a date in the " + strings.Join(v.From, "")
 	case Default:
 		text += fmt.Sprintf("=%q, as the form came", cmp.Or(v.Row, v.Value))
 	case Entered, AsLoaded, AsShown, Unticked, Returned:

@@ -146,7 +146,7 @@ func (ins *inspector) sayWrong(v Value, s *sent, own []field) string {
 		seen = own[i]
 	}
 	_, wanted, _ := strings.Cut(v.String(), v.name())
-	return fmt.Sprintf("%s is %s, not %s", v.name(), ins.step.quote(seen.value), strings.TrimLeft(wanted, "= "))
+	return fmt.Sprintf("%s is %s, not %s", v.name(), ins.step.quote(seen.value), strings.TrimLeft(strings.TrimPrefix(wanted, " is "), "= "))
 }
 
 // inspectList says what is wrong with a claim about a whole list or column, or returns "".

@@ -28,7 +28,9 @@ func (c Checker) subject(e spec.Expect) (s drive.Search, ok bool) {
 		q := c.Driver.Query(target)
 		q.Table = true
 		s = c.Driver.SearchQuery(target, q)
-		s.Name = "the table " + s.Name
+		if target.Role == "" { // a role is a part of the name
+			s.Name = "the table " + s.Name
+		}
 		return s, true
 	}
 	return c.Driver.Search(target), e.Element != nil || e.In != nil
