@@ -32,6 +32,8 @@ var fixedFlags = []string{
 	"--disable-features=" + strings.Join([]string{
 		"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LocalNetworkAccessChecks", "PaintHolding", "Prerender2",
 		"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "OverlayScrollbar",
+		// Each navigation would set up a new frame and compositor.
+		"RenderDocument",
 		// Chromium would start renderers for each window's toolbar, which nobody sees.
 		"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
 	}, ","),

@@ -44,11 +44,15 @@ const holder = `globalThis[Symbol.for("pillion")]`
 // The first module, which runs before the page, saves them for all.
 const builtins = "Animation,Blob,CSS,Date,Document,Element,Event,Map,Node,Promise,Range,Request,Response,Set,Text,URL,getComputedStyle,navigation"
 
-// Load returns the code that loads the module, unless it is loaded.
+// Load returns the code that loads the module, unless it is loaded. The others need the agent first.
 func (m Module) Load() string {
 	source := map[Module]string{Agent: agent, Elements: elements, Overlay: overlay, Snapshot: snapshot, Storage: storage}[m]
 	saved := fmt.Sprintf("%s.builtins ??= (({%[2]s}) => ({%[2]s}))(globalThis)", holder, builtins)
-	return fmt.Sprintf("void ((%s ??= {}).%s ??= (({%s}) => { return (() => {%s\nreturn script; })(); })(%s));", holder, m, builtins, source, saved)
+	load := fmt.Sprintf("void ((%s ??= {}).%s ??= (({%s}) => { return (() => {%s\nreturn script; })(); })(%s));", holder, m, builtins, source, saved)
+	if m == Agent {
+		return load
+	}
+	return holder + "?.agent && " + load
 }
 
 // Call returns the expression that calls an export with arguments that are plain data.

@@ -40,8 +40,17 @@ func (d *Document) Activate() {
 
 // start calls an export of a page script, without waiting.
 func (d *Document) start(module script.Module, function string, args ...any) evaluation {
+	if module != script.Agent && !d.hasBeenSent(module) {
+		d.Send(module.Load())
+	}
 	expression := module.Call(function, args...)
 	return evaluation{d, module, expression, d.Send(expression)}
+}
+
+// hasBeenSent is false the first time that it is asked about a module.
+func (d *Document) hasBeenSent(module script.Module) bool {
+	_, sent := d.modules.LoadOrStore(module, true)
+	return sent
 }
 
 // finish waits for an evaluation, loading its module first if the document turns out to lack it.

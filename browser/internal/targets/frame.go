@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -36,6 +37,8 @@ type Document struct {
 
 	id     runtime.ExecutionContextID
 	unique string
+	// modules has the page scripts that it has been sent.
+	modules sync.Map
 }
 
 // IsMain reports whether the document is a tab's top one.

@@ -1,10 +1,11 @@
 // Finding the elements that a query means.
 
 import { memo } from "./memo.ts";
+import { mentionsIn } from "./mentions.ts";
 import { withoutThoseBehind } from "./modal.ts";
 import { hasOwnText, plainNames } from "./names.ts";
 import { byWords, isNarrowed, type Query } from "./query.ts";
-import { best, type Found, mentioning, Penalty, Rank, rankAmong, rankOf } from "./rank.ts";
+import { best, type Found, Penalty, Rank, rankAmong, rankOf } from "./rank.ts";
 import { resolve } from "./refs.ts";
 import { controlAround, isControl, roleOf, testIdOf } from "./roles.ts";
 import { type Scope, scopeOf } from "./scope.ts";
@@ -22,9 +23,18 @@ import {
   surfaceOf,
   takesValue,
 } from "./widget.ts";
-import { Fit, fitOf } from "./words.ts";
+import { fold } from "./words.ts";
 
-const allElements = memo(() => elementsIn(document.documentElement));
+const wholePage = (): Scope[] => [[document.documentElement]];
+
+/** The parts of some scopes that lie in no other, in order. */
+function rootsOf(scopes: Scope[]): Element[] {
+  const inScope = membership(scopes);
+  return [...new Set(scopes.flat())].filter((part) => {
+    const parent = parentOf(part);
+    return parent === null || !inScope(parent);
+  });
+}
 
 /** Text that is transparent is not there to be read. A transparent control may show under the pointer. */
 const isPresent = (element: Element): boolean =>
@@ -38,48 +48,61 @@ function hasRole(element: Element, role: string): boolean {
 /** The body of an editor's frame is left to the frame, which has its label. */
 const isOwnField = (element: Element): boolean => takesValue(element) && !(element === document.body && frameElement);
 
-/** The elements that a handle, a selector or a test id picks, or else all. */
-function picked({ handle, css, test_id, hidden }: Query): readonly Element[] {
-  if (handle) return [resolve(handle) ?? []].flat();
+/** The elements of the scopes that could answer to a query's words, and that its handle, selector or test id picks. */
+function picked(query: Query, scopes: Scope[]): readonly Element[] {
+  const { handle, css, test_id, hidden } = query;
+  const inScope = membership(scopes);
+  if (!handle && !css && !test_id && !hidden) return answering(query, rootsOf(scopes));
   const fitting = new Set(css ? selected(css) : []);
-  const all = hidden ? selected(css || "*") : allElements();
-  return all.filter((element) => (!css || fitting.has(element)) && (!test_id || testIdOf(element) === test_id));
+  const everything = (): readonly Element[] => (hidden ? selected(css || "*") : elementsIn(document.documentElement));
+  const fits = (element: Element): boolean =>
+    (!css || fitting.has(element)) && (!test_id || testIdOf(element) === test_id);
+  const chosen = handle ? [resolve(handle) ?? []].flat() : everything().filter(fits);
+  const pool = query.field && (handle || css || test_id) ? [...new Set(chosen.map(fieldFor))] : chosen;
+  const answers = query.text && !query.table ? new Set(answering(query, rootsOf(scopes))) : undefined;
+  return pool.filter((element) => inScope(element) && (answers?.has(element) ?? true));
+}
+
+function answering({ text, table }: Query, roots: Element[]): Element[] {
+  if (!text || table) return roots.flatMap(elementsIn);
+  const { elements, holding } = mentionsIn(roots, text);
+  return elements.filter(
+    (element) => holding.has(element) || element.matches("input, button[id], label button") || takesValue(element),
+  );
 }
 
 /** The elements that fit all of a query but its words, in the page's order. */
-function candidates(query: Query, inScope: (element: Element) => boolean): Element[] {
+function candidates(query: Query, scopes: Scope[], admits: (element: Element) => boolean = () => true): Element[] {
   const pickedOut = Boolean(query.css || query.test_id || query.handle);
   const role = query.role.toLowerCase();
-  const mayAnswer = (element: Element): boolean =>
-    mentioning(query.text).has(element) || takesValue(element) || element.matches("input, button[id], label button");
   const fits = (element: Element): boolean =>
     (!role || hasRole(element, role) || (query.field && role === "textbox" && isEditorFrame(element))) &&
     (!query.table || isTable(element)) &&
-    (!query.field || pickedOut || isOwnField(element)) &&
-    (!query.text || query.table || mayAnswer(element)) &&
-    inScope(element);
+    (!query.field || pickedOut || isOwnField(element));
   const shows = (element: Element): boolean => isPresent(element) || (isNarrowed(query) && showsContent(element));
-  const pool = query.field && pickedOut ? [...new Set(picked(query).map(fieldFor))] : picked(query);
-  return pool.filter((element) => fits(element) && (query.hidden || shows(element)));
+  return picked(query, scopes).filter(
+    (element) => admits(element) && fits(element) && (query.hidden || shows(element)),
+  );
 }
 
 /** The elements that say the words, controls or not. A name in a row is as good as a link elsewhere. */
-function saying(words: string, inScope: (element: Element) => boolean): Found {
+function saying(words: string, scopes: Scope[]): Found {
   const query = byWords(words);
+  const hasTyped = (element: Element): boolean =>
+    element instanceof HTMLInputElement && element.type === "text" && fold(element.value) === fold(words);
+  // A label says the words itself, and its field only answers to them.
+  const speaks = (element: Element): boolean => hasTyped(element) || !takesValue(element) || hasOwnText(element);
   const rankFor = (element: Element): number => {
-    const typed =
-      element instanceof HTMLInputElement && element.type === "text" && fitOf(element.value, words) === Fit.same;
-    // A label says the words itself, and its field only answers to them.
-    const rank = typed ? Rank.text : takesValue(element) && !hasOwnText(element) ? Rank.none : rankOf(element, query);
+    const rank = hasTyped(element) ? Rank.text : rankOf(element, query);
     if (rank < Rank.partOfControl) return rank % 1 < Penalty.decorated ? Rank.text : Rank.text + Penalty.decorated;
     return Math.max(rank, Rank.partOfText);
   };
-  return best(candidates(query, inScope), rankFor);
+  return best(candidates(query, scopes, speaks), rankFor);
 }
 
 /** A row, a card or a dialog answers to the words of any part of it. */
 function rankWithParts(query: Query, pool: Element[]): (element: Element) => number {
-  const parts = saying(query.text, membership([pool]));
+  const parts = saying(query.text, [pool]);
   const holders = ancestorsOf(parts.elements);
   return (element) => {
     const own = rankOf(element, query);
@@ -100,8 +123,8 @@ interface Scopes {
 const inDialog = (element: Element): boolean => ancestry(element).some((at) => roleOf(at).endsWith("dialog"));
 
 /** The rows that some words name. They are partial if they say more, but for "Order 1001" or a dialog's question. */
-function scopesNamed(words: string, inScope: (element: Element) => boolean): Scopes {
-  const { elements, rank } = saying(words, inScope);
+function scopesNamed(words: string, within: Scope[]): Scopes {
+  const { elements, rank } = saying(words, within);
   let anchors = elements;
   let partial = rank >= Rank.partOfControl && !/^#?\d+$|@/.test(words.trim());
   if (partial && anchors.some(inDialog)) [anchors, partial] = [anchors.filter(inDialog), false];
@@ -133,7 +156,7 @@ export function scopesOf(query: Query): Scopes {
     found = { scopes: elements.map((element) => [element]), anchors: [], partial: rank >= Rank.partOfControl && !asks };
   } else {
     const outer = query.in ? scopesOf(query.in) : undefined;
-    found = scopesNamed(query.text, outer ? membership(outer.scopes) : () => true);
+    found = scopesNamed(query.text, outer?.scopes ?? wholePage());
     found.partial ||= outer?.partial ?? false;
   }
   const scopes = query.nth ? [found.scopes.at(query.nth > 0 ? query.nth - 1 : query.nth)] : found.scopes;
@@ -175,7 +198,7 @@ function tablesNamed(pool: Element[], query: Query): Found {
   if (!query.text) return { elements: tables, rank: Rank.control };
   const named = best(tables, (table) => rankAmong(plainNames(table, true), query.text, true));
   if (named.rank < Rank.partOfControl) return named;
-  const { scopes, partial } = scopesNamed(query.text, () => true);
+  const { scopes, partial } = scopesNamed(query.text, wholePage());
   const under = tables.filter(membership(scopes));
   return under.length > 0 ? { elements: under, rank: partial ? Rank.partOfText : Rank.text } : named;
 }
@@ -190,10 +213,10 @@ function matching(pool: Element[], query: Query): Found {
 export function search(query: Query): Found {
   const scopes = query.in ? scopesOf(query.in) : undefined;
   if (scopes?.scopes.length === 0) return { elements: [], rank: Rank.none };
-  const inScope = scopes ? membership(scopes.scopes) : () => true;
-  let { elements, rank } = matching(candidates(query, inScope), query);
+  const within = scopes?.scopes ?? wholePage();
+  let { elements, rank } = matching(candidates(query, within), query);
   if (scopes && query.text && !query.field && rank >= Rank.partOfControl) {
-    const cells = candidates({ ...query, text: "" }, (element) => isCell(element) && inScope(element));
+    const cells = candidates({ ...query, text: "" }, within, isCell);
     const inColumn = best(cells, (cell) => rankAmong(columnNamesOf(cell), query.text, false));
     if (inColumn.rank < rank) ({ elements, rank } = inColumn);
   }

@@ -13,7 +13,7 @@ import {
   textBeside,
 } from "./roles.ts";
 import { isInline, visibleText } from "./text.ts";
-import { ancestry, childrenOf, contains, parentOf, referenced, selected } from "./tree.ts";
+import { ancestry, childrenOf, contains, elementsIn, parentOf, referenced, selected } from "./tree.ts";
 import { fieldValue, placeholderOf } from "./values.ts";
 import { boxOf, isDropdown, isEditorFrame, isToggle, standInOf, takesValue, wrappersOf } from "./widget.ts";
 
@@ -28,8 +28,13 @@ const looseLabels = memo(() =>
   ),
 );
 
-/** The hidden fields that each widget stands in for. */
-const replaced = memo(() => Map.groupBy(selected("select, textarea, input"), standInOf));
+/** The hidden fields that a widget stands in for. Each is inside it, or next to it or to a wrapper. */
+function replacedBy(widget: Element): Element[] {
+  const beside = ancestry(widget).flatMap((at) =>
+    [at.previousElementSibling ?? [], at.nextElementSibling ?? []].flat(),
+  );
+  return [...elementsIn(widget), ...beside].filter((other) => standInOf(other) === widget);
+}
 
 /** The words of the labels that the markup ties to an element. */
 function labelTexts(element: Element): string[] {
@@ -48,7 +53,7 @@ function labelTexts(element: Element): string[] {
 
 /** The names of a field that its markup states. */
 export function statedNames(field: Element): string[] {
-  const hidden = (replaced().get(field) ?? []).flatMap((twin) => [...labelTexts(twin), twin.ariaLabel ?? ""]);
+  const hidden = replacedBy(field).flatMap((twin) => [...labelTexts(twin), twin.ariaLabel ?? ""]);
   // A group or a custom element that holds only this field lends it its label.
   const wrappers = wrappersOf(field).filter((at) => roleOf(at) === "group" || isDropdown(at) || !roleOf(at));
   const lent = wrappers.flatMap((at) => [...labelTexts(at), at.ariaLabel ?? ""]);

@@ -1,23 +1,13 @@
 // How well an element answers to the words of a query.
 
-import { memo } from "./memo.ts";
-import {
-  guessedNames,
-  hasOwnText,
-  ownPhrases,
-  plainNames,
-  shownName,
-  statedNames,
-  TOOLTIP,
-  tooltipsOf,
-} from "./names.ts";
+import { guessedNames, hasOwnText, ownPhrases, plainNames, shownName, statedNames, tooltipsOf } from "./names.ts";
 import { isNarrowed, type Query } from "./query.ts";
 import { controlAround, isControl } from "./roles.ts";
 import { columnNamesOf } from "./table.ts";
 import { isFragment, splitsWord } from "./text.ts";
-import { childrenOf, innermost } from "./tree.ts";
+import { innermost } from "./tree.ts";
 import { isToggle, takesValue } from "./widget.ts";
-import { bare, Fit, fitOf, fold } from "./words.ts";
+import { bare, Fit, fitOf } from "./words.ts";
 
 export interface Found {
   elements: Element[];
@@ -79,36 +69,3 @@ export function best(pool: Element[], rankFor: (element: Element) => number): Fo
   const rank = ranks.reduce((a, b) => Math.min(a, b), Rank.none);
   return { elements: rank === Rank.none ? [] : innermost(pool.filter((_, index) => ranks[index] === rank)), rank };
 }
-
-const NAMING = /^(aria-label|alt|value|label)$/;
-
-/**
- * The elements that could answer to some words: those that hold the longest of them, and those named from elsewhere.
- * This spares the rest of a large page all questions of style and layout.
- */
-export const mentioning = memo((words: string): Set<Element> => {
-  const key = (bare(words).match(/[\p{L}\p{N}]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
-  const found = new Set<Element>();
-  /** Returns the end of the element's text, since a word may go on in the next. */
-  const visit = (element: Element, before: string): string => {
-    let tail = before;
-    let mentions = element.hasAttribute("aria-labelledby");
-    for (const name of element.getAttributeNames()) {
-      mentions ||= (NAMING.test(name) || TOOLTIP.test(name)) && fold(element.getAttribute(name) ?? "").includes(key);
-    }
-    for (const child of /^(script|style)$/.test(element.localName) ? [] : childrenOf(element)) {
-      if (child instanceof Element) {
-        tail = visit(child, tail);
-        mentions ||= found.has(child);
-      } else if (child instanceof Text) {
-        const text = tail + fold(child.data);
-        mentions ||= text.includes(key);
-        tail = key.length > 1 ? text.slice(1 - key.length) : "";
-      }
-    }
-    if (mentions) found.add(element);
-    return tail;
-  };
-  visit(document.documentElement, "");
-  return found;
-});

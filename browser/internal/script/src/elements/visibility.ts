@@ -12,11 +12,7 @@ interface Confinement {
   box: Element | null;
   /** Whether it stays in place when the page scrolls. */
   fixed: boolean;
-  /** The nearest element between the two that has been moved from its place, as a drawer or a slide is. */
-  moved: Element | null;
 }
-
-const UNCONFINED: Confinement = { box: null, fixed: false, moved: null };
 
 const clips = memo((element: Element): boolean => {
   const { overflow, display } = styleOf(element);
@@ -43,14 +39,21 @@ function containingBlock(element: Element, position: string): Element | null {
   return null;
 }
 
+const isPositioned = (element: Element): boolean => /^(absolute|fixed)$/.test(styleOf(element).position);
+
 const confinementOf = memo((element: Element): Confinement => {
-  const style = styleOf(element);
-  const { position } = style;
-  const positioned = position === "absolute" || position === "fixed";
-  const parent = positioned ? containingBlock(element, position) : parentOf(element);
-  let outer = { ...UNCONFINED, fixed: position === "fixed" };
-  if (parent) outer = clips(parent) ? { ...UNCONFINED, box: parent } : confinementOf(parent);
-  return positioned || isTransformed(style) ? { ...outer, moved: element } : outer;
+  const { position } = styleOf(element);
+  const parent =
+    position === "absolute" || position === "fixed" ? containingBlock(element, position) : parentOf(element);
+  if (!parent) return { box: null, fixed: position === "fixed" };
+  return clips(parent) ? { box: parent, fixed: false } : confinementOf(parent);
+});
+
+/** The nearest element within what confines this one that has been moved from its place, as a drawer or a slide is. */
+const movedAround = memo((element: Element): Element | null => {
+  if (isPositioned(element) || isTransformed(styleOf(element))) return element;
+  const parent = parentOf(element);
+  return parent && !clips(parent) ? movedAround(parent) : null;
 });
 
 const AXES = [
@@ -63,19 +66,36 @@ type Span = [start: number, end: number];
 const isOutside = (element: Element, axis: Axis, [start, end]: Span): boolean =>
   rectOf(element)[axis.end] <= start || rectOf(element)[axis.start] >= end;
 
-/** The stretch that scrolling the page can bring into view. */
-function pageSpan(axis: Axis, { fixed, moved }: Confinement): Span {
-  if (axis.start === "top") return fixed ? [0, innerHeight] : [-scrollY, Number.POSITIVE_INFINITY];
+const viewport = memo(() => {
   const roots = [document.documentElement, document.body ?? document.documentElement].map(styleOf);
-  if (fixed || (moved && roots.some(({ overflowX }) => /hidden|clip/.test(overflowX)))) return [0, innerWidth];
-  const backward = roots.some(({ direction, writingMode }) => direction === "rtl" || writingMode === "vertical-rl");
-  return backward ? [Number.NEGATIVE_INFINITY, innerWidth - scrollX] : [-scrollX, Number.POSITIVE_INFINITY];
+  return {
+    width: innerWidth,
+    height: innerHeight,
+    left: scrollX,
+    top: scrollY,
+    clipsSides: roots.some(({ overflowX }) => /hidden|clip/.test(overflowX)),
+    backward: roots.some(({ direction, writingMode }) => direction === "rtl" || writingMode === "vertical-rl"),
+  };
+});
+
+/** Whether an element lies beyond the stretch that scrolling the page can bring into view. */
+function isOutsidePage(element: Element, axis: Axis, fixed: boolean): boolean {
+  const { width, height, left, top, clipsSides, backward } = viewport();
+  if (axis.start === "top") return isOutside(element, axis, fixed ? [0, height] : [-top, Number.POSITIVE_INFINITY]);
+  if (!isOutside(element, axis, [0, width])) return false;
+  if (fixed || (clipsSides && movedAround(element))) return true;
+  return isOutside(
+    element,
+    axis,
+    backward ? [Number.NEGATIVE_INFINITY, width - left] : [-left, Number.POSITIVE_INFINITY],
+  );
 }
 
-function isOutsideBox(element: Element, axis: Axis, box: Element, moved: Element | null): boolean {
+function isOutsideBox(element: Element, axis: Axis, box: Element): boolean {
   const overflow = styleOf(box)[axis.overflow];
   const [start, end] = [rectOf(box)[axis.start], rectOf(box)[axis.end]];
   if (overflow === "visible" || !isOutside(element, axis, [start, end])) return false;
+  const moved = movedAround(element);
   // A box with no scroll bars may still be scrolled by a script, and a tall page may be moved in place of scrolling.
   const putAway = moved !== null && (axis.start === "left" || isOutside(moved, axis, [start, end]));
   if (/hidden|clip/.test(overflow) && putAway) return true;
@@ -92,10 +112,9 @@ const isCollapsed = (box: Element): boolean =>
 export const isOutOfReach = memo((element: Element): boolean => {
   const parent = parentOf(element);
   if (parent && styleOf(element).display === "contents") return isOutOfReach(parent) || hidesOwnContent(parent);
-  const confinement = confinementOf(element);
-  const { box, moved } = confinement;
-  if (!box) return !isRoot(element) && AXES.some((axis) => isOutside(element, axis, pageSpan(axis, confinement)));
-  return isCollapsed(box) || AXES.some((axis) => isOutsideBox(element, axis, box, moved)) || isOutOfReach(box);
+  const { box, fixed } = confinementOf(element);
+  if (!box) return !isRoot(element) && AXES.some((axis) => isOutsidePage(element, axis, fixed));
+  return isCollapsed(box) || AXES.some((axis) => isOutsideBox(element, axis, box)) || isOutOfReach(box);
 });
 
 /** Whether the element is collapsed, so that the text directly in it does not show. */

@@ -1,0 +1,65 @@
+// Which elements could answer to some words, going by the markup alone.
+// This spares the rest of a large page all questions of style and layout.
+
+import { TOOLTIP } from "./names.ts";
+import { agent, childrenOf, selected } from "./tree.ts";
+import { bare, fold } from "./words.ts";
+
+const NAMING = /^(aria-label|alt|value|label)$/;
+/** What may be a field, or be named by a label, and so need not hold its own name. */
+const LABELLED =
+  "input, select, textarea, datalist, iframe, button[id], label button, [role], [contenteditable], [aria-haspopup], [aria-pressed]";
+/** Only so many words are looked for, the longest. Each has a bit in a number. */
+const MAX_KEYS = 8;
+
+export interface Mentions {
+  /** In the page's order: those that hold the words, and those that something else may name. */
+  elements: Element[];
+  holding: Set<Element>;
+}
+
+export function mentionsIn(roots: readonly Element[], words: string): Mentions {
+  const keys = [...new Set(bare(words).match(/[\p{L}\p{N}]+/gu))]
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_KEYS);
+  const [all, overlap] = [2 ** keys.length - 1, keys[0]?.length ?? 1];
+  const keysIn = (text: string): number =>
+    keys.reduce((bits, key, i) => (text.includes(key) ? bits | (1 << i) : bits), 0);
+  const labelled = new Set(selected(LABELLED));
+  const [visited, holding] = [[] as Element[], new Set<Element>()];
+  /** The end of the text so far, since a word may go on in the next node. */
+  let tail = "";
+
+  function keysInAttributes(element: Element): number {
+    let bits = 0;
+    for (const name of element.getAttributeNames()) {
+      if (name === "aria-labelledby") return all;
+      if (NAMING.test(name) || TOOLTIP.test(name)) bits |= keysIn(fold(element.getAttribute(name) ?? ""));
+    }
+    return bits;
+  }
+
+  function visit(node: Node): number {
+    if (node instanceof Text) {
+      const text = tail + fold(node.data);
+      tail = text.slice(-overlap);
+      return keysIn(text);
+    }
+    if (!(node instanceof Element)) return 0;
+    visited.push(node);
+    let bits = node.hasAttributes() ? keysInAttributes(node) : 0;
+    const tag = node.localName;
+    if (tag === "slot" || agent.shadowRootOf(node)) {
+      for (const child of childrenOf(node)) bits |= visit(child);
+    } else if (tag !== "script" && tag !== "style") {
+      for (let child = node.firstChild; child; child = child.nextSibling) bits |= visit(child);
+    }
+    if (bits === all) holding.add(node);
+    return bits;
+  }
+
+  for (const root of roots) visit(root);
+  const mayAnswer = (element: Element): boolean =>
+    holding.has(element) || labelled.has(element) || element === document.body;
+  return { elements: visited.filter(mayAnswer), holding };
+}
