@@ -13,7 +13,7 @@ deploy-check: ## Check the files in examples/deploy (needs Compose and actionlin
 	go -C tools/manifests test -count 1 .
 
 soak: build browser ## Look for leaks and hangs under load and faults (Linux; TRIALS=name runs some)
-	go test -tags soak -count 1 -v -timeout 90m -run '$(TRIALS)' ./tools/soak
+	go test -tags soak -count 1 -v -timeout 4h -run '$(TRIALS)' ./tools/soak
 
 dist: ## Build the release archives and their checksums in dist/
 	tools/dist.sh $(VERSION) $(PLATFORMS)

@@ -116,7 +116,7 @@ func TestKills(t *testing.T) {
 	const atOnce = 4
 	seed := time.Now().Unix()
 	random, tally := rand.New(rand.NewPCG(uint64(seed), 0)), map[string]int{}
-	s := newServer(t).start()
+	s := newServer(t, smallDisplay).start()
 	for round := range *kills {
 		victim := []string{"renderer", "browser", "pillion"}[round%3]
 		killed, drivers := make(chan struct{}), make([]driver, atOnce)

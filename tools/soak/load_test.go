@@ -16,6 +16,9 @@ import (
 	"github.com/pillion-dev/pillion/internal/fakemodel"
 )
 
+// smallDisplay spares the long trials the time for large pictures, on which nothing that they count depends.
+const smallDisplay = "--display=640x480"
+
 // visitMany runs the sessions from first up to end, some at a time.
 func (s *server) visitMany(first, end, atOnce, clicks int) {
 	var group errgroup.Group
@@ -42,7 +45,7 @@ func (s *server) atRest() census {
 func TestSessions(t *testing.T) {
 	const rounds, atOnce = 10, 10
 	round := *sessions / rounds
-	s := newServer(t).start()
+	s := newServer(t, smallDisplay).start()
 	s.visitMany(0, atOnce, atOnce, 1) // Chrome starts some of its services on first use
 	start, began := s.atRest(), time.Now()
 	var pillion, chrome [rounds]float64
