@@ -24,6 +24,24 @@ func spellLine(line browser.TextLine) string {
 	return strings.TrimSpace(fmt.Sprintf("%s/%s %s", line.Section, strings.Join(parts, " +"), line.Label))
 }
 
+func TestAFormsFieldsMayHaveAnyName(t *testing.T) {
+	form := "<form><h2>Room %d</h2>"
+	for name := range strings.FieldsSeq("id name children attributes className slot title style action method role hidden length elements dataset") {
+		form += "<input type=hidden name=" + name + ">"
+	}
+	form += "<button>Book</button></form>"
+	r := page(t, fmt.Sprintf(form, 1)+fmt.Sprintf(form, 2))
+	book := r.one(browser.Query{Text: "Book", In: &browser.Query{Text: "Room 2"}})
+	must(r.Describe(t.Context(), *book.Point))(t)
+	must(r.Outline(t.Context()))(t)
+	if page := must(r.Snapshot(t.Context(), []actions.Point{*book.Point}))(t); len(page.Lines) != 4 || len(page.Pressed) == 0 {
+		t.Errorf("the snapshot is %+v", page)
+	}
+	if forms := must(r.Find(t.Context(), browser.Query{CSS: "form"}))(t); len(forms) != 2 {
+		t.Errorf("the forms are %v", forms)
+	}
+}
+
 func TestASnapshotHasThePagesLines(t *testing.T) {
 	r := page(t, `<section><h2>Cart</h2><ul><li>Mug <b>XL</b> <button>Remove</button></ul><dl><dt>Total<dd>$4</dl></section>
 		<p hidden>Hidden</p><select><option>Choice</select><p role=status>Saved</p><div class=toast style="color: #c00">Oh</div>

@@ -1,5 +1,6 @@
 // What Go is told about an element. The fields are those of browser.Element.
 
+import { propertyOf } from "../form.ts";
 import { holdsPassword } from "../password.ts";
 import type { Box } from "../spec.ts";
 import { aim, ignoresPointer, type Offset } from "./aim.ts";
@@ -140,7 +141,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
     ...summary,
     target: briefTarget(element),
     label: labelOf(element),
-    attributes: Object.fromEntries([...element.attributes].map(({ name, value }) => [name, value])),
+    attributes: Object.fromEntries([...propertyOf(element, "attributes")].map(({ name, value }) => [name, value])),
     secret: field instanceof HTMLInputElement && holdsPassword(field) ? field.value : "",
     sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],

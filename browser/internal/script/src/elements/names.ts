@@ -1,5 +1,6 @@
 // All the words by which a step may name an element.
 
+import { propertyOf } from "../form.ts";
 import { memo } from "./memo.ts";
 import {
   accessibleName,
@@ -98,7 +99,9 @@ export function guessedNames(field: Element): string[] {
 }
 
 export function tooltipsOf(element: Element): string[] {
-  const tooltips = [...element.attributes].filter(({ name }) => TOOLTIP.test(name)).map(({ value }) => value);
+  const tooltips = [...propertyOf(element, "attributes")]
+    .filter(({ name }) => TOOLTIP.test(name))
+    .map(({ value }) => value);
   const title = element instanceof SVGElement ? element.querySelector(":scope > title") : null;
   return title ? [...tooltips, title.textContent ?? ""] : tooltips;
 }

@@ -1,5 +1,6 @@
 // The page as lines of text, for readers who work without a picture. Whatever the page wrote stands in quotes.
 
+import { propertyOf } from "../form.ts";
 import { aim } from "./aim.ts";
 import { type Place, type Point, toScreen } from "./geometry.ts";
 import { hintOf } from "./identity/looks.ts";
@@ -41,7 +42,8 @@ const words = (...parts: unknown[]): string => parts.filter(Boolean).join(" ");
 /** What tells a control without a name from the others: its tooltip, icon, address, test id or neighbour. */
 function cluesTo(element: Element): string {
   const [tooltip] = tooltipsOf(element).map(tidy).filter(Boolean);
-  const hint = hintOf(element).slice(element.localName.length).trim() || element.id || element.classList[0];
+  const hint =
+    hintOf(element).slice(element.localName.length).trim() || propertyOf(element, "id") || element.classList[0];
   const [testId, near] = [testIdOf(element), textBeside(element, false) || textBeside(element, true)];
   const clues = [
     tooltip && `tooltip ${quote(tooltip)}`,

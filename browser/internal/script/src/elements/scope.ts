@@ -1,6 +1,7 @@
 // The row, card or dialog that some words name. It is decided by the page alone, never by where a target happens
 // to be, so a search cannot stray into a neighbour.
 
+import { propertyOf } from "../form.ts";
 import { memo } from "./memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "./paint.ts";
 import { isControl, roleOf } from "./roles.ts";
@@ -69,13 +70,13 @@ const isStacked = (a: Element, b: Element): boolean =>
 function isRepeated(at: Element, anchor: Element, holdsMore: boolean): boolean {
   if (isCell(at) || styleOf(at).display === "inline") return false;
   const path = ancestry(anchor).slice(0, ancestry(anchor).indexOf(at)).reverse();
-  const tags = (row: Element): string => [...row.children].map(({ localName }) => localName).join();
+  const tags = (row: Element): string => [...propertyOf(row, "children")].map(({ localName }) => localName).join();
   return siblingsOf(at).some((other) => {
     if (!hasNameAt(other, path)) return false;
     const classed = at.classList.length > 0 && isStyledAlike(at, other);
     // A name alone is a row only among rows like it, one of which has a control. Otherwise it is a cell or a line.
     if (!holdsMore) return classed && isStacked(at, other) && renderedElements(other).slice(1).some(isControl);
-    const shaped = at.children.length > 1 && tags(at) === tags(other);
+    const shaped = propertyOf(at, "children").length > 1 && tags(at) === tags(other);
     const plain = at.classList.length + other.classList.length === 0 && at.localName !== "p";
     return classed || (isStacked(at, other) && (shaped || (plain && path.length > 0))) || (plain && shaped);
   });

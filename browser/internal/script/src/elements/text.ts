@@ -1,5 +1,6 @@
 // The text that is drawn.
 
+import { propertyOf } from "../form.ts";
 import { memo } from "./memo.ts";
 import { childrenOf, isRendered, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
@@ -26,7 +27,7 @@ export const isInline = (element: Element): boolean =>
 /** The bare text on either side of an inline element. */
 function textAround(element: Element): [before: string, after: string] {
   // What is put in a slot is drawn apart from its siblings.
-  if (!isInline(element) || element.slot) return ["", ""];
+  if (!isInline(element) || propertyOf(element, "slot")) return ["", ""];
   const textOf = (near: Node | null): string => (near instanceof Text ? near.data : "");
   return [textOf(element.previousSibling), textOf(element.nextSibling)];
 }

@@ -1,5 +1,6 @@
 // What a field holds, as a person reads it off the screen.
 
+import { propertyOf } from "../form.ts";
 import { isFaint } from "./paint.ts";
 import { labelsOf, roleOf } from "./roles.ts";
 import { visibleText } from "./text.ts";
@@ -10,10 +11,10 @@ import { boxOf, isDropdown, isEditorFrame, isToggle, popupsOf, showsChoices } fr
 /** Whether a part of a dropdown's box shows what to do, and not what was chosen. */
 function isPlaceholder(part: Element, field: Element): boolean {
   const marked = part.matches("[data-placeholder]:not([data-placeholder=false])");
-  if (marked && (part === field || part.children.length < 2)) return true;
+  if (marked && (part === field || propertyOf(part, "children").length < 2)) return true;
   if (part !== field && referenced(field, "aria-describedby").includes(part)) return true;
   // Some libraries show the choice in the same element, and tell the two apart by colour alone.
-  return /placeholder/i.test(`${part.getAttribute("class")} ${part.id}`) && isFaint(part);
+  return /placeholder/i.test(`${part.getAttribute("class")} ${propertyOf(part, "id")}`) && isFaint(part);
 }
 
 /** The placeholder that a field shows now, or would if it were empty. */

@@ -1,5 +1,6 @@
 // The page's text, a line for each block, with where each line stands.
 
+import { propertyOf } from "../form.ts";
 import { childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { FIELDS, type Field, readField, SWITCHES } from "./fields.ts";
 import { isRow } from "./rows.ts";
@@ -60,8 +61,9 @@ function isRed(colour: string): boolean {
 
 function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting): Setting {
   // A class such as hover:text-danger is for another state than this.
-  const names = `${classOf(element).replace(/\S*:\S*/g, "")} ${element.id}`;
-  const step = kindOf(element) + (element.getAttribute("data-testid") ?? element.id).replace(/^.*\d.*$/, "");
+  const names = `${classOf(element).replace(/\S*:\S*/g, "")} ${propertyOf(element, "id")}`;
+  const step =
+    kindOf(element) + (element.getAttribute("data-testid") ?? propertyOf(element, "id")).replace(/^.*\d.*$/, "");
   const setting = { ...outer, path: [...outer.path.split(" ").slice(1 - PATH_STEPS), step].join(" ") };
   const announces = (element.ariaLive ?? "off") !== "off" && element.role !== "log" && !element.querySelector("li, tr");
   setting.heading ||= element.matches(HEADINGS);

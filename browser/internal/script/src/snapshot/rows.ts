@@ -1,5 +1,6 @@
 // Rows, cards and other items of a list, and the ids that their markup holds.
 
+import { propertyOf } from "../form.ts";
 import { ancestry, childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { refOf } from "./fields.ts";
 
@@ -120,7 +121,7 @@ function frameworkKey(row: Element): string {
 function attributesOf(parts: Element[]): Attribute[] {
   const found = parts.flatMap((part) => {
     const named = part.getAttribute("name");
-    return [...part.attributes]
+    return [...propertyOf(part, "attributes")]
       .filter(({ name, value }) => !PLAIN.test(name) && value !== "" && value.length <= MAX_VALUE)
       .filter(({ name }) => name !== "value" || !part.matches("[type=password]"))
       .map(({ name, value }) => ({

@@ -1,5 +1,6 @@
 // What tells one element from another when it has no name: its icon, its colour, its value and its markup.
 
+import { propertyOf } from "../../form.ts";
 import { memo } from "../memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "../paint.ts";
 import { isControl, isField, testIdOf } from "../roles.ts";
@@ -117,7 +118,7 @@ const classesOf = (element: Element): string[] => [...element.classList].filter(
 
 /** The classes and attributes that say what an element is, and not where or in which state. */
 export const marksOf = memo((element: Element): string[] => {
-  const attributes = [...element.attributes]
+  const attributes = [...propertyOf(element, "attributes")]
     .filter(({ name, value }) => MARKED_BY.test(name) && !STATE.test(name) && isLasting(value))
     .map(({ name, value }) => `${name}=${value}`);
   const testId = testIdOf(element) ? [`test_id=${testIdOf(element)}`] : [];

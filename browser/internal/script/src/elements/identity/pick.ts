@@ -1,5 +1,6 @@
 // Which element a press at a point is a press on. It is the smallest thing that a person would name.
 
+import { propertyOf } from "../../form.ts";
 import { hasOwnText } from "../names.ts";
 import { isControl, isField, nameOf, roleOf, testIdOf } from "../roles.ts";
 import { isCell } from "../table.ts";
@@ -47,8 +48,9 @@ function isFeature(element: Element): boolean {
   if (element.matches("img, canvas, video, svg") || isCell(element) || iconOf(element)) return true;
   const parent = parentOf(element);
   const invites = parent !== null && styleOf(parent).cursor !== styleOf(element).cursor;
-  const isSlot = (other: Element): boolean => other.className === element.className && isBlank(other);
-  const slots = [...(parent?.children ?? [])].filter(isSlot).length;
+  const isSlot = (other: Element): boolean =>
+    propertyOf(other, "className") === propertyOf(element, "className") && isBlank(other);
+  const slots = [...(parent ? propertyOf(parent, "children") : [])].filter(isSlot).length;
   return !isLarge(element) && (isPainted(element) || invites || slots >= MIN_SLOTS || isIconSized(element));
 }
 

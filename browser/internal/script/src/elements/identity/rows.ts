@@ -1,5 +1,6 @@
 // The row that an element is in, and the named things around that.
 
+import { propertyOf } from "../../form.ts";
 import { memo } from "../memo.ts";
 import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
 import { visibleText } from "../text.ts";
@@ -36,14 +37,17 @@ export function linesOf(row: Element, skip?: Element): string[] {
 const allLinesOf = memo((row: Element) => linesOf(row));
 
 const outlineOf = memo((element: Element): string => {
-  const tags = [...element.children].map(({ localName }) => localName);
+  const tags = [...propertyOf(element, "children")].map(({ localName }) => localName);
   return `${element.localName} ${element.getAttribute("class")} ${tags}`;
 });
 
 const isRow = memo((element: Element): boolean => {
   if (element.matches(ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
   const isTwin = (other: Element | null): boolean => other !== null && outlineOf(other) === outlineOf(element);
-  return element.children.length > 1 && (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling));
+  return (
+    propertyOf(element, "children").length > 1 &&
+    (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling))
+  );
 });
 
 /** The title of a card or of a board's column that has neither role nor name, or else nothing. */
@@ -123,7 +127,7 @@ const headingsWithin = memo((parent: Element): Map<Element, string> => {
 function isCaption(element: Element): boolean {
   if (element.matches(`${HEADINGS}, caption, summary, dt, figcaption`)) return true;
   if (element.matches("tr"))
-    return element.children.length === 1 && element.querySelector(":scope > [colspan]") !== null;
+    return propertyOf(element, "children").length === 1 && element.querySelector(":scope > [colspan]") !== null;
   return !isRow(element) && element.querySelectorAll(HEADINGS).length === 1 && titlesOf(element).length === 1;
 }
 
