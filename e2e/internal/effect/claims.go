@@ -115,9 +115,13 @@ const (
 	noLeftText     = "text left in its field"
 	noDoubledRow   = "row doubled"
 	noLostRow      = "other row lost"
+	noRawText      = "raw text"
+	noFailedLoad   = "failed load"
 )
 
-var absences = []string{noError, noInvalidField, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow}
+var absences = []string{
+	noError, noInvalidField, noRawText, noFailedLoad, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow,
+}
 
 // A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {
@@ -150,8 +154,10 @@ type PageClaim struct {
 	Goes   string   `json:"goes,omitempty"`
 	By     string   `json:"by,omitempty"`
 	Rows   []string `json:"rows,omitempty"`
-	// Is stands in place of those for an amount that was not there before.
+	// Is stands in place of those for a number that was not there before. It is an amount, or "not 0".
 	Is string `json:"is,omitempty"`
+	// NewCurrency marks an amount that comes to be shown in another currency.
+	NewCurrency bool `json:"new_currency,omitempty"`
 	// IfShown marks a number in another row than the step's own, which need not be there.
 	IfShown bool `json:"if_shown,omitempty"`
 
@@ -178,7 +184,7 @@ func refused(outcome string) bool {
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
 	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
-		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" })
+		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" && p.Is != notZero })
 }
 
 // filter returns a copy with the values and page claims that keep says to.
@@ -202,7 +208,7 @@ func (c Claims) Sure() Claims {
 		dependsOnData = dependsOnData || v.SameData && !v.unsure || v.Is == AsShown
 		return !v.unsure
 	}, func(p PageClaim) bool {
-		dependsOnData = dependsOnData || p.SameData && !p.unsure
+		dependsOnData = dependsOnData || (p.SameData || p.Gains != "") && !p.unsure
 		return !p.unsure
 	})
 	if !dependsOnData {

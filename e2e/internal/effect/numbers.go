@@ -90,7 +90,18 @@ type shownNumber struct {
 	label, row, path string
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
-	isMoney   bool
+	// currency is that of its line, if it is a sum of money.
+	currency string
+}
+
+var money = regexp.MustCompile(`(\p{Sc})\s?\d|\d\s?(\p{Sc})|\b(USD|EUR|GBP|CHF)\b`)
+
+// currencyOf returns the sign or the code of the first sum of money in a text, or "".
+func currencyOf(text string) string {
+	if found := money.FindStringSubmatch(text); found != nil {
+		return cmp.Or(found[1:]...)
+	}
+	return ""
 }
 
 // labelOf keeps a text's words, without the s of a plural.
@@ -120,7 +131,7 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		}
 		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))
 		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
-			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, isMoney: money.MatchString(line.Text)}
+			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}
@@ -140,6 +151,7 @@ type numberChange struct {
 	by float64
 	// paired is true if it was there before and after. isRank is true if it only numbers its row.
 	paired, isRank bool
+	newCurrency    bool
 }
 
 // numberChanges pairs each number at the end with itself on the earliest page that had it.
@@ -202,7 +214,7 @@ func pairNumbers(before, after []shownNumber, key func(shownNumber) string) (pai
 		old := was[key(n)][0]
 		was[key(n)] = was[key(n)][1:]
 		isRank := n.rank != old.rank && n.value-float64(n.rank) == old.value-float64(old.rank)
-		paired = append(paired, numberChange{n, n.value - old.value, true, isRank})
+		paired = append(paired, numberChange{n, n.value - old.value, true, isRank, n.currency != old.currency})
 	}
 	restBefore = slices.DeleteFunc(slices.Clone(before), func(n shownNumber) bool { return balance[key(n)] == 0 })
 	return paired, restBefore, restAfter

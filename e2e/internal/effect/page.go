@@ -81,7 +81,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
 	}
 	c.Page = claims
-	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects))
+	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
 	return slices.Concat(claims, d.recordAbsences(c, writes))
 }
 
@@ -96,7 +96,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		stillHeld = stillHeld || f.Type != "hidden" && slices.Contains(typed, f.Value)
 	}
 	applies := map[string]bool{
-		noError: true, noInvalidField: true, noOpenDialog: inDialog,
+		noError: true, noInvalidField: true, noRawText: true, noFailedLoad: true, noOpenDialog: inDialog,
 		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
 		noUndoneField: writes && keepsField && !d.step.isBlankForm(),
 		noLeftText:    writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),

@@ -18,7 +18,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.No != "":
 		return d.checkAbsence(p.No)
 	case p.Row != "":
-		return stateDiff{d.step}.checkRow(p)
+		return stateDiff{d.step}.checkRow(p, c)
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -45,6 +45,10 @@ func (d *pageDiff) checkAbsence(kind string) string {
 	case noOpenDialog:
 		found, _ = d.step.openDialog()
 		format = "the dialog with %s is still open"
+	case noRawText:
+		found, format = d.rawText(), "it shows the raw text %s"
+	case noFailedLoad:
+		found, format = d.step.failedLoad(), "it could not load %s"
 	case noBusy:
 		found, format = d.step.busy(), "it still says %s"
 	case noUndoneField:

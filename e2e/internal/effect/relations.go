@@ -5,7 +5,6 @@ package effect
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +21,7 @@ func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
 			continue
 		}
 		isOwn := n.row == "" || slices.ContainsFunc(names[:acted], func(name string) bool { return strings.HasPrefix(n.row, labelOf(name)) })
-		claim := PageClaim{Number: n.label, Goes: up, IfShown: !isOwn, change: n.by}
+		claim := PageClaim{Number: n.label, Goes: up, IfShown: !isOwn, NewCurrency: n.newCurrency, change: n.by}
 		if n.by < 0 {
 			claim.Goes = down
 		}
@@ -87,38 +86,44 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 	return []PageClaim{claim, exact}
 }
 
-// money is an amount with its currency.
-var money = regexp.MustCompile(`[$€£¥]\s?\d|\d\s?[$€£¥]|\b(USD|EUR|GBP|CHF)\b`)
+// notZero is all that is claimed of a new number that does not follow from the page. Zero is what a missing value becomes.
+const notZero = "not 0"
 
-// recordAmounts claims the sums of money that appear, such as an order's total. They follow from the prices that the page showed.
-func (d *pageDiff) recordAmounts(subjects []string) (claims []PageClaim) {
+// recordAmounts claims the numbers that appear. A sum of money, such as an order's total, follows from the prices that the page showed.
+func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageClaim) {
 	pages := d.step.readablePages()
-	if !slices.ContainsFunc(pages[len(pages)-1].Lines, func(line browser.TextLine) bool { return money.MatchString(line.Text) }) {
-		return nil
-	}
 	// Another page has other data, unless it is the answer to a form.
 	if !samePage(pages[0], d.step.End) && len(d.step.inputs) == 0 {
 		return nil
 	}
+	showedPrices := slices.ContainsFunc(slices.Concat(pages[0].Lines, pages[len(pages)-1].Lines), func(line browser.TextLine) bool { return money.MatchString(line.Text) })
 	for _, n := range d.numberChanges() {
 		isOwn := n.row == "" || slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
-		if !n.paired && n.isMoney && n.by == n.value && isOwn && len(claims) < maxNumberClaims {
+		if n.paired || n.by != n.value || !isOwn || len(claims) >= maxNumberClaims {
+			continue
+		}
+		isPrice := n.currency != "" && showedPrices
+		if isPrice {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
+		}
+		claim := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
+		if writes && n.value != 0 && !isPrice && !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == claim.String() }) {
+			claims = append(claims, claim)
 		}
 	}
 	return claims
 }
 
-// checkAmount says nothing of an amount whose words have changed.
+// checkAmount says nothing of a number whose words have changed.
 func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 	for _, n := range d.numbersOn(d.step.End) {
-		isLabelled := n.label == labelOf(p.Number) && n.isMoney
-		if isLabelled && spellNumber(n.value) == p.Is {
+		if n.label != labelOf(p.Number) || n.currency == "" && p.Is != notZero {
+			continue
+		}
+		if spellNumber(n.value) == p.Is || p.Is == notZero && n.value != 0 {
 			return ""
 		}
-		if isLabelled {
-			seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))
-		}
+		seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))
 	}
 	return seen
 }
@@ -169,7 +174,7 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 	changes := d.numberChanges()
 	obeys := func(n numberChange) bool {
 		rightWay := n.by >= tolerance && p.Goes == up || n.by <= -tolerance && p.Goes == down
-		return rightWay && (p.By == "" || d.isAmount(p, math.Abs(n.by)))
+		return rightWay && (n.newCurrency || !p.NewCurrency) && (p.By == "" || d.isAmount(p, math.Abs(n.by)))
 	}
 	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
 	// A number of a row that has just come or gone is no change of a number.
@@ -181,6 +186,9 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 		return fmt.Sprintf("no number went %s%s", p.Goes, p.amount())
 	}
 	n := labelled[0]
+	if p.NewCurrency && n.paired && !n.newCurrency {
+		return fmt.Sprintf("the amount by %q is still in %s", p.Number, n.currency)
+	}
 	if !n.paired && n.by < 0 {
 		n.value = 0
 	}

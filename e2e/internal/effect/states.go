@@ -141,7 +141,7 @@ func (d stateDiff) isData(name string, c Claims) bool {
 	})
 }
 
-func (d stateDiff) checkRow(p PageClaim) string {
+func (d stateDiff) checkRow(p PageClaim, c Claims) string {
 	pressed := d.pressedRows()
 	i := slices.IndexFunc(pressed, func(row rowChange) bool { return words.Squash(row.name) == words.Squash(p.Row) })
 	if i < 0 {
@@ -177,12 +177,23 @@ func (d stateDiff) checkRow(p PageClaim) string {
 		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
 	case lacksGains && others > 0 && len(loses) > 0, lacksGains && others > 0 && p.Gains == struckOut:
 		return fmt.Sprintf("the row of %s does not say %q, as others do", name, p.Gains)
+	case lacksGains && c.Data == d.step.data() && d.tookOthersState(row):
+		return fmt.Sprintf("the row of %s says what other rows do, and not %q", name, p.Gains)
 	case (lacksGains || len(gains)+len(loses) == 0) && lookOf(row.base, row.before) == lookOf(d.step.End, row.after):
 		return "the row of " + name + " has not changed"
 	case spread(false) || spread(true):
 		return fmt.Sprintf("other rows than that of %s have come to say %q", name, p.Gains)
 	}
 	return ""
+}
+
+// tookOthersState reports whether all that a row has come to say is what another row said already.
+// While the other rows are as they were recorded, that is another state, and no new wording.
+func (d stateDiff) tookOthersState(row rowChange) bool {
+	gained := missingFrom(d.wordsOf(row.before.lines, false), d.wordsOf(row.after.lines, false))
+	return len(gained) > 0 && slices.ContainsFunc(row.before.beside(row.base), func(other rowView) bool {
+		return len(missingFrom(d.wordsOf(other.lines, false), gained)) == 0
+	})
 }
 
 // lostRow returns a row that has gone from beside one that was pressed, or "".

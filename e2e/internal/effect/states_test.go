@@ -131,6 +131,59 @@ func TestAnAmountThatAppears(t *testing.T) {
 	})
 }
 
+func TestANumberThatAppearsIsNotZero(t *testing.T) {
+	tryWith(t, 2, "page /: Import\nclick\nPOST /imports 201\npage /: Import; Imported 12 contacts", map[string]change{
+		"none":        then(v.PageDiffers, "12", "0"),
+		"more":        then(passes, "12", "13"),
+		"other words": then(passes, "Imported 12 contacts", "All done, 0 skipped"),
+	})
+}
+
+func TestAnAmountFollowsFromThePricesOnAnEarlierPage(t *testing.T) {
+	tryWith(t, 2, "page /: - Hat, $9.00\npress Hat, $9.00|id=3\npage /return: Why?\nclick\nPOST /returns 201|id=3\npage /: - Hat, $9.00, Refund $9.00", map[string]change{
+		"another sum":  then(v.PageDiffers, "Refund $9.00", "Refund $0.90"),
+		"other prices": then(passes, "9.00", "7.00"),
+	})
+}
+
+func TestAnAmountInAnotherCurrency(t *testing.T) {
+	tryWith(t, 2, "page /: Total £10.00\nclick\npage /: Total €11.70", map[string]change{
+		"the old sign": then(v.PageDiffers, "€", "£"),
+		"sign last":    then(passes, "€11.70", "11,70 €"),
+	})
+}
+
+func TestARowDoesNotTakeAnotherState(t *testing.T) {
+	try(t, "page /: - Tax, Open; - Roof, Cancelled\npress Tax, Open|id=3\nPOST /ship/3 200\npage /: - Tax, Shipped; - Roof, Cancelled", map[string]change{
+		"another state": then(v.PageDiffers, "Shipped", "Cancelled"),
+		"other words":   then(passes, "Shipped", "On its way"),
+	})
+}
+
+func TestRawText(t *testing.T) {
+	changes := map[string]change{
+		"a file of another row": then(passes, "Shipped; - Roof", "Shipped; - Roof, plan.final.pdf"),
+		"a sentence":            then(passes, "Shipped", "Sent. Arrives 3.5 days from now (100%)"),
+	}
+	for _, raw := range []string{"order.state.SHIPPED", "IN_TRANSIT", "Sent to {name}", "Sent to null", "ExpÃ©diÃ©", "<b>Sent</b>", "Sent 1970-01-01"} {
+		changes[raw] = then(v.PageDiffers, "Shipped", raw)
+	}
+	try(t, "page /: - Taxes, Open; - Roof\npress Taxes, Open|id=3\nPOST /ship/3 200\npage /: - Taxes, Shipped; - Roof", changes)
+}
+
+func TestWhatAStepLoads(t *testing.T) {
+	const picture = "GET /files/7.png 200|||Type: Image"
+	try(t, "page /: Sign\nGET /me 200\nclick\nPOST /sign 201\n"+picture, map[string]change{
+		"a broken picture":    then(v.PageDiffers, "7.png 200", "7.png 404"),
+		"a reload that fails": then(v.PageDiffers, picture, "GET /me 500"),
+		"a second try":        then(passes, picture, "GET /me 503\nGET /me 200"),
+		"an old failure":      then(passes, "/me 200", "/me 404", picture, "GET /me 404"),
+		"another site's":      then(passes, picture, "GET https://cdn.example.test/a.png 404|||Type: Image"),
+		"an icon":             then(passes, picture, "GET /favicon.ico 404|||Type: Other"),
+		"a poll":              then(passes, picture, "~GET /news 500"),
+	})
+}
+
 func TestADownload(t *testing.T) {
 	try(t, "click\ndownload orders-1.csv", map[string]change{
 		"another name": then(passes, "orders-1", "export"),

@@ -93,7 +93,7 @@ func TestAReadMustAskTheRightThing(t *testing.T) {
 		"loaded ahead":  then(passes, "click\n"+search, search+"\nclick\nGET /find?q=cup 200"),
 		"a stale query": then(v.LostValue, "q=mug&", "q=mu&"),
 		"another order": then(v.LostValue, "price", "name"),
-		"a failure":     then(v.Refused, " 200", " 500"),
+		"a failure":     then(v.Refused+", "+v.PageDiffers, " 200", " 500"),
 	})
 }
 

@@ -1,0 +1,71 @@
+package effect
+
+// What shows that something is broken although no error says so: a picture that does not load, a text that was not formatted.
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// rawText is what a page should have translated, filled in, decoded or rounded.
+var rawText = regexp.MustCompile(strings.Join([]string{
+	`^[a-z]\w*(\.[A-Za-z]\w*){2,}$`, `^[A-Z]+(_[A-Z]+)+$`, `(?i:translation missing|missing translation)`, // a message's key
+	`[%$]?\{\w+\}`, `(^|\s)%[sd]\b`, `\bnull\b`, // a gap
+	`&(amp|lt|gt|quot|nbsp|#\d+|#x\w+);`, `</\w+>`, `^\[?\{\s*"`, `%20`, // markup, JSON or an address
+	`Ã[\x{80}-\x{bf}]`, `â€`, `\x{fffd}`, // bytes in the wrong encoding
+	`\d\.\d*(0{8}|9{8})\d`, `\bInfinity\b`, `\b(1970-01-01|0?1/0?1/1970|Jan(uary)? 1, 1970|1 Jan(uary)? 1970)`, // arithmetic, and a date of zero
+}, "|"))
+
+// rawText returns such a line, if it is new and the step's doing. Other rows and other pages may hold any data.
+func (d *pageDiff) rawText() string {
+	first, end := d.step.Moments[0].Page, d.step.End
+	for _, line := range end.Lines {
+		raw := rawText.FindString(line.Text)
+		hasIt := func(text string) bool { return strings.Contains(text, raw) }
+		if raw == "" || slices.ContainsFunc(d.step.inputs, func(in Input) bool { return hasIt(in.Text) }) ||
+			slices.ContainsFunc(first.Lines, func(old browser.TextLine) bool { return hasIt(old.Text) }) {
+			continue
+		}
+		if isNotice(line) || line.Row == browser.NoRow && samePage(first, end) || line.Row != browser.NoRow && d.showsInput(end, line.Row) {
+			return line.Text
+		}
+	}
+	return ""
+}
+
+// loadTypes are the requests whose failure a person would see. A missing icon or source map is not among them.
+var loadTypes = []string{"Fetch", "XHR", "Image", "Script", "Stylesheet", "Document"}
+
+// failedLoad returns something that the step had the page ask the app for, in vain. What failed before the step, or is there at a second try, does not count.
+func (st *step) failedLoad() string {
+	// A 401 is how many apps ask whether somebody is signed in.
+	failed := func(c traffic.Call) bool {
+		return c.Status >= http.StatusBadRequest && c.Status != http.StatusUnauthorized
+	}
+	for _, c := range st.Calls {
+		isOwn := c.Ours && !c.Idle && !c.Started.Before(st.began) && c.AnsweredBy != browser.ByMock
+		if !isOwn || c.Kind != traffic.Read || !failed(c) || !slices.Contains(loadTypes, c.Type) || declared(st.Rules.Ignore, c.Method, c.Path, c.Operation) {
+			continue
+		}
+		excuses := func(other traffic.Call) bool {
+			if failed(other) {
+				return other.Started.Before(st.began) && Pattern(other.Path, nil) == Pattern(c.Path, nil)
+			}
+			return other.SameRoute(c) && other.Started.After(c.Started)
+		}
+		// The page of what has just been deleted is rightly gone.
+		isDeleted := func(other traffic.Call) bool {
+			return other.Method == http.MethodDelete && strings.HasPrefix(c.Path, other.Path)
+		}
+		if !slices.ContainsFunc(st.Calls, excuses) && !slices.ContainsFunc(st.Calls, isDeleted) {
+			return fmt.Sprintf("%s → %d", c.Route(), c.Status)
+		}
+	}
+	return ""
+}
