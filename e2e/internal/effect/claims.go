@@ -75,7 +75,7 @@ const (
 	AsLoaded Kind = "as loaded"  // what the page loaded From a call, but for the other values and for what is in Except
 	AsShown  Kind = "as shown"   // what the form's untouched fields of that name hold
 	Default  Kind = "default"    // Value, or the option that Row names, which the form came with
-	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out
+	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out. In a group, it is the one with Value
 	Returned Kind = "returned"   // what the answer then holds at From, if it has that
 	Without  Kind = "without"    // a list that Row has left
 	Length   Kind = "length"     // a list of Value items
@@ -154,7 +154,7 @@ type PageClaim struct {
 	Goes   string   `json:"goes,omitempty"`
 	By     string   `json:"by,omitempty"`
 	Rows   []string `json:"rows,omitempty"`
-	// Is stands in place of those for a number that was not there before. It is an amount, or "not 0".
+	// Is stands in place of those for a number that was not there before. It is an amount, "about" one, or "not 0".
 	Is string `json:"is,omitempty"`
 	// NewCurrency marks an amount that comes to be shown in another currency.
 	NewCurrency bool `json:"new_currency,omitempty"`
@@ -184,7 +184,7 @@ func refused(outcome string) bool {
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
 	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
-		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" && p.Is != notZero })
+		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" && !p.isRough() })
 }
 
 // filter returns a copy with the values and page claims that keep says to.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
@@ -86,28 +87,45 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 	return []PageClaim{claim, exact}
 }
 
-// notZero is all that is claimed of a new number that does not follow from the page. Zero is what a missing value becomes.
-const notZero = "not 0"
+// Of a new number that does not follow from the page, only its rough size is claimed.
+const (
+	// notZero is for a count, since zero is what a missing value becomes.
+	notZero = "not 0"
+	// about goes before a sum of money. Prices change, but not by maxDrift times, as cents that are taken for dollars do.
+	about    = "about "
+	maxDrift = 8
+)
+
+// isRough reports whether a claim only says how large a number is.
+func (p PageClaim) isRough() bool { return p.Is == notZero || strings.HasPrefix(p.Is, about) }
 
 // recordAmounts claims the numbers that appear. A sum of money, such as an order's total, follows from the prices that the page showed.
 func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageClaim) {
 	pages := d.step.readablePages()
+	stayed := samePage(pages[0], d.step.End)
 	// Another page has other data, unless it is the answer to a form.
-	if !samePage(pages[0], d.step.End) && len(d.step.inputs) == 0 {
+	if !stayed && len(d.step.inputs) == 0 {
 		return nil
 	}
+	// On the page of what the step has made, such as /orders/17, every row is about that.
+	isResult := !stayed && writes && strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
 	showedPrices := slices.ContainsFunc(slices.Concat(pages[0].Lines, pages[len(pages)-1].Lines), func(line browser.TextLine) bool { return money.MatchString(line.Text) })
 	for _, n := range d.numberChanges() {
 		isOwn := n.row == "" || slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
-		if n.paired || n.by != n.value || !isOwn || len(claims) >= maxNumberClaims {
+		claim := PageClaim{Number: n.label, SameData: true, unsure: true}
+		switch {
+		case n.paired || n.by != n.value || !isOwn && !isResult:
 			continue
+		case n.currency != "" && showedPrices && isOwn:
+			claim.Is = spellNumber(n.value)
+		case !writes || n.value == 0:
+			continue
+		case n.currency != "":
+			claim.Is = about + spellNumber(n.value)
+		default:
+			claim.Is = notZero
 		}
-		isPrice := n.currency != "" && showedPrices
-		if isPrice {
-			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
-		}
-		claim := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
-		if writes && n.value != 0 && !isPrice && !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == claim.String() }) {
+		if len(claims) < maxNumberClaims && !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == claim.String() }) {
 			claims = append(claims, claim)
 		}
 	}
@@ -120,12 +138,20 @@ func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 		if n.label != labelOf(p.Number) || n.currency == "" && p.Is != notZero {
 			continue
 		}
-		if spellNumber(n.value) == p.Is || p.Is == notZero && n.value != 0 {
+		if p.admits(n.value) {
 			return ""
 		}
 		seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))
 	}
 	return seen
+}
+
+func (p PageClaim) admits(value float64) bool {
+	if text, isRough := strings.CutPrefix(p.Is, about); isRough {
+		recorded, _ := parseNumber(text)
+		return value/recorded > 1.0/maxDrift && value/recorded < maxDrift
+	}
+	return spellNumber(value) == p.Is || p.Is == notZero && value != 0
 }
 
 // amountsOf lists a row's numbers: those that it shows and, unless shownOnly, those that came beside its name, also as cents.

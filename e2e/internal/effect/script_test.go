@@ -164,8 +164,8 @@ func (s *stage) show(text string) {
 				f.Type, f.Value, f.Sends = "select", label, sends
 			} else if held, isHidden := strings.CutSuffix(value, " hidden"); isHidden {
 				f.Type, f.Value = "hidden", held
-			} else if value == "on" || value == "off" {
-				f.Type, f.Value, f.Sends, f.Checked = "checkbox", "", "on", value == "on"
+			} else if state, sends, _ := strings.Cut(value, " "); state == "on" || state == "off" {
+				f.Type, f.Value, f.Sends, f.Checked = "checkbox", "", cmp.Or(sends, "on"), state == "on"
 			}
 			page.Fields = append(page.Fields, f)
 		case part[0] == '-':

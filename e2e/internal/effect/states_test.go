@@ -146,6 +146,22 @@ func TestAnAmountFollowsFromThePricesOnAnEarlierPage(t *testing.T) {
 	})
 }
 
+func TestASumWhosePricesWereNotShownKeepsItsSize(t *testing.T) {
+	tryWith(t, 2, "page /: Book\ntype nights=3\nclick\nPOST /stays 201|nights=3\npage /stays/812: - Nights, 3; - Total, CHF 185", map[string]change{
+		"high season":  then(passes, "185", "320"),
+		"joined texts": then(v.PageDiffers, "185", "14045"),
+		"cents":        then(v.PageDiffers, "185", "1.85"),
+		"a refund":     then(v.PageDiffers, "185", "-185"),
+	})
+}
+
+func TestABoxOfAGroupStaysUnticked(t *testing.T) {
+	try(t, "page /: [extras=off]; [extras=off cover]\ntick extras=|meal\nclick\nPOST /stays 201|extras=meal", map[string]change{
+		"it is ticked": then(v.LostValue, "|extras=meal", "|extras=meal&extras=cover"),
+		"a new option": then(passes, "[extras=off cover]", "[extras=off cover]; [extras=off spa]"),
+	})
+}
+
 func TestAnAmountInAnotherCurrency(t *testing.T) {
 	tryWith(t, 2, "page /: Total £10.00\nclick\npage /: Total €11.70", map[string]change{
 		"the old sign": then(v.PageDiffers, "€", "£"),

@@ -163,8 +163,8 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 		}
 	case v.Is == Returned:
 		return ins.step.notReturned(v, s)
-	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), func(f field) bool { return f.value != "" && !isNo.MatchString(f.value) }):
-		return v.name() + " is ticked, and was not when it was recorded"
+	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), v.ticks):
+		return strings.TrimSpace(v.name()+" "+v.Value) + " is ticked, and was not when it was recorded"
 	case v.Is == Without && position() >= 0:
 		return fmt.Sprintf("%s still has %q", v.name(), v.Row)
 	case v.Is == Length && isThere && strconv.Itoa(len(items)) != v.Value:
