@@ -73,7 +73,6 @@ func (w *Window) do(ctx context.Context, a actions.Action, until Until, act func
 		return Settling{}, err
 	}
 	return inTurn(ctx, w, func(ctx context.Context) (Settling, error) {
-		defer w.browser.replenish() // the next window is made now, rather than while the first page loads
 		settling, err := w.settler.Do(ctx, a, until, act)
 		if errors.Is(err, targets.ErrFrozen) {
 			err = cmp.Or(w.navigator.Recover(ctx), err)

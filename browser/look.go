@@ -33,6 +33,7 @@ type View struct {
 // Look takes a screenshot of the front tab at the display size, with any dialog or picker drawn in and secrets masked.
 func (w *Window) Look(ctx context.Context) (View, error) {
 	return inTurn(ctx, w, func(ctx context.Context) (view View, err error) {
+		defer w.browser.replenish() // making the next window any sooner would hold up this one's first picture
 		for range lookAttempts {
 			view, err = w.look(ctx)
 			if !errors.Is(err, targets.ErrInterrupted) && !errors.Is(err, targets.ErrFrozen) {
