@@ -100,7 +100,8 @@ func rank(s *sent) int {
 func (w Write) routes(s *sent) bool {
 	// Two names may be one origin in one place and two in another, so only different names are told apart.
 	samePlace := w.Origin == s.Origin || s.Ours && (w.Origin == "" || s.Origin == "" && !strings.Contains(w.Origin, "."))
-	return samePlace && w.Method == s.Method && w.Operation == s.Operation && words.GlobPath(w.Path, s.Path)
+	starred, _ := withoutIDs(s.Operation)
+	return samePlace && w.Method == s.Method && (w.Operation == s.Operation || w.Operation == starred) && words.GlobPath(w.Path, s.Path)
 }
 
 func (m *matcher) take(s *sent) {

@@ -9,7 +9,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-const pathPrefix = "(path"
+// The names of the values that are no part of a body.
+const (
+	pathPrefix  = "(path"
+	inOperation = "(id in its name)"
+)
 
 // A field is one value that a call carried.
 type field struct {
@@ -65,6 +69,20 @@ func withoutRowNumbers(name string) (starred, upTo, number string) {
 		end, number = at[3], name[at[2]:at[3]]
 	}
 	return starred + name[end:], name[:end], number
+}
+
+var namePart = regexp.MustCompile(`[^/:.]+`)
+
+// withoutIDs puts a star for each id in the name of an operation, such as a socket's "/tickets/232/state".
+func withoutIDs(operation string) (starred string, ids []string) {
+	starred = namePart.ReplaceAllStringFunc(operation, func(part string) string {
+		if !hasDigit(part) || !isID(part) {
+			return part
+		}
+		ids = append(ids, part)
+		return "*"
+	})
+	return starred, ids
 }
 
 func join(path, key string) string {
@@ -144,6 +162,10 @@ func takeApart(c traffic.Call) *sent {
 			fl.fields = append(fl.fields, field{name: name, exact: name, value: segment})
 		}
 		before = segment
+	}
+	_, ids := withoutIDs(c.Operation)
+	for _, id := range ids {
+		fl.fields = append(fl.fields, field{name: inOperation, exact: inOperation, value: id})
 	}
 	fl.add(field{node: c.Sent()}, "")
 	s := &sent{Call: c, fields: fl.fields, containers: fl.containers, byItem: map[string][]field{}, lists: map[string][]item{}}

@@ -151,7 +151,8 @@ func (r *run) writeOf(s *sent) Write {
 			changing = append(changing, f.value)
 		}
 	}
-	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Operation: s.Operation, Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
+	w := Write{Method: s.Method, Origin: s.Origin, Path: Pattern(s.Path, changing), Outcome: outcomeOf(s), timed: s.Deferred || s.Idle}
+	w.Operation, _ = withoutIDs(s.Operation)
 	w.Mutates, w.GetsMarkup = s.Mutates, getsMarkup(s)
 	if s.IsStorage() {
 		w.Path = storagePattern(s.Path, changing)
@@ -159,7 +160,7 @@ func (r *run) writeOf(s *sent) Write {
 	// A part of the path that stands in the pattern needs no claim of its own.
 	w.Values = slices.DeleteFunc(values, func(v Value) bool {
 		inPattern := strings.HasPrefix(v.Field, pathPrefix) && v.Is == Typed && slices.ContainsFunc(strings.Split(w.Path, "/"), v.heldBy)
-		return inPattern || v.Is == Constant && v.Value == w.Operation
+		return inPattern || v.Is == Constant && v.Value == s.Operation
 	})
 	slices.SortStableFunc(w.Values, func(a, b Value) int { return cmp.Compare(a.Field, b.Field) })
 	w.Fields = fieldNames(s, w.Values)

@@ -61,7 +61,8 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 	}
 	if size == 1 || size == float64(len(rows)) {
 		// In a step that only filters, or acts on all rows at once, it is one by chance.
-		claim.By, claim.SameData = exact.By, len(rows) == 0 && (n.value == 0 || !writes && hasSubject)
+		filters := !writes && (size > 1 || len(rows) == 0 && hasSubject || d.hidesOtherRows(rows))
+		claim.By, claim.SameData = exact.By, filters || len(rows) == 0 && n.value == 0
 		return []PageClaim{claim}
 	}
 	groups := [][]string{rows}
@@ -81,10 +82,19 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 		}
 	}
 	claim.Rows, claim.By, claim.unsure, exact.unsure = nil, "", true, true
-	if !writes {
+	switch {
+	case claim.NewCurrency: // the rate is not on the page
+		return []PageClaim{claim}
+	case !writes:
 		return []PageClaim{exact}
 	}
 	return []PageClaim{claim, exact}
+}
+
+// hidesOtherRows reports whether rows have gone although none that was pressed has, as when a tab is.
+func (d *pageDiff) hidesOtherRows(pressed []string) bool {
+	isGone := func(name string) bool { return countShown(d.step.End, name) < countShown(d.before(name), name) }
+	return len(d.step.End.Rows) < len(d.step.readablePages()[0].Rows) && !slices.ContainsFunc(pressed, isGone)
 }
 
 // Of a new number that does not follow from the page, only its rough size is claimed.
@@ -211,7 +221,7 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 	case len(labelled) == 0:
 		return fmt.Sprintf("no number went %s%s", p.Goes, p.amount())
 	}
-	n := labelled[0]
+	n := labelled[max(0, slices.IndexFunc(labelled, func(n numberChange) bool { return n.by != 0 }))]
 	if p.NewCurrency && n.paired && !n.newCurrency {
 		return fmt.Sprintf("the amount by %q is still in %s", p.Number, n.currency)
 	}

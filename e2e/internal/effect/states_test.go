@@ -162,9 +162,23 @@ func TestABoxOfAGroupStaysUnticked(t *testing.T) {
 	})
 }
 
+func TestAFiltersCountDependsOnTheData(t *testing.T) {
+	try(t, "page /: 3 entries; - Failed; -- Kite; -- Loom; -- Moss\npress Failed\npage /: 2 entries; - Failed; -- Kite; -- Moss", map[string]change{
+		"more rows": then(passes, "3 entries; - Failed;", "5 entries; - Failed; -- Nori; -- Opal;"),
+	})
+}
+
+func TestAnIDInAMessagesName(t *testing.T) {
+	try(t, "page /: - Table 5; - Table 12\npress Table 12|data-id=232\nSEND {\"type\":\"ticket:232:ready\"}", map[string]change{
+		"other ids":   then(passes, "232", "8812"),
+		"another row": then(v.LostValue, ":232:", ":231:"),
+	})
+}
+
 func TestAnAmountInAnotherCurrency(t *testing.T) {
 	tryWith(t, 2, "page /: Total £10.00\nclick\npage /: Total €11.70", map[string]change{
 		"the old sign": then(v.PageDiffers, "€", "£"),
+		"today's rate": then(passes, "11.70", "12.10"),
 		"sign last":    then(passes, "€11.70", "11,70 €"),
 	})
 }
