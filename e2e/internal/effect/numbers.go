@@ -154,6 +154,8 @@ type numberChange struct {
 	newCurrency    bool
 }
 
+func (n numberChange) isNew() bool { return !n.paired && n.by == n.value }
+
 // numberChanges pairs each number at the end with itself on the earliest page that had it.
 func (d *pageDiff) numberChanges() []numberChange {
 	if d.changes == nil {

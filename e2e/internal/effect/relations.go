@@ -122,21 +122,19 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	showedPrices := slices.ContainsFunc(slices.Concat(pages[0].Lines, pages[len(pages)-1].Lines), func(line browser.TextLine) bool { return money.MatchString(line.Text) })
 	for _, n := range d.numberChanges() {
 		isOwn := n.row == "" || slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
-		claim := PageClaim{Number: n.label, SameData: true, unsure: true}
-		switch {
-		case n.paired || n.by != n.value || !isOwn && !isResult:
+		if !n.isNew() || !isOwn && !isResult || len(claims) >= maxNumberClaims {
 			continue
-		case n.currency != "" && showedPrices && isOwn:
-			claim.Is = spellNumber(n.value)
-		case !writes || n.value == 0:
-			continue
-		case n.currency != "":
-			claim.Is = about + spellNumber(n.value)
-		default:
-			claim.Is = notZero
 		}
-		if len(claims) < maxNumberClaims && !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == claim.String() }) {
-			claims = append(claims, claim)
+		if n.currency != "" && showedPrices && isOwn {
+			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
+		}
+		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
+		if n.currency != "" {
+			// A sum outside the step's rows, such as a balance, may be of any size with other data.
+			rough.Is, rough.SameData = about+spellNumber(n.value), n.row == "" && !isResult
+		}
+		if writes && n.value != 0 && !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == rough.String() }) {
+			claims = append(claims, rough)
 		}
 	}
 	return claims
@@ -144,8 +142,8 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 
 // checkAmount says nothing of a number whose words have changed.
 func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
-	for _, n := range d.numbersOn(d.step.End) {
-		if n.label != labelOf(p.Number) || n.currency == "" && p.Is != notZero {
+	for _, n := range d.numberChanges() {
+		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && p.Is != notZero {
 			continue
 		}
 		if p.admits(n.value) {

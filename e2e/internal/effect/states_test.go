@@ -140,9 +140,10 @@ func TestANumberThatAppearsIsNotZero(t *testing.T) {
 }
 
 func TestAnAmountFollowsFromThePricesOnAnEarlierPage(t *testing.T) {
-	tryWith(t, 2, "page /: - Hat, $9.00\npress Hat, $9.00|id=3\npage /return: Why?\nclick\nPOST /returns 201|id=3\npage /: - Hat, $9.00, Refund $9.00", map[string]change{
-		"another sum":  then(v.PageDiffers, "Refund $9.00", "Refund $0.90"),
-		"other prices": then(passes, "9.00", "7.00"),
+	tryWith(t, 2, "page /: - Hat, $9.00\npress Hat, $9.00|id=3\npage /return: Why?\nclick\nPOST /returns 201|id=3\npage /: - Hat, $9.00 refunded $9.00", map[string]change{
+		"another sum":          then(v.PageDiffers, "refunded $9.00", "refunded $0.00"),
+		"other prices":         then(passes, "9.00", "7.00"),
+		"zero at other prices": then(v.PageDiffers, "refunded $9.00", "refunded $0.00", "9.00", "7.00"),
 	})
 }
 
