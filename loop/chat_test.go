@@ -152,6 +152,41 @@ func TestChatAdaptsToItsServer(t *testing.T) {
 	same(t, "closing tags in the last result", strings.Count(w.request(-1).Told(), "</tool_response>"), 1)
 }
 
+func TestChatServerThatDropsTools(t *testing.T) {
+	const chatter = "To buy a mug, click it."
+	act := fm.Say(tagged(`{"action":"left_click","coordinate":[0,0]}`))
+	for name, test := range map[string]struct {
+		probed string // the server's answer to the probe
+		script []fm.Reply
+		did    []string
+		tokens int
+	}{
+		"dropped":     {`"usage":{"prompt_tokens":21}`, []fm.Reply{fm.Say(chatter), act}, []string{"click (0, 0)"}, 3*fm.InputTokens + 21},
+		"shown":       {`"usage":{"prompt_tokens":400}`, []fm.Reply{fm.Say(chatter)}, nil, fm.InputTokens + 400},
+		"not counted": {`"usage":null`, []fm.Reply{fm.Say(chatter)}, nil, fm.InputTokens},
+		"refused":     {`"error":{"message":"max_tokens is too low"}`, []fm.Reply{fm.Say(chatter)}, nil, fm.InputTokens},
+		"called":      {"", []fm.Reply{click(1)}, []string{"click (1, 10)"}, 2 * fm.InputTokens},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := served("smolvlm")
+			w := s.world(t, test.script...)
+			probes := 0
+			s.behind(t, w, func(out http.ResponseWriter, body []byte) []byte {
+				if gjson.GetBytes(body, "max_tokens").Int() != 1 {
+					return body
+				}
+				probes++
+				fmt.Fprintf(out, `data: {"choices":[{"delta":{},"finish_reason":"length"}],%s}`+"\n\n", test.probed)
+				return nil
+			})
+			same(t, "input tokens", w.run(loop.Completed).Usage.InputTokens, test.tokens)
+			w.wantDid(test.did...)
+			same(t, "probes", probes, min(1, len(test.probed)))
+			same(t, "tools in the prompt", strings.Contains(w.request(-1).Instructions, "<tools>"), name == "dropped")
+		})
+	}
+}
+
 func TestHabitsOfChatServers(t *testing.T) {
 	chunk := func(delta string) string { return `data: {"choices":[{"delta":` + delta + "}]}\n\n" }
 	whole := chunk(`{"tool_calls":[{"index":0,"id":"","function":{"name":"seed","arguments":"{}"}}]}`)

@@ -196,7 +196,8 @@ func (s *Server) handler(v vendor) http.HandlerFunc {
 	}
 }
 
-func (s *Server) admit(v vendor, request *Request) (refusal Reply, ok bool) {
+// admit returns ok if the request is for the script, and else the reply to it.
+func (s *Server) admit(v vendor, request *Request) (reply Reply, ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	err := v.read(request)
@@ -206,6 +207,9 @@ func (s *Server) admit(v vendor, request *Request) (refusal Reply, ok bool) {
 	if err != nil {
 		s.violations = append(s.violations, err.Error())
 		return Fail(http.StatusBadRequest, "invalid_request_error", err.Error()), false
+	}
+	if _, isChat := v.(chat); isChat && request.Body.Get("max_tokens").Int() == 1 {
+		return Say("Hello"), false // the client only wants its tokens counted
 	}
 	s.requests = append(s.requests, request)
 	return Reply{}, true

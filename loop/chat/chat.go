@@ -48,6 +48,8 @@ type Model struct {
 	// What the server has said that it cannot do holds for all later requests.
 	noTools     atomic.Bool
 	maxPictures atomic.Int64
+	// toolsArrive is set once the model is known to see the tools that a request offers.
+	toolsArrive atomic.Bool
 }
 
 // New checks the options. It makes no request.
@@ -86,8 +88,9 @@ func (m *Model) Screen(display actions.Size) actions.Size { return m.family.scre
 // Check reports the tools that the API has no place for. [loop.Agent.Validate] calls it.
 func (m *Model) Check(_ loop.Settings, tools []loop.Tool) error { return service.RefuseHosted(tools) }
 
-// Respond makes one request. If the server takes no tools, or fewer pictures, it asks again as the server wants.
+// Respond makes one request. If the server refuses or drops tools, or takes fewer pictures, it asks again as the server wants.
 func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
+	var used loop.Usage
 	for {
 		p := prompt{Request: request, family: m.family, maxPictures: int(m.maxPictures.Load())}
 		if p.family.format == ToolCalls && m.noTools.Load() {
@@ -96,7 +99,15 @@ func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loo
 		var capture service.Capture
 		answer, err := m.exchange(ctx, p.params(m.Name()), &capture, live)
 		if err == nil {
-			return answer.reply(p), nil
+			dropped, probed := m.droppedTools(ctx, p, answer)
+			used = used.Add(answer.used()).Add(probed)
+			if dropped {
+				m.noTools.Store(true)
+				continue
+			}
+			reply := answer.reply(p)
+			reply.Usage = used
+			return reply, nil
 		}
 		fault, answered := errors.AsType[*service.Fault](err)
 		switch {
@@ -108,7 +119,7 @@ func (m *Model) Respond(ctx context.Context, request loop.Request, live func(loo
 		case fault.Mentions("exceeds the available context size") && fault.Status == http.StatusBadRequest:
 			err = fmt.Errorf("%w; give the server a larger context, or lower max_screenshots", err)
 		}
-		return loop.Reply{}, m.endpoint.Explain(capture.Advise(err), p.toolNames())
+		return loop.Reply{Usage: used}, m.endpoint.Explain(capture.Advise(err), p.toolNames())
 	}
 }
 

@@ -21,14 +21,18 @@ type wireCall struct {
 	written, invalid string
 }
 
-func (a *answer) reply(p prompt) loop.Reply {
+func (a *answer) used() loop.Usage {
 	count := func(path string) int { return int(a.usage.Get(path).Int()) }
-	reply := loop.Reply{Usage: loop.Usage{
+	return loop.Usage{
 		InputTokens:     count("prompt_tokens"),
 		OutputTokens:    count("completion_tokens"),
 		CachedTokens:    count("prompt_tokens_details.cached_tokens"),
 		ReasoningTokens: count("completion_tokens_details.reasoning_tokens"),
-	}}
+	}
+}
+
+func (a *answer) reply(p prompt) loop.Reply {
+	reply := loop.Reply{Usage: a.used()}
 	if p.looksCut(reply.Usage.InputTokens) {
 		reply.Warnings = []string{"The server counts far fewer tokens than it was sent, so it probably drops some. " +
 			"Give it a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH=16384)."}
