@@ -20,6 +20,10 @@ func FailurePage(name string, steps []Step, index int, dir string) []byte {
 	var lines []string
 	for _, step := range steps {
 		lines = append(lines, fmt.Sprintf("%s %s  %s", step.Status.Mark(), step.Where(), progress.Line(step.Title(), maxTitle)))
+		// A step that passed with a warning, as one in which the model did nothing, is often why a later one failed.
+		for _, warning := range step.Warnings {
+			lines = append(lines, "  warning: "+warning)
+		}
 	}
 	section(&out, "Steps", lines...)
 	if failed.Failure != nil {

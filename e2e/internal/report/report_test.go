@@ -37,6 +37,14 @@ func TestTextStaysTextInEveryReport(t *testing.T) {
 	}
 }
 
+func TestFailurePageHasTheWarningsOfEarlierSteps(t *testing.T) {
+	steps := []Step{{Status: verdict.Passed, Warnings: []string{"nothing was done in this step"}}, {Status: verdict.Failed}}
+	page := string(FailurePage("Add a mug", steps, 1, "out"))
+	if want := "\n  warning: nothing was done in this step\n" + verdict.Failed.Mark(); !strings.Contains(page, want) {
+		t.Errorf("%q is missing from:\n%s", want, page)
+	}
+}
+
 func TestAHealFailsOnlyWhereItShould(t *testing.T) {
 	suite := sample(t)
 	for _, suite.HealedFails = range []bool{false, true} {
