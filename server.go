@@ -103,9 +103,7 @@ func (p project) RunTests(ctx context.Context, which web.TestChoice) (web.TestRu
 	}
 	run := web.TestRun{Passed: report.Verdict == e2e.Passed, Summary: cmp.Or(summary.String(), "There was no test to run.")}
 	for _, result := range report.Results {
-		if result.FailureFile != "" && !result.OK {
-			run.Failures = append(run.Failures, result.FailureFile)
-		}
+		run.Evidence = cmp.Or(run.Evidence, result.Evidence)
 	}
 	return run, nil
 }

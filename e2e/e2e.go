@@ -111,6 +111,6 @@ type Result struct {
 	OK bool
 	// Detail says why it did not simply pass.
 	Detail string
-	// FailureFile is the path of its failure.md, if it left one.
-	FailureFile string
+	// Evidence is what its failure.md adds to Detail, in Markdown: the steps, requests, console errors and outline.
+	Evidence string
 }

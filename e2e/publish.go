@@ -56,7 +56,7 @@ func reportOf(suite *report.Suite, dir string) *Report {
 	for _, t := range suite.Tests {
 		r.Results = append(r.Results, Result{
 			Name: t.Title(), File: t.File, Status: t.Status, Detail: cmp.Or(t.Explain(progress.Style{}, dir), t.Reason),
-			OK: !suite.Fails(t), FailureFile: failureFile(t, dir),
+			OK: !suite.Fails(t), Evidence: t.Evidence(),
 		})
 		r.saved = append(r.saved, t.Saved...)
 	}
@@ -83,13 +83,4 @@ func tellGitHub(suite *report.Suite, dir string, w io.Writer) {
 // writeThrough writes in place, since the path may be a pipe or a file that is mounted.
 func writeThrough(path string, data []byte) error {
 	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644))
-}
-
-func failureFile(t report.Test, dir string) string {
-	for _, step := range t.Notable() {
-		if step.Details != "" {
-			return filepath.Join(dir, step.Details)
-		}
-	}
-	return ""
 }

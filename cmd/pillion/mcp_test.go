@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -56,6 +57,9 @@ func TestAnAgentWritesATestAndMendsIt(t *testing.T) {
 
 	deployed.Store(1)
 	failure := use(true, "run_tests", object{"paths": []string{file}}, "failure.md", `button "Take out"`)
+	if n := strings.Count(failure, "pillion view"); n != 1 {
+		t.Errorf("the failure is shown %d times:\n%s", n, failure)
+	}
 	line := st.Must(strconv.Atoi(find(file+`:(\d+)`, failure)))
 	use(false, "save_test", object{"file": file, "line": line, "steps": "- click: Take out"})
 	use(false, "steps", object{"steps": "- goto: /\n- fill: {Email: ada@example.test, Password: '${SHOP_PASSWORD}'}\n- click: Sign in\n- http: DELETE /api/cart"})

@@ -74,7 +74,7 @@ func (t *tools) server() *mcp.Server {
 	add(s, "run_task", acts, "Hand a whole goal to Pillion's own model, in a session or at a URL.", t.runTask)
 	if t.project != nil {
 		add(s, "save_test", acts, "Write the steps that passed in this session as a test file, or mend one step of a file.", t.saveTest)
-		add(s, "run_tests", acts, "Run test files in fresh browsers. Returns the verdicts, and the failure.md of the first failure.", t.runTests)
+		add(s, "run_tests", acts, "Run test files in fresh browsers. Returns the failures, with the first one's requests, errors and outline.", t.runTests)
 	} else {
 		add(s, "save_test", looks, "Return the steps that passed in this session as the text of a test file.", t.testText)
 	}

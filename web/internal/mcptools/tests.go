@@ -37,8 +37,8 @@ type TestRun struct {
 	Passed bool
 	// Summary is what `pillion test` prints at its end.
 	Summary string
-	// Failures are the paths of the failure.md files.
-	Failures []string
+	// Evidence is what the first failure.md adds to that.
+	Evidence string
 }
 
 func (t *tools) runTests(ctx context.Context, which TestChoice) (answer, error) {
@@ -48,14 +48,9 @@ func (t *tools) runTests(ctx context.Context, which TestChoice) (answer, error) 
 	}
 	a := said("%s", strings.TrimSpace(run.Summary))
 	a.failed = !run.Passed
-	if len(run.Failures) == 0 {
-		return a, nil
+	if run.Evidence != "" {
+		a.say("\nMore of the first failure. %s", run.Evidence)
 	}
-	details, err := os.ReadFile(run.Failures[0])
-	if err != nil {
-		a.say("%v", err)
-	}
-	a.say("\n%s:\n%s", run.Failures[0], details)
 	return a, nil
 }
 
