@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/pillion-dev/pillion"
@@ -50,7 +51,8 @@ func RunConfig(t *testing.T, config pillion.Config) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, test := range tests {
+	sameFile := func(a, b e2e.Listing) bool { return a.File == b.File } // a file with each has a test for each row
+	for _, test := range slices.CompactFunc(tests, sameFile) {
 		t.Run(nameOf(test.File, config.Test.Paths), func(t *testing.T) { runFile(t, p, config.Test, test.File) })
 	}
 }
@@ -85,12 +87,19 @@ func runFile(t *testing.T, p *pillion.Pillion, options e2e.Options, file string)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, result := range results.Results {
+	reportResults(t, results.Results)
+}
+
+// reportResults skips the subtest only if none of the file's tests ran, since a skip would hide a later failure.
+func reportResults(t testing.TB, results []e2e.Result) {
+	ran := func(r e2e.Result) bool { return r.Status != e2e.Skipped }
+	if len(results) > 0 && !slices.ContainsFunc(results, ran) {
+		t.Skip(results[0].Detail)
+	}
+	for _, result := range results {
 		switch {
 		case !result.OK:
 			t.Errorf("%s: %s\n%s", result.Name, result.Status, result.Detail)
-		case result.Status == e2e.Skipped:
-			t.Skip(result.Detail)
 		case result.Status != e2e.Passed:
 			t.Logf("%s: %s\n%s", result.Name, result.Status, result.Detail)
 		}

@@ -8,7 +8,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pillion-dev/pillion/e2e/e2etest"
@@ -34,5 +36,25 @@ func TestABrokenAppFailsItsSubtest(t *testing.T) {
 		if err == nil || !strings.Contains(string(out), want) {
 			t.Errorf("no %q in (%v):\n%s", want, err, out)
 		}
+	}
+}
+
+func TestEachRowRunsOnce(t *testing.T) {
+	var greeted atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("name") != "" {
+			greeted.Add(1)
+		}
+		greet(w, r)
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	const test = "each: [{who: Ada}, {who: Bo}]\nsteps: [{goto: '/?name=${who}'}, {expect: 'Hello, ${who}'}]"
+	if err := os.WriteFile(filepath.Join(dir, "rows.test.yaml"), []byte(test), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	e2etest.Run(t, server.URL, dir)
+	if n := greeted.Load(); n != 2 {
+		t.Errorf("two rows made %d requests", n)
 	}
 }
