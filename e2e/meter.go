@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"sync"
 
@@ -56,18 +55,14 @@ func (m *meter) spent() report.Spent {
 func (m *meter) guard(agent *loop.Agent) {
 	if m.limit > 0 {
 		// A limit of its own also has the loop refuse a model whose price is unknown.
-		agent.Model, agent.Limits.Cost = meteredModel{agent.Model, m}, cmp.Or(agent.Limits.Cost, m.limit)
+		agent.Limits.Cost = cmp.Or(agent.Limits.Cost, m.limit)
+		agent.Model = loop.Gated(agent.Model, m.checkLimit)
 	}
 }
 
-type meteredModel struct {
-	loop.Model
-	meter *meter
-}
-
-func (m meteredModel) Respond(ctx context.Context, request loop.Request, live func(loop.Delta)) (loop.Reply, error) {
-	if m.meter.spent().Dollars() >= m.meter.limit {
-		return loop.Reply{}, steps.ErrOverBudget
+func (m *meter) checkLimit() error {
+	if m.spent().Dollars() >= m.limit {
+		return steps.ErrOverBudget
 	}
-	return m.Model.Respond(ctx, request, live)
+	return nil
 }

@@ -76,12 +76,7 @@ func (a Agent) Validate() error {
 	if a.Limits.Cost > 0 && a.price() == nil {
 		return fmt.Errorf("a cost limit needs the price of %s, which is unknown: add it under prices", a.Model.Name())
 	}
-	if checker, ok := a.Model.(interface{ Check(Settings, []Tool) error }); ok {
-		if err := checker.Check(a.Settings, a.Tools); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(checkTools(a.Tools), a.Policy.check(a.Tools), a.Limits.check(), checkPrices(a.Prices))
+	return cmp.Or(checkSettings(a.Model, a.Settings, a.Tools), checkTools(a.Tools), a.Policy.check(a.Tools), a.Limits.check(), checkPrices(a.Prices))
 }
 
 // Run gives the model a task and works until it is done or a limit is reached.

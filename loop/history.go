@@ -24,7 +24,7 @@ const (
 
 func historyLimitsOf(model Model) HistoryLimits {
 	var limits HistoryLimits
-	if limiter, ok := model.(interface{ HistoryLimits() HistoryLimits }); ok {
+	if limiter, ok := model.(historyLimiter); ok {
 		limits = limiter.HistoryLimits()
 	}
 	return HistoryLimits{
