@@ -50,16 +50,7 @@ func (p *Pillion) Run(ctx context.Context, task string) (Result, error) {
 
 // unstarted is the result of a task that never reached the model.
 func unstarted(ctx context.Context, config Config, err error) (Result, error) {
-	r := loop.Result{StopReason: loop.Errored, Text: err.Error(), Mode: loop.Real}
-	if config.Simulate {
-		r.Mode = loop.Simulator
-	}
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		r.StopReason, r.Text, err = loop.TimedOut, "The time limit ran out.", nil
-	case ctx.Err() != nil:
-		r.StopReason, r.Text, err = loop.Cancelled, "The run was cancelled.", nil
-	}
+	r, err := loop.NotStarted(ctx, config.Simulate, err)
 	return Result{Result: r}, err
 }
 

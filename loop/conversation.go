@@ -100,14 +100,6 @@ func (c *Conversation) Run(ctx context.Context, input ...Part) (Result, error) {
 	return c.end(ctx, err)
 }
 
-// A stop ends a run for a reason other than a fault. It travels as an error.
-type stop struct {
-	reason StopReason
-	text   string
-}
-
-func (s *stop) Error() string { return s.text }
-
 func (c *Conversation) begin(ctx context.Context, input []Part) error {
 	c.repeats, c.journal.err, c.done = repeats{}, nil, nil
 	c.screen.markStale()
@@ -188,17 +180,7 @@ func answerOf(items []Item) string {
 
 // end answers the calls that are still open, so that the history takes new input.
 func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
-	var why *stop
-	switch {
-	case errors.As(err, &why):
-	case errors.As(context.Cause(ctx), &why):
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		why = &stop{TimedOut, "The time limit ran out."}
-	case ctx.Err() != nil:
-		why = &stop{Cancelled, "The run was cancelled."}
-	default:
-		why = &stop{Errored, err.Error()}
-	}
+	why := stopFor(ctx, err)
 	c.closeTurn(fmt.Sprintf("Not run: the run stopped first (%s).", why.reason))
 
 	result := c.result(why)
@@ -216,14 +198,10 @@ func (c *Conversation) end(ctx context.Context, err error) (Result, error) {
 
 func (c *Conversation) result(why *stop) Result {
 	spent := c.budget.spent
-	result := Result{
-		StopReason: why.reason, Text: c.sanitize.text(why.text), Mode: Real,
+	return Result{
+		StopReason: why.reason, Text: c.sanitize.text(why.text), Mode: modeOf(c.agent.Simulate),
 		Turns: spent.Turns, ToolCalls: spent.ToolCalls, Usage: spent.Usage, Cost: c.budget.cost(),
 	}
-	if c.agent.Simulate {
-		result.Mode = Simulator
-	}
-	return result
 }
 
 // readInbox waits out a pause, and reports whether anything had arrived.

@@ -103,12 +103,6 @@ func (a *app) notStarted(ctx context.Context, err error) error {
 	if !a.json || errors.Is(err, pillion.ErrInvalid) {
 		return err
 	}
-	result := pillion.Result{Result: loop.Result{StopReason: loop.Errored, Text: err.Error(), Mode: loop.Real}}
-	if a.config.Simulate {
-		result.Mode = loop.Simulator
-	}
-	if ctx.Err() != nil {
-		result.StopReason = loop.Cancelled
-	}
-	return a.report(result, 0)
+	result, _ := loop.NotStarted(ctx, a.config.Simulate, err) // the result says the same
+	return a.report(pillion.Result{Result: result}, 0)
 }
