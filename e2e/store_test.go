@@ -58,12 +58,12 @@ func TestWhatAKillLeftAmongTheTestsIsRemoved(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.write("a.test.yaml", passing)
-	for _, name := range []string{"a.recording.json.K3F7XQ.part", "chapter.second.part"} {
+	for _, name := range []string{"a.recording.json.pillion_K3F7XQ.part", "chapter.SECOND.part"} {
 		r.write(name, "text")
 		st.Check(t, os.Chtimes(filepath.Join(r.dir, name), time.Time{}, time.Now().Add(-time.Hour)))
 	}
 	st.Must(r.runner.List(e2e.Options{Paths: []string{r.dir}}))
-	if r.read("a.recording.json.K3F7XQ.part") != "" || r.read("chapter.second.part") == "" {
+	if r.read("a.recording.json.pillion_K3F7XQ.part") != "" || r.read("chapter.SECOND.part") == "" {
 		t.Errorf("the folder has %v", st.Must(os.ReadDir(r.dir)))
 	}
 }

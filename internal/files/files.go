@@ -48,7 +48,7 @@ func writing(data []byte) func(io.Writer) error {
 }
 
 func replaceVia(dir, path string, mode fs.FileMode, write func(io.Writer) error) error {
-	partial := filepath.Join(dir, filepath.Base(path)+"."+rand.Text()[:6]+".part")
+	partial := filepath.Join(dir, filepath.Base(path)+".pillion_"+rand.Text()[:6]+".part")
 	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err
@@ -80,7 +80,8 @@ func SaveVia(scratch, path string, data []byte, mode fs.FileMode) error {
 	return Replace(path, data, mode)
 }
 
-var partialName = regexp.MustCompile(`\.[A-Z2-7]{6}\.part$`)
+// partialName fits no file of a person's, since such files are removed from among theirs.
+var partialName = regexp.MustCompile(`\.pillion_[A-Z2-7]{6}\.part$`)
 
 // abandonedAfter is far longer than writing a file takes.
 const abandonedAfter = 5 * time.Second
