@@ -18,7 +18,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
-const maxBadShown = 50
+// maxFaultsShown is about a screen of them.
+const maxFaultsShown = 50
 
 // errNoneSelected marks filters that leave no test.
 var errNoneSelected = errors.New("no test is selected")
@@ -104,15 +105,20 @@ func (p *plan) check(o Options, config session.Config) error {
 // joinFaults lists each fault once, since tests that share a file share its faults.
 func joinFaults(faults []error) error {
 	var lines []string
+	listed := map[string]bool{}
 	for _, fault := range faults {
 		if fault == nil {
 			continue
 		}
 		for line := range strings.SplitSeq(fault.Error(), "\n") {
-			if !slices.Contains(lines, line) && len(lines) < maxBadShown {
+			if !listed[line] {
+				listed[line] = true
 				lines = append(lines, line)
 			}
 		}
+	}
+	if more := len(lines) - maxFaultsShown; more > 0 {
+		lines = append(lines[:maxFaultsShown], fmt.Sprintf("(and %d more)", more))
 	}
 	switch len(lines) {
 	case 0:

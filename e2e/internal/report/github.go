@@ -85,11 +85,14 @@ func (s *Suite) Markdown() string {
 	}
 	for _, test := range s.Tests {
 		for _, step := range test.Notable() {
-			if step.Failure != nil && len(rows) < maxSummaryRows {
+			if step.Failure != nil {
 				rows = append(rows, fmt.Sprintf("| %s | %s | %s<br>%s | %s |\n", test.Status, markdown(test.Title()),
 					markdown(step.Where()), markdown(step.Title()), markdown(step.Failure.Message)))
 			}
 		}
+	}
+	if more := len(rows) - maxSummaryRows; more > 0 {
+		rows = append(rows[:maxSummaryRows], fmt.Sprintf("\nAnd %d more, in the report.\n", more))
 	}
 	if len(rows) > 0 {
 		fmt.Fprintf(&out, "| Status | Test | Step | What happened |\n|---|---|---|---|\n%s\n", strings.Join(rows, ""))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/xml"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,5 +103,13 @@ func TestAFailureShowsEachFactOnce(t *testing.T) {
 		if n := strings.Count(string(page), want); err != nil || n != 1 {
 			t.Errorf("%q is shown %d times (%v)", want, n, err)
 		}
+	}
+}
+
+func TestALongSummarySaysWhatItLeavesOut(t *testing.T) {
+	failed := Test{Status: Failed, Attempts: []Attempt{{Steps: []Step{{Status: Failed, Failure: &Failure{}}}}}}
+	suite := &Suite{Tests: slices.Repeat([]Test{failed}, maxSummaryRows+3)}
+	if summary := suite.Markdown(); !strings.Contains(summary, "And 3 more") {
+		t.Errorf("it ends with %q", summary[len(summary)-100:])
 	}
 }

@@ -79,6 +79,14 @@ func (v *visit) report(ctx context.Context, a *answer) {
 	}
 }
 
+// sayFirst adds the first few lines. If there are more, it says how many in the given format.
+func (a *answer) sayFirst(lines []string, more string) {
+	a.lines = append(a.lines, lines[:min(len(lines), maxNews)]...)
+	if len(lines) > maxNews {
+		a.say(more, len(lines)-maxNews)
+	}
+}
+
 func sizeOf(lines []string) int { return len(strings.Join(lines, "\n")) }
 
 func (v *visit) readOutline(ctx context.Context) error {
@@ -98,19 +106,22 @@ func (v *visit) readOutline(ctx context.Context) error {
 // reportTabs says where the page is if that has changed, and reports whether it is at another path.
 func (v *visit) reportTabs(ctx context.Context, a *answer) (moved bool) {
 	tabs, err := v.session.Page().Tabs(ctx)
-	if err != nil || len(tabs) == 0 {
+	front := page.FrontOf(tabs)
+	if err != nil || front < 0 {
 		return false // the outline fails too, and says why
 	}
-	was, front := v.tab, page.FrontOf(tabs)
+	was := v.tab
 	v.tab = tabs[front]
 	if v.tab.URL != was.URL || v.tab.Title != was.Title {
 		a.say("url: %s %q", v.line(v.tab.URL), v.line(v.tab.Title))
 	}
+	var others []string
 	for i, tab := range tabs {
-		if i != front && i < maxNews {
-			a.say("other tab %d: %s %q", i+1, v.line(tab.URL), v.line(tab.Title))
+		if i != front {
+			others = append(others, fmt.Sprintf("other tab %d: %s %q", i+1, v.line(tab.URL), v.line(tab.Title)))
 		}
 	}
+	a.sayFirst(others, "(and %d more tabs)")
 	path := func(address string) string { return address[:strings.IndexAny(address+"?", "?#")] }
 	return path(v.tab.URL) != path(was.URL)
 }
@@ -137,10 +148,7 @@ func (v *visit) reportNews(ctx context.Context, a *answer) {
 		}
 	}
 	for _, lines := range [][]string{sent, failed, errors} {
-		a.lines = append(a.lines, lines[:min(len(lines), maxNews)]...)
-		if len(lines) > maxNews {
-			a.say("(and %d more: call logs)", len(lines)-maxNews)
-		}
+		a.sayFirst(lines, "(and %d more: call logs)")
 	}
 	for _, download := range events.Downloads {
 		a.say("downloaded: %q, %d bytes", v.line(download.Name), download.Size)
