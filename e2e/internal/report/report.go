@@ -231,12 +231,25 @@ func (s *Suite) Fails(t Test) bool {
 // Verdict is Passed, Failed or Errored. A real failure outweighs a test that could not run.
 func (s *Suite) Verdict() Status {
 	switch {
-	case s.Count(Failed) > 0, s.Count(Changed) > 0, s.Count(Unproven) > 0, s.HealedFails && s.Count(Healed) > 0:
+	case slices.ContainsFunc(s.Tests, func(t Test) bool { return s.Fails(t) && t.Status != Errored }):
 		return Failed
 	case s.Count(Errored) > 0:
 		return Errored
-	case s.Stopped != "", s.Shard == nil && s.Count(Skipped) == len(s.Tests):
+	case s.Why() != "":
 		return Failed
 	}
 	return Passed
+}
+
+// Why explains a failed verdict that no failed test explains.
+func (s *Suite) Why() string {
+	switch {
+	case s.Stopped != "":
+		return "Not every test ran: " + s.Stopped + "."
+	case s.HealedFails && s.Count(Healed) > 0:
+		return "A healed test fails in CI until its heal is accepted, unless --allow-healed is given."
+	case s.Shard == nil && s.Count(Skipped) == len(s.Tests):
+		return "Every test was skipped, so nothing was checked."
+	}
+	return ""
 }

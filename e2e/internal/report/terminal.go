@@ -38,6 +38,9 @@ func indent(text string) string {
 	return "  " + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  ") + "\n"
 }
 
+// headingEnds follow the name of a test that did not simply fail.
+var headingEnds = map[Status]string{Flaky: " passed on a retry, after this", Changed: " has changed", Unproven: " is unproven", Healed: " was healed"}
+
 // Print writes what a person needs once the suite is over.
 func (s *Suite) Print(w io.Writer, o Output) {
 	style, dir := progress.StyleOf(w), o.Dir
@@ -45,7 +48,7 @@ func (s *Suite) Print(w io.Writer, o Output) {
 	for _, test := range s.Tests {
 		saved, offered = append(saved, test.Saved...), append(offered, test.Offered...)
 		if text := test.Explain(style, dir); text != "" {
-			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + map[Status]string{Flaky: " passed on a retry, after this", Changed: " has changed", Unproven: " is unproven", Healed: " was healed"}[test.Status]
+			heading := test.Status.Mark() + " " + progress.Line(test.Title(), 120) + headingEnds[test.Status]
 			fmt.Fprintf(w, "\n%s\n%s", test.Status.Paint(style, heading), indent(text))
 		}
 	}
@@ -70,19 +73,6 @@ func (s *Suite) Print(w io.Writer, o Output) {
 		fmt.Fprintln(w, style.Bad(why))
 	}
 	fmt.Fprintln(w, style.Dim("Report:"), o.HTML())
-}
-
-// Why explains a failed verdict that no failed test explains.
-func (s *Suite) Why() string {
-	switch {
-	case s.Stopped != "":
-		return "Not every test ran: " + s.Stopped + "."
-	case s.HealedFails && s.Count(Healed) > 0:
-		return "A healed test fails in CI until its heal is accepted, unless --allow-healed is given."
-	case s.Shard == nil && s.Count(Skipped) == len(s.Tests):
-		return "Every test was skipped, so nothing was checked."
-	}
-	return ""
 }
 
 func printRemarks(w io.Writer, heading string, remarks []Remark) {
