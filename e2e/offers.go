@@ -54,9 +54,9 @@ func offerPath(out, path string) string {
 
 // offer puts a healed test's recordings under the output folder, and returns the paths that they are meant for.
 func (s *store) offer(test *spec.Test, fresh map[string][]recording.Entry) (offered []string, err error) {
-	all := s.recordingsOf(test, fresh)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	all := s.merge(test, fresh)
 	for _, path := range slices.Sorted(maps.Keys(fresh)) {
 		if err := s.writeOffer(path, s.loaded[path], all[path]); err != nil {
 			return offered, err

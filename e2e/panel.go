@@ -120,30 +120,6 @@ func (p *panel) RunAgain(test int) error {
 	return nil
 }
 
-// reload reads a job's test and recordings as they are on disk now, and returns a run for just that.
-func (s *suiteRun) reload(old *job) (*suiteRun, *job, error) {
-	o := s.options
-	o.Paths, o.Names, o.Tags, o.SkipTags, o.Shard = []string{old.test.File}, nil, nil, nil, ""
-	o.LastFailed, o.Edit, o.line = false, false, 0
-	config := s.sessions.Config()
-	p, err := newPlan(o, config)
-	if err == nil {
-		err = p.check(o, config)
-	}
-	if err != nil {
-		return nil, nil, config.Secrets.RedactError(err)
-	}
-	j := &job{test: p.tests[0], index: old.index, repeat: old.repeat}
-	for _, test := range p.tests { // a file with each holds several
-		if test.Name == old.test.Name {
-			j.test = test
-		}
-	}
-	again := *s
-	again.options, again.store, again.queue = o, p.store, newQueue(nil, 1)
-	return &again, j, nil
-}
-
 func (p *panel) offersOf(test int) (*suiteRun, row, error) {
 	run, row, err := p.row(test)
 	if err == nil && !row.Offered {

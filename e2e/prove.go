@@ -120,23 +120,24 @@ func remedyFor(write traffic.Call, calls []traffic.Call) string {
 }
 
 // prove runs a test that has passed once more for each of its writes, without that write, and adds a step for each to its result.
-func (s *suiteRun) prove(ctx context.Context, j *job, writes []provable, signIns signIns, result *report.Test) {
-	passed := &result.Attempts[len(result.Attempts)-1]
+func (t *testRun) prove(ctx context.Context, writes []provable) {
+	passed := t.lastAttempt()
 	for _, w := range writes {
 		began := time.Now()
-		a := s.newAttempt(j, replay.Replay, nil, signIns)
-		a.doer.ByHand, a.doer.Hold, a.runner.Baselines.Update, a.proof.withheld = false, false, false, &w
+		a := t.suite.newAttempt(t.job, replay.Replay, nil, t.signIns)
+		a.doer.ByHand, a.doer.Hold, a.runner.Baselines.Update = false, false, false
+		a.proof.withheld = &w
 		run := a.run(ctx)
 		if ctx.Err() != nil {
-			result.Status = report.Errored
-			passed.Steps = append(passed.Steps, report.Step{Verb: "prove", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: "interrupted"}})
+			t.addError("prove", "interrupted")
 			return
 		}
 		step := judgeProof(w, run, a.proof.mock != nil && a.proof.mock.Used() > 0)
-		step.File, step.Duration = j.test.File, trace.Since(began)
-		passed.Steps, result.Model = append(passed.Steps, step), result.Model.Add(run.model)
+		step.File, step.Duration = t.job.test.File, trace.Since(began)
+		passed.Steps = append(passed.Steps, step)
+		t.result.Model = t.result.Model.Add(run.model)
 		if step.Status == report.Unproven {
-			result.Status = report.Unproven
+			t.result.Status = report.Unproven
 		}
 	}
 }

@@ -71,6 +71,11 @@ func (s *store) checkWritable(test *spec.Test, mode replay.Mode) error {
 func (s *store) recordingsOf(test *spec.Test, fresh map[string][]recording.Entry) map[string]recording.File {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.merge(test, fresh)
+}
+
+// merge is recordingsOf with the lock held.
+func (s *store) merge(test *spec.Test, fresh map[string][]recording.Entry) map[string]recording.File {
 	all := map[string]recording.File{}
 	for path, steps := range recordedSteps(test) {
 		all[path] = s.loaded[path].With(fresh[path], steps)
@@ -81,9 +86,9 @@ func (s *store) recordingsOf(test *spec.Test, fresh map[string][]recording.Entry
 // save writes the recordings that a passed test has changed, and returns their paths.
 // A file that somebody else has changed during the run, as by git pull, is left as it is, and its recording is offered.
 func (s *store) save(test *spec.Test, fresh map[string][]recording.Entry) (saved, offered []string, err error) {
-	all := s.recordingsOf(test, fresh)
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	all := s.merge(test, fresh)
 	for _, path := range slices.Sorted(maps.Keys(fresh)) {
 		if all[path].Equal(s.loaded[path]) {
 			continue

@@ -1,19 +1,11 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/pillion-dev/pillion/e2e/internal/recording"
-	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
-	"github.com/pillion-dev/pillion/internal/files"
-	"github.com/pillion-dev/pillion/internal/steps/spec"
-	"github.com/pillion-dev/pillion/internal/trace"
 )
 
 // A suiteRun is one run of a plan.
@@ -86,79 +78,26 @@ func (j *job) skipped(reason string) report.Test {
 	return report.Test{Name: j.test.Name, File: j.test.File, Tags: j.test.Tags, Repeat: j.repeat, Status: report.Skipped, Reason: reason}
 }
 
-// runTest makes the attempts at a test, and saves what a good one has recorded.
-func (s *suiteRun) runTest(ctx context.Context, j *job, signIns signIns) report.Test {
-	result, began := j.skipped(j.test.Skip), time.Now()
-	if j.test.Skip != "" {
-		return result
-	}
-	if s.options.edits() {
-		return s.runEdit(ctx, j)
-	}
-	note := func(outcome outcome) outcome {
-		result.Attempts, result.Model, result.Status = append(result.Attempts, outcome.Attempt), result.Model.Add(outcome.model), outcome.Status
-		return outcome
-	}
-	attempt := func() outcome { return note(s.attempt(ctx, j, replay.Mode(s.options.Mode), nil, signIns)) }
-	outcome := attempt()
-	for retries := *cmp.Or(j.test.Retries, &s.options.Retries); outcome.Status.Bad() && !outcome.stopped && retries > 0 && ctx.Err() == nil; retries-- {
-		if outcome = attempt(); outcome.Status == report.Passed {
-			result.Status = report.Flaky
-		}
-	}
-	last := outcome
-	if status := result.Status; !status.Bad() && s.options.Verify && len(outcome.fresh) > 0 {
-		if last = note(s.verify(ctx, j, outcome.fresh, signIns)); !last.Status.Bad() && last.Status != report.Changed {
-			result.Status = status
-		}
-	}
-	if last.Status.Bad() {
-		s.store.keepUnsaved(j.test, outcome.fresh, last.Steps)
-	}
-	if !result.Status.Bad() {
-		if err := s.keep(j.test, outcome, &result); err != nil {
-			shown := &result.Attempts[len(result.Attempts)-1]
-			shown.Steps = append(shown.Steps, report.Step{Verb: "save", File: j.test.File, Status: report.Errored, Failure: &report.Failure{Message: err.Error()}})
-			result.Status, shown.Status = report.Errored, report.Errored
-		}
-	}
-	if s.options.Prove && (result.Status == report.Passed || result.Status == report.Flaky) {
-		s.prove(ctx, j, outcome.writes, signIns, &result)
-	}
-	result.Duration = trace.Since(began)
-	return result
-}
-
-func (s *suiteRun) attempt(ctx context.Context, j *job, mode replay.Mode, fresh map[string][]recording.Entry, signIns signIns) outcome {
-	outcome := s.newAttempt(j, mode, fresh, signIns).run(ctx)
-	if outcome.noApp && j.test.URL == "" && ctx.Err() == nil {
-		s.queue.stop("the app could not be reached") // every other test would wait for it in vain
-	}
-	if outcome.Status.Bad() {
-		clear(signIns) // one of them may be the cause, or hold a recording that was not saved
-	}
-	return outcome
-}
-
-// keep saves a good attempt's recordings and baselines. A healed or changed one's recordings only wait to be accepted.
-func (s *suiteRun) keep(test *spec.Test, outcome outcome, result *report.Test) (err error) {
-	if outcome.Status == report.Healed || result.Status == report.Changed {
-		result.Offered, err = s.store.offer(test, outcome.fresh)
-	} else {
-		result.Saved, result.Offered, err = s.store.save(test, outcome.fresh)
-		s.store.withdraw(test, outcome.Steps)
-		for _, path := range result.Offered {
-			outcome.Steps[0].Warn(path + " was changed during the run, and is left as it is: --accept replaces it with the new recording")
-		}
+// reload reads a job's test and recordings as they are on disk now, and returns a run for just that.
+func (s *suiteRun) reload(old *job) (*suiteRun, *job, error) {
+	o := s.options
+	o.Paths, o.Names, o.Tags, o.SkipTags, o.Shard = []string{old.test.File}, nil, nil, nil, ""
+	o.LastFailed, o.Edit, o.line = false, false, 0
+	config := s.sessions.Config()
+	p, err := newPlan(o, config)
+	if err == nil {
+		err = p.check(o, config)
 	}
 	if err != nil {
-		return err
+		return nil, nil, config.Secrets.RedactError(err)
 	}
-	for _, path := range slices.Sorted(maps.Keys(outcome.baselines)) {
-		if err := files.SaveVia(s.out, path, outcome.baselines[path], 0o644); err != nil {
-			return err
+	j := &job{test: p.tests[0], index: old.index, repeat: old.repeat}
+	for _, test := range p.tests { // a file with each holds several
+		if test.Name == old.test.Name {
+			j.test = test
 		}
-		result.Saved = append(result.Saved, path)
 	}
-	return nil
+	again := *s
+	again.options, again.store, again.queue = o, p.store, newQueue(nil, 1)
+	return &again, j, nil
 }

@@ -7,31 +7,32 @@ import (
 
 	"github.com/pillion-dev/pillion/e2e/internal/recording"
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
-	"github.com/pillion-dev/pillion/e2e/internal/report"
 )
 
 // verify replays a test's new recordings, and puts what that confirms in their place. It tries them first without the
 // model's wrong turns. If that fails, the turns were needed, which is no fault of the test's and is not reported.
-func (s *suiteRun) verify(ctx context.Context, j *job, fresh map[string][]recording.Entry, signIns signIns) outcome {
-	try := func(recordings map[string][]recording.Entry) (second outcome, passed bool) {
-		clear(signIns) // a recorded sign-in is to be replayed too
-		second = s.attempt(ctx, j, replay.Replay, recordings, signIns)
-		second.Verifies = true
-		if second.Status.Bad() || second.Status == report.Changed {
-			return second, false
-		}
-		for path, entries := range recordings {
-			fresh[path] = slices.Concat(second.fresh[path], entries)
-		}
-		return second, true
+func (t *testRun) verify(ctx context.Context, fresh map[string][]recording.Entry) {
+	recordings, shortened := withoutDetours(fresh)
+	second := t.replayFresh(ctx, recordings)
+	if shortened && second.Status.Red() && !second.stopped && ctx.Err() == nil {
+		recordings = maps.Clone(fresh)
+		second = t.replayFresh(ctx, recordings)
 	}
-	if shorter, differs := withoutDetours(fresh); differs {
-		if second, passed := try(shorter); passed || second.stopped || ctx.Err() != nil {
-			return second
-		}
+	t.addAttempt(second)
+	if second.Status.Red() {
+		t.result.Status = second.Status
+		return
 	}
-	second, _ := try(maps.Clone(fresh))
-	return second
+	for path, entries := range recordings {
+		fresh[path] = slices.Concat(second.fresh[path], entries)
+	}
+}
+
+func (t *testRun) replayFresh(ctx context.Context, recordings map[string][]recording.Entry) outcome {
+	clear(t.signIns) // a recorded sign-in is to be replayed too
+	o := t.attempt(ctx, replay.Replay, recordings)
+	o.Verifies = true
+	return o
 }
 
 func withoutDetours(fresh map[string][]recording.Entry) (shorter map[string][]recording.Entry, differs bool) {
