@@ -3,79 +3,18 @@ package e2e
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/editor"
-	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/secret"
-	"github.com/pillion-dev/pillion/internal/session"
-	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
-
-// withLine is a place as failures print it, perhaps with a column.
-var withLine = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?$`)
-
-// takeLine takes a line number off the paths. Without Hold it only names its file.
-func (o *Options) takeLine() error {
-	o.Paths = slices.Clone(o.Paths)
-	for i, path := range o.Paths {
-		match := withLine.FindStringSubmatch(path)
-		if _, err := os.Stat(path); err == nil || match == nil {
-			continue
-		}
-		o.Paths[i] = match[1]
-		if !o.Hold {
-			continue
-		}
-		line, err := strconv.Atoi(match[2])
-		if err != nil || line == 0 {
-			return fmt.Errorf("%s: lines count from 1", path)
-		}
-		o.line = line
-	}
-	switch {
-	case o.edits() && (len(o.Paths) != 1 || o.Repeat > 1 || o.OnChange):
-		return errors.New("a test is held at a line, or recorded, one at a time: name one file, without --repeat or --on-change")
-	case o.Edit && !testFile.MatchString(filepath.Base(o.Paths[0])):
-		return fmt.Errorf("%s would not be found as a test: name it %s.test.yaml", o.Paths[0], spec.Stem(o.Paths[0]))
-	}
-	return nil
-}
-
-// edits reports whether the run is only there to open a test in the editor.
-func (o *Options) edits() bool { return o.Edit || o.line > 0 }
-
-// planEdit plans the part of one test that comes before the place where a person goes on.
-func planEdit(o Options, config session.Config) (*plan, error) {
-	path := filepath.Clean(o.Paths[0])
-	if info, err := os.Stat(path); err != nil && !o.Edit {
-		return nil, noSuchPath(path)
-	} else if err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder: name a test file", path)
-	}
-	test, err := newLoader(config).LoadUpTo(path, o.line)
-	if err != nil {
-		return nil, err
-	}
-	if err := files.CheckWritable(filepath.Dir(path)); err != nil && o.Edit {
-		return nil, fmt.Errorf("the test could not be saved in %s: %w", filepath.Dir(path), err)
-	}
-	test.Skip = ""
-	p := &plan{tests: []*spec.Test{test}, store: newStore(config.Store.Root())}
-	return p, p.store.load(test)
-}
 
 // runEdit runs a part of a test, and holds it for the editor. Only a whole run from there gives it a verdict of passed.
 func (s *suiteRun) runEdit(ctx context.Context, j *job) report.Test {

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
@@ -60,3 +63,36 @@ func complete(o Options) (Options, error) {
 	}
 	return o, nil
 }
+
+// withLine is a place as failures print it, perhaps with a column.
+var withLine = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?$`)
+
+// takeLine takes a line number off the paths. Without Hold it only names its file.
+func (o *Options) takeLine() error {
+	o.Paths = slices.Clone(o.Paths)
+	for i, path := range o.Paths {
+		match := withLine.FindStringSubmatch(path)
+		if _, err := os.Stat(path); err == nil || match == nil {
+			continue
+		}
+		o.Paths[i] = match[1]
+		if !o.Hold {
+			continue
+		}
+		line, err := strconv.Atoi(match[2])
+		if err != nil || line == 0 {
+			return fmt.Errorf("%s: lines count from 1", path)
+		}
+		o.line = line
+	}
+	switch {
+	case o.edits() && (len(o.Paths) != 1 || o.Repeat > 1 || o.OnChange):
+		return errors.New("a test is held at a line, or recorded, one at a time: name one file, without --repeat or --on-change")
+	case o.Edit && !testFile.MatchString(filepath.Base(o.Paths[0])):
+		return fmt.Errorf("%s would not be found as a test: name it %s.test.yaml", o.Paths[0], spec.Stem(o.Paths[0]))
+	}
+	return nil
+}
+
+// edits reports whether the run is only there to open a test in the editor.
+func (o *Options) edits() bool { return o.Edit || o.line > 0 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -183,4 +184,24 @@ func ready(test *spec.Test, config session.Config) error {
 	}
 	_, err := secretsOf(test, config.Secrets)
 	return errors.Join(append(faults, err)...)
+}
+
+// planEdit plans the part of one test that comes before the place where a person goes on.
+func planEdit(o Options, config session.Config) (*plan, error) {
+	path := filepath.Clean(o.Paths[0])
+	if info, err := os.Stat(path); err != nil && !o.Edit {
+		return nil, noSuchPath(path)
+	} else if err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder: name a test file", path)
+	}
+	test, err := newLoader(config).LoadUpTo(path, o.line)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.CheckWritable(filepath.Dir(path)); err != nil && o.Edit {
+		return nil, fmt.Errorf("the test could not be saved in %s: %w", filepath.Dir(path), err)
+	}
+	test.Skip = ""
+	p := &plan{tests: []*spec.Test{test}, store: newStore(config.Store.Root())}
+	return p, p.store.load(test)
 }
