@@ -152,7 +152,7 @@ func (a *attempt) define() error {
 		a.app.Start, err = page.Resolve(a.app.Start, address)
 	}
 	if err == nil {
-		a.users.surroundings, err = newSurroundings(a.test, scope, a.app.Start)
+		a.users.setup, err = newBrowserSetup(a.test, scope, a.app.Start)
 	}
 	return err
 }
@@ -187,7 +187,7 @@ func (a *attempt) runAfter(ctx context.Context) {
 	if len(a.users.opened) == 0 {
 		return
 	}
-	after, cancel := outlast(ctx)
+	after, cancel := afterContext(ctx)
 	defer cancel()
 	a.runner.Page, a.doer.Hold = a.users.opened[0], false
 	for _, step := range a.test.After {
@@ -202,8 +202,8 @@ func (a *attempt) runAfter(ctx context.Context) {
 	}
 }
 
-// outlast returns the context for after steps, which goes on for a while once ctx has ended.
-func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+// afterContext returns the context for after steps, which goes on for a while once ctx has ended.
+func afterContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	after, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), afterTimeout, verdict.TimeUp{Limit: afterTimeout})
 	stop := context.AfterFunc(ctx, func() { time.AfterFunc(afterInterrupt, cancel) })
 	return after, func() {

@@ -28,7 +28,7 @@ func publish(suite *report.Suite, output report.Output, o Options) (*Report, err
 	if o.Summary != nil {
 		suite.Print(o.Summary, output)
 		if o.GitHub {
-			tellGitHub(suite, dir, o.Summary)
+			writeForGitHub(suite, dir, o.Summary)
 		}
 	}
 	if err != nil {
@@ -63,8 +63,8 @@ func reportOf(suite *report.Suite, dir string) *Report {
 	return r
 }
 
-// tellGitHub only mentions its own failure, since the tests decide the outcome.
-func tellGitHub(suite *report.Suite, dir string, w io.Writer) {
+// writeForGitHub only mentions its own failure, since the tests decide the outcome.
+func writeForGitHub(suite *report.Suite, dir string, w io.Writer) {
 	suite.Annotate(w, dir, os.Getenv("GITHUB_WORKSPACE"))
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {

@@ -24,31 +24,31 @@ type signIn struct {
 	loginRoute string
 	// start is the URL that gave signedOut before the sign-in, and signedIn after it.
 	start               string
-	signedOut, signedIn arrival
+	signedOut, signedIn landingPage
 }
 
-// An arrival is what a browser got for opening the app.
-type arrival struct {
+// A landingPage is what a browser got for opening the app.
+type landingPage struct {
 	route string
 	lines map[string]bool
 	// refused holds the app's routes whose last answer was 401.
 	refused map[string]bool
 }
 
-// arrivalAt reads a page that has been opened since the start of the present step.
-func arrivalAt(ctx context.Context, p *page.Page) arrival {
-	a := arrival{route: routeOf(ctx, p), lines: map[string]bool{}, refused: map[string]bool{}}
+// readLandingPage reads a page that has been opened since the start of the present step.
+func readLandingPage(ctx context.Context, p *page.Page) landingPage {
+	l := landingPage{route: routeOf(ctx, p), lines: map[string]bool{}, refused: map[string]bool{}}
 	text, _ := p.Text(ctx) // a page that cannot say shows no sign either way
 	for line := range strings.Lines(text) {
-		a.lines[strings.TrimSpace(line)] = true
+		l.lines[strings.TrimSpace(line)] = true
 	}
 	calls, _ := p.Log.Calls(ctx)
 	for _, call := range calls {
 		if call.Ours && call.Status != 0 {
-			a.refused[call.Method+" "+call.Path] = call.Status == http.StatusUnauthorized
+			l.refused[call.Method+" "+call.Path] = call.Status == http.StatusUnauthorized
 		}
 	}
-	return a
+	return l
 }
 
 // reusable reports whether the sign-in is worth trying in a new browser. A nil one is not.
@@ -57,7 +57,7 @@ func (s *signIn) reusable(now time.Time) bool {
 }
 
 // stillHolds reports whether opening a start URL has given what a signed-in user gets. A wrong no only costs a sign-in.
-func (s *signIn) stillHolds(start string, now arrival) bool {
+func (s *signIn) stillHolds(start string, now landingPage) bool {
 	if start == s.start && now.route != s.signedIn.route || start != s.start && now.route == s.loginRoute {
 		return false
 	}
@@ -71,14 +71,14 @@ func (s *signIn) stillHolds(start string, now arrival) bool {
 }
 
 // shareOf returns how much it shows of the lines that one page has and another lacks, from 0 to 1.
-func (a arrival) shareOf(one, other arrival) float64 {
+func (l landingPage) shareOf(one, other landingPage) float64 {
 	var own, shown float64
 	for line := range one.lines {
 		if other.lines[line] {
 			continue
 		}
 		own++
-		if a.lines[line] {
+		if l.lines[line] {
 			shown++
 		}
 	}

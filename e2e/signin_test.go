@@ -10,8 +10,8 @@ import (
 )
 
 func TestWhetherASavedSignInHolds(t *testing.T) {
-	page := func(route, lines string, refused ...string) arrival {
-		a := arrival{route: route, lines: map[string]bool{}, refused: map[string]bool{}}
+	page := func(route, lines string, refused ...string) landingPage {
+		a := landingPage{route: route, lines: map[string]bool{}, refused: map[string]bool{}}
 		for line := range strings.SplitSeq(lines, "|") {
 			a.lines[line] = true
 		}
@@ -26,7 +26,7 @@ func TestWhetherASavedSignInHolds(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		start string
-		now   arrival
+		now   landingPage
 		holds bool
 	}{
 		"as before":                {"http://shop/", saved.signedIn, true},

@@ -26,15 +26,15 @@ import (
 // signIns are the sign-ins that one worker has done.
 type signIns map[signInKey]*signIn
 
-type signInKey struct{ user, file, origin, steps, surroundings string }
+type signInKey struct{ user, file, origin, steps, setup string }
 
 // users are the browsers of one attempt, one for each user.
 type users struct {
-	attempt      *attempt
-	signIns      signIns
-	surroundings *surroundings
-	pages        map[string]*page.Page
-	opened       []*page.Page // in that order
+	attempt *attempt
+	signIns signIns
+	setup   *browserSetup
+	pages   map[string]*page.Page
+	opened  []*page.Page // in that order
 }
 
 // switchTo makes a user's browser the present one, and opens it if need be. It returns the steps of a sign-in, if it took one.
@@ -56,7 +56,7 @@ func (u *users) switchTo(ctx context.Context, name string) ([]verdict.Step, erro
 		if err := u.open(ctx, name, saved.state); err != nil {
 			return nil, err
 		}
-		if saved.stillHolds(a.app.Start, arrivalAt(ctx, a.runner.Page)) {
+		if saved.stillHolds(a.app.Start, readLandingPage(ctx, a.runner.Page)) {
 			return nil, nil
 		}
 		u.discardLast()
@@ -110,7 +110,7 @@ func (u *users) keyOf(user *spec.User) signInKey {
 			texts = append(texts, text)
 		}
 	}
-	return signInKey{user.Name, user.File, origin.Of(u.attempt.app.Start), strings.Join(texts, "\n"), u.surroundings.key()}
+	return signInKey{user.Name, user.File, origin.Of(u.attempt.app.Start), strings.Join(texts, "\n"), u.setup.key()}
 }
 
 func routeOf(ctx context.Context, p *page.Page) string {
@@ -121,7 +121,7 @@ func routeOf(ctx context.Context, p *page.Page) string {
 func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (results []verdict.Step, err error) {
 	runner := u.attempt.runner
 	p := runner.Page
-	into.signedOut = arrivalAt(ctx, p)
+	into.signedOut = readLandingPage(ctx, p)
 	unchecked := !slices.ContainsFunc(user.Steps, (*spec.Step).Checks)
 	for i, step := range user.Steps {
 		if into.loginRoute == "" && (step.Verb == "fill" || step.Verb == "do") {
@@ -148,7 +148,7 @@ func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (resu
 	// The state is read only now, since an app may replace its token at each load.
 	into.state, err = p.State(ctx)
 	if err == nil {
-		into.signedIn, into.renewAt = arrivalAt(ctx, p), halfLife(into.state, time.Now())
+		into.signedIn, into.renewAt = readLandingPage(ctx, p), halfLife(into.state, time.Now())
 	}
 	return results, err
 }
@@ -177,7 +177,7 @@ func (u *users) checkAdmitted(ctx context.Context, run *steps.Run) error {
 func (u *users) open(ctx context.Context, user string, state *browser.StorageState) error {
 	a := u.attempt
 	options := session.Options{Name: a.test.Name, Source: "test", RedactDownloads: true, URL: a.app.Start, Display: a.test.Display, State: state}
-	options.Adjust = u.surroundings.apply
+	options.Adjust = u.setup.apply
 	if user != "" && len(u.opened) > 0 {
 		options.Name += " (" + user + ")"
 	}

@@ -36,12 +36,12 @@ type connection struct {
 	name string
 	Server
 	// lock guards the fields below. Unlike with a mutex, waiting for it can be given up.
-	lock     *semaphore.Weighted
-	greeting greeting
-	session  *mcp.ClientSession
-	ended    chan struct{}
-	closed   bool
-	sessions sync.WaitGroup
+	lock      *semaphore.Weighted
+	handshake handshake
+	session   *mcp.ClientSession
+	ended     chan struct{}
+	closed    bool
+	sessions  sync.WaitGroup
 }
 
 func newConnection(name string, server Server) *connection {
@@ -70,10 +70,10 @@ func (c *connection) open(ctx context.Context) (*mcp.ClientSession, error) {
 	return c.session, nil
 }
 
-// connect starts a session, with a second try for a server on stdio that did not take the first greeting.
+// connect starts a session, with a second try for a server on stdio that did not take the first handshake.
 func (c *connection) connect(ctx context.Context) error {
-	err := c.dial(ctx, c.greeting)
-	if err == nil || c.URL != "" || c.greeting != eitherProtocol || ctx.Err() != nil {
+	err := c.dial(ctx, c.handshake)
+	if err == nil || c.URL != "" || c.handshake != eitherProtocol || ctx.Err() != nil {
 		return err
 	}
 	second := oldProtocol // it exited, as some do on a request that they do not know
@@ -81,13 +81,13 @@ func (c *connection) connect(ctx context.Context) error {
 		second = newProtocol // it was only slow to start, and takes no other
 	}
 	if err = c.dial(ctx, second); err == nil {
-		c.greeting = second
+		c.handshake = second
 	}
 	return err
 }
 
-func (c *connection) dial(ctx context.Context, greeting greeting) error {
-	var stderr ends
+func (c *connection) dial(ctx context.Context, handshake handshake) error {
+	var stderr clippedBuffer
 	child := &childTransport{end: func() {}}
 	var transport mcp.Transport = &mcp.StreamableClientTransport{
 		Endpoint: c.URL, HTTPClient: &http.Client{Transport: c}, DisableStandaloneSSE: true,
@@ -96,13 +96,13 @@ func (c *connection) dial(ctx context.Context, greeting greeting) error {
 		child.Command, child.TerminateDuration = c.command(), exitTimeout
 		child.Command.Stderr, transport = &stderr, child
 	}
-	session, err := greeting.connect(ctx, transport)
+	session, err := handshake.connect(ctx, transport)
 	if err != nil {
 		child.end()
 		if ctx.Err() != nil {
 			err = errors.New("it did not answer in time")
 		}
-		return withLastWords(err, stderr.String())
+		return withStderr(err, stderr.String())
 	}
 	ended := make(chan struct{})
 	c.session, c.ended = session, ended
@@ -129,8 +129,8 @@ func (t *childTransport) Connect(ctx context.Context) (mcp.Connection, error) {
 	return conn, err
 }
 
-// withLastWords adds the last whole lines that a server printed, which usually name the cause.
-func withLastWords(err error, stderr string) error {
+// withStderr adds the last whole lines that a server printed, which usually name the cause.
+func withStderr(err error, stderr string) error {
 	if len(stderr) > shownStderr {
 		_, stderr, _ = strings.Cut(stderr[len(stderr)-shownStderr:], "\n")
 	}

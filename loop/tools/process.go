@@ -59,7 +59,7 @@ func (p Process) prepare(cmd *exec.Cmd) {
 func (p Process) run(ctx context.Context, limit time.Duration, line, stdin string, env ...string) (loop.CommandOutput, error) {
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var stdout, stderr ends
+	var stdout, stderr clippedBuffer
 	cmd := process.Shell(limited, line)
 	p.prepare(cmd)
 	cmd.Env = append(cmd.Env, env...)
@@ -90,30 +90,30 @@ func exitCode(exit *exec.ExitError) int {
 	return exit.ExitCode()
 }
 
-// ends keeps the start and the end of all that is written to it.
-type ends struct {
+// A clippedBuffer keeps the start and the end of all that is written to it.
+type clippedBuffer struct {
 	mu         sync.Mutex
 	head, tail []byte
 	dropped    int
 }
 
-func (e *ends) Write(data []byte) (int, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	room := min(len(data), keptOutput-len(e.head))
-	e.head, e.tail = append(e.head, data[:room]...), append(e.tail, data[room:]...)
-	if len(e.tail) > 2*keptOutput {
-		extra := len(e.tail) - keptOutput
-		e.tail, e.dropped = slices.Delete(e.tail, 0, extra), e.dropped+extra
+func (b *clippedBuffer) Write(data []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	room := min(len(data), keptOutput-len(b.head))
+	b.head, b.tail = append(b.head, data[:room]...), append(b.tail, data[room:]...)
+	if len(b.tail) > 2*keptOutput {
+		extra := len(b.tail) - keptOutput
+		b.tail, b.dropped = slices.Delete(b.tail, 0, extra), b.dropped+extra
 	}
 	return len(data), nil
 }
 
-func (e *ends) String() string {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.dropped == 0 {
-		return string(e.head) + string(e.tail)
+func (b *clippedBuffer) String() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.dropped == 0 {
+		return string(b.head) + string(b.tail)
 	}
-	return fmt.Sprintf("%s\n[…]\n%s\n[There were %d bytes in all.]", e.head, e.tail, len(e.head)+e.dropped+len(e.tail))
+	return fmt.Sprintf("%s\n[…]\n%s\n[There were %d bytes in all.]", b.head, b.tail, len(b.head)+b.dropped+len(b.tail))
 }

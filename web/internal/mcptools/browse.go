@@ -110,7 +110,7 @@ func (t *tools) outline(ctx context.Context, in outlineArguments) (a answer, err
 		lines, v.outline = outline.Find(lines, in.Find), seen // the next changes count from what the client has seen in whole
 	}
 	v.reportTabs(ctx, &a)
-	v.reportNews(ctx, &a)
+	v.reportEvents(ctx, &a)
 	a.say("%s", outline.Piece(lines, in.From, maxOutline))
 	return a, nil
 }

@@ -18,15 +18,15 @@ import (
 )
 
 const (
-	// maxNews is how many lines of each kind an answer has. The logs tool has the rest.
-	maxNews = 5
-	maxLine = 300 // characters
+	// maxPerKind is how many lines of each kind an answer has. The logs tool has the rest.
+	maxPerKind = 5
+	maxLine    = 300 // characters
 	// loadTimeout is how long a question waits for a page that is loading.
 	loadTimeout = 2 * time.Second
 )
 
-// news follows the page log for a client.
-type news struct {
+// A logReader follows the page log for a client.
+type logReader struct {
 	cursor browser.Cursor
 	// open holds the IDs of the requests that had no answer yet, all sent after openSince.
 	open      []uint64
@@ -34,20 +34,20 @@ type news struct {
 }
 
 // take returns what has happened since the last call. A request is in it once it has ended.
-func (n *news) take(ctx context.Context, p session.Page) browser.Events {
+func (l *logReader) take(ctx context.Context, p session.Page) browser.Events {
 	var requests []browser.Request
-	if len(n.open) == 0 {
-		n.openSince = n.cursor
+	if len(l.open) == 0 {
+		l.openSince = l.cursor
 	} else {
-		requests = p.Since(ctx, n.openSince).Requests
-		requests = slices.DeleteFunc(requests, func(r browser.Request) bool { return !slices.Contains(n.open, r.ID) })
+		requests = p.Since(ctx, l.openSince).Requests
+		requests = slices.DeleteFunc(requests, func(r browser.Request) bool { return !slices.Contains(l.open, r.ID) })
 	}
-	events := p.Since(ctx, n.cursor)
+	events := p.Since(ctx, l.cursor)
 	requests = append(requests, events.Requests...)
-	n.cursor, n.open, events.Requests = events.Next, nil, nil
+	l.cursor, l.open, events.Requests = events.Next, nil, nil
 	for _, r := range requests {
 		if r.Pending() {
-			n.open = append(n.open, r.ID)
+			l.open = append(l.open, r.ID)
 		} else {
 			events.Requests = append(events.Requests, r)
 		}
@@ -60,7 +60,7 @@ func (v *visit) report(ctx context.Context, a *answer) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	moved := v.reportTabs(ctx, a)
-	v.reportNews(ctx, a)
+	v.reportEvents(ctx, a)
 	before := v.outline
 	if err := v.readOutline(ctx); err != nil {
 		a.say("The page could not be read: %v", err)
@@ -81,9 +81,9 @@ func (v *visit) report(ctx context.Context, a *answer) {
 
 // sayFirst adds the first few lines. If there are more, it says how many in the given format.
 func (a *answer) sayFirst(lines []string, more string) {
-	a.lines = append(a.lines, lines[:min(len(lines), maxNews)]...)
-	if len(lines) > maxNews {
-		a.say(more, len(lines)-maxNews)
+	a.lines = append(a.lines, lines[:min(len(lines), maxPerKind)]...)
+	if len(lines) > maxPerKind {
+		a.say(more, len(lines)-maxPerKind)
 	}
 }
 
@@ -128,8 +128,8 @@ func (v *visit) reportTabs(ctx context.Context, a *answer) (moved bool) {
 
 func (v *visit) line(text string) string { return progress.Line(v.redact(text), maxLine) }
 
-func (v *visit) reportNews(ctx context.Context, a *answer) {
-	events := v.news.take(ctx, v.session.Page())
+func (v *visit) reportEvents(ctx context.Context, a *answer) {
+	events := v.log.take(ctx, v.session.Page())
 	var sent, failed, errors []string
 	for _, call := range v.app.Read(events.Requests) {
 		switch {

@@ -52,7 +52,7 @@ func (t *tools) steps(ctx context.Context, in stepsArguments) (answer, error) {
 			return err
 		}
 		results, err := t.runSteps(ctx, v, list)
-		a.tell(results, len(list), v)
+		a.sayVerdict(results, len(list), v)
 		return err
 	})
 }
@@ -80,8 +80,8 @@ func (t *tools) runSteps(ctx context.Context, v *visit, list []*yamlfile.Node) (
 	return results, nil
 }
 
-// tell gives the verdict. A step that simply passed takes no line.
-func (a *answer) tell(results []verdict.Step, total int, v *visit) {
+// sayVerdict gives the verdict. A step that simply passed takes no line.
+func (a *answer) sayVerdict(results []verdict.Step, total int, v *visit) {
 	for i, result := range results {
 		for _, warning := range result.Warnings {
 			a.say("step %d, warning: %s", i+1, warning)

@@ -25,7 +25,7 @@ type visit struct {
 
 	mu   sync.Mutex
 	refs outline.Refs
-	news news
+	log  logReader
 	// tab and outline are the page as the client last saw it.
 	tab     browser.Tab
 	outline []string

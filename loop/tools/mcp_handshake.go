@@ -7,12 +7,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// A greeting is a way to open a session. Since 2026-07-28 that is the request
+// A handshake is a way to open a session. Since 2026-07-28 that is the request
 // server/discover, which an older server may refuse, ignore or exit on.
-type greeting int
+type handshake int
 
 const (
-	eitherProtocol greeting = iota // the new one, and on refusal or silence the old
+	eitherProtocol handshake = iota // the new one, and on refusal or silence the old
 	oldProtocol
 	newProtocol // however long the answer takes
 )
@@ -23,7 +23,7 @@ const (
 	discoverTimeout = 2 * time.Second
 )
 
-func (g greeting) connect(ctx context.Context, transport mcp.Transport) (*mcp.ClientSession, error) {
+func (g handshake) connect(ctx context.Context, transport mcp.Transport) (*mcp.ClientSession, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "pillion", Version: "1"}, nil)
 	var options mcp.ClientSessionOptions
 	if g == oldProtocol {

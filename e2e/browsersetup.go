@@ -13,8 +13,8 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/vars"
 )
 
-// surroundings say in what kind of browser each user of a test starts.
-type surroundings struct {
+// A browserSetup says in what kind of browser each user of a test starts.
+type browserSetup struct {
 	test    *spec.Test
 	scope   *vars.Scope
 	cookies []browser.Cookie
@@ -38,9 +38,9 @@ func startClock(test *spec.Test, scope *vars.Scope) error {
 	return nil
 }
 
-// newSurroundings fills in the test's cookies and storage, which are for the app at start.
-func newSurroundings(test *spec.Test, scope *vars.Scope, start string) (*surroundings, error) {
-	s := &surroundings{test: test, scope: scope, storage: browser.OriginStorage{Origin: origin.Of(start)}}
+// newBrowserSetup fills in the test's cookies and storage, which are for the app at start.
+func newBrowserSetup(test *spec.Test, scope *vars.Scope, start string) (*browserSetup, error) {
+	s := &browserSetup{test: test, scope: scope, storage: browser.OriginStorage{Origin: origin.Of(start)}}
 	app, err := url.Parse(s.storage.Origin)
 	if err != nil {
 		return nil, err
@@ -67,13 +67,13 @@ func newSurroundings(test *spec.Test, scope *vars.Scope, start string) (*surroun
 	return s, nil
 }
 
-// key tells apart the surroundings whose sign-ins cannot stand for each other, since a sign-in keeps what it began with.
-func (s *surroundings) key() string {
+// key tells apart the setups whose sign-ins cannot stand for each other, since a sign-in keeps what it began with.
+func (s *browserSetup) key() string {
 	return fmt.Sprint(s.cookies, s.storage, s.test.Emulation.Device, s.test.Emulation.Locale, s.test.Clock)
 }
 
 // apply changes the settings of a window that is about to be opened.
-func (s *surroundings) apply(settings *browser.Settings) {
+func (s *browserSetup) apply(settings *browser.Settings) {
 	s.test.Emulation.Apply(settings)
 	movesClock := slices.ContainsFunc(s.test.AllSteps(), func(step *spec.Step) bool { return step.Verb == "clock" })
 	if s.test.Clock != "" || movesClock {
@@ -85,7 +85,7 @@ func (s *surroundings) apply(settings *browser.Settings) {
 }
 
 // addTo puts the test's entries after those of a saved state, so that they win.
-func (s *surroundings) addTo(state browser.StorageState) *browser.StorageState {
+func (s *browserSetup) addTo(state browser.StorageState) *browser.StorageState {
 	state.Cookies, state.Origins = slices.Concat(state.Cookies, s.cookies), slices.Clone(state.Origins)
 	i := slices.IndexFunc(state.Origins, func(o browser.OriginStorage) bool { return o.Origin == s.storage.Origin })
 	switch {
