@@ -171,7 +171,8 @@ func (p *Pillion) Close() error {
 	p.agentMu.Lock()
 	defer p.agentMu.Unlock()
 	if p.closeAgent != nil {
-		err, p.closeAgent = errors.Join(err, p.closeAgent()), nil
+		err = errors.Join(err, p.closeAgent())
+		p.closeAgent = nil
 	}
 	if err != nil {
 		return fmt.Errorf("shut down: %w", err)

@@ -117,7 +117,8 @@ func (p *Pillion) start(ctx context.Context, options session.Options, task sessi
 	if err != nil {
 		return nil, err
 	}
-	t, seen := &Task{session: s, done: make(chan struct{})}, s.Trace().Summary().Seq-1
+	t := &Task{session: s, done: make(chan struct{})}
+	seen := s.Trace().Summary().Seq - 1 // a resumed run does not print its earlier steps again
 	go func() {
 		defer close(t.done)
 		var printing sync.WaitGroup

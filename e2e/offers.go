@@ -104,13 +104,15 @@ func Accept(out string) (accepted []string, err error) {
 		if walkErr == nil && !entry.IsDir() && filepath.Base(filepath.Dir(path)) == healedDir && strings.HasSuffix(path, ".recording.json") {
 			found++
 			file, acceptErr := accept(path)
-			if err = errors.Join(err, acceptErr); acceptErr == nil {
+			err = errors.Join(err, acceptErr)
+			if acceptErr == nil {
 				accepted = append(accepted, file)
 			}
 		}
 		return walkErr
 	})
-	if err = errors.Join(err, walkErr); found == 0 && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+	err = errors.Join(err, walkErr)
+	if found == 0 && (err == nil || errors.Is(err, fs.ErrNotExist)) {
 		err = fmt.Errorf("no healed or changed recording waits in %s: name the output folder of that run", out)
 	}
 	if err != nil {

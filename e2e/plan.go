@@ -50,9 +50,8 @@ func newPlan(o Options, config session.Config) (*plan, error) {
 	var faults []error
 	for _, path := range paths {
 		tests, err := loader.Load(path)
-		if faults = append(faults, err); err == nil {
-			p.tests = append(p.tests, tests...)
-		}
+		faults = append(faults, err)
+		p.tests = append(p.tests, tests...)
 	}
 	if err := joinFaults(faults); err != nil {
 		return nil, err

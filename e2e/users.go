@@ -196,7 +196,8 @@ func (u *users) open(ctx context.Context, user string, state *browser.StorageSta
 	a.suite.meter.open(s)
 	a.suite.board.start(a.job, s.ID())
 	for _, name := range a.secrets.Names() {
-		if _, own := a.secrets.Fill(placeholder.Of(name), nil); !slices.Contains(s.Secrets().Names(), name) {
+		if !slices.Contains(s.Secrets().Names(), name) {
+			_, own := a.secrets.Fill(placeholder.Of(name), nil)
 			err = errors.Join(err, s.Secrets().Add(own[0]))
 		}
 	}

@@ -131,6 +131,9 @@ func apply(f *pflag.Flag) error {
 // holdsCredentials annotates a flag whose value must not be repeated in a message.
 const holdsCredentials = "credentials"
 
+// numberKinds word the types of flags, in the place of strconv's errors.
+var numberKinds = map[string]string{"int": "a whole number", "int64": "a whole number", "float64": "a number"}
+
 // set reads a value as pillion.yaml would, and words the fault in the same way.
 func set(value pflag.Value, text string) error {
 	switch value.Type() {
@@ -148,7 +151,7 @@ func set(value pflag.Value, text string) error {
 		text = fmt.Sprint(b)
 	}
 	err := value.Set(text)
-	if want := map[string]string{"int": "a whole number", "int64": "a whole number", "float64": "a number"}[value.Type()]; err != nil && want != "" {
+	if want := numberKinds[value.Type()]; err != nil && want != "" {
 		return errors.New("expected " + want)
 	}
 	return err

@@ -96,11 +96,12 @@ func (a *app) runDemo(ctx context.Context, options demoOptions) error {
 			return err
 		}
 		result, _ := task.Wait() // the result says the same
-		code := a.report(result, time.Since(began))
+		code := a.printResult(result, time.Since(began))
 		if code == exitOK || code == exitNotCompleted {
 			code = max(code, a.checkOrder(d))
 		}
-		if err = code; code == exitOK {
+		err = code
+		if code == exitOK {
 			err = a.showReplay(ctx, p, d)
 		}
 		if !options.exit {

@@ -22,7 +22,8 @@ func newDoctorCommand(a *app) *cobra.Command {
 				var checks []doctor.Check
 				code := exitOK
 				p.Doctor(cmd.Context(), func(check doctor.Check) {
-					if checks = append(checks, check); check.Verdict == doctor.Failed {
+					checks = append(checks, check)
+					if check.Verdict == doctor.Failed {
 						code = exitCouldNotRun
 					}
 					if !a.json {

@@ -50,22 +50,23 @@ func (a *app) initialize(address string, agent bool) error {
 	if _, err := os.Stat("pillion.yml"); err == nil {
 		config = "pillion.yml"
 	}
-	starters := [][2]string{
+	type starter struct{ path, content string }
+	starters := []starter{
 		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
 		{"tests/home.test.yaml", home.Replace(starterTest)},
 		{"tests/pillion.schema.json", string(spec.Schema())},
 	}
 	if agent {
-		starters = append(starters, [2]string{skillPath, starterSkill})
+		starters = append(starters, starter{skillPath, starterSkill})
 	}
 	for _, file := range starters {
-		switch err := create(file[0], file[1]); {
+		switch err := create(file.path, file.content); {
 		case errors.Is(err, fs.ErrExist):
-			fmt.Fprintln(a.stdout, "Kept ", file[0])
+			fmt.Fprintln(a.stdout, "Kept ", file.path)
 		case err != nil:
 			return err
 		default:
-			fmt.Fprintln(a.stdout, "Wrote", file[0])
+			fmt.Fprintln(a.stdout, "Wrote", file.path)
 		}
 	}
 	if err := a.ignore(a.config.Out + "/"); err != nil {

@@ -27,14 +27,16 @@ const (
 )
 
 // mcpSettings lists where agents look for a project's servers, and under which key.
-var mcpSettings = [][2]string{{".mcp.json", "mcpServers"}, {".cursor/mcp.json", "mcpServers"}, {".vscode/mcp.json", "servers"}}
+var mcpSettings = []struct{ path, key string }{
+	{".mcp.json", "mcpServers"}, {".cursor/mcp.json", "mcpServers"}, {".vscode/mcp.json", "servers"},
+}
 
 // addMCPServers tells each agent of Pillion, but creates no editor's folder.
 func (a *app) addMCPServers() error {
 	var faults []error
 	for _, settings := range mcpSettings {
-		if folder, err := os.Stat(filepath.Dir(settings[0])); err == nil && folder.IsDir() {
-			faults = append(faults, a.addMCPServer(settings[0], settings[1]))
+		if folder, err := os.Stat(filepath.Dir(settings.path)); err == nil && folder.IsDir() {
+			faults = append(faults, a.addMCPServer(settings.path, settings.key))
 		}
 	}
 	return errors.Join(faults...)

@@ -43,7 +43,11 @@ func main() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
-		cancel(map[os.Signal]error{syscall.SIGTERM: errTerminated}[<-signals])
+		var cause error
+		if <-signals == syscall.SIGTERM {
+			cause = errTerminated
+		}
+		cancel(cause)
 		signal.Reset(os.Interrupt) // a second Ctrl-C ends the process at once
 	}()
 	os.Exit(int(execute(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))

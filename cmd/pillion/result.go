@@ -26,8 +26,8 @@ var endings = map[loop.StopReason]struct{ title, hint string }{
 	loop.Errored:    {"Could not run", ""},
 }
 
-// report prints the answer, or the whole result as JSON, on stdout, and the rest on stderr.
-func (a *app) report(r pillion.Result, took time.Duration) exitCode {
+// printResult prints the answer, or the whole result as JSON, on stdout, and the rest on stderr.
+func (a *app) printResult(r pillion.Result, took time.Duration) exitCode {
 	style, ending := progress.StyleOf(a.stderr), endings[r.StopReason]
 	if r.StopReason == loop.Completed {
 		fmt.Fprintln(a.stderr, "\n"+style.Good("✓ "+ending.title))
@@ -43,18 +43,28 @@ func (a *app) report(r pillion.Result, took time.Duration) exitCode {
 	} else if r.StopReason == loop.Completed {
 		_, err = fmt.Fprintln(a.stdout, progress.Safe(r.Text))
 	}
-	a.printAccount(r, took)
+	a.printFigures(r, took)
 	if err != nil {
 		a.complain(fmt.Errorf("print the result: %w", err))
 		return exitCouldNotRun
 	}
-	if code, special := map[loop.StopReason]exitCode{loop.Completed: exitOK, loop.Errored: exitCouldNotRun, loop.Cancelled: exitInterrupted}[r.StopReason]; special {
-		return code
-	}
-	return exitNotCompleted
+	return exitCodeOf(r.StopReason)
 }
 
-func (a *app) printAccount(r pillion.Result, took time.Duration) {
+func exitCodeOf(reason loop.StopReason) exitCode {
+	switch reason {
+	case loop.Completed:
+		return exitOK
+	case loop.Errored:
+		return exitCouldNotRun
+	case loop.Cancelled:
+		return exitInterrupted
+	default:
+		return exitNotCompleted
+	}
+}
+
+func (a *app) printFigures(r pillion.Result, took time.Duration) {
 	if r.Trace == "" {
 		return
 	}

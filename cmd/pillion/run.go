@@ -82,7 +82,7 @@ func (a *app) runTask(ctx context.Context, start func(context.Context, *pillion.
 			return a.notStarted(ctx, err)
 		}
 		result, _ := task.Wait() // the result says the same
-		code := a.report(result, time.Since(began))
+		code := a.printResult(result, time.Since(began))
 		if a.watch && a.interactive() {
 			a.linger(ctx)
 		}
@@ -104,5 +104,5 @@ func (a *app) notStarted(ctx context.Context, err error) error {
 		return err
 	}
 	result, _ := loop.NotStarted(ctx, a.config.Simulate, err) // the result says the same
-	return a.report(pillion.Result{Result: result}, 0)
+	return a.printResult(pillion.Result{Result: result}, 0)
 }

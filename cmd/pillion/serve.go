@@ -48,7 +48,7 @@ func (a *app) serve(ctx context.Context, p *pillion.Pillion) error {
 		progress.Link(a.stderr, "Dashboard", server.Link(""))
 		fmt.Fprintf(a.stderr, "API and MCP: %s/v1, %[1]s/mcp\nTraces: %s (%s)\n", server.URL(), a.config.Out, retention(a.config.ServerConfig))
 	}
-	if err := await(ctx, server); err != nil {
+	if err := awaitServer(ctx, server); err != nil {
 		return err
 	}
 	if errors.Is(context.Cause(ctx), errTerminated) {
@@ -61,7 +61,8 @@ func retention(c pillion.ServerConfig) string {
 	const day = 24 * time.Hour
 	age, size := "for good", ""
 	if c.KeepFor > 0 {
-		if age = "for " + c.KeepFor.String(); c.KeepFor%day == 0 {
+		age = "for " + c.KeepFor.String()
+		if c.KeepFor%day == 0 {
 			age = "for " + progress.Count(int(c.KeepFor/day), "day")
 		}
 	}
@@ -71,8 +72,8 @@ func retention(c pillion.ServerConfig) string {
 	return "kept " + age + size
 }
 
-// await returns when the user stops the program, or with the reason why the server has stopped.
-func await(ctx context.Context, server *pillion.Server) error {
+// awaitServer returns when the user stops the program, or with the reason why the server has stopped.
+func awaitServer(ctx context.Context, server *pillion.Server) error {
 	select {
 	case <-ctx.Done():
 		return nil

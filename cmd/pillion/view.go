@@ -23,7 +23,7 @@ func newViewCommand(a *app) *cobra.Command {
 			}
 			progress.Link(a.stderr, "Dashboard", server.Link(id))
 			fmt.Fprintln(a.stderr, "Press Ctrl-C to leave.")
-			return errors.Join(await(cmd.Context(), server), server.Close())
+			return errors.Join(awaitServer(cmd.Context(), server), server.Close())
 		},
 	}
 	a.addListenFlags(cmd.Flags())

@@ -145,7 +145,8 @@ func (t *tools) runTask(ctx context.Context, in taskArguments) (answer, error) {
 			return err
 		}
 		a.say("session: %s\nstop_reason: %s\nturns: %d\nanswer: %s", v.session.ID(), result.StopReason, result.Turns, result.Text)
-		if a.failed = result.StopReason != loop.Completed; a.failed {
+		a.failed = result.StopReason != loop.Completed
+		if a.failed {
 			v.script.leaveOut("a task that did not complete")
 		} else {
 			v.script.add(v.shortStep("do", strings.TrimSpace(in.Task)))
