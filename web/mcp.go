@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"io"
-	"net/http"
 
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/web/internal/mcptools"
@@ -30,13 +29,5 @@ func (s *Server) mcpConfig(config Config) mcptools.Config {
 	return mcptools.Config{
 		Sessions: config.Sessions, Open: open, Live: s.sessions.live, Steps: s.steps,
 		Schemas: ownSchemas(), Version: config.Version, MaxRequest: maxBody,
-	}
-}
-
-func (s *Server) mcpHandler() handler {
-	serve := mcptools.NewHandler(s.mcp) // the guard has checked the Host and the token
-	return func(w http.ResponseWriter, r *http.Request) error {
-		serve.ServeHTTP(w, r)
-		return nil
 	}
 }

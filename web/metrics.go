@@ -13,17 +13,13 @@ import (
 	"github.com/pillion-dev/pillion/internal/trace"
 )
 
-func metrics(manager *session.Manager) handler {
+func metrics(manager *session.Manager) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	if manager != nil {
 		measure(promauto.With(registry), manager)
 	}
-	serve := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
-	return func(w http.ResponseWriter, r *http.Request) error {
-		serve.ServeHTTP(w, r)
-		return nil
-	}
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }
 
 func measure(add promauto.Factory, manager *session.Manager) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pillion-dev/pillion/internal/session"
+	"github.com/pillion-dev/pillion/web/internal/mcptools"
 )
 
 const oneSession = "/v1/sessions/{id}"
@@ -25,7 +26,7 @@ func (s *Server) routes(config Config) (all []route) {
 	stream := endpoint{handle: s.viewers.serve, status: http.StatusSwitchingProtocols}
 	return slices.Concat(status.routes(), sessions.routes(), files.routes(), tests.routes(), editorAPI{s.sessions}.routes(), []route{
 		on("GET /openapi.json", "describe", description, "This description."),
-		on("/mcp", "", raw("", s.mcpHandler()), ""),
+		on("/mcp", "", raw("", asHandler(mcptools.NewHandler(s.mcp))), ""),
 		on("GET "+oneSession+"/stream", "stream", stream,
 			"A websocket: events as text, stored then live; live frames as binary JPEGs; input during a take-over.", streamParameters...),
 	})
@@ -35,13 +36,13 @@ func (a statusAPI) routes() []route {
 	return []route{
 		on("GET /healthz", "health", plain(a.health), "Says that the process lives.").openTo(probes),
 		on("GET /readyz", "ready", plain(a.ready), "Says that a browser answers; 503 if none does.").openTo(probes),
-		on("GET /metrics", "metrics", raw("text/plain", metrics(a.sessions.manager)), "Metrics for Prometheus."),
+		on("GET /metrics", "metrics", raw("text/plain", asHandler(metrics(a.sessions.manager))), "Metrics for Prometheus."),
 		on("GET /v1/info", "info", plain(a.info), "What this server offers."),
 	}
 }
 
 func (a sessionAPI) routes() []route {
-	routes := []route{
+	return []route{
 		on("POST /v1/sessions", "createSession", withBody(http.StatusCreated, a.create),
 			"Opens a session. With a task the model drives it; without, the caller does."),
 		on("GET /v1/sessions", "listSessions", plain(a.list), "Lists live and stored sessions, newest first.", listParameters...),
@@ -60,7 +61,6 @@ func (a sessionAPI) routes() []route {
 		on("GET "+oneSession+"/events", "listEvents", plain(a.events), "The trace. seq counts from 1 without gaps.", afterParameter, limitParameter),
 		on("POST "+oneSession+"/steps", "runSteps", withBody(http.StatusOK, a.runSteps), "Runs steps as a test file spells them, and gives each one's verdict."),
 	}
-	return routes
 }
 
 func (f traceFiles) routes() []route {

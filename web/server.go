@@ -82,6 +82,14 @@ func (s *Server) Close(ctx context.Context) { s.viewers.close(ctx) }
 // A handler returns an error in place of writing one.
 type handler func(http.ResponseWriter, *http.Request) error
 
+// asHandler adapts a handler that writes its own errors.
+func asHandler(h http.Handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		h.ServeHTTP(w, r)
+		return nil
+	}
+}
+
 func (s *Server) serve(who access, handle handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		err := s.guard.admit(r, who)
