@@ -24,6 +24,17 @@ func spellLine(line browser.TextLine) string {
 	return strings.TrimSpace(fmt.Sprintf("%s/%s %s", line.Section, strings.Join(parts, " +"), line.Label))
 }
 
+func TestALineKnowsItsColumn(t *testing.T) {
+	r := page(t, `<table><tr><th>Name<th>Value<tr><td>docs<td><code>pages</code><tr><td colspan=2>End</table>`)
+	got := map[string]string{}
+	for _, line := range must(r.Snapshot(t.Context(), nil))(t).Lines {
+		got[line.Text] = line.Column
+	}
+	if got["docs"] != "Name" || got["pages"] != "Value" || got["End"] != "" {
+		t.Errorf("the columns are %v", got)
+	}
+}
+
 func TestAFormsFieldsMayHaveAnyName(t *testing.T) {
 	form := "<form><h2>Room %d</h2>"
 	for name := range strings.FieldsSeq("id name children attributes className slot title style action method role hidden length elements dataset") {

@@ -91,6 +91,8 @@ type Call struct {
 	// Complaint is the error that its answer holds, if it holds one.
 	Complaint string
 
+	// besideClock marks a write that an action sent on the route of a clock that was running, as Save does beside an autosave.
+	besideClock bool
 	// inline are the arguments that stand in a GraphQL document and not among its variables.
 	inline gjson.Result
 	// parsed is shared by the copies of a call, so that each body is taken apart once.
@@ -114,7 +116,7 @@ func (c Call) Failed() bool {
 // ServerError reports whether the app itself answered 5xx to a page load or a write, and not to a poll or a refresh.
 func (c Call) ServerError() bool {
 	matters := c.Type == "Document" || c.Kind == Write || c.Kind == Unclear
-	return c.Ours && c.Status >= http.StatusInternalServerError && c.AnsweredBy != browser.ByMock && matters && !c.Idle
+	return c.Ours && c.Status >= http.StatusInternalServerError && c.AnsweredBy != browser.ByMock && matters && (!c.Idle || c.besideClock)
 }
 
 // SameRoute reports whether two calls ask the same thing of the same address, whatever they carry.

@@ -30,6 +30,9 @@ var (
 
 // complaintIn returns the error that an answer holds, in any of the ways in which APIs say so.
 func complaintIn(answer gjson.Result) string {
+	if answer.Raw == "-1" { // as WordPress refuses
+		return answer.Raw
+	}
 	if answer.Type == gjson.String && failureText.MatchString(answer.Str) {
 		return strings.TrimSpace(answer.Str)
 	}

@@ -21,6 +21,9 @@ var (
 	literalMember = regexp.MustCompile(`([A-Za-z_$][\w$]*)\s*:\s*(?:"([^"\\]*)"|'([^'\\]*)'|(-?[\d.]+|true|false))\s*[,}]`)
 )
 
+// InCode is the key of the objects in a script that also hold expressions. They may have an id, but are no document that the page loaded.
+const InCode = "(code)"
+
 // maxFalseStarts bounds the places in one script that look like JSON and are not, since each may be read to the script's end.
 const maxFalseStarts = 100
 
@@ -70,18 +73,24 @@ func inScriptText(script string) (trees []*Node) {
 			rest, misses = rest[1:], misses+1
 		}
 	}
-	var literals []map[string]string
+	var data, code []map[string]string
 	for _, literal := range flatLiteral.FindAllString(script, -1) {
 		members := map[string]string{}
 		for _, member := range literalMember.FindAllStringSubmatch(literal, -1) {
 			members[member[1]] = member[2] + member[3] + member[4]
 		}
-		if len(members) > 1 {
-			literals = append(literals, members)
+		switch isPlain := strings.Trim(literalMember.ReplaceAllString(literal, ""), "{} \t\r\n") == ""; {
+		case len(members) > 1 && isPlain:
+			data = append(data, members)
+		case len(members) > 1:
+			code = append(code, members)
 		}
 	}
-	if len(literals) > 0 {
-		trees = append(trees, Tree(toJSON(literals)))
+	if len(data) > 0 {
+		trees = append(trees, Tree(toJSON(data)))
+	}
+	if len(code) > 0 {
+		trees = append(trees, Tree(toJSON(map[string]any{InCode: code})))
 	}
 	return trees
 }

@@ -52,8 +52,8 @@ func (c Call) reportsEvents() bool {
 func (c Call) isTelemetry() bool {
 	isSentry := strings.HasPrefix(c.RequestBody, "{") && gjson.Get(c.RequestBody, "dsn").Exists() && gjson.Get(c.RequestBody, "sent_at").Exists()
 	isSegment := c.Body.Get("anonymousId").Exists() && c.Body.Get("messageId").Exists()
-	return isSentry || isSegment || telemetryPath.MatchString(c.Path) ||
-		slices.ContainsFunc(telemetryMembers, func(member string) bool { return c.Body.Get(member).Exists() })
+	hasMember := slices.ContainsFunc(telemetryMembers, func(member string) bool { return c.Body.Get(member).Exists() })
+	return c.Method == http.MethodPost && (isSentry || isSegment || hasMember || telemetryPath.MatchString(c.Path))
 }
 
 // NameWords splits a name such as "addItem" or "add_item" into its words, in lower case.

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -118,13 +119,17 @@ func (a App) Unopened(request browser.Request) Call {
 	return c
 }
 
+// answersInData is the type of an answer that may still turn out to hold an error.
+var answersInData = regexp.MustCompile(`json|event-stream`)
+
 // judge gives a request's call its outcome.
 func (c *Call) judge() {
-	hidesErrors := c.Protocol != "" && c.ResponseGap != "" && c.ResponseGap != browser.GapSkipped
+	isArriving := c.Kind == Write && c.ResponseGap == browser.GapUnfinished && c.Type != "Ping" && answersInData.MatchString(c.ResponseType)
+	hidesErrors := isArriving || c.Protocol != "" && c.ResponseGap != "" && c.ResponseGap != browser.GapSkipped
 	switch {
 	case c.Status >= http.StatusBadRequest || c.Complaint != "":
 		c.Outcome = Refused
-	case c.Status == 0, hidesErrors && !c.Answer.Exists():
+	case c.Status == 0, hidesErrors && (c.ResponseBody == "" || !c.Answer.Exists()):
 		c.Outcome = Unknown
 	default:
 		c.Outcome = Accepted

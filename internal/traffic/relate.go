@@ -19,6 +19,8 @@ var (
 	// renews is a route that renews a sign-in by its name alone, and signsIn one that does if it comes between a 401 and its retry.
 	renews  = regexp.MustCompile(`(?i)(\bo?auth\d?\b|token|session|jwt).*(refresh|renew)|(refresh|renew).?(token|session)`)
 	signsIn = regexp.MustCompile(`(?i)refresh|renew|token|\bo?auth(\d|enticate)?\b|session|log-?in|sign-?in|csrf`)
+	// ofRecord is a route about one of many, such as a token that a person manages.
+	ofRecord = regexp.MustCompile(`/\d+/`)
 	// signInPage is where an app sends a stranger, and aboutSignIn a write after which it rightly does.
 	signInPage  = regexp.MustCompile(`(?i)/(log|sign)[_-]?in$|/sessions?/new$`)
 	aboutSignIn = regexp.MustCompile(`(?i)(log|sign)[_-]?(in|out|off|up)|session|password|regist|confirm|account`)
@@ -27,7 +29,7 @@ var (
 )
 
 func (c *Call) classRefresh() {
-	if c.Kind != Read && (renews.MatchString(c.Path+" "+c.Operation) || c.Body.Get("grant_type").Str == "refresh_token") {
+	if c.Kind != Read && (renews.MatchString(c.Path+" "+c.Operation) && !ofRecord.MatchString(c.Path) || c.Body.Get("grant_type").Str == "refresh_token") {
 		c.class(Refresh, "its name is that of a sign-in refresh")
 	}
 }
@@ -118,13 +120,19 @@ func markIdle(calls []Call) {
 			polled[route(c)] = true
 		}
 	}
+	running := map[string]bool{} // on the page that is loaded
 	for i := range calls {
 		c := &calls[i]
+		if c.Type == "Document" {
+			clear(running)
+		}
 		switch {
 		case c.Background:
+			running[route(*c)] = true
 			c.Idle, c.Why = true, c.Why+", and a clock or an earlier action sent it"
 		case polled[route(*c)] && c.Type != "Document":
 			c.Idle, c.Why = true, c.Why+", on a route that a clock also sends"
+			c.besideClock = running[route(*c)] && c.Kind == Write && !pulse.MatchString(c.Path+" "+c.Operation)
 		case c.Source.Place == browser.InWorker && pulse.MatchString(c.Path+" "+c.Operation):
 			c.Idle, c.Why = true, c.Why+", and a worker's heartbeat by its name"
 		}

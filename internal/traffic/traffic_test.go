@@ -192,7 +192,7 @@ func TestErrorsInsideASuccess(t *testing.T) {
 	for answer, want := range map[string]bool{
 		`{"error": "no"}`: true, `{"errors": [{}]}`: true, `{"ok": false}`: true, `{"status": "error"}`: true, `{"code": 409}`: true,
 		`{"errcode": 40001}`: true, `{"data": {"success": false}}`: true, `{"results": [{"ok": true}, {"ok": false}]}`: true,
-		`{"updated": 0}`: true, `{"saved": false}`: true, `{"failed": [3]}`: true, `{"type": "failure"}`: true, `ERROR: locked`: true,
+		`{"updated": 0}`: true, `{"saved": false}`: true, `{"failed": [3]}`: true, `{"type": "failure"}`: true, `ERROR: locked`: true, `-1`: true,
 		`{"error": null}`: false, `{"errors": []}`: false, `{"errors": {"name": null}}`: false, `{"code": 0}`: false, `{"status": 0}`: false,
 		`{"id": 1, "status": "failed"}`: false, `{"id": 1, "accepted": false}`: false, `{"failed": 0}`: false, `{"error": "$undefined"}`: false,
 		`{"note": "error"}`: false, `Errors are rare`: false,
@@ -216,6 +216,26 @@ func TestErrorsInsideAStreamOfEvents(t *testing.T) {
 		r.ResponseType, r.ResponseBody = "text/event-stream", body
 		if c := app.Read([]browser.Request{r})[0]; c.Complaint != want || c.Failed() != (want != "") {
 			t.Errorf("%q: %s", body, c)
+		}
+	}
+}
+
+func TestWhatOnlyLooksLikeNoWriteStillFails(t *testing.T) {
+	autosave := request(0, "PUT /doc 200|||")
+	autosave.Background = true
+	for _, line := range []string{`PUT /sources/7 500|{"writeKey":"k"}||`, "POST /tokens/5/renew 500|||", "PUT /doc 500|||"} {
+		if c := app.Read([]browser.Request{autosave, request(1, line)})[1]; !c.ServerError() {
+			t.Errorf("%s is excused: %s", c, c.Why)
+		}
+	}
+}
+
+func TestAWriteIsNotAcceptedWhileItsDataArrives(t *testing.T) {
+	for kind, want := range map[string]traffic.Outcome{"application/json": traffic.Unknown, "text/event-stream": traffic.Unknown, "text/html": traffic.Accepted} {
+		r := request(0, "POST /a 200|||")
+		r.ResponseType, r.ResponseGap = kind, browser.GapUnfinished
+		if c := app.Read([]browser.Request{r})[0]; c.Outcome != want {
+			t.Errorf("%s is %s", kind, c.Outcome)
 		}
 	}
 }

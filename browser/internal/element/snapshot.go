@@ -39,6 +39,8 @@ type TextLine struct {
 	Row     int
 	Section string
 	Heading bool
+	// Column is the heading over its cell, in a table.
+	Column string
 	// Live marks a region that screen readers announce, and Alert one that is urgent. Toast is what passes for a notice.
 	Live, Alert, Toast bool
 	// StyledAsError is true if its class or its colour is that of an error.

@@ -23,7 +23,7 @@ var (
 )
 
 // answerFields lists the values of an answer by their paths. Of lists it takes only those with one item or none.
-func answerFields(s *sent) map[string]string {
+func answerFields(s traffic.Call) map[string]string {
 	fields := map[string]string{}
 	if !s.Answer.Exists() || s.IsStorage() {
 		return fields
@@ -55,7 +55,7 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 	if s.Outcome != traffic.Accepted || s.Kind == traffic.Read {
 		return nil
 	}
-	answer := answerFields(s)
+	answer := answerFields(s.Call)
 	paths := slices.Sorted(maps.Keys(answer))
 	for _, v := range values {
 		own := s.named(v.Field)
@@ -91,7 +91,13 @@ func (st *step) notReturned(v Value, s *sent) string {
 	if len(v.From) == 0 {
 		return ""
 	}
-	answer, path, own := answerFields(s), v.From[0], s.named(v.Field)
+	if len(v.From) > 1 {
+		return st.notReadBack(v, s)
+	}
+	if strings.HasSuffix(v.From[0], "[]") && v.Field != "" {
+		return st.notListed(v, s)
+	}
+	answer, path, own := answerFields(s.Call), v.From[0], s.named(v.Field)
 	for outer, value := range answer {
 		if value == "" && (strings.HasPrefix(path, outer+".") || strings.HasPrefix(path, outer+"[]")) {
 			return "the answer has nothing in " + cmp.Or(outer, "it")

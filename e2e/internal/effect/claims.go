@@ -22,6 +22,8 @@ type Claims struct {
 	Page   []PageClaim `json:"page,omitempty"`
 	// Data is a fingerprint of what the page showed. A claim marked SameData holds only while that is the same.
 	Data string `json:"data,omitempty"`
+	// FirstData is that of the first page alone, if they differ. What is sent from that page does not depend on the pages that it leads to.
+	FirstData string `json:"first_data,omitempty"`
 	// Upgraded marks the claims of a version 1 file, which knew only whole HTTP requests to the app and no names of fields.
 	Upgraded bool `json:"upgraded,omitempty"`
 }
@@ -76,7 +78,7 @@ const (
 	AsShown  Kind = "as shown"   // what the form's untouched fields of that name hold
 	Default  Kind = "default"    // Value, or the option that Row names, which the form came with
 	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out. In a group, it is the one with Value
-	Returned Kind = "returned"   // what the answer then holds at From, if it has that
+	Returned Kind = "returned"   // what the answer then holds at From, if it has that. A second entry names a later read
 	Without  Kind = "without"    // a list that Row has left
 	Length   Kind = "length"     // a list of Value items
 	Position Kind = "position"   // a list in which Row is at Value, counted from 0
@@ -130,6 +132,8 @@ type PageClaim struct {
 	// In is the row that shows the value, and Under the heading that it comes to or leaves.
 	In    string `json:"in,omitempty"`
 	Under string `json:"under,omitempty"`
+	// Column is the heading of a table's column that shows it. The claim holds if no column has that heading any more.
+	Column string `json:"column,omitempty"`
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
 	// With Hides, it is how many places it leaves, if it was in that many.
 	Times  int  `json:"times,omitempty"`
@@ -212,7 +216,7 @@ func (c Claims) Sure() Claims {
 		return !p.unsure
 	})
 	if !dependsOnData {
-		c.Data = ""
+		c.Data, c.FirstData = "", ""
 	}
 	return c
 }
@@ -236,7 +240,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 	}
 	for i, p := range c.Page {
 		p.Shows, p.Hides, p.In, p.Under, p.Notice = shown(p.Shows), shown(p.Hides), shown(p.In), shown(p.Under), shown(p.Notice)
-		p.Number, p.Row, p.Replaces = shown(p.Number), shown(p.Row), shown(p.Replaces)
+		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
 		p.Rows, p.Lists = mapEach(p.Rows, shown), mapEach(p.Lists, shown)
 		if p.byInput || placeholder.In(p.By) {
 			p.byInput = true

@@ -62,6 +62,9 @@ func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 	}
 	var visit func(d document, n *traffic.Node) base
 	visit = func(d document, n *traffic.Node) (b base) {
+		if n.Key == traffic.InCode {
+			return b
+		}
 		if n.Value != "" && (sentValues[pair{keyOf(n), n.Value}] || n.Parent != nil && n.Parent.Shape == traffic.List && sentValues[pair{"", n.Value}]) {
 			return base{same: 1, distinct: namesID(n.Key) || isID(n.Value) && !weak(n.Value) || hasWord(n.Key, nameWords)}
 		}

@@ -83,6 +83,8 @@ func (r *run) explain(s *sent) []Value {
 	add(x.explainLists()...)
 	add(x.defaultsOf()...)
 	add(returnedOf(s, values)...)
+	add(listedOf(s, values)...)
+	add(r.step.readBackOf(s, values)...)
 	s.explained = &values
 	return values
 }
@@ -245,7 +247,8 @@ func (x *explainer) explainLists() (values []Value) {
 		if !picked {
 			values = append(values, positions...)
 		}
-		if !slices.ContainsFunc(x.echoes, func(e echo) bool { return contains(e.part.node, list.node) }) {
+		// One that leaves out more than it holds is a list of changes.
+		if !slices.ContainsFunc(x.echoes, func(e echo) bool { return contains(e.part.node, list.node) && len(e.removed) < len(items) }) {
 			values = append(values, Value{Field: list.name, Is: Length, Value: strconv.Itoa(len(items)), SameData: !picked, unsure: own == 0 && !x.carriesInput()})
 		}
 	}

@@ -102,6 +102,9 @@ func keyedByID(n *traffic.Node) bool {
 // holdsItems reports whether a node's children are the items of a list.
 func holdsItems(n *traffic.Node) bool { return n != nil && (n.Shape == traffic.List || keyedByID(n)) }
 
+// argumentLists are the members in which an envelope holds a function's arguments.
+var argumentLists = []string{"0", "arguments", "args"}
+
 // A flattener lists the fields of one call, and names the lists and objects around them.
 type flattener struct {
 	// arguments is true if the outermost list is that of a function's arguments, whose positions are their names.
@@ -120,7 +123,7 @@ func (fl *flattener) add(f field, id string) {
 	if n.IsLeaf() {
 		return
 	}
-	isArguments := fl.arguments && (n.Parent == nil || n.Parent.Parent == nil && n.Key == "0" && n.Parent.Shape == traffic.Object)
+	isArguments := fl.arguments && (n.Parent == nil || n.Parent.Parent == nil && slices.Contains(argumentLists, n.Key) && n.Parent.Shape == traffic.Object)
 	listed := holdsItems(n) && !isArguments
 	fl.containers = append(fl.containers, f)
 	for _, child := range n.Children {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
@@ -34,6 +36,17 @@ func (d *pageDiff) rawText() string {
 		}
 		if isNotice(line) || line.Row == browser.NoRow && samePage(first, end) || line.Row != browser.NoRow && d.showsInput(end, line.Row) {
 			return line.Text
+		}
+	}
+	return ""
+}
+
+// storedJunk returns a key of storage in which the step left what a script makes of a missing value.
+func (st *step) storedJunk() string {
+	for _, c := range lastStored(st.Calls) {
+		isOwn := c.Method == traffic.MethodStore && c.Ours && !c.Idle && !c.Started.Before(st.began)
+		if isOwn && c.Body.Type == gjson.String && c.Body.Str != "null" && junk.MatchString(c.Body.Str) {
+			return c.Path + " = " + c.Body.Str
 		}
 	}
 	return ""

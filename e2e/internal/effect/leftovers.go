@@ -71,6 +71,9 @@ func isToggle(f browser.FieldState) bool {
 
 func isChoice(f browser.FieldState) bool { return isToggle(f) || f.Type == "select" }
 
+// endsByTyping reports whether nothing was pressed after the last edit, as in an editor that saves by itself.
+func (st *step) endsByTyping() bool { return st.Moments[len(st.Moments)-1].Edits }
+
 // undoneField returns a field that the step changed and that is as it was before, and whether any that it changed is still there.
 func (st *step) undoneField() (name string, anyLeft bool) {
 	key := func(page browser.Snapshot, f browser.FieldState) string {
@@ -106,7 +109,7 @@ func (st *step) undoneField() (name string, anyLeft bool) {
 	st.eachEdit(func(first, now browser.FieldState) {
 		pages := st.readablePages()
 		i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return slices.Contains(page.Fields, first) })
-		if i >= 0 && !isToggle(now) && first.Value != "" && now.Entered != first.Value {
+		if i >= 0 && !isToggle(now) && (first.Value != "" || st.endsByTyping()) && now.Entered != first.Value {
 			judge(pages[i], first)
 		}
 	})

@@ -98,7 +98,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	applies := map[string]bool{
 		noError: true, noInvalidField: true, noRawText: true, noFailedLoad: true, noOpenDialog: inDialog,
 		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
-		noUndoneField: writes && keepsField && !d.step.isBlankForm(),
+		noUndoneField: keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()),
 		noLeftText:    writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
 		noDoubledRow:  onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }),
 		noLostRow:     onData,
@@ -129,6 +129,9 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		return d.recordMove(value, before, after)
 	}
 	claim := PageClaim{Shows: value, SameData: weak(value)}
+	if !weak(value) && len(before) == 0 && len(after) == 1 {
+		claim.Column = after[0].Column
+	}
 	if stayed && len(before) > 0 && (writes || d.step.isNameOfRow(value)) {
 		claim.Times = len(before) + 1
 	}
@@ -140,7 +143,7 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		// Of two values in one row, the row goes by the name that was pressed or else by the longer.
 		names := d.step.isNameOfRow(name) || len(name) > len(value) && !d.step.isNameOfRow(value)
 		if name != value && !weak(name) && names && shares && (!shared || !stayed) {
-			return []PageClaim{{Shows: value, In: name, Once: claim.Once}}
+			return []PageClaim{{Shows: value, In: name, Once: claim.Once, Column: claim.Column}}
 		}
 	}
 	// Of several lists, the goal may name the one that the value is for.

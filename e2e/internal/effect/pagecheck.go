@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -46,7 +47,7 @@ func (d *pageDiff) checkAbsence(kind string) string {
 		found, _ = d.step.openDialog()
 		format = "the dialog with %s is still open"
 	case noRawText:
-		found, format = d.rawText(), "it shows the raw text %s"
+		found, format = cmp.Or(d.rawText(), d.step.storedJunk()), "it has the raw text %s"
 	case noFailedLoad:
 		found, format = d.step.failedLoad(), "it could not load %s"
 	case noBusy:
@@ -79,11 +80,14 @@ func (d *pageDiff) checkShows(p PageClaim) string {
 	before, after := linesWith(base, p.Shows), linesWith(d.step.End, p.Shows)
 	shares, hasRow := sharesRow(d.step.End, p.In, p.Shows)
 	compared := samePage(base, d.step.End)
+	inColumn := func(line browser.TextLine) bool { return words.Fold(line.Column) == words.Fold(p.Column) }
 	switch {
 	case len(after) == 0:
 		return d.step.quote(p.Shows) + " is not on the page"
 	case p.In != "" && hasRow && !shares:
 		return fmt.Sprintf("%s is not in the row of %s", d.step.quote(p.Shows), d.step.quote(p.In))
+	case p.Column != "" && slices.ContainsFunc(d.step.End.Lines, inColumn) && !slices.ContainsFunc(after, inColumn):
+		return fmt.Sprintf("%s is not in the column %s", d.step.quote(p.Shows), d.step.quote(p.Column))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return d.step.quote(p.Shows) + " is shown no more often than before the step"
 	case compared && p.NewRow && rowsLost(base, d.step.End, after) > 0:

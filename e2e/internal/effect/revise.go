@@ -82,7 +82,8 @@ func (c Claims) WithoutRefusals() Claims {
 func Rebase(c Claims, s Sample) Claims {
 	rebased := c
 	if c.Data != "" {
-		rebased.Data = newStep(s).data()
+		st := newStep(s)
+		rebased.Data, rebased.FirstData = st.data(), st.firstData()
 	}
 	if slices.ContainsFunc(Check(rebased, s), verdict.Effect.Wrong) {
 		return c

@@ -121,6 +121,16 @@ func (ins *inspector) echoFor(v Value, s *sent) (echo, bool) {
 	return echo{part, b, compare(b.node, part.node, part.name)}, true
 }
 
+// gapIn says why the answer that a claim was made from is not known, if the page has asked for it.
+func (st *step) gapIn(from []string) browser.Gap {
+	for _, c := range slices.Backward(st.Calls) {
+		if len(from) > 0 && strings.HasPrefix(from[0]+" ", sourceOf(c)+" ") {
+			return c.ResponseGap
+		}
+	}
+	return ""
+}
+
 // notAsLoaded says how a part of a write differs from what was loaded, beyond what the write's claims allow.
 func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 	for _, lost := range e.removed {

@@ -28,6 +28,9 @@ func (x *explainer) fromElsewhere(f field, on string) (Value, bool) {
 	for _, source := range []string{inAddress, inHeading, inForm} {
 		v := Value{Field: f.claimed(), Is: PageID, From: []string{source}}
 		mayBeID := (f.inPath() || namesID(f.name) || isID(f.value) && !weak(f.value)) && !volatile(f.name, f.value)
+		if source == inForm && allDigits.MatchString(f.value) && !namesID(f.name) {
+			continue // it is a setting, such as a time to live
+		}
 		// Where several headings have records, as the columns of a board do, none of them is the page's subject.
 		known := x.index.pageIDs(source, x.s, f)
 		if mayBeID && len(known) > 0 && !slices.ContainsFunc(known, func(other fact) bool { return !other.holds(f.value) }) {

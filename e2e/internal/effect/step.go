@@ -35,7 +35,7 @@ func newStep(s Sample) *step {
 	st := &step{Sample: s, began: s.Moments[0].Time, steadied: map[string]string{}}
 	st.rows = st.findRows()
 	st.inputs = st.findInputs()
-	st.data = sync.OnceValue(st.fingerprint)
+	st.data = sync.OnceValue(func() string { return st.fingerprint(len(st.Moments) - 1) })
 	return st
 }
 
@@ -90,10 +90,23 @@ func (st *step) pageAt(s *sent) browser.Snapshot {
 	return browser.Snapshot{}
 }
 
-// fingerprint sums up the data on the page as the step began and as its last action did.
-func (st *step) fingerprint() string {
+// firstData returns the fingerprint of the first page, if a later one has other data.
+func (st *step) firstData() string {
+	if first := st.fingerprint(0); first != st.data() {
+		return first
+	}
+	return ""
+}
+
+// hadSameData reports whether the page had the recorded data when it sent a call.
+func (st *step) hadSameData(c Claims, s *sent) bool {
+	return c.Data == st.data() || c.FirstData != "" && c.FirstData == st.fingerprint(st.momentOf(s))
+}
+
+// fingerprint sums up the data on the page as the step began and as one of its actions did.
+func (st *step) fingerprint(moment int) string {
 	sum := fnv.New32a()
-	pages := st.readablePages()
+	pages := slices.DeleteFunc(st.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
 	if len(pages) > 2 {
 		pages = []browser.Snapshot{pages[0], pages[len(pages)-1]}
 	}

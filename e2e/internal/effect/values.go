@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
@@ -85,6 +86,7 @@ type finding struct {
 // inspect holds a call to all that is claimed of a write's content.
 func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 	found := finding{wrong: map[int]string{}, renamed: map[string]string{}}
+	sameData := sync.OnceValue(func() bool { return ins.step.hadSameData(c, s) })
 	var echoes []echo
 	for i, v := range w.Values {
 		if v.Is != AsLoaded {
@@ -95,10 +97,12 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			if why := ins.notAsLoaded(v, w, s, e); why != "" {
 				found.wrong[i] = fmt.Sprintf("%s is not as it was loaded: %s", v.name(), why)
 			}
+		} else if gap := ins.step.gapIn(v.From); gap != "" {
+			found.wrong[i] = fmt.Sprintf("%s cannot be checked: what the page loaded %s", v.name(), gap)
 		}
 	}
 	for i, v := range w.Values {
-		if v.SameData && c.Data != ins.step.data() || v.Is == AsLoaded {
+		if v.SameData && !sameData() || v.Is == AsLoaded {
 			continue
 		}
 		if !v.aboutOneField() {
@@ -120,7 +124,7 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			found.wrong[i] = ins.sayWrong(v, s, own)
 		}
 	}
-	found.lost = ins.lostFields(w, s, echoes, func() bool { return c.Data != ins.step.data() })
+	found.lost = ins.lostFields(w, s, echoes, func() bool { return !sameData() })
 	return found
 }
 

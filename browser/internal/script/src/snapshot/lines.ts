@@ -18,6 +18,7 @@ interface Setting {
   control?: boolean;
   struck?: boolean;
   dialog?: boolean;
+  column?: string;
 }
 
 interface Line extends Setting {
@@ -72,6 +73,7 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
   setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
   setting.struck ||= style.textDecorationLine.includes("line-through");
   setting.dialog ||= element.matches(DIALOGS);
+  if (element instanceof HTMLTableCellElement) setting.column = columnOf(element);
   if (element.matches(CONTROLS)) return { ...setting, styledAsError: false, control: true };
   // A utility class such as text-danger also colours prices and icons, so it counts only in a notice.
   const notice = setting.live || setting.toast;
@@ -80,6 +82,14 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
   setting.styledAsError ||= ERROR.test(marks + state) && element.childElementCount < PATH_STEPS;
   setting.styledAsError ||= notice && (isRed(style.color) || isRed(style.backgroundColor));
   return setting;
+}
+
+/** The heading over a cell, in a table whose rows have a cell for each heading. */
+function columnOf(cell: HTMLTableCellElement): string | undefined {
+  const headings = cell.closest("table")?.querySelector("tr");
+  const fits =
+    headings?.lastElementChild?.localName === "th" && headings.cells.length === cell.parentElement?.childElementCount;
+  return fits ? tidy(headings.cells[cell.cellIndex]?.textContent ?? "").slice(0, MAX_LABEL) : undefined;
 }
 
 /** The words that say what a bare number is, as "Total" in the cell before it. */
