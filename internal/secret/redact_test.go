@@ -211,6 +211,14 @@ func TestATokenThatRotatesPushesOutNoOther(t *testing.T) {
 	}
 }
 
+func TestWhichVariablesAreCredentials(t *testing.T) {
+	for name, want := range map[string]bool{"API_KEY": true, "DB_PASS": true, "MYSQL_PWD": true, "JWT": true, "PWD": false, "OLDPWD": false, "APP_URL": false} {
+		if secret.IsCredentialVariable(name) != want {
+			t.Errorf("%s: want %v", name, want)
+		}
+	}
+}
+
 func TestWhichCookiesAreHidden(t *testing.T) {
 	for value, want := range map[string]bool{
 		"abcdef0123456789": true, "s%3Aj8Kq.Zx%2FaB91kLmn0": true, "/9xKq+Zm2aB91kLmn0==": true,
