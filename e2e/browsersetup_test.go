@@ -45,6 +45,9 @@ steps:
   - click: Load
   - expect: usd`)
 	r.write("b.test.yaml", "url: /down\nsteps: [{expect: {no_text: Sold out}}]")
-	printed := r.run(e2e.Options{}, report.Failed, report.Failed).printed
-	holds(t, printed, "a.test.yaml:4", "this mock was never used", "GET /api/rates", "GET /down with status 500")
+	r.app.Handle("/stuck", func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
+	r.show("/save", `<button onclick="fetch('/stuck', {method: 'POST'}); say('Saved')">Save</button>`)
+	r.write("c.test.yaml", "url: /save\nstep_timeout: 3s\nsteps: [{click: Save}, {expect: Saved}]")
+	printed := r.run(e2e.Options{}, report.Failed, report.Failed, report.Failed).printed
+	holds(t, printed, "a.test.yaml:4", "this mock was never used", "GET /api/rates", "GET /down with status 500", "still waiting for POST /stuck")
 }

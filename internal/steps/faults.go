@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -75,18 +76,28 @@ func (r *Run) expandOrAny(template string) (string, error) {
 // Finish waits for the answers to the last step's writes, and looks at what the page has done since, and has left undone.
 // Only a fault gives a result, as a step of its own.
 func (r *Runner) Finish(ctx context.Context, last verdict.Step) []verdict.Step {
+	if late := r.lateFaults(ctx, last); late != nil {
+		return late
+	}
+	if mock, err := r.unusedMock(ctx, r.Page); err != nil {
+		return r.newRun(mock).failAlone(ctx, err)
+	}
+	return nil
+}
+
+func (r *Runner) lateFaults(ctx context.Context, last verdict.Step) []verdict.Step {
 	step := &spec.Step{Verb: "end", Text: "after the last step"}
 	step.File, step.Line = last.File, last.Line
 	run := r.newRun(step)
-	run.Checker.AwaitWrites(ctx)
-	run.err = run.pageFault(ctx)
-	if mock, err := r.unusedMock(ctx, r.Page); run.err == nil && err != nil {
-		run = r.newRun(mock)
-		run.err = err
+	unanswered := run.Checker.AwaitWrites(ctx)
+	if err := cmp.Or(run.pageFault(ctx), unanswered); err != nil {
+		return run.failAlone(ctx, err)
 	}
-	if run.err == nil {
-		return nil
-	}
-	run.open()
-	return []verdict.Step{run.End(ctx)}
+	return nil
+}
+
+func (r *Run) failAlone(ctx context.Context, err error) []verdict.Step {
+	r.err = err
+	r.open()
+	return []verdict.Step{r.End(ctx)}
 }

@@ -106,6 +106,9 @@ func (r *Remote) run(ctx context.Context, s *session.Session, steps []*spec.Step
 		runner.Page.Log.TakeExceptions(ctx)
 		runner.Page.Log.TakeServerErrors(ctx)
 		results = runner.RunAll(ctx, steps)
+		if testing && len(results) > 0 && !verdict.Of(results).Bad() {
+			results = append(results, runner.lateFaults(ctx, results[len(results)-1])...)
+		}
 		return nil
 	})
 	return results, err

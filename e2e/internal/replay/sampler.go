@@ -217,7 +217,8 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 	soonerAt := s.soonerAt
 	s.mu.Unlock()
 	var err error
-	if sample.End, err = p.Page.Snapshot(ctx, []actions.Point{}); err != nil {
+	// A page that is loading has no snapshot, but it may be loading because of a write.
+	if sample.End, err = p.Page.Snapshot(ctx, []actions.Point{}); err != nil && !errors.Is(err, browser.ErrStale) {
 		return sample, err
 	}
 	events := p.Log.All(ctx)
@@ -229,7 +230,7 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 		sample.Sooner = browser.Snapshot{}
 	}
 	if events.Missed == (browser.Missed{}) {
-		return sample, nil
+		return sample, err
 	}
 	missed := p.Log.Recent(ctx).Missed
 	claimed := func(method string) bool {
@@ -238,7 +239,7 @@ func (s *sampler) sample(ctx context.Context, claims effect.Claims) (effect.Samp
 	if missed.Writes || missed.SentFrames && claimed(traffic.MethodSend) || missed.StorageWrites && claimed(traffic.MethodStore) {
 		return sample, errMissed
 	}
-	return sample, nil
+	return sample, err
 }
 
 // wasSaving reports whether a write of a step was still unanswered at some time. The page then did not yet show the step's result.

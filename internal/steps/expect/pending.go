@@ -50,9 +50,9 @@ func (c Checker) answered(ctx context.Context) func() error {
 	}
 }
 
-// AwaitWrites gives the app the step's time to answer the writes that are still under way.
-func (c Checker) AwaitWrites(ctx context.Context) {
-	_ = c.Driver.Retry(ctx, func() error { // one that is never answered has not failed
+// AwaitWrites gives the app the step's time to answer the writes that are still under way, and fails if it does not.
+func (c Checker) AwaitWrites(ctx context.Context) error {
+	return c.Driver.Retry(ctx, func() error {
 		if open := keep(c.awaited(ctx), func(call traffic.Call) bool { return call.Ours && call.Kind == traffic.Write }); len(open) > 0 {
 			return unanswered(open[0])
 		}
