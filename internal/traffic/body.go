@@ -90,21 +90,21 @@ func bodyOf(r browser.Request) gjson.Result {
 	switch {
 	case r.Form != nil:
 		return formJSON(multipartValues(r.Form))
+	case r.RequestBody == "":
+		return formJSON(queryOf(r.URL))
 	case isContainer(body), body.Exists() && strings.HasSuffix(kind, "json"):
 		return body
 	case strings.Contains(kind, "ndjson"):
 		return jsonLines(r.RequestBody)
-	case strings.HasSuffix(kind, "xml") && r.RequestBody != "":
+	case strings.HasSuffix(kind, "xml"):
 		return xmlJSON(r.RequestBody)
 	case kind == "application/graphql":
 		return formJSON(url.Values{"query": {r.RequestBody}})
 	case kind == "application/x-www-form-urlencoded" || formLike.MatchString(r.RequestBody):
 		form, _ := url.ParseQuery(r.RequestBody) // it keeps the fields that it can read
 		return formJSON(form)
-	case r.RequestBody != "":
-		return textJSON(r.RequestBody)
 	}
-	return formJSON(queryOf(r.URL))
+	return textJSON(r.RequestBody)
 }
 
 // multipartValues gives a file's name for its value, unless a script made it to hold JSON.

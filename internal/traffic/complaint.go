@@ -43,7 +43,7 @@ func complaintAt(value gjson.Result, depth int) (complaint string) {
 	if !isContainer(value) || depth > maxWrappers {
 		return ""
 	}
-	if typeName := value.Get("__typename").Str; strings.HasSuffix(typeName, "Error") {
+	if typeName := value.Get("__typename").Str; strings.HasSuffix(typeName, "Error") || failureWord.MatchString(typeName) {
 		return cmp.Or(value.Get("message").Str, typeName)
 	}
 	// A record's own state may be "failed", and the records of a list may have errors of their own.

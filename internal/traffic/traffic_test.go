@@ -101,6 +101,7 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 		"plain text":          {[]string{"PUT /a 200|two words"}, "PUT /a: write, accepted (body)=two words"},
 		"JSON in a string":    {[]string{`POST /a 200|data={"b":[1]}`}, "POST /a: write, accepted 0=1"},
 		"XML":                 {[]string{`POST /a 200|<a n="1"><b>2</b></a>||Content-Type: text/xml`}, "POST /a: write, accepted b=2 n=1"},
+		"a type with no body": {[]string{"DELETE /a?list=news 200|||Content-Type: application/x-www-form-urlencoded"}, "DELETE /a: write, accepted list=news"},
 		"lines of JSON":       {[]string{"POST /a 200|{\"a\":1}\n{\"b\":2}||Content-Type: application/x-ndjson"}, "POST /a: write, accepted a=1 b=2"},
 		"gzip":                {[]string{"POST /a 200|" + zipped(`{"b":2}`)}, "POST /a: write, accepted b=2"},
 		"a link that deletes": {[]string{"GET /a/7/delete 302", "GET /a/7/delete 200"}, "GET /a/7/delete: write, accepted\nGET /a/7/delete: read, accepted"},
@@ -192,7 +193,7 @@ func TestErrorsInsideASuccess(t *testing.T) {
 	for answer, want := range map[string]bool{
 		`{"error": "no"}`: true, `{"errors": [{}]}`: true, `{"ok": false}`: true, `{"status": "error"}`: true, `{"code": 409}`: true,
 		`{"errcode": 40001}`: true, `{"data": {"success": false}}`: true, `{"results": [{"ok": true}, {"ok": false}]}`: true,
-		`{"updated": 0}`: true, `{"saved": false}`: true, `{"failed": [3]}`: true, `{"type": "failure"}`: true, `ERROR: locked`: true, `-1`: true,
+		`{"updated": 0}`: true, `{"saved": false}`: true, `{"failed": [3]}`: true, `{"type": "failure"}`: true, `ERROR: locked`: true, `-1`: true, `{"__typename": "Denied"}`: true,
 		`{"error": null}`: false, `{"errors": []}`: false, `{"errors": {"name": null}}`: false, `{"code": 0}`: false, `{"status": 0}`: false,
 		`{"id": 1, "status": "failed"}`: false, `{"id": 1, "accepted": false}`: false, `{"failed": 0}`: false, `{"error": "$undefined"}`: false,
 		`{"note": "error"}`: false, `Errors are rare`: false,

@@ -67,7 +67,7 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 			paths = slices.Delete(paths, i, i+1)
 		}
 	}
-	hasID := len(returned) > 0
+	hasID, hasType := len(returned) > 0, false
 	for _, path := range paths {
 		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
 		saysDone := weak(value) && (hasWord(path, doneWords) || path == "count" && len(answer) == 1)
@@ -76,6 +76,8 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 			continue
 		case (stateName.MatchString(lastPart(path)) || path == "type") && enumLike.MatchString(value) && !truth.MatchString(value):
 			v.Value, v.SameData, v.unsure = value, true, true
+		case lastPart(path) == "__typename" && !hasType: // which member of a GraphQL union it is
+			v.Value, hasType = value, true
 		case sameName(path, "id") && !hasID:
 			hasID = true
 		case !saysDone:

@@ -77,7 +77,7 @@ const (
 	AsLoaded Kind = "as loaded"  // what the page loaded From a call, but for the other values and for what is in Except
 	AsShown  Kind = "as shown"   // what the form's untouched fields of that name hold
 	Default  Kind = "default"    // Value, or the option that Row names, which the form came with
-	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out. In a group, it is the one with Value
+	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out
 	Returned Kind = "returned"   // what the answer then holds at From, if it has that. A second entry names a later read
 	Without  Kind = "without"    // a list that Row has left
 	Length   Kind = "length"     // a list of Value items

@@ -37,22 +37,11 @@ func (x *explainer) defaultsOf() (values []Value) {
 	for _, control := range page.Fields {
 		isSent := slices.ContainsFunc(x.s.fields, func(f field) bool { return f.key == control.Name })
 		name, _, number := withoutRowNumbers(control.Name)
-		if !isForm || control.Type != "checkbox" || control.Checked || control.Edits > 0 || name == "" || number != "" {
-			continue
-		}
-		switch {
-		case !isSent:
+		if isForm && control.Type == "checkbox" && !control.Checked && control.Edits == 0 && name != "" && number == "" && !isSent {
 			values = append(values, Value{Field: name, Is: Unticked, SameData: sameData})
-		case enumLike.MatchString(control.Sends) && !isID(control.Sends): // one of a group that shares a name
-			values = append(values, Value{Field: name, Is: Unticked, Value: control.Sends, SameData: sameData})
 		}
 	}
 	return values
-}
-
-// ticks reports whether a field says that the box of an [Unticked] claim has a tick.
-func (v Value) ticks(f field) bool {
-	return f.value != "" && !isNo.MatchString(f.value) && (v.Value == "" || v.Value == f.value)
 }
 
 // isDefault reports whether a field holds the recorded choice: by its value or, where that is an id, by the option's words.

@@ -99,3 +99,17 @@ func TestALoadedDocumentThatWasNotKeptCannotBeChecked(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestARowThatMovesLeavesTheOtherListWhole(t *testing.T) {
+	try(t, "page /: # To do; - Taxes; - Roof; # Done; - Bins\npress Taxes|id=3\nPOST /done/3 200\npage /: # To do; - Roof; # Done; - Bins; - Taxes", map[string]change{
+		"it replaces them": then(v.PageDiffers, "- Bins; - Taxes", "- Taxes"),
+		"it comes first":   then(passes, "- Bins; - Taxes", "- Taxes; - Bins"),
+	})
+}
+
+func TestAnAnswerIsOfTheSameType(t *testing.T) {
+	try(t, `click
+		POST /graphql 200|{"query":"mutation Lock { lock { __typename } }"}|{"data":{"lock":{"__typename":"Issue"}}}`, map[string]change{
+		"another member of the union": then(v.LostValue, "Issue", "NeedsReview"),
+	})
+}

@@ -208,7 +208,11 @@ func (d stateDiff) lostRow() string {
 		left[start(line.Text)] = true
 	}
 	for _, row := range pressed {
-		for _, other := range row.before.beside(row.base) {
+		// A row that moves has neighbours in the list that it comes to as well.
+		others := slices.DeleteFunc(rowViews(row.base), func(other rowView) bool {
+			return !row.stays || tagsOf(other.title()) != tagsOf(row.after.title()) || tagsOf(other.title()) == tagsOf(row.before.title())
+		})
+		for _, other := range slices.Concat(row.before.beside(row.base), others) {
 			title := other.title().Text
 			isPressed := slices.ContainsFunc(pressed, func(own rowChange) bool { return own.before.title().Text == title })
 			if title != "" && !isPressed && !left[start(title)] {

@@ -156,10 +156,11 @@ func TestASumWhosePricesWereNotShownKeepsItsSize(t *testing.T) {
 	})
 }
 
-func TestABoxOfAGroupStaysUnticked(t *testing.T) {
+func TestOneValueDoesNotBecomeSeveral(t *testing.T) {
 	try(t, "page /: [extras=off]; [extras=off cover]\ntick extras=|meal\nclick\nPOST /stays 201|extras=meal", map[string]change{
-		"it is ticked": then(v.LostValue, "|extras=meal", "|extras=meal&extras=cover"),
-		"a new option": then(passes, "[extras=off cover]", "[extras=off cover]; [extras=off spa]"),
+		"it is ticked":  then(v.LostValue, "|extras=meal", "|extras=meal&extras=cover"),
+		"a list of one": then(passes, "|extras=meal", `|{"extras":["meal"]}`),
+		"a new option":  then(passes, "[extras=off cover]", "[extras=off cover]; [extras=off spa]"),
 	})
 }
 

@@ -113,6 +113,10 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 		}
 		meets := func(f field) bool { return ins.holds(v, s, f) && (v.On == "" || ins.index.isOn(v.On, s, f, echoes)) }
 		own := s.named(v.Field)
+		if stray := w.strayIn(v, own, meets); stray != nil {
+			found.wrong[i] = fmt.Sprintf("%s also has %s, and had one value", v.name(), ins.step.quote(stray.value))
+			continue
+		}
 		if slices.ContainsFunc(own, meets) {
 			continue
 		}
@@ -126,6 +130,15 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 	}
 	found.lost = ins.lostFields(w, s, echoes, func() bool { return !sameData() })
 	return found
+}
+
+// strayIn returns a value that has joined the right one in a field which was no list, as when a write goes to every row.
+func (w Write) strayIn(v Value, own []field, meets func(field) bool) *field {
+	i := slices.IndexFunc(own, func(f field) bool { return len(f.items) > 0 && f.value != "" && !meets(f) })
+	if i < 0 || !v.essential() || !slices.Contains(w.Fields, v.Field) || !slices.ContainsFunc(own, meets) {
+		return nil
+	}
+	return &own[i]
 }
 
 // mayHaveRenamed reports whether a field may be a claim's own under a new name. A small value must keep its last name, or have a new field.
@@ -167,8 +180,8 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 		}
 	case v.Is == Returned:
 		return ins.step.notReturned(v, s)
-	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), v.ticks):
-		return strings.TrimSpace(v.name()+" "+v.Value) + " is ticked, and was not when it was recorded"
+	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), func(f field) bool { return f.value != "" && !isNo.MatchString(f.value) }):
+		return v.name() + " is ticked, and was not when it was recorded"
 	case v.Is == Without && position() >= 0:
 		return fmt.Sprintf("%s still has %q", v.name(), v.Row)
 	case v.Is == Length && isThere && strconv.Itoa(len(items)) != v.Value:
