@@ -255,21 +255,22 @@ func (l *loadedData) namesOfID(id string) (names []string) {
 }
 
 // given returns the values that the app has given out by some time, outside of any list, by their keys.
+// Of the data within a page's markup it takes only generated ids, since the rest may be the page's own code.
 func (l *loadedData) given(by time.Time) (facts []fact) {
-	var visit func(n *traffic.Node)
-	visit = func(n *traffic.Node) {
-		if n.Value != "" {
+	var visit func(d document, n *traffic.Node)
+	visit = func(d document, n *traffic.Node) {
+		if n.Value != "" && (!d.fromPage || isID(n.Value) && !allDigits.MatchString(n.Value)) {
 			facts = append(facts, fact{source: n.Key, value: n.Value})
 		}
 		if n.Shape == traffic.Object {
 			for _, child := range n.Children {
-				visit(child)
+				visit(d, child)
 			}
 		}
 	}
 	for _, d := range l.all() {
-		if !d.fromPage && d.at.Before(by) {
-			visit(d.root)
+		if d.at.Before(by) {
+			visit(d, d.root)
 		}
 	}
 	return facts

@@ -113,3 +113,22 @@ func TestAnAnswerIsOfTheSameType(t *testing.T) {
 		"another member of the union": then(v.LostValue, "Issue", "NeedsReview"),
 	})
 }
+
+func TestANamelessNumberDependsOnTheData(t *testing.T) {
+	try(t, `page /: Order S27
+		click
+		POST /rpc 200|{"jsonrpc":"2.0","id":1,"method":"confirm","params":{"args":[[27]]}}|{"jsonrpc":"2.0","id":1,"result":true}`, map[string]change{
+		"another database": then(passes, "27", "412"),
+		"another order":    then(v.LostValue, "[[27]]", "[[28]]"),
+	})
+}
+
+func TestAnIDThatCameInThePagesMarkup(t *testing.T) {
+	try(t, `
+		GET / 200||<script>start({"early": "9f2c41d07a", "late": "5be0a7713c"})</script>|Type: Document|Accept: text/html
+		click
+		POST /hold 200|{"show":"5be0a7713c"}`, map[string]change{
+		"other ids":    then(passes, "5be0a7713c", "77aa03c1d9"),
+		"another show": then(v.LostValue, `"show":"5be0a7713c"`, `"show":"9f2c41d07a"`),
+	})
+}

@@ -185,7 +185,8 @@ func (x *explainer) asConstant(f field) (Value, bool) {
 	case err == nil && hasWord(f.name, derivedWords):
 		v.SameData = true
 	case err == nil && math.Abs(number) <= maxSmall && number == math.Trunc(number):
-		v.SameData = number != 0 && x.countsOn(f, number)
+		// An argument has no name to say that it is an id.
+		v.SameData = number != 0 && x.countsOn(f, number) || number > 1 && allDigits.MatchString(lastPart(f.name))
 	case err != nil && isID(f.value):
 		return v, false
 	case err == nil || !enumLike.MatchString(f.value):
