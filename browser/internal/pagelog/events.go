@@ -120,7 +120,7 @@ func (m Missed) Requests() bool { return m.Writes || m.Documents || m.Reads || m
 
 func (m *Missed) flag(k kind) *bool {
 	return [kinds]*bool{
-		writes: &m.Writes, documents: &m.Documents, reads: &m.Reads, resources: &m.Resources,
+		writes: &m.Writes, serverErrors: &m.Writes, documents: &m.Documents, reads: &m.Reads, resources: &m.Resources,
 		sentFrames: &m.SentFrames, receivedFrames: &m.ReceivedFrames, storageWrites: &m.StorageWrites,
 		messages: &m.Console, consoleErrors: &m.ConsoleErrors, exceptions: &m.Exceptions,
 		credentials: &m.Credentials, navigations: &m.Navigations, downloads: &m.Downloads, blocked: &m.Blocked,

@@ -68,7 +68,9 @@ func (f *Follower) next() (Event, Cursor, <-chan struct{}) {
 	var missed Missed
 	for k := range kinds {
 		q := &l.queues[k]
-		*missed.flag(k) = q.lostEnded > max(read, f.told)
+		if q.lostEnded > max(read, f.told) {
+			*missed.flag(k) = true
+		}
 		if later := q.endedAfter(read); len(later) > 0 && (first == nil || later[0].ended < first.ended) {
 			first = later[0]
 		}

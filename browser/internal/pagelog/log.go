@@ -135,7 +135,9 @@ func (l *Log) Since(cursor Cursor) Events {
 	events := Events{Next: l.now}
 	var entries []*entry
 	for k := range kinds {
-		*events.Missed.flag(k) = l.queues[k].lostBegun > cursor
+		if l.queues[k].lostBegun > cursor {
+			*events.Missed.flag(k) = true
+		}
 		entries = append(entries, l.queues[k].endedAfter(cursor)...)
 	}
 	for _, e := range l.open {

@@ -32,6 +32,17 @@ func TestAFloodOfOneKindLeavesTheOthers(t *testing.T) {
 	}
 }
 
+func TestAFloodOfWritesLeavesTheOneThatFailed(t *testing.T) {
+	l := New()
+	send(l, Request{Method: "POST", URL: "/order", Status: 500})
+	for range 60_000 {
+		send(l, Request{Method: "POST", URL: "/track", Status: 204})
+	}
+	if all := l.Since(0); !all.Missed.Writes || all.Requests[0].URL != "/order" {
+		t.Errorf("missed %+v; the first is %+v", all.Missed, all.Requests[0])
+	}
+}
+
 func TestALongUploadKeepsItsRequestsAndTheFormBeforeIt(t *testing.T) {
 	l, chunk := New(), strings.Repeat("x", 5<<20)
 	send(l, Request{Method: "POST", RequestBody: "name=video"})

@@ -10,6 +10,7 @@ type kind int
 
 const (
 	writes kind = iota
+	serverErrors // of writes and documents: one fails a test, so no flood may push it out
 	documents
 	reads
 	resources
@@ -35,7 +36,7 @@ const (
 // room is how many bytes of each kind are kept. Requests take about 2 KB each, so several thousand fit.
 // The kinds that carry data have room for one of MaxBody and many more of a usual size.
 var room = [kinds]int{
-	writes: 16 * mebibyte, documents: 2 * mebibyte, reads: 16 * mebibyte, resources: 4 * mebibyte,
+	writes: 16 * mebibyte, serverErrors: 4 * mebibyte, documents: 2 * mebibyte, reads: 16 * mebibyte, resources: 4 * mebibyte,
 	sentFrames: 12 * mebibyte, receivedFrames: 12 * mebibyte, storageWrites: 20 * mebibyte,
 	messages: 2 * mebibyte, consoleErrors: 2 * mebibyte, exceptions: 2 * mebibyte,
 	credentials: 8 * mebibyte, navigations: mebibyte, downloads: mebibyte, blocked: mebibyte,
@@ -108,7 +109,7 @@ type bodyQueue struct {
 
 func (l *Log) bodyQueueOf(e *entry) (*bodyQueue, int) {
 	k := smallReadBodies
-	if e.event.kind() == writes {
+	if e.event.(Request).mayWrite() {
 		k = smallWriteBodies
 	}
 	if e.bodySize > largeBody {

@@ -94,11 +94,17 @@ func (r Request) Pending() bool { return r.Status == 0 && r.Error == "" && !r.Ou
 // IsResource reports whether the request only fetches a part of a page, such as a picture or a script.
 func (r Request) IsResource() bool { return r.kind() == resources }
 
+func (r Request) mayWrite() bool {
+	return r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+}
+
 func (r Request) kind() kind {
 	switch {
 	case r.Method == http.MethodOptions:
 		return resources
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+	case r.Status >= http.StatusInternalServerError && (r.mayWrite() || r.Type == "Document"):
+		return serverErrors
+	case r.mayWrite():
 		return writes
 	case r.Type == "Document":
 		return documents

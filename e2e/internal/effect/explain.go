@@ -21,7 +21,7 @@ const (
 	maxSmall = 100
 	// maxConstant is the longest text that is, in bytes.
 	maxConstant = 200
-	// maxExplained bounds the fields of one write that are traced to their sources. It is far above what a step types.
+	// maxExplained bounds the fields of one write that are traced to their sources. Those that hold an input always are.
 	maxExplained = 2000
 )
 
@@ -71,7 +71,7 @@ func (r *run) explain(s *sent) []Value {
 	}
 	traced := 0
 	for _, f := range s.fields {
-		if x.cameBack(f) && len(f.items) > 0 || traced == maxExplained {
+		if x.cameBack(f) && len(f.items) > 0 || traced >= maxExplained && len(x.fromInputs(f)) == 0 {
 			continue
 		}
 		traced++

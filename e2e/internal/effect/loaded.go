@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// maxFrames is how many of the latest frames that a page has received are searched for data.
-	maxFrames = 500
 	// maxRecordLevels is how many objects around a name belong to its record, as in {id, attributes: {title: {text}}}.
 	maxRecordLevels = 3
 	// maxName is the longest text that is taken for a row's name, in bytes.
@@ -78,8 +76,7 @@ func (l *loadedData) all() []document {
 			l.documents = append(l.documents, d)
 		}
 	}
-	frames := l.step.Frames
-	for _, frame := range frames[max(0, len(frames)-maxFrames):] {
+	for _, frame := range l.step.Frames {
 		origin, _ := l.step.App.Place(frame.URL)
 		for _, m := range traffic.Messages(frame) {
 			d := document{source: "a socket", origin: origin, at: frame.Time, root: traffic.Tree(m.Body), fromPage: frame.Sent}

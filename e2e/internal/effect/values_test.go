@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -134,5 +135,21 @@ func TestMarkupIsNoAnswerWhereDataIsDue(t *testing.T) {
 	try(t, "click\n"+`POST /save 200|{}|{"id": 1}|Content-Type: application/json`, map[string]change{
 		"a crash":            then(v.AnsweredOtherwise, `{"id": 1}`, "<br><b>Fatal error</b>"),
 		"the app's own page": then(v.AnsweredOtherwise, `{"id": 1}`, "<!DOCTYPE html><div id=root>"),
+	})
+}
+
+func TestSizeHidesNoValue(t *testing.T) {
+	var form strings.Builder
+	for i := range 2100 {
+		fmt.Fprintf(&form, "token%d=%d&", i, 7000+i)
+	}
+	try(t, "type note=Two rooms\nclick\nPOST /save 200|"+form.String()+"note=Two+rooms", map[string]change{
+		"the last field is cut": then(v.LostValue, "Two+rooms", "Two"),
+	})
+	const rows = `RECV [{"id": "a81f", "name": "Plans"}, {"id": "b92c", "name": "Minutes"}]` + "\n"
+	ticks := strings.Repeat(`RECV {"tick": true}`+"\n", 600)
+	try(t, rows+ticks+"page /: - Plans; - Minutes\npress Plans\n"+`POST /archive 200|{"id":"a81f"}`, map[string]change{
+		"other ids":   then(passes, "a81f", "c03d"),
+		"another row": then(v.LostValue, `"id":"a81f"`, `"id":"b92c"`),
 	})
 }
