@@ -47,6 +47,7 @@ func (v *viewer) audit(state string) {
 }
 
 func TestAxe(t *testing.T) {
+	t.Parallel()
 	for _, settings := range []browser.Settings{
 		{Display: laptop, ColorScheme: "light"}, {Display: laptop, ColorScheme: "dark"}, {Display: phone, ColorScheme: "light"},
 	} {

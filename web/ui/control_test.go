@@ -27,6 +27,7 @@ func (s *sidecar) startFromForm(task string) *viewer {
 }
 
 func TestADoubleClickHasOneEffect(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := s.startFromForm("Launch it")
 	v.count(button("Step"), 0)
@@ -44,6 +45,7 @@ func TestADoubleClickHasOneEffect(t *testing.T) {
 }
 
 func TestATakeOverBetweenTwoTasks(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := s.startFromForm("Launch it")
 	s.replies <- fakemodel.Say("It is launched.")
@@ -88,6 +90,7 @@ func TestATakeOverBetweenTwoTasks(t *testing.T) {
 }
 
 func TestAHolderReturnsAfterTheirConnectionDies(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	link := s.server.Link(s.start("Launch it").ID())
 	proxy := startProxy(t, s.server)
@@ -114,6 +117,7 @@ func TestAHolderReturnsAfterTheirConnectionDies(t *testing.T) {
 }
 
 func TestTheEndIsShownAfterTheProcessHasGone(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	task := s.start("Launch it")
 	v := openOnLaptop(t, s.server.Link(task.ID()))

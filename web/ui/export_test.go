@@ -28,6 +28,7 @@ func fromDisk(t *testing.T, path string) string {
 }
 
 func TestADownloadedReportOpensItsTraceFromDisk(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": "steps: [{click: Launch}, {expect: '</script><b>Landed', timeout: 1ms}]"})
 	st.Must(s.pillion.Test(t.Context(), e2e.Options{Paths: []string{f.dir}}))

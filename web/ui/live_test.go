@@ -25,6 +25,7 @@ func (v *viewer) onScreen(at actions.Point) actions.Point {
 }
 
 func TestStepsArriveDuringARun(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	task := s.start("Launch it")
 	v := openOnLaptop(t, s.server.Link(task.ID()))
@@ -52,6 +53,7 @@ func TestStepsArriveDuringARun(t *testing.T) {
 }
 
 func TestReconnectsUnderAPathPrefix(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	proxy := startProxy(t, s.server)
 	v := openOnLaptop(t, proxy.link(s.server.Link(s.start("Count").ID())))
@@ -82,6 +84,7 @@ func TestReconnectsUnderAPathPrefix(t *testing.T) {
 }
 
 func TestApproveAndDeny(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := s.watch("Launch it")
 	s.replies <- fakemodel.Act(pressButton).Flagged("This may cost money.")
@@ -106,6 +109,7 @@ func TestApproveAndDeny(t *testing.T) {
 }
 
 func TestPauseStepMessageAndStop(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := s.watch("Launch it")
 	v.click(button("Pause"))
@@ -128,6 +132,7 @@ func TestPauseStepMessageAndStop(t *testing.T) {
 }
 
 func TestTakeOver(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	task := s.start("Sign in")
 	v := openOnLaptop(t, s.server.Link(task.ID()))
@@ -174,6 +179,7 @@ func TestTakeOver(t *testing.T) {
 }
 
 func TestHome(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := openOnLaptop(t, s.server.URL()+"/")
 	v.fill("Token", "wrong\n")

@@ -56,6 +56,7 @@ func imageBetween(t *testing.T, out, first, second string) (image string) {
 }
 
 func TestRecordingInTheDashboard(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": "# Kept.\nsteps:\n  - expect: Launch # and this\n"})
 	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.path("a.test.yaml")}, Edit: true})
@@ -133,6 +134,7 @@ steps:
 `
 
 func TestAFailureExplainsItself(t *testing.T) {
+	t.Parallel()
 	out := t.TempDir()
 	p := startShop(t, out, "order answered with an error in a 201")
 	f := newFolder(t, map[string]string{"a.test.yaml": checkout, "b.test.yaml": "steps: [{click: Sign inn, timeout: 1ms}, {expect: Hello}]"})

@@ -100,6 +100,7 @@ func everything(t *testing.T, dir, text string) (id string) {
 const linesOfEverything = 17
 
 func TestHostileTextStaysText(t *testing.T) {
+	t.Parallel()
 	const hostile = `javascript:x//"'><img id=planted src=x onerror=alert(1)><b id=planted>`
 	dir := t.TempDir()
 	everything(t, dir, hostile)
@@ -124,6 +125,7 @@ func TestHostileTextStaysText(t *testing.T) {
 }
 
 func TestInspectingAStep(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	s := begin(t, dir, "Order")
 	s.add(trace.Screenshot{Image: s.picture(blue)}, trace.ModelStarted{Turn: 1},
@@ -162,6 +164,7 @@ func TestInspectingAStep(t *testing.T) {
 }
 
 func TestTwoThousandSteps(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	s := begin(t, dir, "Long")
 	picture, seqs := s.picture(blue), map[int]int{}
@@ -218,6 +221,7 @@ func TestTwoThousandSteps(t *testing.T) {
 }
 
 func TestHistory(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	begin(t, dir, "Buy a teapot").end("failed")
 	for i := range 27 {
@@ -238,6 +242,7 @@ func TestHistory(t *testing.T) {
 }
 
 func TestNarrowScreenAndThemes(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	everything(t, dir, strings.Repeat("unbroken", 40))
 	v := open(t, view(t, dir).Link(""), browser.Settings{Display: phone, ColorScheme: "dark"})

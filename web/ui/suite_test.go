@@ -64,6 +64,7 @@ func (v *viewer) home() { v.t.Helper(); v.click(css(".brand")) }
 func testRow(n int) browser.Query { return css(fmt.Sprintf(".suite li:nth-child(%d) > a[href]", n)) }
 
 func TestAPersonDoesStepsByHand(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": "steps: [{do: Press the button}, {do: Press it again}, {expect: Launch}]"})
 	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.dir}, ByHand: true})
@@ -89,6 +90,7 @@ func TestAPersonDoesStepsByHand(t *testing.T) {
 }
 
 func TestStoppingAndRerunningTests(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	const endless = "\nsteps: [{expect: Landed, timeout: 5m}]"
 	f := newFolder(t, map[string]string{"a.test.yaml": "name: First" + endless, "b.test.yaml": "name: Second" + endless})
@@ -116,6 +118,7 @@ func TestStoppingAndRerunningTests(t *testing.T) {
 }
 
 func TestARowLeadsToTheFailingLine(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": `name: Two users
 retries: 1
@@ -154,6 +157,7 @@ func (s *sidecar) heal() folder {
 }
 
 func TestReviewingAHealAndAChangedWrite(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := s.heal()
 	v := openOnLaptop(t, st.Must(s.pillion.Watch()).Link(""))
@@ -190,6 +194,7 @@ func TestReviewingAHealAndAChangedWrite(t *testing.T) {
 }
 
 func TestTryingStepsInAHeldTest(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	const before = "# Launches.\nvars: {pilot: Ada}\nsteps:\n  - expect: Launch\n  # The main part.\n  - click: Launch\n  - expect: Away\n"
 	f := newFolder(t, map[string]string{"a.test.yaml": before})
@@ -223,6 +228,7 @@ func TestTryingStepsInAHeldTest(t *testing.T) {
 }
 
 func TestMendingAHeldFailure(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": "steps: [{expect: Away}, {expect: Landed, timeout: 1ms}]"})
 	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.dir}, Hold: true})
@@ -251,6 +257,7 @@ func TestMendingAHeldFailure(t *testing.T) {
 }
 
 func TestAFileThatCannotBeEditedIsHeldWithACard(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	f := newFolder(t, map[string]string{"a.test.yaml": `{"steps": [{"expect": "Landed", "timeout": "1ms"}]}`})
 	link, report := runSuite(t, s.pillion, e2e.Options{Paths: []string{f.dir}, Hold: true})

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAStepThatFailsLateIsRedAndOpens(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	s := begin(t, dir, "Order")
 	order := trace.Request{Method: "POST", URL: "http://app.test/orders", Status: 201}
@@ -29,6 +30,7 @@ func TestAStepThatFailsLateIsRedAndOpens(t *testing.T) {
 }
 
 func TestHistoryShowsTheTimeOfTheWork(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "20270131-090000-abcdef")
 	st.Check(t, os.Mkdir(dir, 0o755))
 	var events []byte
@@ -45,6 +47,7 @@ func TestHistoryShowsTheTimeOfTheWork(t *testing.T) {
 }
 
 func TestAThumbnailIsWhole(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := openOnLaptop(t, s.server.Link(""))
 	v.click(css("summary"))
@@ -61,6 +64,7 @@ func TestAThumbnailIsWhole(t *testing.T) {
 }
 
 func TestNothingStaysBrokenAfterAReconnect(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	proxy := startProxy(t, s.server)
 	v := openOnLaptop(t, proxy.link(s.server.Link(s.start("Launch it").ID())))
@@ -86,6 +90,7 @@ func TestNothingStaysBrokenAfterAReconnect(t *testing.T) {
 }
 
 func TestADialogOpensOverThePageAsItWasLastSeen(t *testing.T) {
+	t.Parallel()
 	s := startSidecar(t)
 	v := s.watch("Launch it")
 	v.click(button("Take over"))

@@ -6,10 +6,14 @@ const repeatDistance = 24;
  * control under the pointer at once, and the second press was never meant for that one.
  */
 export function ignoreRepeat(first: MouseEvent): void {
+  const elsewhere = new AbortController();
   const swallow = (next: MouseEvent) => {
-    if (Math.hypot(next.clientX - first.clientX, next.clientY - first.clientY) > repeatDistance) return;
+    if (Math.hypot(next.clientX - first.clientX, next.clientY - first.clientY) > repeatDistance) {
+      return elsewhere.abort();
+    }
     next.stopImmediatePropagation();
     next.preventDefault();
   };
-  addEventListener("click", swallow, { capture: true, signal: AbortSignal.timeout(repeatTime) });
+  const signal = AbortSignal.any([elsewhere.signal, AbortSignal.timeout(repeatTime)]);
+  addEventListener("click", swallow, { capture: true, signal });
 }
