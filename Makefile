@@ -1,6 +1,5 @@
 # build, demo and test need only Go. lint, axe and bundles also need Node 20 or later.
 
-GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 # The race detector needs a C compiler, which a machine with only Go and make lacks.
 RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
 
@@ -18,9 +17,9 @@ demo: build browser ## Watch a task run on the built-in shop
 test: browser ## Run every test, in a real browser
 	go test $(RACE) -timeout 20m ./...
 
-lint: node_modules ## Run golangci-lint, Biome and tsc, and check that the bundles are current
+lint: node_modules bin/golangci-lint ## Run golangci-lint, Biome and tsc, and check that the bundles are current
 	npm run --silent check
-	$(GOLANGCI_LINT) run
+	bin/golangci-lint run
 
 axe: node_modules browser ## Check the dashboard's accessibility with axe-core
 	go test -tags axe -run Axe ./web/ui
@@ -33,6 +32,9 @@ bench: browser ## Measure the figures in docs/performance.md
 
 browser:
 	@go run ./tools/getbrowser
+
+bin/golangci-lint: Makefile
+	GOFLAGS= GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund
