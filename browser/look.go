@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/notes"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -59,8 +61,40 @@ func (w *Window) look(ctx context.Context) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	state := tab.State()
-	return View{Frame: frame, URL: state.URL, Title: state.Title, Pointer: w.input.Pointer(), Notes: w.tree.Notes.Take()}, nil
+	return w.view(tab.State(), frame, w.input.Pointer()), nil
+}
+
+func (w *Window) view(tab targets.TabState, frame screenshot.Frame, pointer actions.Point) View {
+	return View{Frame: frame, URL: tab.URL, Title: tab.Title, Pointer: pointer, Notes: w.tree.Notes.Take()}
+}
+
+// StartLook is [Window.Look] in the background. Until the caller has called wait, which it must,
+// it may ask the page questions but not act. A nil wait means that this page takes a Look.
+func (w *Window) StartLook(ctx context.Context) (wait func() (View, error)) {
+	wait, _ = inTurn(ctx, w, func(ctx context.Context) (func() (View, error), error) { // Look would meet the same error
+		tab, err := w.navigator.FrontTab(ctx)
+		if err != nil || w.input.Resting() {
+			return nil, err
+		}
+		if blocked, err := w.camera.Prepare(ctx, tab); blocked || err != nil {
+			return nil, err
+		}
+		var frame screenshot.Frame
+		var capturing errgroup.Group
+		capturing.Go(func() (err error) {
+			defer w.browser.replenish()
+			frame, err = w.camera.Picture(context.WithoutCancel(ctx), tab) // it has its own deadlines
+			return err
+		})
+		state, pointer := tab.State(), w.input.Pointer()
+		return func() (View, error) {
+			if err := capturing.Wait(); err != nil {
+				return View{}, err
+			}
+			return w.view(state, frame, pointer), nil
+		}, nil
+	})
+	return wait
 }
 
 // Picture is the frame that [Window.Look] would give. It leaves the notes for whoever looks next.

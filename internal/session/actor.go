@@ -29,6 +29,7 @@ type actor struct {
 
 	lock      *semaphore.Weighted // over the window and the fields below
 	unread    []browser.Note
+	picture   func() (browser.View, error) // waits for the screenshot that is under way, if one is
 	scrolled  bool // since the last screenshot
 	stateDue  bool // the cookies and storage of the resume file are out of date
 	person    personInput
@@ -85,6 +86,7 @@ func (a *actor) catchUp() {
 	defer a.lock.Release(1)
 	ctx, cancel := context.WithTimeout(context.Background(), catchUpTimeout)
 	defer cancel()
+	a.finishPicture(ctx)
 	if a.pictureDue.Load() {
 		_ = a.glance(ctx) // a browser that is gone ends the session by itself
 	}
@@ -111,5 +113,6 @@ func (a *actor) saveState(ctx context.Context) {
 func (a *actor) close() {
 	_ = a.lock.Acquire(context.Background(), 1) // the window is closed, so the action returns at once
 	defer a.lock.Release(1)
+	a.finishPicture(context.Background())
 	a.quiet.Stop()
 }

@@ -85,6 +85,22 @@ func (p Page) Transport(ctx context.Context) (http.RoundTripper, error) {
 	return query(ctx, p, func(w *browser.Window) (http.RoundTripper, error) { return w.Transport(), nil })
 }
 
+// StartPicture has the trace get a screenshot of the page as it is, and does not wait for it.
+func (p Page) StartPicture(ctx context.Context) error {
+	a := p.session.actor
+	return a.withWindow(ctx, func(*browser.Window) error { return a.startPicture(ctx) })
+}
+
+// DropNotes forgets the notes that nobody has read. The trace has them all.
+func (p Page) DropNotes(ctx context.Context) error {
+	a := p.session.actor
+	return a.withWindow(ctx, func(*browser.Window) error {
+		a.finishPicture(ctx)
+		a.unread = nil
+		return nil
+	})
+}
+
 // Reach scrolls an element to where a click would reach it, and returns it as it is then.
 // The trace gets a scroll action if the element moved.
 func (p Page) Reach(ctx context.Context, e browser.Element) (browser.Element, error) {
@@ -95,6 +111,7 @@ func (p Page) Reach(ctx context.Context, e browser.Element) (browser.Element, er
 	}
 	begin := time.Now()
 	return query(ctx, p, func(w *browser.Window) (browser.Element, error) {
+		p.session.actor.finishPicture(ctx)
 		reached, err := w.Reach(ctx, e)
 		if err == nil && reached.Box != e.Box {
 			p.session.actor.recordScroll(reached, begin)
@@ -126,7 +143,7 @@ func (p Page) change(ctx context.Context, label string, do func(*browser.Window)
 	return a.withWindow(ctx, func(window *browser.Window) error {
 		defer a.wantPicture()
 		started := trace.ActionStarted{Action: actions.Action{Kind: actions.Wait}, Label: label, By: trace.ByTest}
-		return a.traced(started, func() (browser.Settling, error) {
+		return a.traced(ctx, started, func() (browser.Settling, error) {
 			a.pageChanges()
 			return browser.Settling{}, do(window)
 		})

@@ -34,7 +34,7 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 		started.Action, started.Label, started.Hidden = actions.Action{Kind: actions.Type}, "type a password", true
 	}
 	if invalid != nil {
-		return a.traced(started, func() (browser.Settling, error) { return browser.Settling{}, invalid })
+		return a.traced(ctx, started, func() (browser.Settling, error) { return browser.Settling{}, invalid })
 	}
 	started.Target = a.aim(ctx, action, by)
 
@@ -43,7 +43,7 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	if recorder != nil {
 		recorder.BeforeAction(ctx, page, recorded)
 	}
-	err := a.traced(started, func() (settling browser.Settling, err error) {
+	err := a.traced(ctx, started, func() (settling browser.Settling, err error) {
 		a.pageChanges()
 		if !edit.read {
 			return a.deliver(ctx, action, by, until)
@@ -74,7 +74,8 @@ func (a *actor) pageChanges() {
 }
 
 // traced calls do between an action's two events.
-func (a *actor) traced(started trace.ActionStarted, do func() (browser.Settling, error)) error {
+func (a *actor) traced(ctx context.Context, started trace.ActionStarted, do func() (browser.Settling, error)) error {
+	a.finishPicture(ctx)
 	seq, err := a.session.trace.record(started)
 	if err != nil {
 		return err
@@ -109,7 +110,7 @@ func (a *actor) aim(ctx context.Context, action actions.Action, by trace.Actor) 
 		return nil
 	}
 	if by == trace.ByTest && a.pictureDue.Load() && (a.scrolled || !element.Editable) {
-		_ = a.glance(ctx) // the action will find that the browser is gone
+		_ = a.startPicture(ctx) // the action will find that the browser is gone
 	}
 	return targetOf(element)
 }

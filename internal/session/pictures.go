@@ -44,14 +44,45 @@ func (a *actor) glance(ctx context.Context) error {
 	return err
 }
 
-func (a *actor) capture(ctx context.Context) (Outcome, error) {
-	s := a.session
+// startPicture is glance in the background: finding the next target need not wait for it.
+func (a *actor) startPicture(ctx context.Context) error {
+	a.finishPicture(ctx)
+	if a.picture = a.session.window.StartLook(ctx); a.picture == nil {
+		return a.glance(ctx)
+	}
 	a.pictureDue.Store(false)
 	a.scrolled = false
-	view, err := s.window.Look(ctx)
+	a.quiet.Reset(quietTime)
+	return nil
+}
+
+// finishPicture gives the trace the picture that is under way. It comes before anything that changes the page.
+func (a *actor) finishPicture(ctx context.Context) {
+	wait := a.picture
+	if wait == nil {
+		return
+	}
+	a.picture = nil
+	if view, err := wait(); err == nil {
+		_, _ = a.store(view) // a failure has ended the session
+	} else {
+		_ = a.glance(ctx) // which tries harder
+	}
+}
+
+func (a *actor) capture(ctx context.Context) (Outcome, error) {
+	a.finishPicture(ctx)
+	a.pictureDue.Store(false)
+	a.scrolled = false
+	view, err := a.session.window.Look(ctx)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("take a screenshot: %w", err)
 	}
+	return a.store(view)
+}
+
+func (a *actor) store(view browser.View) (Outcome, error) {
+	s := a.session
 	image, err := s.trace.addImage(view.Frame.PNG)
 	if err != nil {
 		return Outcome{}, err

@@ -54,6 +54,11 @@ func (m Model) Task(ctx context.Context, run *Run, task string) error {
 	}
 	run.Result.Note = "done by the model"
 	run.Page.Changed()
+	if !run.Page.Shared { // they are about earlier steps
+		if err := run.Page.DropNotes(ctx); err != nil {
+			return err
+		}
+	}
 	result, err := run.Page.Session.Run(ctx, session.Task{Text: task + run.runner.done.String(), InStep: true, Adjust: m.Adjust})
 	switch {
 	case err != nil:

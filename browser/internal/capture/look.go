@@ -9,14 +9,10 @@ import (
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
-// Look is Picture for the caller whose turn it is. It first brings the tab's title and popups up to date.
+// Look is Prepare and Picture, for the caller whose turn it is.
 func (c *Camera) Look(ctx context.Context, tab *targets.Tab) (screenshot.Frame, error) {
-	// Asking first also finds out, and mends, a frozen page.
-	blocked, err := c.glance(ctx, tab)
+	blocked, err := c.Prepare(ctx, tab)
 	if err != nil {
-		return screenshot.Frame{}, err
-	}
-	if _, err := c.overlay.Present(ctx); err != nil {
 		return screenshot.Frame{}, err
 	}
 	if !blocked {
@@ -31,9 +27,9 @@ func (c *Camera) Look(ctx context.Context, tab *targets.Tab) (screenshot.Frame, 
 	return c.UnderOverlay(ctx, frame)
 }
 
-// glance reads the title, takes over a control's popup that has opened since the last
-// action, and reports whether the page has yet to be drawn at all.
-func (c *Camera) glance(ctx context.Context, tab *targets.Tab) (blocked bool, err error) {
+// Prepare reads the title, shows any popup that has opened since the last action, and reports whether
+// the page has yet to be drawn at all. Asking also finds out, and mends, a frozen page.
+func (c *Camera) Prepare(ctx context.Context, tab *targets.Tab) (blocked bool, err error) {
 	answers, err := targets.EvalAll[struct {
 		Title   string
 		Blocked bool
@@ -47,6 +43,9 @@ func (c *Camera) glance(ctx context.Context, tab *targets.Tab) (blocked bool, er
 		if a.Value.Widget != nil && c.overlay.Popup() == nil {
 			err = cmp.Or(err, targets.UnlessInterrupted(c.overlay.TakeOver(ctx, a.Document, a.Value.Widget)))
 		}
+	}
+	if err == nil {
+		_, err = c.overlay.Present(ctx)
 	}
 	return blocked, err
 }

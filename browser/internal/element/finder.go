@@ -197,8 +197,8 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 		if err != nil || now.Box == e.Box && in.Outer == nil {
 			return now, err
 		}
-		// The frames around it scroll a frame later, and Chrome aims input by what it has last drawn.
-		for range 1 + len(in.Path) {
+		// Chrome aims input by what it has last drawn. Settling waits for that, but each frame around it scrolls a frame later.
+		for range in.Path {
 			if err := in.Frame.Tab.RunAll(ctx, "drawn"); err != nil {
 				return Element{}, err
 			}

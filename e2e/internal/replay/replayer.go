@@ -39,8 +39,8 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 		if m, ok := errors.AsType[*verdict.Error](err); ok {
 			m.Expected = cmp.Or(m.Expected, fmt.Sprintf("to %s (action %d of %d)", a, i+1, len(all)))
 		}
-		midTyping := len(rest) > 0 && (a.Do.Keyed() || rest[0].Do.Keyed())
-		if err == nil && !midTyping {
+		midForm := len(rest) > 0 && (a.Do.Keyed() || a.Do == recording.Set || rest[0].Do.Keyed())
+		if err == nil && !midForm {
 			err = r.page.TakePicture(ctx)
 		}
 		if err != nil {

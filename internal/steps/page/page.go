@@ -121,7 +121,8 @@ func (p *Page) TakePicture(ctx context.Context) error {
 	if p.pictured {
 		return nil
 	}
-	if _, err := p.Look(ctx); errors.Is(err, session.ErrEnded) {
+	p.pictured = true
+	if err := p.StartPicture(ctx); errors.Is(err, session.ErrEnded) {
 		return err
 	}
 	return nil
