@@ -12,10 +12,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
+const (
+	// maxPinned bounds the members of one answer that are held to their recorded values.
+	maxPinned = 8
+	// maxSettingWords is the most words of a state or a name. More are a message.
+	maxSettingWords = 3
+)
+
 var (
+	messageWords = strings.Fields("message msg text label caption description display")
 	// doneWords name a member that says whether or to how many records something was done.
 	doneWords = strings.Fields("deleted removed inserted modified changes sent queued delivered")
 	stateName = regexp.MustCompile(`^(?i:status|state|outcome|result)$`)
@@ -50,8 +59,8 @@ func isReturned(sent, answered string) bool {
 		timeLike.MatchString(sent) && strings.HasPrefix(answered, strings.TrimSuffix(sent, "Z"))
 }
 
-// returnedOf claims the typed and constant fields that the answer repeats, and the members that say that the write was done.
-func returnedOf(s *sent, values []Value) (returned []Value) {
+// returnedOf claims the typed and constant fields that the answer repeats, those that the server has set, and the members that say that the write was done.
+func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 	if s.Outcome != traffic.Accepted || s.Kind == traffic.Read {
 		return nil
 	}
@@ -67,15 +76,16 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 			paths = slices.Delete(paths, i, i+1)
 		}
 	}
-	hasID, hasType := len(returned) > 0, false
+	hasID, hasType, pinned := len(returned) > 0, false, 0
 	for _, path := range paths {
 		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
 		saysDone := weak(value) && (hasWord(path, doneWords) || path == "count" && len(answer) == 1)
 		switch {
+		case pinned < maxPinned && !saysDone && st.isSetting(path, answer):
+			v.Value, v.SameData, v.unsure = value, true, true
+			pinned++
 		case value == "" || isNo.MatchString(value):
 			continue
-		case (stateName.MatchString(lastPart(path)) || path == "type") && enumLike.MatchString(value) && !truth.MatchString(value):
-			v.Value, v.SameData, v.unsure = value, true, true
 		case lastPart(path) == "__typename" && !hasType: // which member of a GraphQL union it is
 			v.Value, hasType = value, true
 		case sameName(path, "id") && !hasID:
@@ -86,6 +96,21 @@ func returnedOf(s *sent, values []Value) (returned []Value) {
 		returned = append(returned, v)
 	}
 	return returned
+}
+
+// isSetting reports whether a member of an answer is a state, or else a choice or a name that the server has put in a record.
+func (st *step) isSetting(path string, answer map[string]string) bool {
+	value, name := answer[path], lastPart(path)
+	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || st.withoutChanging(value) != value {
+		return false
+	}
+	if stateName.MatchString(name) || path == "type" {
+		return !truth.MatchString(value) && (enumLike.MatchString(value) || name != "result")
+	}
+	_, inRecord := answer[strings.TrimSuffix(path, name)+"id"]
+	isChance := namesID(name) || volatile(name, value) || hasWord(name, chanceWords) || hasWord(name, messageWords) || name == "__typename"
+	isShown := func(page browser.Snapshot) bool { return countShown(page, value) > 0 }
+	return inRecord && !isChance && (enumLike.MatchString(value) || slices.ContainsFunc(st.readablePages(), isShown))
 }
 
 // notReturned says what an answer holds in place of what is claimed, or returns "".
@@ -110,8 +135,9 @@ func (st *step) notReturned(v Value, s *sent) string {
 	case !has:
 	case v.Field != "" && len(own) == 1 && !isReturned(own[0].value, answered):
 		return fmt.Sprintf("%s is %s, and the answer has %s", v.name(), st.quote(own[0].value), st.quote(answered))
-	case v.Field == "" && (answered == "" || isNo.MatchString(answered)),
-		v.Value != "" && !strings.EqualFold(v.Value, answered) && !allIsWell.MatchString(answered):
+	case v.Value != "" && !strings.EqualFold(v.Value, answered) && !allIsWell.MatchString(answered):
+		return fmt.Sprintf("the answer has %s for %s, not %s", st.quote(answered), path, st.quote(v.Value))
+	case v.Field+v.Value == "" && (answered == "" || isNo.MatchString(answered)):
 		return fmt.Sprintf("the answer has %s for %s", st.quote(answered), path)
 	}
 	return ""

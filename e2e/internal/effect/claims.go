@@ -5,10 +5,10 @@
 package effect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/traffic"
@@ -125,7 +125,7 @@ var absences = []string{
 	noError, noInvalidField, noRawText, noFailedLoad, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow,
 }
 
-// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Replaces, Lists, Number, Downloads and No is set.
+// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {
 	Shows string `json:"shows,omitempty"`
 	Hides string `json:"hides,omitempty"`
@@ -147,6 +147,9 @@ type PageClaim struct {
 	Row   string `json:"row,omitempty"`
 	Loses string `json:"loses,omitempty"`
 	Gains string `json:"gains,omitempty"`
+	// Keeps are texts that the row In still has, if it had them. Says are texts of other rows' that it has too or, without In, that the page has.
+	Keeps []string `json:"keeps,omitempty"`
+	Says  []string `json:"says,omitempty"`
 	// Replaces is a line that gives way to another. Lists are the first rows of a list that is sorted or filtered.
 	Replaces string   `json:"replaces,omitempty"`
 	Lists    []string `json:"lists,omitempty"`
@@ -188,7 +191,7 @@ func refused(outcome string) bool {
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
 	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
-		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No == "" && p.Notice == "" && !p.isRough() })
+		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No+p.Notice == "" && p.Keeps == nil && !p.isRough() })
 }
 
 // filter returns a copy with the values and page claims that keep says to.
@@ -212,7 +215,7 @@ func (c Claims) Sure() Claims {
 		dependsOnData = dependsOnData || v.SameData && !v.unsure || v.Is == AsShown
 		return !v.unsure
 	}, func(p PageClaim) bool {
-		dependsOnData = dependsOnData || (p.SameData || p.Gains != "") && !p.unsure
+		dependsOnData = dependsOnData || (p.SameData || p.Gains != "" || p.NewRow || p.Keeps != nil) && !p.unsure
 		return !p.unsure
 	})
 	if !dependsOnData {
@@ -241,7 +244,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 	for i, p := range c.Page {
 		p.Shows, p.Hides, p.In, p.Under, p.Notice = shown(p.Shows), shown(p.Hides), shown(p.In), shown(p.Under), shown(p.Notice)
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
-		p.Rows, p.Lists = mapEach(p.Rows, shown), mapEach(p.Lists, shown)
+		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
 		if p.byInput || placeholder.In(p.By) {
 			p.byInput = true
 			p.By = exact(p.By)
@@ -298,10 +301,10 @@ func (c Claims) Validate() error {
 		}
 	}
 	for _, p := range c.Page {
-		set := []string{p.Shows, p.Hides, p.Row, p.Replaces, strings.Join(p.Lists, ""), p.Number, p.Downloads, p.No}
+		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
 		set = slices.DeleteFunc(set, func(text string) bool { return text == "" })
 		if len(set) != 1 || p.No != "" && !slices.Contains(absences, p.No) || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
-			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
+			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}
 	}
 	return nil

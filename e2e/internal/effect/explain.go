@@ -82,7 +82,7 @@ func (r *run) explain(s *sent) []Value {
 	}
 	add(x.explainLists()...)
 	add(x.defaultsOf()...)
-	add(returnedOf(s, values)...)
+	add(r.step.returnedOf(s, values)...)
 	add(listedOf(s, values)...)
 	add(r.step.readBackOf(s, values)...)
 	s.explained = &values

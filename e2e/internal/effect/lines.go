@@ -87,11 +87,15 @@ func inRows(lines []browser.TextLine) []browser.TextLine {
 }
 
 // newRows returns the most rows that have come to show a value in any one list.
-func newRows(before, after []browser.TextLine) (most int) {
-	for _, gain := range gains(oneEach(before), oneEach(after), listOf) {
-		most = max(most, gain)
+// It also counts without regard to headings, since under a heading that has changed every row would be new.
+func newRows(before, after []browser.TextLine) int {
+	most := func(place func(browser.TextLine) string) (most int) {
+		for _, gain := range gains(oneEach(before), oneEach(after), place) {
+			most = max(most, gain)
+		}
+		return most
 	}
-	return most
+	return min(most(listOf), max(1, most(func(line browser.TextLine) string { return line.Path })))
 }
 
 // rowsLost returns the most rows that have left any of the lists that some lines are in.

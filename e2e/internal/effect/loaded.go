@@ -92,8 +92,12 @@ func (l *loadedData) all() []document {
 // beside returns what stood beside a row's name in the data that had come by some time. Texts are the rest of the row.
 func (l *loadedData) beside(name string, texts []string, by time.Time) (facts []fact) {
 	for _, found := range l.recordsOf(name, texts) {
-		if found.document.at.Before(by) {
-			facts = append(facts, found.facts...)
+		if !found.document.at.Before(by) {
+			continue
+		}
+		for _, known := range found.facts {
+			known.own = found.document.ofStep && found.document.fromPage
+			facts = append(facts, known)
 		}
 	}
 	return facts

@@ -20,6 +20,10 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return d.checkAbsence(p.No)
 	case p.Row != "":
 		return stateDiff{d.step}.checkRow(p, c)
+	case len(p.Keeps) > 0:
+		return stateDiff{d.step}.checkKept(p, c.Data == d.step.data())
+	case len(p.Says) > 0:
+		return stateDiff{d.step}.checkSaid(p)
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -37,7 +41,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Hides != "":
 		return d.checkHides(p)
 	}
-	return d.checkShows(p)
+	return d.checkShows(p, c.Data == d.step.data())
 }
 
 func (d *pageDiff) checkAbsence(kind string) string {
@@ -75,7 +79,7 @@ func (d *pageDiff) checkDownload(p PageClaim) string {
 	return "no file " + p.Downloads + " with any content was downloaded"
 }
 
-func (d *pageDiff) checkShows(p PageClaim) string {
+func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	base := d.before(p.Shows)
 	before, after := linesWith(base, p.Shows), linesWith(d.step.End, p.Shows)
 	shares, hasRow := sharesRow(d.step.End, p.In, p.Shows)
@@ -90,7 +94,8 @@ func (d *pageDiff) checkShows(p PageClaim) string {
 		return fmt.Sprintf("%s is not in the column %s", d.step.quote(p.Shows), d.step.quote(p.Column))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return d.step.quote(p.Shows) + " is shown no more often than before the step"
-	case compared && p.NewRow && rowsLost(base, d.step.End, after) > 0:
+	// With other data, the list may be a full page, from which a new row pushes the last.
+	case compared && p.NewRow && (rowsLost(base, d.step.End, after) > 0 || sameData && len(d.step.End.Rows) == len(base.Rows)):
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
 	case compared && p.Once && newRows(before, after) > 1:
 		return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), newRows(before, after))

@@ -31,6 +31,8 @@ type fact struct {
 	source, value string
 	// shared is true if the rows beside it have the same.
 	shared bool
+	// own is true if the step itself wrote it, as into an outbox. A write that has it too may be wrong in the same way.
+	own bool
 }
 
 // The sources of facts that are on the page and in no attribute.
@@ -101,7 +103,7 @@ func (st *step) rowOf(pressed browser.Pressed, moment int) row {
 		}
 	}
 	for _, attribute := range pressed.Attributes {
-		own.facts = append(own.facts, fact{"@" + attribute.Name, attribute.Value, attribute.Shared})
+		own.facts = append(own.facts, fact{source: "@" + attribute.Name, value: attribute.Value, shared: attribute.Shared})
 	}
 	if pressed.Control == "" {
 		own.facts = append(own.facts, fact{source: inRank, value: strconv.Itoa(pressed.Rank)})

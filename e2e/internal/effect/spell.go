@@ -98,6 +98,12 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("the row of %q no longer says %q", p.Row, p.Loses)
 	case p.Row != "":
 		return fmt.Sprintf("the row of %q comes to say %q", p.Row, p.Gains)
+	case len(p.Keeps) > 0:
+		return fmt.Sprintf("the row of %q keeps %q", p.In, strings.Join(p.Keeps, ", "))
+	case len(p.Says) > 0 && p.In != "":
+		return fmt.Sprintf("the row of %q says %q", p.In, strings.Join(p.Says, ", "))
+	case len(p.Says) > 0:
+		return fmt.Sprintf("the page says %q", strings.Join(p.Says, ", "))
 	case p.Replaces != "":
 		return fmt.Sprintf("%q gives way to other words", p.Replaces)
 	case len(p.Lists) > 0:

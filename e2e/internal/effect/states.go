@@ -109,9 +109,12 @@ func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
 		if changed || writes && !isClaimed && row.base.Rows[row.before.index].Look != d.step.End.Rows[row.after.index].Look {
 			claims = append(claims, claim)
 		}
+		if writes {
+			claims = append(claims, d.recordKept(row)...)
+		}
 	}
 	if writes {
-		claims = append(claims, d.recordReplaced()...)
+		claims = slices.Concat(claims, d.recordSaid(slices.Concat(c.Page, claims)), d.recordReplaced())
 	}
 	return append(claims, d.recordOrder()...)
 }
@@ -250,9 +253,7 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 		return nil
 	}
 	isState := func(line browser.TextLine) bool {
-		text := line.Text
-		isSteady := !hasDigit(text) && d.step.withoutChanging(text) == text && d.step.Redact(text) == text && !relativeTime.MatchString(words.Fold(text))
-		return !line.Toast && !line.Dialog && isSteady && len(strings.Fields(text)) <= maxStateWords
+		return !line.Toast && !line.Dialog && d.isSteady(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords
 	}
 	for _, controls := range []bool{false, true} {
 		for _, line := range first.Lines {

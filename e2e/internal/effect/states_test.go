@@ -223,3 +223,39 @@ func TestADownload(t *testing.T) {
 		"none":         then(v.PageDiffers, "download orders-1.csv", ""),
 	})
 }
+
+func TestWhatARowKeeps(t *testing.T) {
+	try(t, `
+		page /: - Desk, Open, $120.00, Oslo · 14 kg · unassigned, 3; - Lamp, Open, $30.00
+		press Desk, Open|data-id=7
+		POST /assign/7 200
+		page /: - Desk, Open, $120.00, Oslo · 14 kg · on its way, 3; - Lamp, Open, $30.00`, map[string]change{
+		"other data":        then(passes, "120", "99", "14 kg", "20 kg", "Oslo", "Rome"),
+		"other words":       then(passes, "Open", "Active"),
+		"a number moved":    then(passes, "Oslo", "Rome", "way, 3", "way, 4"),
+		"a price is reset":  then(v.PageDiffers, "$120.00, Oslo · 14 kg · on", "$150.00, Oslo · 14 kg · on"),
+		"a piece is spoilt": then(v.PageDiffers, "14 kg · on", "31 kg · on"),
+		"a count is wiped":  then(v.PageDiffers, "way, 3", "way, 0"),
+	})
+}
+
+func TestWhatTheAppFillsIn(t *testing.T) {
+	const old = "- Dentist, Pending, Marta Nowak; - Flu, Taken, Marta Nowak"
+	tryWith(t, 2, "page /: "+old+"\ntype note=Family visit\nclick\nPOST /leave 200|note=Family+visit\npage /: - Family visit, Pending, Marta Nowak; "+old, map[string]change{
+		"other words":       then(passes, "Pending", "Waiting"),
+		"other rows":        then(passes, "Flu", "Cold", "visit, Pending, Marta Nowak", "visit, Pending, Dan Reyes"),
+		"another state":     then(v.PageDiffers, "visit, Pending", "visit, Draft"),
+		"another approver":  then(v.PageDiffers, "visit, Pending, Marta Nowak", "visit, Pending, Dan Reyes"),
+		"a row is replaced": then(v.PageDiffers, "Nowak; - Dentist, Pending, Marta Nowak", "Nowak"),
+	})
+	tryWith(t, 2, `
+		page /: - Halden, Partly paid; - Nordic, Paid
+		press Halden, Partly paid
+		page /bills/7: Halden; Partly paid
+		click
+		POST /bills/7/pay 200
+		page /bills/7: Thanks; Partly paid; Halden`, map[string]change{
+		"other words":   then(passes, "Partly paid", "Open"),
+		"another state": then(v.PageDiffers, "Thanks; Partly paid", "Thanks; Paid"),
+	})
+}

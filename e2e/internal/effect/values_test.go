@@ -153,3 +153,23 @@ func TestSizeHidesNoValue(t *testing.T) {
 		"another row": then(v.LostValue, `"id":"a81f"`, `"id":"b92c"`),
 	})
 }
+
+func TestWhatTheServerSetsInARecord(t *testing.T) {
+	const answer = `{"id": 7, "currency": "EUR", "owner": "Kim Lee", "locked": false, "color": "red", "message": "Done", "status": "Awaiting approval"}`
+	tryWith(t, 2, "page /: - Jonas, Kim Lee\nclick\nPOST /deals 201||"+answer, map[string]change{
+		"what is not data": then(passes, "red", "blue", "Done", "Made"),
+		"other data":       then(passes, "Kim Lee", "Ada Byron", "EUR", "USD"),
+		"another currency": then(v.LostValue, "EUR", "USD"),
+		"no owner":         then(v.LostValue, `"Kim Lee"`, "null"),
+		"a flag":           then(v.LostValue, "false", "true"),
+		"another state":    then(v.LostValue, "Awaiting approval", "Approved"),
+	})
+}
+
+func TestAnOutboxDoesNotVouchForItsWrite(t *testing.T) {
+	const entry = `{"id": "e81f22c0", "note": "Drafted findings", "billable": true}`
+	try(t, "type note=Drafted findings\nclick\nPUTDB 1|"+entry+"\nPOST /push 200|{\"ops\": ["+entry+"]}", map[string]change{
+		"another id":    then(passes, "e81f22c0", "a11b33d7"),
+		"both are lost": then(v.LostValue, "true", "false"),
+	})
+}

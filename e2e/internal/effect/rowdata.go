@@ -1,0 +1,153 @@
+package effect
+
+// The data of the step's own row that nobody typed: what the row keeps, and what the app fills in.
+// A text is only asked for if the page has shown it before the step. Then it cannot have been reworded.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+// maxRowData bounds the texts of one claim.
+const maxRowData = 12
+
+// isDataLine reports whether a line may be a value of a record's, and not a button or a message.
+func isDataLine(line browser.TextLine) bool {
+	return !line.Control && !line.Dialog && !isNotice(line)
+}
+
+// isSteady reports whether a text is the same in every run, and may be stored.
+func (d stateDiff) isSteady(text string) bool {
+	return d.step.withoutChanging(text) == text && d.step.Redact(text) == text && !relativeTime.MatchString(words.Fold(text))
+}
+
+// isFixed reports whether a text is steady, and none that the step entered.
+func (d stateDiff) isFixed(text string) bool {
+	isInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.label && words.Fold(in.Text) == words.Fold(text) })
+	return text != "" && len(text) <= maxShown && d.isSteady(text) && !isInput
+}
+
+func anyHas(lines []browser.TextLine, text string) bool {
+	return slices.ContainsFunc(lines, func(line browser.TextLine) bool { return words.HasPhrase(line.Text, text) })
+}
+
+// dataOf lists the fixed texts of some lines that admit lets in. A line that it does not is tried in pieces.
+func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool) (texts []string) {
+	for _, line := range lines {
+		parts := []string{line.Text}
+		if !d.isFixed(line.Text) || !admit(line.Text) {
+			parts = pieceBreak.Split(line.Text, -1)
+		}
+		for _, text := range parts {
+			if len(texts) < maxRowData && isDataLine(line) && d.isFixed(text) && admit(text) && !slices.Contains(texts, text) {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
+}
+
+// recordKept claims what a pressed row shows both before the step and after it, such as the price beside a new quantity.
+func (d stateDiff) recordKept(row rowChange) []PageClaim {
+	kept := d.dataOf(row.before.lines, func(text string) bool { return text != row.name && anyHas(row.after.lines, text) })
+	if len(kept) == 0 {
+		return nil
+	}
+	return []PageClaim{{Keeps: kept, In: row.name}}
+}
+
+func (d stateDiff) checkKept(p PageClaim, sameData bool) string {
+	for _, row := range d.pressedRows() {
+		if !row.stays || words.Squash(row.name) != words.Squash(p.In) {
+			continue
+		}
+		for _, text := range p.Keeps {
+			// With other data, a small number may be that of another cell.
+			if (sameData || !weak(text)) && anyHas(row.before.lines, text) && !anyHas(row.after.lines, text) {
+				return fmt.Sprintf("the row of %s no longer has %s", d.step.quote(p.In), d.step.quote(text))
+			}
+		}
+	}
+	return ""
+}
+
+// terms returns the states and names that rows showed before the step's end.
+func (d stateDiff) terms() map[string]bool {
+	terms := map[string]bool{}
+	for _, page := range d.step.readablePages() {
+		for _, line := range inRows(page.Lines) {
+			if isDataLine(line) && !weak(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords {
+				terms[line.Text] = true
+			}
+		}
+	}
+	return terms
+}
+
+// linesIn returns the last page's lines in the rows that show a name, or with no name all of them.
+func (d stateDiff) linesIn(name string) (lines []browser.TextLine) {
+	end := d.step.End
+	if name == "" {
+		return end.Lines
+	}
+	views := rowViews(end)
+	for _, line := range inRows(linesWith(end, name)) {
+		lines = append(lines, views[line.Row].lines...)
+	}
+	return lines
+}
+
+// recordSaid claims the terms that the app puts in the step's own rows, such as the state and the owner of a new one,
+// or on the page of the row that the step opened. It may pick one at random, so this takes a second sample.
+func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
+	var names []string
+	terms := d.terms()
+	for _, p := range claims {
+		for _, text := range slices.Concat(p.Keeps, []string{p.Shows, p.In, p.Row}) {
+			delete(terms, text)
+		}
+		isOneRow := !weak(p.Shows) && p.Notice+p.In == "" && len(inRows(linesWith(d.step.End, p.Shows))) == 1
+		if isOneRow || p.Row != "" {
+			names = append(names, p.Shows+p.Row)
+		}
+	}
+	add := func(name string, admit func(string) bool) {
+		if texts := d.dataOf(d.linesIn(name), admit); len(texts) > 0 {
+			said = append(said, PageClaim{Says: texts, In: name, SameData: true, unsure: true})
+		}
+	}
+	for _, name := range names {
+		add(name, func(text string) bool { return terms[text] })
+	}
+	if opened, ok := d.openedRow(); ok {
+		add("", func(text string) bool { return terms[text] && slices.Contains(opened.texts, text) })
+	}
+	return said
+}
+
+// openedRow returns the row that was pressed on the way to the last page, if that is the page of one record.
+func (d stateDiff) openedRow() (row, bool) {
+	i := slices.IndexFunc(d.step.rows, func(own row) bool {
+		return !own.old && own.control == "" && !samePage(d.step.Moments[own.moment].Page, d.step.End) && countShown(d.step.End, own.name) > 0
+	})
+	if i < 0 {
+		return row{}, false
+	}
+	return d.step.rows[i], true
+}
+
+func (d stateDiff) checkSaid(p PageClaim) string {
+	terms, lines := d.terms(), d.linesIn(p.In)
+	i := slices.IndexFunc(p.Says, func(text string) bool { return terms[text] && !anyHas(lines, text) })
+	switch {
+	case i < 0 || len(lines) == 0:
+		return ""
+	case p.In == "":
+		return "it does not say " + d.step.quote(p.Says[i])
+	}
+	return fmt.Sprintf("the row of %s does not say %s", d.step.quote(p.In), d.step.quote(p.Says[i]))
+}
