@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -81,7 +80,7 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
 		saysDone := weak(value) && (hasWord(path, doneWords) || path == "count" && len(answer) == 1)
 		switch {
-		case pinned < maxPinned && !saysDone && st.isSetting(path, answer):
+		case pinned < maxPinned && !saysDone && st.isSetting(path, answer, returned):
 			v.Value, v.SameData, v.unsure = value, true, true
 			pinned++
 		case value == "" || isNo.MatchString(value):
@@ -99,7 +98,7 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 }
 
 // isSetting reports whether a member of an answer is a state, or else a choice or a name that the server has put in a record.
-func (st *step) isSetting(path string, answer map[string]string) bool {
+func (st *step) isSetting(path string, answer map[string]string, returned []Value) bool {
 	value, name := answer[path], lastPart(path)
 	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || st.withoutChanging(value) != value {
 		return false
@@ -107,10 +106,11 @@ func (st *step) isSetting(path string, answer map[string]string) bool {
 	if stateName.MatchString(name) || path == "type" {
 		return !truth.MatchString(value) && (enumLike.MatchString(value) || name != "result")
 	}
-	_, inRecord := answer[strings.TrimSuffix(path, name)+"id"]
+	record := strings.TrimSuffix(path, name)
+	_, hasID := answer[record+"id"]
+	hasInput := slices.ContainsFunc(returned, func(v Value) bool { return v.Field != "" && v.From[0] == record+lastPart(v.From[0]) })
 	isChance := namesID(name) || volatile(name, value) || hasWord(name, chanceWords) || hasWord(name, messageWords) || name == "__typename"
-	isShown := func(page browser.Snapshot) bool { return countShown(page, value) > 0 }
-	return inRecord && !isChance && (enumLike.MatchString(value) || slices.ContainsFunc(st.readablePages(), isShown))
+	return (hasID || hasInput) && !isChance
 }
 
 // notReturned says what an answer holds in place of what is claimed, or returns "".

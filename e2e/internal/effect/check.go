@@ -101,7 +101,9 @@ func (w Write) routes(s *sent) bool {
 	// Two names may be one origin in one place and two in another, so only different names are told apart.
 	samePlace := w.Origin == s.Origin || s.Ours && (w.Origin == "" || s.Origin == "" && !strings.Contains(w.Origin, "."))
 	starred, _ := withoutIDs(s.Operation)
-	return samePlace && w.Method == s.Method && (w.Operation == s.Operation || w.Operation == starred) && words.GlobPath(w.Path, s.Path)
+	// A GraphQL operation's name is only the page's label for it.
+	sameCall := w.Operation == s.Operation || w.Operation == starred || w.Mutates != "" && w.Mutates == s.Mutates
+	return samePlace && w.Method == s.Method && sameCall && words.GlobPath(w.Path, s.Path)
 }
 
 func (m *matcher) take(s *sent) {

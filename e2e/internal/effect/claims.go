@@ -215,7 +215,7 @@ func (c Claims) Sure() Claims {
 		dependsOnData = dependsOnData || v.SameData && !v.unsure || v.Is == AsShown
 		return !v.unsure
 	}, func(p PageClaim) bool {
-		dependsOnData = dependsOnData || (p.SameData || p.Gains != "" || p.NewRow || p.Keeps != nil) && !p.unsure
+		dependsOnData = dependsOnData || (p.SameData || p.Row != "" || p.NewRow || p.Keeps != nil) && !p.unsure
 		return !p.unsure
 	})
 	if !dependsOnData {

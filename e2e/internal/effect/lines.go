@@ -107,6 +107,12 @@ func rowsLost(before, after browser.Snapshot, lines []browser.TextLine) (most in
 	return most
 }
 
+// listGrew reports whether any of the lists that some lines are in has more rows than before, or whether they are in none.
+func listGrew(before, after browser.Snapshot, lines []browser.TextLine) bool {
+	counts, lines := gains(oneEach(before.Lines), oneEach(after.Lines), listOf), inRows(lines)
+	return len(lines) == 0 || slices.ContainsFunc(lines, func(line browser.TextLine) bool { return counts[listOf(line)] > 0 })
+}
+
 // oneEach keeps one line of each row for each of its parts.
 func oneEach(lines []browser.TextLine) []browser.TextLine {
 	seen := map[string]bool{}

@@ -91,7 +91,10 @@ type shownNumber struct {
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
 	// currency is that of its line, if it is a sum of money.
-	currency string
+	currency  string
+	isPercent bool
+	// rowIndex is that of its row on its page.
+	rowIndex int
 }
 
 var money = regexp.MustCompile(`(\p{Sc})\s?\d|\d\s?(\p{Sc})|\b(USD|EUR|GBP|CHF)\b`)
@@ -132,6 +135,7 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))
 		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
+			n.rowIndex, n.isPercent = line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}

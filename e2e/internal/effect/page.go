@@ -116,10 +116,11 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	stayed := samePage(base, d.step.End)
 	if !weak(value) && d.step.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
-		if !deletes && !words.HasPhrase(d.step.Goal, value) && countShown(d.step.readablePages()[0], value) == 0 {
-			return nil // it was a part of an editor that the step opened and closed
+		opened := !deletes && countShown(d.step.readablePages()[0], value) == 0 // it may be a part of an editor that the step opened and closed
+		if opened && !words.HasPhrase(d.step.Goal, value) {
+			return nil
 		}
-		claim := PageClaim{Hides: value, Once: stayed && writes && rowsLost(base, d.step.End, before) == 1}
+		claim := PageClaim{Hides: value, Once: stayed && writes && !opened && rowsLost(base, d.step.End, before) == 1}
 		if stayed && len(after) == 0 && len(before) > 1 {
 			claim.Times = len(before)
 		}
@@ -136,7 +137,8 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		claim.Times = len(before) + 1
 	}
 	claim.Once = stayed && writes && !weak(value) && newRows(before, after) == 1
-	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) && rowsLost(base, d.step.End, after) == 0
+	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
+		listGrew(base, d.step.End, after) && rowsLost(base, d.step.End, after) == 0
 	for _, name := range subjects {
 		shares, _ := sharesRow(d.step.End, name, value)
 		shared, _ := sharesRow(base, name, value)

@@ -120,12 +120,14 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	// On the page of what the step has made, such as /orders/17, every row is about that.
 	isResult := !stayed && writes && strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
 	showedPrices := slices.ContainsFunc(slices.Concat(pages[0].Lines, pages[len(pages)-1].Lines), func(line browser.TextLine) bool { return money.MatchString(line.Text) })
+	made := d.rowsMade(subjects)
 	for _, n := range d.numberChanges() {
-		isOwn := n.row == "" || slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
+		isNamed := slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
+		isOwn := n.row == "" || isNamed || made[n.rowIndex]
 		if !n.isNew() || !isOwn && !isResult || len(claims) >= maxNumberClaims {
 			continue
 		}
-		if n.currency != "" && showedPrices && isOwn {
+		if isOwn && (n.currency != "" && showedPrices || n.isPercent && writes) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
@@ -140,10 +142,21 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	return claims
 }
 
+// rowsMade returns the rows of the last page that have come to show what the step entered.
+func (d *pageDiff) rowsMade(subjects []string) map[int]bool {
+	made := map[int]bool{}
+	for _, value := range subjects {
+		if lines := inRows(linesWith(d.step.End, value)); !weak(value) && len(lines) == 1 && countShown(d.before(value), value) == 0 {
+			made[lines[0].Row] = true
+		}
+	}
+	return made
+}
+
 // checkAmount says nothing of a number whose words have changed.
 func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 	for _, n := range d.numberChanges() {
-		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && p.Is != notZero {
+		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && !n.isPercent && p.Is != notZero {
 			continue
 		}
 		if p.admits(n.value) {

@@ -153,7 +153,11 @@ func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
 	}
 	for _, f := range s.fields {
-		if e.changed[f.node] && !slices.Contains(v.Except, f.name) && !ins.isOwnChange(s, e, f, w.Values) && !ins.step.isAsLastStored(s, f) {
+		if !e.changed[f.node] || slices.Contains(v.Except, f.name) {
+			continue
+		}
+		replacesItem := len(e.added) < v.Adds && f.node.Parent.Shape == traffic.List
+		if replacesItem || !ins.isOwnChange(s, e, f, w.Values) && !ins.step.isAsLastStored(s, f) {
 			return fmt.Sprintf("%s was %s, and is sent as %s", f.name, ins.step.quote(e.was[f.node].Value), ins.step.quote(f.value))
 		}
 	}

@@ -65,7 +65,11 @@ func (x *explainer) isNewItem(f field) bool {
 // fromRow explains a value that is known of a row: its id, or other data such as its price.
 func (x *explainer) fromRow(f field) (Value, bool) {
 	saysID := f.inPath() || namesID(f.name)
+	isFlag := f.node != nil && f.node.Shape == traffic.Boolean
 	for i, name := range append(x.names, "") {
+		if isFlag && name != "" && !x.step.isNameOfRow(name) { // any record of that name may have it by chance
+			continue
+		}
 		holding := slices.DeleteFunc(slices.Clone(x.facts[name]), func(known fact) bool {
 			return f.value == "" || !known.holds(f.value) || !x.plausible(f, known, i < x.acted || name == "")
 		})

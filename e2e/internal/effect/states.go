@@ -175,7 +175,10 @@ func (d stateDiff) checkRow(p PageClaim, c Claims) string {
 		stayed := tagsOf(row.before.title()) == tagsOf(row.after.title())
 		return stayed && alike(d.step.End, row.after, controls) >= alike(row.base, row.before, controls)+len(pressed)
 	}
+	alsoLost := missingFrom(slices.Concat(after, loses), d.wordsOf(row.before.lines, false))
 	switch {
+	case len(alsoLost) > 0 && len(loses)+len(gains) > 0 && c.Data == d.step.data():
+		return fmt.Sprintf("the row of %s has also lost %s", name, d.step.quote(strings.Join(alsoLost, " ")))
 	case has(before, loses) && has(after, loses) && !has(missingFrom(before, after), gains):
 		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
 	case lacksGains && others > 0 && len(loses) > 0, lacksGains && others > 0 && p.Gains == struckOut:
@@ -260,12 +263,15 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 			if !isState(line) || line.Control != controls || countLines(end, line.Text) > 0 {
 				continue
 			}
-			follows := slices.ContainsFunc(end.Lines, func(now browser.TextLine) bool {
-				return now.Row == browser.NoRow && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
+			follower := slices.IndexFunc(end.Lines, func(now browser.TextLine) bool {
+				// In a row, only a line with the same label is the same line.
+				label, _, labelled := strings.Cut(line.Text, ": ")
+				isSame := now.Row == browser.NoRow || labelled && strings.HasPrefix(now.Text, label+": ")
+				return isSame && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
 			})
 			leavesAllRows := line.Row != browser.NoRow && countLines(first, line.Text) > 1 && !pressesRow
-			if (follows || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text }) {
-				claims = append(claims, PageClaim{Replaces: line.Text, unsure: true})
+			if (follower >= 0 || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text }) {
+				claims = append(claims, PageClaim{Replaces: line.Text, SameData: follower >= 0 && end.Lines[follower].Row != browser.NoRow, unsure: true})
 			}
 		}
 		if len(claims) > 0 {

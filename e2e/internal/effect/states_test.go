@@ -259,3 +259,25 @@ func TestWhatTheAppFillsIn(t *testing.T) {
 		"another state": then(v.PageDiffers, "Thanks; Partly paid", "Thanks; Paid"),
 	})
 }
+
+func TestARowLosesNoOtherWords(t *testing.T) {
+	try(t, "page /: - Lisbon, Inbox food\npress Lisbon|data-id=7\nPUT /move/7 200\npage /: - Lisbon, Travel food", map[string]change{
+		"other data":    then(passes, "food", "trips", "Inbox", "Unsorted"),
+		"a tag is lost": then(v.PageDiffers, "Travel food", "Travel"),
+	})
+}
+
+func TestTheResultOfAForm(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Lessons, Food: Open, Roads: Locked; - Soup, $11.00
+		type note=No peanuts
+		click
+		POST /send 200|note=No+peanuts
+		page /: - Lessons, Food: Done, Roads: Start; - Soup, $11.00; Score: 100%; - Thanks, No peanuts, Charged: $13.00`, map[string]change{
+		"other words":     then(passes, "Done", "Passed"),
+		"other prices":    then(passes, "$11", "$12", "$13", "$14"),
+		"a line is stuck": then(v.PageDiffers, "Roads: Start", "Roads: Locked"),
+		"another share":   then(v.PageDiffers, "100%", "75%"),
+		"a fee":           then(v.PageDiffers, "$13.00", "$16.50"),
+	})
+}

@@ -65,6 +65,7 @@ func TestASettingThatTheServerSupplied(t *testing.T) {
 func TestTheMutationBehindAName(t *testing.T) {
 	try(t, "click\n"+`POST /graphql 200|{"query": "mutation Ship { fulfil { id } }"}`, map[string]change{
 		"more is selected": then(passes, "{ id }", "{ id at } __typename"),
+		"another name":     then(passes, "Ship", "Send"),
 		"another one":      then(v.Moved, "fulfil", "cancel"),
 	})
 }
@@ -171,5 +172,13 @@ func TestAnOutboxDoesNotVouchForItsWrite(t *testing.T) {
 	try(t, "type note=Drafted findings\nclick\nPUTDB 1|"+entry+"\nPOST /push 200|{\"ops\": ["+entry+"]}", map[string]change{
 		"another id":    then(passes, "e81f22c0", "a11b33d7"),
 		"both are lost": then(v.LostValue, "true", "false"),
+	})
+}
+
+func TestAnAddedItemDoesNotReplaceOne(t *testing.T) {
+	const note = `{"id": "n81f2", "title": "Lisbon ideas", "body": "Tram early", "book": "Inbox", "tags": ["food"`
+	try(t, "GET /note 200||"+note+"]}\ntype tag=summer\nclick\nPUT /note 200|"+note+`, "summer"]}`, map[string]change{
+		"other tags":  then(passes, "food", "trips"),
+		"one is lost": then(v.LostValue, `"food", "summer"`, `"summer"`),
 	})
 }
