@@ -1,6 +1,6 @@
 // Whole commands, with their default settings, against a fresh app.
-//   node bench/e2e/suite.mjs speed [ROUNDS]   each suite's time beside the same flows in @playwright/test
-//   node bench/e2e/suite.mjs steady [TIMES]   the shop's failures when its suite is repeated with a core kept busy
+//   node bench/e2e/suite.mjs speed [ROUNDS [SUITE...]]   each suite's time beside the same flows in @playwright/test
+//   node bench/e2e/suite.mjs steady [TIMES]              the shop's failures when its suite is repeated with a core kept busy
 
 import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -10,12 +10,16 @@ import { Worker } from "node:worker_threads";
 import { BINARY, CHROME, scratch } from "../sides.mjs";
 
 const ROOT = path.join(import.meta.dirname, "../..");
-const [trial, count] = process.argv.slice(2);
-const env = { ...process.env, SHOP_PASSWORD: crypto.randomUUID(), OUT: scratch() };
+const [trial, count, ...chosen] = process.argv.slice(2);
+const env = { ...process.env, SHOP_PASSWORD: crypto.randomUUID(), GITEA_PASSWORD: crypto.randomUUID(), OUT: scratch() };
 
 const suites = {
   shop: { serve: ["bin/shop", "-addr", "127.0.0.1:0"], tests: "examples/shop" },
   customers: { serve: [process.execPath, "bench/e2e/customers.mjs"], tests: "bench/e2e/customers.test.yaml" },
+  gitea: {
+    serve: ["examples/gitea/with-gitea", "sh", "-c", "echo $PILLION_URL >&2; read -r _"],
+    tests: "bench/e2e/gitea.test.yaml",
+  },
 };
 
 async function withApp(name, use) {
@@ -24,10 +28,15 @@ async function withApp(name, use) {
   try {
     env.APP_URL = await new Promise((resolve, reject) => {
       app.on("exit", () => reject(new Error(`${name} ended`)));
-      app.stderr.on("data", (data) => resolve(/http:\S+/.exec(data)[0]));
+      app.stderr.on("data", (data) => {
+        const [address] = /http:\S+/.exec(data) ?? [];
+        if (address) resolve(address);
+        else process.stderr.write(data);
+      });
     });
     await use(name);
   } finally {
+    app.stdin.end();
     app.kill();
   }
 }
@@ -78,6 +87,6 @@ async function steady(name) {
 }
 
 if (trial === "steady") await withApp("shop", steady);
-else for (const name of Object.keys(suites)) await withApp(name, speed);
+else for (const name of chosen.length > 0 ? chosen : Object.keys(suites)) await withApp(name, speed);
 console.log(`load ${os.loadavg()[0].toFixed(1)} on ${os.availableParallelism()} cores`);
 fs.rmSync(env.OUT, { recursive: true }); // after a failure its traces stay
