@@ -127,7 +127,10 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		if !n.isNew() || !isOwn && !isResult || len(claims) >= maxNumberClaims {
 			continue
 		}
-		if isOwn && (n.currency != "" && showedPrices || n.isPercent && writes) {
+		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
+			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
+		})
+		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied)) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
@@ -156,7 +159,7 @@ func (d *pageDiff) rowsMade(subjects []string) map[int]bool {
 // checkAmount says nothing of a number whose words have changed.
 func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 	for _, n := range d.numberChanges() {
-		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && !n.isPercent && p.Is != notZero {
+		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && strings.HasPrefix(p.Is, about) {
 			continue
 		}
 		if p.admits(n.value) {

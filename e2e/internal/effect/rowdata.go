@@ -4,6 +4,7 @@ package effect
 // A text is only asked for if the page has shown it before the step. Then it cannot have been reworded.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,8 +13,12 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
-// maxRowData bounds the texts of one claim.
-const maxRowData = 12
+const (
+	// maxRowData bounds the texts of one claim.
+	maxRowData = 12
+	// maxOwnRows allows for a record that is in a list and also open beside it. More rows under one name are a list of others.
+	maxOwnRows = 2
+)
 
 // isDataLine reports whether a line may be a value of a record's, and not a button or a message.
 func isDataLine(line browser.TextLine) bool {
@@ -51,25 +56,61 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 	return texts
 }
 
-// recordKept claims what a pressed row shows both before the step and after it, such as the price beside a new quantity.
-func (d stateDiff) recordKept(row rowChange) []PageClaim {
-	kept := d.dataOf(row.before.lines, func(text string) bool { return text != row.name && anyHas(row.after.lines, text) })
-	if len(kept) == 0 {
-		return nil
+// linesIn returns a page's lines in the rows that show a name, or with no name all of them.
+func linesIn(page browser.Snapshot, name string) (lines []browser.TextLine) {
+	if name == "" {
+		return page.Lines
 	}
-	return []PageClaim{{Keeps: kept, In: row.name}}
+	views := rowViews(page)
+	for _, line := range inRows(linesWith(page, name)) {
+		lines = append(lines, views[line.Row].lines...)
+	}
+	return lines
+}
+
+// linesBefore returns the lines that the rows with a name had before any action on the page where the step ends.
+func (d stateDiff) linesBefore(name string) (lines []browser.TextLine) {
+	for _, page := range d.step.readablePages() {
+		if samePage(page, d.step.End) {
+			lines = append(lines, linesIn(page, name)...)
+		}
+	}
+	return lines
+}
+
+// recordKept claims what some rows show both before the step and after it, such as the price beside a new quantity.
+// They are the pressed ones, and those that have come to show what was entered.
+func (d stateDiff) recordKept(pressed []string, claims []PageClaim) (kept []PageClaim) {
+	names := slices.Clone(pressed)
+	for _, p := range claims {
+		if name := cmp.Or(p.In, p.Under); p.Shows != "" && name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		after := linesIn(d.step.End, name)
+		texts := d.dataOf(d.linesBefore(name), func(text string) bool { return text != name && anyHas(after, text) })
+		if len(texts) > 0 && countRows(after) <= maxOwnRows {
+			kept = append(kept, PageClaim{Keeps: texts, In: name})
+		}
+	}
+	return kept
+}
+
+func countRows(lines []browser.TextLine) int {
+	rows := map[int]bool{}
+	for _, line := range lines {
+		rows[line.Row] = true
+	}
+	return len(rows)
 }
 
 func (d stateDiff) checkKept(p PageClaim, sameData bool) string {
-	for _, row := range d.pressedRows() {
-		if !row.stays || words.Squash(row.name) != words.Squash(p.In) {
-			continue
-		}
-		for _, text := range p.Keeps {
-			// With other data, a small number may be that of another cell.
-			if (sameData || !weak(text)) && anyHas(row.before.lines, text) && !anyHas(row.after.lines, text) {
-				return fmt.Sprintf("the row of %s no longer has %s", d.step.quote(p.In), d.step.quote(text))
-			}
+	before, after := d.linesBefore(p.In), linesIn(d.step.End, p.In)
+	for _, text := range p.Keeps {
+		// With other data, a small number may be that of another cell.
+		if len(after) > 0 && (sameData || !weak(text)) && anyHas(before, text) && !anyHas(after, text) {
+			return fmt.Sprintf("the row of %s no longer has %s", d.step.quote(p.In), d.step.quote(text))
 		}
 	}
 	return ""
@@ -88,19 +129,6 @@ func (d stateDiff) terms() map[string]bool {
 	return terms
 }
 
-// linesIn returns the last page's lines in the rows that show a name, or with no name all of them.
-func (d stateDiff) linesIn(name string) (lines []browser.TextLine) {
-	end := d.step.End
-	if name == "" {
-		return end.Lines
-	}
-	views := rowViews(end)
-	for _, line := range inRows(linesWith(end, name)) {
-		lines = append(lines, views[line.Row].lines...)
-	}
-	return lines
-}
-
 // recordSaid claims the terms that the app puts in the step's own rows, such as the state and the owner of a new one,
 // or on the page of the row that the step opened. It may pick one at random, so this takes a second sample.
 func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
@@ -116,7 +144,7 @@ func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
 		}
 	}
 	add := func(name string, admit func(string) bool) {
-		if texts := d.dataOf(d.linesIn(name), admit); len(texts) > 0 {
+		if texts := d.dataOf(linesIn(d.step.End, name), admit); len(texts) > 0 {
 			said = append(said, PageClaim{Says: texts, In: name, SameData: true, unsure: true})
 		}
 	}
@@ -141,7 +169,7 @@ func (d stateDiff) openedRow() (row, bool) {
 }
 
 func (d stateDiff) checkSaid(p PageClaim) string {
-	terms, lines := d.terms(), d.linesIn(p.In)
+	terms, lines := d.terms(), linesIn(d.step.End, p.In)
 	i := slices.IndexFunc(p.Says, func(text string) bool { return terms[text] && !anyHas(lines, text) })
 	switch {
 	case i < 0 || len(lines) == 0:

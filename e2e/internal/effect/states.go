@@ -98,10 +98,12 @@ func missingFrom(others, list []string) (missing []string) {
 }
 
 func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
+	var pressed []string
 	for _, row := range d.pressedRows() {
 		if !row.stays || !d.isData(row.name, c) {
 			continue
 		}
+		pressed = append(pressed, row.name)
 		claim, changed := d.wordChange(row)
 		claim.unsure = !writes || !changed
 		// Where nothing else is claimed of the row, its look may tell its state, as bold type does.
@@ -109,11 +111,9 @@ func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
 		if changed || writes && !isClaimed && row.base.Rows[row.before.index].Look != d.step.End.Rows[row.after.index].Look {
 			claims = append(claims, claim)
 		}
-		if writes {
-			claims = append(claims, d.recordKept(row)...)
-		}
 	}
 	if writes {
+		claims = append(claims, d.recordKept(pressed, c.Page)...)
 		claims = slices.Concat(claims, d.recordSaid(slices.Concat(c.Page, claims)), d.recordReplaced())
 	}
 	return append(claims, d.recordOrder()...)
@@ -259,7 +259,11 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 		return nil
 	}
 	isState := func(line browser.TextLine) bool {
-		return !line.Toast && !line.Dialog && d.isSteady(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords
+		text := line.Text
+		if line.Heading { // a title often has its record's number beside it
+			text = d.step.withoutChanging(text)
+		}
+		return !line.Toast && !line.Dialog && d.isSteady(text) && !hasDigit(text) && len(strings.Fields(text)) <= maxStateWords
 	}
 	for _, controls := range []bool{false, true} {
 		for _, line := range first.Lines {
@@ -273,8 +277,9 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 				return isSame && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
 			})
 			leavesAllRows := line.Row != browser.NoRow && countLines(first, line.Text) > 1 && !pressesRow
-			if (follower >= 0 || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text }) {
-				claims = append(claims, PageClaim{Replaces: line.Text, SameData: follower >= 0 && end.Lines[follower].Row != browser.NoRow, unsure: true})
+			text := d.step.withoutChanging(line.Text)
+			if (follower >= 0 || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == text }) {
+				claims = append(claims, PageClaim{Replaces: text, SameData: follower >= 0 && end.Lines[follower].Row != browser.NoRow, unsure: true})
 			}
 		}
 		if len(claims) > 0 {
@@ -288,10 +293,16 @@ func (d stateDiff) recordReplaced() (claims []PageClaim) {
 }
 
 func (d stateDiff) checkReplaced(p PageClaim) string {
-	if pages := d.step.readablePages(); len(pages) > 0 {
-		if before := countLines(pages[0], p.Replaces); before > 0 && countLines(d.step.End, p.Replaces) >= before {
-			return "it still says " + d.step.quote(p.Replaces)
+	count := func(page browser.Snapshot) (lines int) {
+		for _, line := range page.Lines {
+			if d.step.withoutChanging(line.Text) == p.Replaces {
+				lines++
+			}
 		}
+		return lines
+	}
+	if pages := d.step.readablePages(); len(pages) > 0 && count(pages[0]) > 0 && count(d.step.End) >= count(pages[0]) {
+		return "it still says " + d.step.quote(p.Replaces)
 	}
 	return ""
 }

@@ -281,3 +281,19 @@ func TestTheResultOfAForm(t *testing.T) {
 		"a fee":           then(v.PageDiffers, "$13.00", "$16.50"),
 	})
 }
+
+func TestARecordThatIsShownElsewhere(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Metformin, 500 mg; - Stock, Replicas: 4
+		type shop=Harbor
+		press Metformin, 500 mg|data-id=7
+		POST /refill/7 200|shop=Harbor
+		page /: - Metformin, 500 mg; - Stock, Replicas: 4; - Order, Harbor, 500 units`, map[string]change{
+		"other data":     then(passes, "500", "250"),
+		"another amount": then(v.PageDiffers, "500 units", "850 units"),
+	})
+	tryWith(t, 2, "page /: # Chipped handle #7\ntype title=left\nclick\nPOST /title 200|title=left\npage /: # Chipped left handle #7; It is now left", map[string]change{
+		"another number": then(passes, "#7", "#9"),
+		"a stale title":  then(v.PageDiffers, "Chipped left handle", "Chipped handle"),
+	})
+}

@@ -14,6 +14,9 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
+// echoTime is how long after a step's last action a server may still push another state.
+const echoTime = 600 * time.Millisecond
+
 // A checker holds one do step to the claims of its recording.
 type checker struct {
 	run     *steps.Run
@@ -46,6 +49,7 @@ func (c *checker) await(ctx context.Context, claims effect.Claims) (changed []ve
 // awaitAgain is [checker.await] for the step's end, by when a write may have been doubled, or a change on the page undone.
 // Once the page has had time to move on by itself, only its errors still count.
 func (c *checker) awaitAgain(ctx context.Context, claims effect.Claims) (changed []verdict.Effect, err error) {
+	c.awaitEcho(ctx, claims)
 	shown, recent := c.seen.End, c.lingering()
 	err = c.run.Driver.Retry(ctx, func() (err error) {
 		c.seen, err = c.sampler.sample(ctx, claims)
@@ -68,6 +72,18 @@ func (c *checker) awaitAgain(ctx context.Context, claims effect.Claims) (changed
 		return err
 	})
 	return changed, err
+}
+
+// awaitEcho gives the server time to undo what a socket's message did. Unlike a request, that has no answer to wait for.
+func (c *checker) awaitEcho(ctx context.Context, claims effect.Claims) {
+	if !slices.ContainsFunc(claims.Writes, func(w effect.Write) bool { return w.Method == traffic.MethodSend && !w.Optional && !w.Read }) {
+		return
+	}
+	_, last := c.sampler.progress()
+	select {
+	case <-time.After(time.Until(last.Add(echoTime))):
+	case <-ctx.Done():
+	}
 }
 
 // judge makes an error of the step's effects, which is final if no waiting can mend it.
