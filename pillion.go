@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"runtime/debug"
 	"sync"
 
@@ -149,7 +150,7 @@ func (p *Pillion) agentDeps() vendors.Deps {
 
 func checkOut(dir string) error {
 	if err := files.CheckWritable(dir); err != nil {
-		return invalid(fmt.Errorf("cannot write traces to %s (%w): give --out a folder that you can write to", dir, err))
+		return invalid(fmt.Errorf("cannot write traces to %s (%w): give --out a folder that user %d can write to, or in a container give --user", dir, err, os.Getuid()))
 	}
 	return nil
 }

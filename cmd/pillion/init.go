@@ -26,21 +26,22 @@ var (
 )
 
 func newInitCommand(a *app) *cobra.Command {
-	var address string
+	var address, start string
 	var agent bool
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a config and a first test here",
 		Long:  "Writes pillion.yaml, tests/home.test.yaml and its schema, and has git ignore the output folder. It replaces no file.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.initialize(address, agent) },
+		RunE:  func(*cobra.Command, []string) error { return a.initialize(address, start, agent) },
 	}
 	cmd.Flags().StringVar(&address, "url", "http://localhost:3000", "the app's `URL`")
+	cmd.Flags().StringVar(&start, "start", "", "the `COMMAND` that starts the app")
 	cmd.Flags().BoolVar(&agent, "agent", false, "also write a skill file and MCP settings for coding agents")
 	return cmd
 }
 
-func (a *app) initialize(address string, agent bool) error {
+func (a *app) initialize(address, start string, agent bool) error {
 	u, err := actions.ParseURL(address)
 	if err != nil {
 		return usagef("--url: %w", err)
@@ -50,9 +51,13 @@ func (a *app) initialize(address string, agent bool) error {
 	if _, err := os.Stat("pillion.yml"); err == nil {
 		config = "pillion.yml"
 	}
+	settings, next := strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1), "Start your app, or set app.start in "+config+". Then run"
+	if start != "" {
+		settings, next = strings.Replace(settings, "# app:\n#   start: npm run dev", "app:\n  start: "+strconv.Quote(start), 1), "Now run"
+	}
 	type starter struct{ path, content string }
 	starters := []starter{
-		{config, strings.Replace(starterConfig, "APP_URL", strconv.Quote(u.String()), 1)},
+		{config, settings},
 		{"tests/home.test.yaml", home.Replace(starterTest)},
 		{"tests/pillion.schema.json", string(spec.Schema())},
 	}
@@ -77,7 +82,7 @@ func (a *app) initialize(address string, agent bool) error {
 			return err
 		}
 	}
-	fmt.Fprintln(a.stderr, "\nStart your app, or set app.start in "+config+". Then run: pillion test\nTo write a test by using the app: pillion record tests/first.test.yaml")
+	fmt.Fprintln(a.stderr, "\n"+next+": pillion test\nTo write a test by using the app: pillion record tests/first.test.yaml")
 	return nil
 }
 

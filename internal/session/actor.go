@@ -30,8 +30,8 @@ type actor struct {
 	lock      *semaphore.Weighted // over the window and the fields below
 	unread    []browser.Note
 	picture   func() (browser.View, error) // waits for the screenshot that is under way, if one is
-	scrolled  bool // since the last screenshot
-	stateDue  bool // the cookies and storage of the resume file are out of date
+	scrolled  bool                         // since the last screenshot
+	stateDue  bool                         // the cookies and storage of the resume file are out of date
 	person    personInput
 	passwords passwordGuard
 }

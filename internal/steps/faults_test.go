@@ -58,3 +58,13 @@ func TestWhatHeldBeforeIsWarnedOfButNotAfterAReload(t *testing.T) {
 		t.Errorf("steps %v have warnings", warned)
 	}
 }
+
+func TestAMissingTargetIsExplainedByTheStepBeforeIt(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Show("/", `Note <button onclick="post('/api/login?status=401')">Save note</button>`)
+	failure := st.Must(r.Send(t, "{goto: /}, {click: Save note}, {click: Add note, timeout: 1ms}"))[2].Failure
+	if failure == nil || !strings.Contains(strings.Join(failure.Clues, "\n"), "401") || failure.Nearest != `"Save note"` {
+		t.Errorf("the failure is %+v", failure)
+	}
+}

@@ -53,6 +53,7 @@ func (r *Run) open() {
 }
 
 func (r *Run) perform(ctx context.Context) error {
+	lastActed := r.Page.Log.Step
 	if r.Step.Acts() {
 		r.Page.BeginStep()
 	}
@@ -63,6 +64,9 @@ func (r *Run) perform(ctx context.Context) error {
 	if r.Step.Optional && verdict.IsAbsent(err) && ctx.Err() == nil {
 		r.Result.Status, r.Result.Note = verdict.Skipped, "optional, and its target did not turn up"
 		err = nil
+	}
+	if verdict.IsNoTarget(err) && len(r.Page.Acted) == 0 { // the cause may be in what the step before it did
+		r.Page.Log.Step = lastActed
 	}
 	return cmp.Or(r.pageFault(ctx), err)
 }

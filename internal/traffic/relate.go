@@ -1,7 +1,9 @@
 package traffic
 
 import (
+	"cmp"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,9 +113,21 @@ func markRefreshes(between []Call, refused Call) {
 	}
 }
 
+// command is what a call asks of an address that serves many, as admin-ajax.php does.
+func (c Call) command() string {
+	_, rawQuery, _ := strings.Cut(c.URL, "?")
+	query, _ := url.ParseQuery(rawQuery) // what cannot be read names none
+	for _, key := range []string{"action", "op", "cmd", "command"} {
+		if name := cmp.Or(c.Body.Get(key).Str, query.Get(key)); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
 // markIdle marks what a clock sent, and the other calls on such a route: the first tick of a poll looks like any call.
 func markIdle(calls []Call) {
-	route := func(c Call) string { return c.Route() + c.ActionID() }
+	route := func(c Call) string { return c.Route() + c.ActionID() + c.command() }
 	polled := map[string]bool{}
 	for _, c := range calls {
 		if c.Background {

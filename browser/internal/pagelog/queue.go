@@ -9,8 +9,8 @@ import (
 type kind int
 
 const (
-	writes kind = iota
-	serverErrors // of writes and documents: one fails a test, so no flood may push it out
+	writes       kind = iota
+	serverErrors      // of writes and documents: one fails a test, so no flood may push it out
 	documents
 	reads
 	resources

@@ -11,5 +11,8 @@ url: APP_URL
 # origins:
 #   api: ${API_URL:-http://localhost:4000}
 
+# Variables for the tests' secrets, from a file that git ignores.
+# env_file: .env
+
 test:
-  paths: [tests]
+  paths: [.]

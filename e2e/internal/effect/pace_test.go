@@ -69,3 +69,11 @@ func TestAnAutosaveIsRequiredUnlessEarlierTypingWaitedForIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeartbeatHidesNoWriteToTheSameAddress(t *testing.T) {
+	const submit = "POST /ajax.php 200|action=submit"
+	try(t, "click\n"+submit+"\n~POST /ajax.php 200|action=heartbeat", map[string]change{
+		"no heartbeat": then(passes, "~POST /ajax.php 200|action=heartbeat", ""),
+		"no write":     then(v.Missing, submit, ""),
+	})
+}

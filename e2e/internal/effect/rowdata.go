@@ -87,10 +87,10 @@ func (d stateDiff) recordKept(pressed []string, claims []PageClaim) (kept []Page
 			names = append(names, name)
 		}
 	}
-	for _, name := range names {
+	for i, name := range names {
 		after := linesIn(d.step.End, name)
 		texts := d.dataOf(d.linesBefore(name), func(text string) bool { return text != name && anyHas(after, text) })
-		if len(texts) > 0 && countRows(after) <= maxOwnRows {
+		if len(texts) > 0 && (i < len(pressed) || countRows(after) <= maxOwnRows) {
 			kept = append(kept, PageClaim{Keeps: texts, In: name})
 		}
 	}

@@ -55,7 +55,7 @@ func (p *Page) lines(texts []string) (lines []string) {
 func (p *Page) nearest(ctx context.Context, wanted string) string {
 	text, _ := p.Text(ctx) // without it there is just nothing to suggest
 	lines := strings.Split(text, "\n")
-	fields, _ := p.Find(ctx, browser.Query{CSS: "input, textarea, select, [aria-label]"})
+	fields, _ := p.Find(ctx, browser.Query{CSS: "input, textarea, select, button, a[href], [aria-label]"})
 	for _, field := range fields {
 		lines = append(lines, field.Name)
 	}

@@ -36,3 +36,11 @@ func TestTheSkillsStepsAreRead(t *testing.T) {
 	st.Check(t, os.WriteFile("a.test.yaml", []byte("secrets: [PASSWORD]\nsteps:\n"+blocks(starterSkill, "yaml")[0]), 0o644))
 	st.Must((&spec.Loader{}).Load("a.test.yaml"))
 }
+
+func TestInitFindsATestAnywhereInTheProject(t *testing.T) {
+	inScratch(t)
+	call(t, exitOK, "init", "--start", `node "my app.js"`)
+	st.Check(t, os.WriteFile("checkout.test.yaml", []byte("steps: [{expect: Cart}]\n"), 0o644))
+	stdout, _ := call(t, exitOK, "test", "--list")
+	holdsAll(t, stdout+string(st.Must(os.ReadFile("pillion.yaml"))), "checkout.test.yaml", "home.test.yaml", `  start: "node \"my app.js\""`)
+}
