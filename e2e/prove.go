@@ -79,8 +79,9 @@ func (p *proof) list(ctx context.Context) {
 		memory := a.doer.Memory(opened, a.runner.Scope)
 		calls := a.app.Read(opened.Since(ctx, p.began[opened]).Requests)
 		reads := a.app.Read(opened.Log.All(ctx).Requests)
-		for _, w := range effect.ListWithholdable(calls, a.test.Writes, memory) {
-			p.writes = append(p.writes, provable{w, user, opened.Redact(w.Route()), opened.Redact(remedyFor(w.Call, reads)), a.runner.Scope.Namer("").Values})
+		unique := a.runner.Scope.Namer("").Values
+		for _, w := range effect.ListWithholdable(calls, a.test.Writes, memory, slices.Collect(maps.Values(unique))) {
+			p.writes = append(p.writes, provable{w, user, opened.Redact(w.Route()), opened.Redact(remedyFor(w.Call, reads)), unique})
 		}
 	}
 }

@@ -3,6 +3,7 @@ package effect_test
 import (
 	"testing"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
 )
@@ -76,4 +77,13 @@ func TestAHeartbeatHidesNoWriteToTheSameAddress(t *testing.T) {
 		"no heartbeat": then(passes, "~POST /ajax.php 200|action=heartbeat", ""),
 		"no write":     then(v.Missing, submit, ""),
 	})
+}
+
+func TestAWriteIsWithheldWhateverItsUniqueValue(t *testing.T) {
+	first, second := play("POST /repos/mugs-aeiouaeiou/labels 200"), play("POST /repos/mugs-uoieauoiea/labels 200")
+	first.Calls[0].AnsweredBy = browser.ByServer
+	writes := effect.ListWithholdable(first.Calls, first.Rules, effect.Memory{}, []string{"aeiouaeiou"})
+	if len(writes) != 1 || !writes[0].Fits(second.Calls[0]) {
+		t.Errorf("the writes are %+v", writes)
+	}
 }

@@ -25,14 +25,15 @@ func (w Withholdable) Fits(c traffic.Call) bool {
 }
 
 // ListWithholdable picks out of a test's calls the requests that wrote to the app and were accepted. A batch is one.
-func ListWithholdable(calls []traffic.Call, rules spec.Writes, m Memory) (writes []Withholdable) {
+// Changing are the values that will differ in another run.
+func ListWithholdable(calls []traffic.Call, rules spec.Writes, m Memory, changing []string) (writes []Withholdable) {
 	for i, c := range calls {
 		counts := c.Kind == traffic.Write || c.Kind == traffic.Unclear && m.isCarriedBy(c)
 		own := c.IsHTTP() && c.Ours && !c.Idle && c.Type != beacon && c.AnsweredBy == browser.ByServer
 		if !counts || !own || c.Outcome != traffic.Accepted || declared(rules.Ignore, c.Method, c.Path, c.Operation) {
 			continue
 		}
-		w := Withholdable{Call: c, Times: 1, pattern: Pattern(c.Path, nil)}
+		w := Withholdable{Call: c, Times: 1, pattern: Pattern(c.Path, changing)}
 		if slices.ContainsFunc(writes, func(other Withholdable) bool { return other.ID == c.ID || other.Times == 0 && other.Fits(c) }) {
 			continue
 		}
