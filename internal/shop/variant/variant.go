@@ -68,6 +68,7 @@ func (s *Shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	maps.Copy(w.Header(), answer.Header())
 	w.Header().Del("Content-Length")
+	w.Header().Del("Content-Security-Policy") // a variant may call another site
 	w.WriteHeader(answer.Code)
 	_, _ = w.Write(body) // fails only if the caller has gone
 }
