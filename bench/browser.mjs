@@ -88,7 +88,7 @@ const figures = {
     }
     const worst = lags.toSorted((a, b) => b.lag - a.lag)[0];
     console.log(
-      `lag after the page is ready: median ${median(lags.map(({ lag }) => lag))} ms (target 80), worst ${worst.lag} ms, ${worst.name} (target 300);`,
+      `lag after the page is ready: median ${median(lags.map(({ lag }) => lag))} ms (target 0.7x Playwright's click), worst ${worst.lag} ms, ${worst.name} (target 300);`,
       `stale: ${stale[0]} of ${lags.length}, Playwright without waiting ${stale[1]}`,
     );
   },
