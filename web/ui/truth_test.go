@@ -69,6 +69,7 @@ func TestNothingStaysBrokenAfterAReconnect(t *testing.T) {
 	proxy := startProxy(t, s.server)
 	v := openOnLaptop(t, proxy.link(s.server.Link(s.start("Launch it").ID())))
 	v.see("Thinking")
+	v.awaitColour(css(".frames img"), [3]uint8{0, 0, 255})
 	// The picture of the next action is new, and cannot be had.
 	proxy.imagesDown.Store(true)
 	s.paint <- "#0f0"

@@ -10,6 +10,7 @@ await build({
   entryPoints: pages.map((file) => ({ in: `src/${file}`, out: nameOf(file) })),
   outdir: "dist",
   bundle: true,
+  tsconfigRaw: {}, // the project's own would make the JSX Preact's
   minify: true,
   jsx: "automatic",
   loader: { ".html": "text" },
