@@ -72,7 +72,9 @@ type Browser struct {
 	// otherFrozenTimeout, if not zero, replaces frozenTimeout.
 	otherFrozenTimeout atomic.Int64
 	watchdog           watchdog
-	background         sync.WaitGroup
+	// inUse counts the windows that Open has returned and that are not closed.
+	inUse      atomic.Int32
+	background sync.WaitGroup
 
 	mu        sync.Mutex
 	closed    bool
@@ -177,6 +179,7 @@ func (b *Browser) routeEvents() {
 		wire.Send(b.root, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
 	})
 	toAll(b, target.DetachedFromTarget, func(w *Window, e target.EventDetachedFromTarget) { w.tree.Detach(e) })
+	wire.On(b.root, target.DetachedFromTarget, func(e target.EventDetachedFromTarget) { b.conn.Session(e.SessionID).Drop() })
 	toAll(b, cdpbrowser.DownloadWillBegin, func(w *Window, e cdpbrowser.EventDownloadWillBegin) { w.downloads.Began(e) })
 	toAll(b, cdpbrowser.DownloadProgress, func(w *Window, e cdpbrowser.EventDownloadProgress) { w.downloads.Progressed(e) })
 }
@@ -239,6 +242,9 @@ func (b *Browser) open(ctx context.Context, w *Window, settings Settings, config
 	}
 	return w, nil
 }
+
+// shared reports whether a crash of Chrome could end another caller's window.
+func (b *Browser) shared() bool { return b.inUse.Load() > 1 }
 
 // Prepare has the browser keep a blank window ready from now on, which makes Open quicker.
 func (b *Browser) Prepare() {

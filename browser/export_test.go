@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/systeminfo"
 
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
@@ -21,6 +22,17 @@ func (w *Window) CrashTab(ctx context.Context) error {
 	h := w.tree.Front().Host
 	wire.Send(h.Session, page.Crash, cdp.Empty{})
 	return w.tree.Waiter.Until(ctx, wire.Timeout, nil, h.Crashed)
+}
+
+// KillRenderers kills the processes of all tabs, as the kernel does when memory runs out.
+func (b *Browser) KillRenderers(ctx context.Context) error {
+	listed, err := wire.CallBrowser(ctx, b.root, systeminfo.GetProcessInfo, cdp.Empty{})
+	for _, process := range listed.ProcessInfo {
+		if process.Type == "renderer" {
+			b.process.Kill(int(process.ID))
+		}
+	}
+	return err
 }
 
 // CrashSpare crashes the tab of the window that Prepare keeps ready.

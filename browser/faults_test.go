@@ -2,12 +2,15 @@ package browser_test
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -54,6 +57,34 @@ func TestACrashedTabIsReloaded(t *testing.T) {
 	wantNote(t, r.do(), "recovered", "crashed")
 	if !isDone(t, r.click("Go")) {
 		t.Error("the page did not recover")
+	}
+}
+
+func TestATabThatDiesDuringAScreenshotSparesItsNeighbours(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only on Linux can Chrome capture a tab without that risk")
+	}
+	r, b := visitAlone(t, pages{"/": "<body>"})
+	neighbour := must(b.Open(t.Context(), browser.Settings{}))(t)
+	for range 5 {
+		w := must(b.Open(t.Context(), browser.Settings{}))(t)
+		must(w.Do(t.Context(), goTo(r.url), browser.Settled))(t)
+		var looking sync.WaitGroup
+		looking.Go(func() { _, _ = w.Picture(t.Context()) })
+		must(0, b.KillRenderers(t.Context()))(t)
+		looking.Wait()
+		must(0, w.Close())(t)
+	}
+	must(neighbour.Look(t.Context()))(t)
+}
+
+func TestAWindowLooksTheSameWithNeighbours(t *testing.T) {
+	t.Parallel()
+	r, b := visitAlone(t, pages{"/": "<h1>Hello</h1><div style='height: 200vh; background: linear-gradient(red, blue)'>"})
+	alone := must(r.Look(t.Context()))(t)
+	must(b.Open(t.Context(), browser.Settings{}))(t)
+	if shared := must(r.Look(t.Context()))(t); !bytes.Equal(shared.Frame.PNG, alone.Frame.PNG) {
+		t.Error("the pictures differ, so a baseline would depend on the number of workers")
 	}
 }
 

@@ -46,6 +46,7 @@ type Window struct {
 	emulator  *emulation.Emulator
 
 	// These are there once Open has returned.
+	used      bool
 	settings  Settings
 	observer  *pagelog.Follower // nil if the settings name none
 	navigator *navigate.Navigator
@@ -77,7 +78,7 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	w.tree = targets.New(targets.Context{
 		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(),
 		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL,
-		FrozenAfter: b.frozenAfter, Starved: b.watchdog.starvedSoFar,
+		FrozenAfter: b.frozenAfter, Starved: b.watchdog.starvedSoFar, Shared: b.shared,
 	})
 	w.traffic = network.Track(w.tree, g, w.log)
 	w.downloads = downloads.New(w.tree, w.log)
@@ -102,6 +103,8 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 
 // configure gives a new window its settings, and the parts that need them.
 func (w *Window) configure(ctx context.Context, settings Settings, config gate.Config) error {
+	w.browser.inUse.Add(1)
+	w.used = true
 	config.Refused = w.traffic.Refused
 	if err := w.gate.Start(config); err != nil {
 		return err
@@ -155,6 +158,9 @@ func (w *Window) dispose() error {
 	b.mu.Lock()
 	delete(b.windows, id)
 	b.mu.Unlock()
+	if w.used {
+		b.inUse.Add(-1)
+	}
 	w.gate.Close()
 	w.tree.Close()
 	w.downloads.Close()

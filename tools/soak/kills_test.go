@@ -93,8 +93,7 @@ func (d driver) verdict(victim string) (string, error) {
 		return "", fmt.Errorf("events are lost: %d of %d, with %d of %d clicks", len(stored), len(d.seen), clicks, d.clicks)
 	case victim == "pillion" && now.Status == "interrupted":
 		return "interrupted", nil
-	case victim != "pillion" && now.Status == "ended" && strings.Contains(stored[len(stored)-1], "browser"):
-		// Now and then Chrome itself exits when one of its renderers is killed.
+	case victim == "browser" && now.Status == "ended" && strings.Contains(stored[len(stored)-1], "browser"):
 		return "ended with the cause", nil
 	case victim == "pillion" || now.Status != "idle":
 		return "", fmt.Errorf("it is %s after %q; its last event is %s", now.Status, refusal.Detail, stored[len(stored)-1])

@@ -9,6 +9,7 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -131,13 +132,25 @@ func (c *Camera) masked(ctx context.Context, tab *targets.Tab) (screenshot.Frame
 	return frame.Mask(append(before, after...)...)
 }
 
+// fromSurface chooses the quick way to capture. If the tab's process dies meanwhile, that crashes the whole of Chrome,
+// so a window with neighbours waits one more frame for a copy of its view. Only Linux has one without a screen.
+func (c *Camera) fromSurface() bool {
+	return !c.tree.Shared() || c.tree.Remote || runtime.GOOS != "linux"
+}
+
 func (c *Camera) capture(ctx context.Context, tab *targets.Tab) (screenshot.Frame, error) {
 	shown := tab.Main()
 	lost := func() bool { return tab.Host.Silent() || tab.Main() != shown }
 	if lost() {
 		return screenshot.Frame{}, targets.ErrInterrupted
 	}
-	pending := wire.Send(tab.Host.Session, page.CaptureScreenshot, page.CaptureScreenshotParams{OptimizeForSpeed: new(true)})
+	// In the session that sets the display size, a capture would resize the view and then restore it, even if it has crashed.
+	session, err := tab.SecondSession(ctx)
+	if err != nil {
+		return screenshot.Frame{}, targets.FatalOrInterrupted(ctx, err)
+	}
+	params := page.CaptureScreenshotParams{OptimizeForSpeed: new(true), FromSurface: new(c.fromSurface())}
+	pending := wire.Send(session, page.CaptureScreenshot, params)
 	timeout := minTimeout << min(c.timeouts.Load(), maxDoublings)
 	if err := c.tree.Waiter.Until(ctx, timeout, pending.Done(), lost); err != nil || !pending.Answered() {
 		if !lost() {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/target"
 
 	"github.com/pillion-dev/pillion/browser/internal/pagelog"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -34,12 +33,10 @@ func (t *Tracker) mirrorPages(attached *targets.Host) {
 }
 
 func (t *Tracker) openMirror(ctx context.Context, h *targets.Host) {
-	params := target.AttachToTargetParams{TargetID: target.ID(h.Root.ID), Flatten: new(true)}
-	attached, err := wire.CallBrowser(ctx, t.tree.Browser, target.AttachToTarget, params)
+	session, err := h.Tab.SecondSession(ctx)
 	if err != nil {
 		return // the tab has closed, or such answers stay unreadable
 	}
-	session := t.tree.Conn.Session(attached.SessionID)
 	wire.Send(session, network.Enable, network.EnableParams{
 		MaxPostDataSize: new(int64(1)), MaxResourceBufferSize: new(int64(pagelog.MaxBody)), MaxTotalBufferSize: new(int64(chromeBodies)),
 	})
@@ -48,14 +45,6 @@ func (t *Tracker) openMirror(ctx context.Context, h *targets.Host) {
 			t.mirrors.sessions[h] = session
 		}
 	})
-}
-
-// closeMirror answers what is still asked of the second session of a host that has gone.
-func (t *Tracker) closeMirror(h *targets.Host) {
-	if session := t.mirrors.sessions[h]; session.ID != "" {
-		session.Drop()
-	}
-	delete(t.mirrors.sessions, h)
 }
 
 // answerSession returns the session that has the body of a request's answer.

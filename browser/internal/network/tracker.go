@@ -74,7 +74,7 @@ func Track(tree *targets.Tree, g *gate.Gate, log *pagelog.Log) *Tracker {
 		Ended: func(h *targets.Host) {
 			t.abandon(func(r *request) bool { return r.host == h })
 			if h.Gone() {
-				t.update(func() { t.closeMirror(h) })
+				t.update(func() { delete(t.mirrors.sessions, h) })
 			}
 		},
 		Unloaded: func(frame cdp.FrameID, current cdp.LoaderID) {

@@ -66,7 +66,7 @@ func (t *Tree) Attach(e target.EventAttachedToTarget) {
 		switch {
 		case e.TargetInfo.Type != Page:
 			t.setUp(t.newHost(e, nil))
-		case t.frames[cdp.FrameID(e.TargetInfo.TargetID)] == nil: // else it is a part's second session with a known tab
+		case t.frames[cdp.FrameID(e.TargetInfo.TargetID)] == nil: // else it is a known tab's second session
 			t.tabAttached(e)
 		}
 	})

@@ -21,6 +21,7 @@ type Tab struct {
 	Hidden bool
 
 	id     target.ID
+	second wire.Pending[target.AttachToTargetResult]
 	opener *Tab
 	// byPage marks one that a page opened.
 	byPage     bool
@@ -54,6 +55,14 @@ func (tab *Tab) frozen() bool { return tab.freezes > 1 }
 
 // Main returns the tab's top document, or nil between two.
 func (tab *Tab) Main() *Document { return tab.Host.Root.Document() }
+
+// SecondSession returns another session with the tab, for commands that must not meet the settings of its first.
+func (tab *Tab) SecondSession(ctx context.Context) (wire.Session, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, wire.Timeout, wire.ErrStalled)
+	defer cancel()
+	attached, err := tab.second.Result(ctx)
+	return tab.Host.tree.Conn.Session(attached.SessionID), err
+}
 
 // SetTitle records what the tab's page calls itself.
 func (tab *Tab) SetTitle(title string) {

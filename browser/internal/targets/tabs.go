@@ -79,6 +79,7 @@ func stalledIfLate(err error) error {
 func (t *Tree) tabAttached(e target.EventAttachedToTarget) {
 	info := e.TargetInfo
 	tab := &Tab{id: info.TargetID, url: Blank}
+	tab.second = wire.Send(t.Browser, target.AttachToTarget, target.AttachToTargetParams{TargetID: tab.id, Flatten: new(true)})
 	tab.Host = t.newHost(e, tab)
 	tab.Host.Root = t.frameOf(tab, cdp.FrameID(info.TargetID))
 	o := t.ordered

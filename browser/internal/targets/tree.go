@@ -32,6 +32,8 @@ type Context struct {
 	FrozenAfter func() time.Duration
 	// Starved returns for how long in all pages have waited for a core.
 	Starved func() time.Duration
+	// Shared reports whether other windows are in use in the same Chrome.
+	Shared func() bool
 }
 
 // Hooks tell a part of changes to the tree. Each may be nil. They run without the tree's
