@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
@@ -91,7 +92,10 @@ func SlashedPattern(text string) (*regexp.Regexp, error) {
 	return regexp.Compile("(?im)" + parts[1])
 }
 
-var baselineName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}\p{M} _.-]{0,99}$`)
+var baselineName = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{N}\p{M} _.-]*$`)
+
+// maxBaselineName, in characters, leaves room in a file's name.
+const maxBaselineName = 100
 
 func (e Expect) check() error {
 	if err := cmp.Or(e.checkCompany(), e.checkTexts(), e.checkRows()); err != nil {
@@ -107,6 +111,8 @@ func (e Expect) check() error {
 		return fault{"times", errors.New("a count cannot be negative")}
 	case e.Screenshot != "" && !baselineName.MatchString(e.Screenshot):
 		return fault{"screenshot", errors.New("name the baseline with letters, digits, spaces, _ and -")}
+	case utf8.RuneCountInString(e.Screenshot) > maxBaselineName:
+		return fault{"screenshot", fmt.Errorf("a baseline's name may have %d characters at most", maxBaselineName)}
 	case e.Request != "":
 		if err := checkRoute("request", e.Request); err != nil {
 			return err

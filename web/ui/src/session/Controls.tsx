@@ -20,8 +20,12 @@ export function Controls(view: View) {
   );
 }
 
-function HandBack({ feed, editor }: View) {
+function HandBack({ feed, session, editor }: View) {
   const handBack = () => feed.stream.send({ type: "hand_back" });
+  // Someone who records a test took the page from nobody. Letting go of it brings back the picture of each step.
+  if (session.waiting?.kind === "recording") {
+    return <Button once label="Show the trace" hint="Stop using the page (F8)" onClick={handBack} />;
+  }
   return (
     <Button
       once
@@ -75,7 +79,7 @@ function Steering({ feed, session, cursor }: View) {
         <Button
           once
           icon="hand"
-          label="Take over"
+          label={waiting?.kind === "recording" ? "Use the page" : "Take over"}
           hint="Use the page with your own mouse and keys"
           onClick={takeOver}
         />
