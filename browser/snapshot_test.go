@@ -25,13 +25,17 @@ func spellLine(line browser.TextLine) string {
 }
 
 func TestALineKnowsItsColumn(t *testing.T) {
-	r := page(t, `<table><tr><th>Name<th>Value<tr><td>docs<td><code>pages</code><tr><td colspan=2>End</table>`)
+	r := page(t, `<table><tr><th>Name<th>Value<tr><td>docs<td><code>pages</code><tr><td colspan=2>End</table>
+		<dl><dt>Ward:<dd>Cedar<dt>Bed<dd><b>Nine</b></dl><table><tr><th>Owner<td>Kim</table>
+		<div><p class=field-label>Plan<p>Team</div><div><p>One<p>Two</div>`)
 	got := map[string]string{}
 	for _, line := range must(r.Snapshot(t.Context(), nil))(t).Lines {
 		got[line.Text] = line.Column
 	}
-	if got["docs"] != "Name" || got["pages"] != "Value" || got["End"] != "" {
-		t.Errorf("the columns are %v", got)
+	for text, want := range map[string]string{"docs": "Name", "pages": "Value", "End": "", "Cedar": "Ward", "Nine": "Bed", "Bed": "", "Kim": "Owner", "Team": "Plan", "Two": ""} {
+		if column, found := got[text]; !found || column != want {
+			t.Errorf("%s is under %q, not %q", text, column, want)
+		}
 	}
 }
 

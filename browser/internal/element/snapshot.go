@@ -39,7 +39,7 @@ type TextLine struct {
 	Row     int
 	Section string
 	Heading bool
-	// Column is the heading over its cell, in a table.
+	// Column is the heading over its cell in a table, or else the label before it.
 	Column string
 	// Live marks a region that screen readers announce, and Alert one that is urgent. Toast is what passes for a notice.
 	Live, Alert, Toast bool

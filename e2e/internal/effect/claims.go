@@ -22,7 +22,7 @@ type Claims struct {
 	Page   []PageClaim `json:"page,omitempty"`
 	// Data is a fingerprint of what the page showed. A claim marked SameData holds only while that is the same.
 	Data string `json:"data,omitempty"`
-	// FirstData is that of the first page alone, if they differ. What is sent from that page does not depend on the pages that it leads to.
+	// FirstData is that up to the first write, if they differ. What is sent then does not depend on the pages that it leads to.
 	FirstData string `json:"first_data,omitempty"`
 	// Upgraded marks the claims of a version 1 file, which knew only whole HTTP requests to the app and no names of fields.
 	Upgraded bool `json:"upgraded,omitempty"`
@@ -119,20 +119,21 @@ const (
 	noLostRow      = "other row lost"
 	noRawText      = "raw text"
 	noFailedLoad   = "failed load"
+	noBrokenReview = "broken value before sending"
 )
 
 var absences = []string{
-	noError, noInvalidField, noRawText, noFailedLoad, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow,
+	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow,
 }
 
-// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Replaces, Lists, Number, Downloads and No is set.
+// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {
 	Shows string `json:"shows,omitempty"`
 	Hides string `json:"hides,omitempty"`
 	// In is the row that shows the value, and Under the heading that it comes to or leaves.
 	In    string `json:"in,omitempty"`
 	Under string `json:"under,omitempty"`
-	// Column is the heading of a table's column that shows it. The claim holds if no column has that heading any more.
+	// Column is the heading or the label that it is shown by. The claim holds if the page has that no more.
 	Column string `json:"column,omitempty"`
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
 	// With Hides, it is how many places it leaves, if it was in that many.
@@ -150,6 +151,9 @@ type PageClaim struct {
 	// Keeps are texts that the row In still has, if it had them. Says are texts of other rows' that it has too or, without In, that the page has.
 	Keeps []string `json:"keeps,omitempty"`
 	Says  []string `json:"says,omitempty"`
+	// Label is one that Reads as before, if the step has shown that value on its way.
+	Label string `json:"label,omitempty"`
+	Reads string `json:"reads,omitempty"`
 	// Replaces is a line that gives way to another. Lists are the first rows of a list that is sorted or filtered.
 	Replaces string   `json:"replaces,omitempty"`
 	Lists    []string `json:"lists,omitempty"`
@@ -191,7 +195,7 @@ func refused(outcome string) bool {
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
 	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
-		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No+p.Notice == "" && p.Keeps == nil && !p.isRough() })
+		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No+p.Notice+p.Reads == "" && p.Keeps == nil && !p.isRough() })
 }
 
 // filter returns a copy with the values and page claims that keep says to.
@@ -244,6 +248,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 	for i, p := range c.Page {
 		p.Shows, p.Hides, p.In, p.Under, p.Notice = shown(p.Shows), shown(p.Hides), shown(p.In), shown(p.Under), shown(p.Notice)
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
+		p.Label, p.Reads = shown(p.Label), shown(p.Reads)
 		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
 		if p.byInput || placeholder.In(p.By) {
 			p.byInput = true
@@ -301,10 +306,10 @@ func (c Claims) Validate() error {
 		}
 	}
 	for _, p := range c.Page {
-		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
+		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Reads, p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
 		set = slices.DeleteFunc(set, func(text string) bool { return text == "" })
 		if len(set) != 1 || p.No != "" && !slices.Contains(absences, p.No) || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
-			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
+			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "reads", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}
 	}
 	return nil

@@ -41,6 +41,21 @@ func (d *pageDiff) rawText() string {
 	return ""
 }
 
+// brokenBeforeSending returns a new line with a NaN or the like on a page that was confirmed, as a review before a payment is.
+// Other pages on the way may have been passed while they were still loading.
+func (st *step) brokenBeforeSending() string {
+	for _, moment := range st.writingMoments() {
+		for _, line := range st.Moments[moment].Page.Lines {
+			broken := brokenValue.FindString(line.Text)
+			wasTyped := slices.ContainsFunc(st.inputs, func(in Input) bool { return strings.Contains(in.Text, broken) })
+			if broken != "" && !wasTyped && !slices.ContainsFunc(st.Moments[0].Page.Lines, func(old browser.TextLine) bool { return strings.Contains(old.Text, broken) }) {
+				return line.Text
+			}
+		}
+	}
+	return ""
+}
+
 // storedJunk returns a key of storage in which the step left what a script makes of a missing value.
 func (st *step) storedJunk() string {
 	for _, c := range lastStored(st.Calls) {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,6 +33,7 @@ var (
 	// numberText has a sign, a currency, and digits with their separators.
 	numberText  = regexp.MustCompile(`((?:^|[\s(:])[-−])?[$€£¥]?(\d+(?:[.,'\x{a0}\x{202f}]\d+)*)`)
 	wholeNumber = regexp.MustCompile(`^[-−]?[$€£¥]?\d+([.,'\x{a0}\x{202f}]\d+)*\s?[$€£¥%]?$`)
+	counted     = regexp.MustCompile(`(?:^|\s)(\d{1,3}) \p{Ll}`)
 	letters     = regexp.MustCompile(`\pL+`)
 )
 
@@ -66,7 +68,7 @@ func readDigits(text string) float64 {
 
 // parseNumber reads a text that is one number and nothing else.
 func parseNumber(text string) (float64, bool) {
-	if !wholeNumber.MatchString(text) {
+	if _, err := netip.ParseAddr(text); err == nil || !wholeNumber.MatchString(text) {
 		return 0, false
 	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil {
@@ -91,8 +93,9 @@ type shownNumber struct {
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
 	// currency is that of its line, if it is a sum of money.
-	currency  string
-	isPercent bool
+	currency string
+	// isCount is true if a word follows it, as in "6 of 8 seats". None follows an id.
+	isCount, isPercent bool
 	// rowIndex is that of its row on its page.
 	rowIndex int
 }
@@ -136,6 +139,7 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.rowIndex, n.isPercent = line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
+			n.isCount = n.currency == "" && slices.ContainsFunc(counted.FindAllStringSubmatch(line.Text, -1), func(found []string) bool { return found[1] == spellNumber(value) })
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}

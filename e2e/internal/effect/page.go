@@ -37,11 +37,8 @@ func (d *pageDiff) before(value string) browser.Snapshot {
 			return d.step.Moments[own.moment].Page
 		}
 	}
-	pages := d.step.readablePages()
-	if i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, d.step.End) }); i >= 0 {
-		return pages[i]
-	}
-	return browser.Snapshot{}
+	page, _ := d.step.startOfLastPage()
+	return page
 }
 
 // isPicked reports whether a row was picked from a list that the step opened, and is now shown elsewhere.
@@ -97,11 +94,12 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	}
 	applies := map[string]bool{
 		noError: true, noInvalidField: true, noRawText: true, noFailedLoad: true, noOpenDialog: inDialog,
-		noBusy:        slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
-		noUndoneField: keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()),
-		noLeftText:    writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
-		noDoubledRow:  onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }),
-		noLostRow:     onData,
+		noBrokenReview: writes && len(d.step.Moments) > 1,
+		noBusy:         slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
+		noUndoneField:  keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()),
+		noLeftText:     writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
+		noDoubledRow:   onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }),
+		noLostRow:      onData,
 	}
 	for _, kind := range absences {
 		if applies[kind] {

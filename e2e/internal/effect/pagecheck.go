@@ -24,6 +24,8 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return stateDiff{d.step}.checkKept(p, c.Data == d.step.data())
 	case len(p.Says) > 0:
 		return stateDiff{d.step}.checkSaid(p)
+	case p.Reads != "":
+		return stateDiff{d.step}.checkLabelled(p)
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -54,6 +56,8 @@ func (d *pageDiff) checkAbsence(kind string) string {
 		found, format = cmp.Or(d.rawText(), d.step.storedJunk()), "it has the raw text %s"
 	case noFailedLoad:
 		found, format = d.step.failedLoad(), "it could not load %s"
+	case noBrokenReview:
+		found, format = d.step.brokenBeforeSending(), "it showed %s before it sent the write"
 	case noBusy:
 		found, format = d.step.busy(), "it still says %s"
 	case noUndoneField:
@@ -91,7 +95,7 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	case p.In != "" && hasRow && !shares:
 		return fmt.Sprintf("%s is not in the row of %s", d.step.quote(p.Shows), d.step.quote(p.In))
 	case p.Column != "" && slices.ContainsFunc(d.step.End.Lines, inColumn) && !slices.ContainsFunc(after, inColumn):
-		return fmt.Sprintf("%s is not in the column %s", d.step.quote(p.Shows), d.step.quote(p.Column))
+		return fmt.Sprintf("%s is not under %s", d.step.quote(p.Shows), d.step.quote(p.Column))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return d.step.quote(p.Shows) + " is shown no more often than before the step"
 	// With other data, the list may be a full page, from which a new row pushes the last.

@@ -130,7 +130,9 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
 			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
 		})
-		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied)) {
+		// A count follows from the rows that the page showed.
+		isCount := n.isCount && stayed && len(pages[0].Rows) > 0
+		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied || isCount)) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}

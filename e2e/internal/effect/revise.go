@@ -97,7 +97,9 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	sameData := c.Data == r.step.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
-	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool { return p.unsure && p.Goes != "" && !r.page.changesBy(p) })
+	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
+		return p.unsure && (p.Goes != "" && !r.page.changesBy(p) || hasDigit(p.Replaces) && !r.step.hadReplaced(p))
+	})
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
 	for _, m := range r.matchWrites(c) {

@@ -104,6 +104,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("the row of %q says %q", p.In, strings.Join(p.Says, ", "))
 	case len(p.Says) > 0:
 		return fmt.Sprintf("the page says %q", strings.Join(p.Says, ", "))
+	case p.Reads != "":
+		return fmt.Sprintf("%q reads %q", p.Label, p.Reads)
 	case p.Replaces != "":
 		return fmt.Sprintf("%q gives way to other words", p.Replaces)
 	case len(p.Lists) > 0:

@@ -1,7 +1,6 @@
 package effect
 
-// What a step does to the state of things: a row's words, and a line that is replaced.
-// Each is held only as far as the wording is still what it was.
+// What a step does to the state of a row. That is held only as far as the wording is still what it was.
 
 import (
 	"fmt"
@@ -16,8 +15,6 @@ import (
 const (
 	// maxStateWords is how many words a state may have. Where more change, a row has been opened or drawn anew.
 	maxStateWords = 6
-	// maxReplaced bounds the lines that one step is claimed to replace.
-	maxReplaced = 3
 	// nameLength is how many words of another row are taken for its name.
 	nameLength = 2
 	// struckOut stands among a row's words for a line through them.
@@ -114,7 +111,8 @@ func (d stateDiff) record(c Claims, writes bool) (claims []PageClaim) {
 	}
 	if writes {
 		claims = append(claims, d.recordKept(pressed, c.Page)...)
-		claims = slices.Concat(claims, d.recordSaid(slices.Concat(c.Page, claims)), d.recordReplaced())
+		claims = slices.Concat(claims, d.recordSaid(slices.Concat(c.Page, claims)), d.recordReplaced(), d.recordRetimed())
+		claims = append(claims, d.recordLabelled(slices.Concat(c.Page, claims))...)
 	}
 	return append(claims, d.recordOrder()...)
 }
@@ -247,62 +245,6 @@ func (d stateDiff) doubledRow() string {
 		if stayed && count(d.step.End, row.after, row.name) > count(row.base, row.before, row.name) {
 			return row.name
 		}
-	}
-	return ""
-}
-
-// recordReplaced claims that a line outside of rows gives way to another, as "Draft" does to "Published", or that one leaves every row.
-// A page may pick such a line at random, so it takes a second sample.
-func (d stateDiff) recordReplaced() (claims []PageClaim) {
-	first, end, pressesRow := d.step.readablePages()[0], d.step.End, len(d.pressedRows()) > 0
-	if !samePage(first, end) {
-		return nil
-	}
-	isState := func(line browser.TextLine) bool {
-		text := line.Text
-		if line.Heading { // a title often has its record's number beside it
-			text = d.step.withoutChanging(text)
-		}
-		return !line.Toast && !line.Dialog && d.isSteady(text) && !hasDigit(text) && len(strings.Fields(text)) <= maxStateWords
-	}
-	for _, controls := range []bool{false, true} {
-		for _, line := range first.Lines {
-			if !isState(line) || line.Control != controls || countLines(end, line.Text) > 0 {
-				continue
-			}
-			follower := slices.IndexFunc(end.Lines, func(now browser.TextLine) bool {
-				// In a row, only a line with the same label is the same line.
-				label, _, labelled := strings.Cut(line.Text, ": ")
-				isSame := now.Row == browser.NoRow || labelled && strings.HasPrefix(now.Text, label+": ")
-				return isSame && tagsOf(now) == tagsOf(line) && countLines(first, now.Text) == 0
-			})
-			leavesAllRows := line.Row != browser.NoRow && countLines(first, line.Text) > 1 && !pressesRow
-			text := d.step.withoutChanging(line.Text)
-			if (follower >= 0 || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == text }) {
-				claims = append(claims, PageClaim{Replaces: text, SameData: follower >= 0 && end.Lines[follower].Row != browser.NoRow, unsure: true})
-			}
-		}
-		if len(claims) > 0 {
-			break
-		}
-	}
-	if len(claims) > maxReplaced {
-		return nil
-	}
-	return claims
-}
-
-func (d stateDiff) checkReplaced(p PageClaim) string {
-	count := func(page browser.Snapshot) (lines int) {
-		for _, line := range page.Lines {
-			if d.step.withoutChanging(line.Text) == p.Replaces {
-				lines++
-			}
-		}
-		return lines
-	}
-	if pages := d.step.readablePages(); len(pages) > 0 && count(pages[0]) > 0 && count(d.step.End) >= count(pages[0]) {
-		return "it still says " + d.step.quote(p.Replaces)
 	}
 	return ""
 }

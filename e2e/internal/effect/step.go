@@ -90,12 +90,35 @@ func (st *step) pageAt(s *sent) browser.Snapshot {
 	return browser.Snapshot{}
 }
 
-// firstData returns the fingerprint of the first page, if a later one has other data.
+// writingMoments returns the actions that sent the app a write at once, by their index.
+func (st *step) writingMoments() (moments []int) {
+	for _, c := range st.Calls {
+		if s := (&sent{Call: c}); c.Ours && c.Writes() && !c.IsStorage() && !c.Started.Before(st.began) && !st.byTimer(s) && (c.Kind == traffic.Write || c.Protocol == traffic.ServerAction) {
+			moments = append(moments, st.momentOf(s))
+		}
+	}
+	return slices.Compact(moments)
+}
+
+// firstData returns the fingerprint as the first write was sent, if a later page has other data.
 func (st *step) firstData() string {
-	if first := st.fingerprint(0); first != st.data() {
+	moment := 0
+	if writing := st.writingMoments(); len(writing) > 0 {
+		moment = writing[0]
+	}
+	if first := st.fingerprint(moment); first != st.data() {
 		return first
 	}
 	return ""
+}
+
+// startOfLastPage returns the page on which the step ends as the step first saw it.
+func (st *step) startOfLastPage() (page browser.Snapshot, found bool) {
+	pages := st.readablePages()
+	if i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }); i >= 0 {
+		return pages[i], true
+	}
+	return page, false
 }
 
 // hadSameData reports whether the page had the recorded data when it sent a call.

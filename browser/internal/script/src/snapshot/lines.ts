@@ -47,6 +47,7 @@ const SKIPPED =
 const TOAST = /(^|[\s_-])(toast|toaster|snackbar|flash|notice|alert|banner|notistack)/i;
 const ERROR =
   /(^|[\s_-])(errors?|errorlist|danger|destructive|invalid|fail(ed|ure)?|negative|critical)($|[\s_A-Z-])|Error/;
+const TERM = /(^|[\s_-])(label|key|term|muted|caption)($|[\s_-])/i;
 const LOOKS = ["class", "style", "fill", "alt", "aria-label", "data-state", "data-status", "disabled"];
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend";
 const CONTROLS = "button, a, [role=button], label";
@@ -73,7 +74,8 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
   setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
   setting.struck ||= style.textDecorationLine.includes("line-through");
   setting.dialog ||= element.matches(DIALOGS);
-  if (element instanceof HTMLTableCellElement) setting.column = columnOf(element);
+  setting.column =
+    headingOver(element) ?? termBefore(element) ?? (element.matches("td, th") ? undefined : outer.column);
   if (element.matches(CONTROLS)) return { ...setting, styledAsError: false, control: true };
   // A utility class such as text-danger also colours prices and icons, so it counts only in a notice.
   const notice = setting.live || setting.toast;
@@ -85,11 +87,21 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
 }
 
 /** The heading over a cell, in a table whose rows have a cell for each heading. */
-function columnOf(cell: HTMLTableCellElement): string | undefined {
+function headingOver(cell: Element): string | undefined {
+  if (!(cell instanceof HTMLTableCellElement)) return undefined;
   const headings = cell.closest("table")?.querySelector("tr");
   const fits =
     headings?.lastElementChild?.localName === "th" && headings.cells.length === cell.parentElement?.childElementCount;
   return fits ? tidy(headings.cells[cell.cellIndex]?.textContent ?? "").slice(0, MAX_LABEL) : undefined;
+}
+
+/** The label before a value: its term in a list of them, the heading of its row, or the first of a pair that is marked as a label. */
+function termBefore(element: Element): string | undefined {
+  const before = element.previousElementSibling;
+  if (!before) return undefined;
+  const isPair = !before.previousElementSibling && !element.nextElementSibling;
+  const isTerm = before.matches("dt") || (isPair && (before.matches("th") || TERM.test(classOf(before))));
+  return isTerm ? tidy(before.textContent).slice(0, MAX_LABEL).replace(/\s?:$/, "") : undefined;
 }
 
 /** The words that say what a bare number is, as "Total" in the cell before it. */

@@ -41,9 +41,16 @@ const outlineOf = memo((element: Element): string => {
   return `${element.localName} ${element.getAttribute("class")} ${tags}`;
 });
 
+/** Whether two boxes of one class open with a heading. One may hold a form where the other has a button. */
+const areTitledAlike = (a: Element, b: Element): boolean =>
+  Boolean(a.getAttribute("class")) &&
+  a.getAttribute("class") === b.getAttribute("class") &&
+  [a, b].every((box) => box.firstElementChild?.matches(HEADINGS));
+
 const isRow = memo((element: Element): boolean => {
   if (element.matches(ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
-  const isTwin = (other: Element | null): boolean => other !== null && outlineOf(other) === outlineOf(element);
+  const isTwin = (other: Element | null): boolean =>
+    other !== null && (outlineOf(other) === outlineOf(element) || areTitledAlike(element, other));
   return (
     propertyOf(element, "children").length > 1 &&
     (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling))

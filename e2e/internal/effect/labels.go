@@ -1,0 +1,91 @@
+package effect
+
+// Values that stand by a label, as in "Allergies: Penicillin", and that nobody typed.
+// One is only asked for if the step has shown it before its end. Then it cannot have been reworded.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+// maxLabelled bounds the labelled values of one step.
+const maxLabelled = 8
+
+// labelled returns a page's values, each with its label as its column.
+func labelled(page browser.Snapshot) (values []browser.TextLine) {
+	for _, line := range page.Lines {
+		if label, value, found := strings.Cut(line.Text, ": "); found && !hasDigit(label) {
+			line.Column, line.Text = label, value
+		}
+		if line.Column != "" && line.Column != line.Text && !line.Heading && !line.Toast && len(strings.Fields(line.Column)) <= maxLabel {
+			values = append(values, line)
+		}
+	}
+	return values
+}
+
+func labelledAs(page browser.Snapshot, label string) []browser.TextLine {
+	label = words.Squash(label)
+	return slices.DeleteFunc(labelled(page), func(line browser.TextLine) bool { return words.Squash(line.Column) != label })
+}
+
+// hadLabelled reports whether a value stood alone by a label before the step's end.
+func (st *step) hadLabelled(label, value string) bool {
+	return slices.ContainsFunc(st.readablePages(), func(page browser.Snapshot) bool {
+		values := labelledAs(page, label)
+		return len(values) == 1 && values[0].Text == value
+	})
+}
+
+// hadShown reports whether a value was anywhere on the page before the step's end, or in a field that the step left alone.
+func (st *step) hadShown(value string) bool {
+	return slices.ContainsFunc(st.readablePages(), func(page browser.Snapshot) bool {
+		holds := func(f browser.FieldState) bool { return f.Edits == 0 && f.Type != "hidden" && f.Value == value }
+		return anyHas(page.Lines, value) || slices.ContainsFunc(page.Fields, holds)
+	})
+}
+
+// recordLabelled claims the values that a record keeps, and those that it takes over from the pages before, as an order does its branch.
+func (d stateDiff) recordLabelled(others []PageClaim) []PageClaim {
+	values, counts := labelled(d.step.End), map[string]int{}
+	for _, line := range values {
+		counts[words.Squash(line.Column)]++
+	}
+	var kept, taken []PageClaim
+	for _, line := range values {
+		isClaimed := slices.ContainsFunc(others, func(p PageClaim) bool {
+			return p.Shows == line.Text || p.Row == line.Text || slices.Contains(p.Keeps, line.Text) || slices.Contains(p.Says, line.Text)
+		})
+		claim := PageClaim{Label: line.Column, Reads: line.Text}
+		switch {
+		case len(kept)+len(taken) == maxLabelled:
+		// A label that many values have is a list's, and not one record's. Numbers have claims of their own.
+		case counts[words.Squash(line.Column)] > 1, isClaimed, !twoLetters.MatchString(line.Text), !d.isFixed(line.Text), !d.isFixed(line.Column):
+		case d.step.hadLabelled(line.Column, line.Text):
+			kept = append(kept, claim)
+		case !line.Control && d.step.hadShown(line.Text):
+			claim.SameData, claim.unsure = true, true // with other data, or by chance, the app may take another
+			taken = append(taken, claim)
+		}
+	}
+	return append(taken, kept...)
+}
+
+// checkLabelled says nothing if the label has gone or been reworded.
+func (d stateDiff) checkLabelled(p PageClaim) string {
+	values := labelledAs(d.step.End, p.Label)
+	isDue := d.step.hadLabelled(p.Label, p.Reads) || p.SameData && d.step.hadShown(p.Reads)
+	switch {
+	case !isDue || anyHas(values, p.Reads):
+		return ""
+	case len(values) > 0:
+		return fmt.Sprintf("%s reads %s, not %s", d.step.quote(p.Label), d.step.quote(values[0].Text), d.step.quote(p.Reads))
+	case countLines(d.step.End, p.Label)+countLines(d.step.End, p.Label+":") > 0 && !anyHas(d.step.End.Lines, p.Reads):
+		return fmt.Sprintf("%s has lost %s", d.step.quote(p.Label), d.step.quote(p.Reads))
+	}
+	return ""
+}

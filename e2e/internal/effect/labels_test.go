@@ -1,0 +1,91 @@
+package effect_test
+
+import (
+	"testing"
+
+	v "github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+func TestALabelledValueIsKept(t *testing.T) {
+	const after = "page /patients/7: Ward: Cedar; Allergies: Penicillin; Seen by: Kim"
+	try(t, `
+		page /patients/7: Ward: Elm; Allergies: Penicillin; Seen by: Kim
+		click
+		page /patients/7/move: Move
+		select ward=Cedar|CED
+		click
+		POST /patients/7/move 303|ward=CED
+		`+after, map[string]change{
+		"another value":     then(v.PageDiffers, "Cedar; Allergies: Penicillin", "Cedar; Allergies: None known"),
+		"no value":          then(v.PageDiffers, "Cedar; Allergies: Penicillin", "Cedar; Allergies:"),
+		"other data":        then(passes, "Penicillin", "Latex"),
+		"it was another's":  then(passes, "Elm; Allergies: Penicillin; Seen by: Kim", "Elm; Allergies: Penicillin; Seen by: Ada"),
+		"another label":     then(passes, "Allergies", "Allergic to"),
+		"no longer on show": then(passes, "Cedar; Allergies: Penicillin", "Cedar"),
+		"more words":        then(passes, "Cedar; Allergies: Penicillin", "Cedar; Allergies: Penicillin (severe)"),
+	})
+}
+
+func TestALabelledValueIsTakenOver(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Your branch is Camden; - Soup; - Rice
+		type name=Ada
+		click
+		POST /orders 303|name=Ada
+		page /orders/7: Thanks, Ada; Collect from: Camden; Status: Received`, map[string]change{
+		"another branch":       then(v.PageDiffers, "from: Camden", "from: Soho"),
+		"another to begin":     then(passes, "Camden", "Soho"),
+		"a state is reworded":  then(passes, "Received", "In the queue"),
+		"it is a list's value": then(passes, "from: Camden", "from: Soho; Collect from: Camden"),
+	})
+}
+
+func TestABrokenValueOnThePageThatIsConfirmed(t *testing.T) {
+	try(t, `
+		page /: Pay
+		type amount=40
+		page /: Loading the fee
+		click
+		page /: Review; Total 41.50
+		click
+		POST /pay 200|amount=40
+		page /: Paid`, map[string]change{
+		"in the review":  then(v.PageDiffers, "41.50", "NaN"),
+		"while it loads": then(passes, "the fee", "undefined"),
+	})
+}
+
+func TestADateThatChanges(t *testing.T) {
+	const script = "page /: Due 3 Jan 2027\nclick\nPOST /renew 200\npage /: Due 17 Jan 2027"
+	tryWith(t, 2, script, map[string]change{
+		"it stays":    then(v.PageDiffers, "17 Jan", "3 Jan"),
+		"other dates": then(passes, "3 Jan", "4 Feb", "17 Jan", "18 Feb"),
+	})
+}
+
+func TestACountThatAppears(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Kim; - Sam
+		type guest=Ada
+		click
+		POST /guests 201|guest=Ada
+		page /: Ada has 1 of 8 seats; Ticket 41`, map[string]change{
+		"another count": then(v.PageDiffers, "1 of", "11 of"),
+		"other rows":    then(passes, "Sam", "Bo", "1 of", "2 of"),
+		"another id":    then(passes, "41", "97"),
+	})
+}
+
+func TestWhatTheFirstWriteIsAnsweredDoesNotDependOnTheNextPage(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Lists
+		click
+		page /: 2 songs, private; - Ferry; - Moons
+		press Ferry|data-id=7
+		POST /add 200|{"song":7}|{"id":1,"visibility":"private"}
+		page /: 3 songs, private; - Ferry; - Moons
+		press Moons|data-id=8
+		POST /star 200|{"song":8}`, map[string]change{
+		"it is made public": then(v.LostValue, `:"private"`, `:"public"`, "3 songs, private", "3 songs, public"),
+	})
+}

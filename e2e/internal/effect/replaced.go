@@ -1,0 +1,102 @@
+package effect
+
+// Lines that give way to others, as "Draft" does to "Published". A page may pick such a line at random, so each takes a second sample.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+)
+
+// maxReplaced bounds the lines that one step is claimed to replace.
+const maxReplaced = 3
+
+// recordReplaced claims the states that go. Buttons count only where nothing else tells the state.
+func (d stateDiff) recordReplaced() []PageClaim {
+	claims := d.replacedLines(false)
+	if len(claims) == 0 {
+		claims = d.replacedLines(true)
+	}
+	if len(claims) > maxReplaced {
+		return nil
+	}
+	return claims
+}
+
+// replacedLines claims each state outside of rows that another follows, and each that leaves every row.
+func (d stateDiff) replacedLines(controls bool) (claims []PageClaim) {
+	first, _ := d.step.startOfLastPage()
+	pressesRow := len(d.pressedRows()) > 0
+	for _, line := range first.Lines {
+		if line.Control != controls || !d.isState(line) || countLines(d.step.End, line.Text) > 0 {
+			continue
+		}
+		follower, isFollowed := d.followerOf(line, first)
+		leavesAllRows := line.Row != browser.NoRow && countLines(first, line.Text) > 1 && !pressesRow
+		text := d.step.withoutChanging(line.Text)
+		if (isFollowed || leavesAllRows) && !slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == text }) {
+			claims = append(claims, PageClaim{Replaces: text, SameData: isFollowed && follower.Row != browser.NoRow, unsure: true})
+		}
+	}
+	return claims
+}
+
+func (d stateDiff) isState(line browser.TextLine) bool {
+	text := line.Text
+	if line.Heading { // a title often has its record's number beside it
+		text = d.step.withoutChanging(text)
+	}
+	return !line.Toast && !line.Dialog && d.isSteady(text) && !hasDigit(text) && len(strings.Fields(text)) <= maxStateWords
+}
+
+// followerOf returns the new line that stands where one of an earlier page did. In a row, it must have the same label.
+func (d stateDiff) followerOf(line browser.TextLine, page browser.Snapshot) (browser.TextLine, bool) {
+	label, _, hasLabel := strings.Cut(line.Text, ": ")
+	for _, now := range d.step.End.Lines {
+		isSame := now.Row == browser.NoRow || hasLabel && strings.HasPrefix(now.Text, label+": ")
+		if isSame && tagsOf(now) == tagsOf(line) && countLines(page, now.Text) == 0 {
+			return now, true
+		}
+	}
+	return browser.TextLine{}, false
+}
+
+// recordRetimed claims a line outside of rows whose date, time or duration changes. It is kept with its digits, so that no other is taken for it.
+func (d stateDiff) recordRetimed() (claims []PageClaim) {
+	first, _ := d.step.startOfLastPage()
+	for _, line := range first.Lines {
+		if line.Row != browser.NoRow || !isDataLine(line) || steady(line.Text) == line.Text || countLines(d.step.End, line.Text) > 0 {
+			continue
+		}
+		follower, isFollowed := d.followerOf(line, first)
+		if isFollowed && steady(follower.Text) == steady(line.Text) && d.step.Redact(line.Text) == line.Text && len(claims) < maxReplaced {
+			claims = append(claims, PageClaim{Replaces: line.Text, unsure: true})
+		}
+	}
+	return claims
+}
+
+// countReplaced counts the lines of a page that a claim says are to go.
+func (st *step) countReplaced(page browser.Snapshot, p PageClaim) (lines int) {
+	for _, line := range page.Lines {
+		if line.Text == p.Replaces || st.withoutChanging(line.Text) == p.Replaces {
+			lines++
+		}
+	}
+	return lines
+}
+
+// hadReplaced reports whether the page had the line at all. In a second sample, a clock's has moved on.
+func (st *step) hadReplaced(p PageClaim) bool {
+	first, _ := st.startOfLastPage()
+	return st.countReplaced(first, p) > 0
+}
+
+func (d stateDiff) checkReplaced(p PageClaim) string {
+	first, _ := d.step.startOfLastPage()
+	if before := d.step.countReplaced(first, p); before > 0 && d.step.countReplaced(d.step.End, p) >= before {
+		return "it still says " + d.step.quote(p.Replaces)
+	}
+	return ""
+}
