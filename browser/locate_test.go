@@ -54,3 +54,16 @@ func TestACardIsNotClickedOnItsButton(t *testing.T) {
 		t.Errorf("the click would go to %s", under)
 	}
 }
+
+func TestACardThatHasOpenedAFormIsStillARow(t *testing.T) {
+	cards := func(tag string) string {
+		return "<" + tag + " class=course><h3>Algebra</h3><button>Add</button></" + tag + "><" + tag + " class=course><h3>Botany</h3><form><label>Note <input></label><button>Enrol</button></form></" + tag + ">"
+	}
+	r := visit(t, pages{"/": cards("article"), "/divs": cards("div")})
+	target := r.targetAt(*r.one(browser.Query{Text: "Enrol"}).Point)
+	target.Row = []string{"Botany"}
+	r.do(goTo(r.url + "/divs"))
+	if found := must(r.Locate(t.Context(), target))(t); len(found) != 1 {
+		t.Errorf("%s finds %v", target, found)
+	}
+}

@@ -41,7 +41,7 @@ func TestALineKnowsItsColumn(t *testing.T) {
 
 func TestAFormsFieldsMayHaveAnyName(t *testing.T) {
 	form := "<form><h2>Room %d</h2>"
-	for name := range strings.FieldsSeq("id name children attributes className slot title style action method role hidden length elements dataset") {
+	for name := range strings.FieldsSeq("id name children attributes className slot title style action method role hidden length elements dataset matches closest") {
 		form += "<input type=hidden name=" + name + ">"
 	}
 	form += "<button>Book</button></form>"
@@ -54,6 +54,23 @@ func TestAFormsFieldsMayHaveAnyName(t *testing.T) {
 	}
 	if forms := must(r.Find(t.Context(), browser.Query{CSS: "form"}))(t); len(forms) != 2 {
 		t.Errorf("the forms are %v", forms)
+	}
+}
+
+func TestAComponentsPropertiesMayHaveAnyName(t *testing.T) {
+	r := page(t, `<my-league><h2>Home</h2><button>Edit</button></my-league><my-league><h2>Away</h2><button>Edit</button></my-league><script>
+		customElements.define("my-league", class extends HTMLElement {
+			constructor() {
+				super()
+				for (const name of "matches closest children attributes id role title slot labels value name type hidden dataset part prefix".split(" "))
+					Object.defineProperty(this, name, {value: [{}]})
+			}
+		})</script>`)
+	edit := r.one(browser.Query{Text: "Edit", In: &browser.Query{Text: "Away"}})
+	must(r.Describe(t.Context(), *edit.Point))(t)
+	must(r.Outline(t.Context()))(t)
+	if page := must(r.Snapshot(t.Context(), []actions.Point{*edit.Point}))(t); len(page.Lines) != 4 || len(page.Pressed) == 0 {
+		t.Errorf("the snapshot is %+v", page)
 	}
 }
 

@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -46,6 +47,28 @@ func (c Call) reportsEvents() bool {
 	isEvent := slices.ContainsFunc(eventMembers, func(member string) bool { return c.Body.Get(member).Exists() })
 	isWatching, isBeacon := watchingPath.MatchString(c.Path), c.Type == "Ping"
 	return c.Method == http.MethodPost && c.Type != "Document" && (isWatching && (isEvent || isBeacon) || isEvent && isBeacon)
+}
+
+var (
+	eventSink = regexp.MustCompile(`(?i)(^|/)(events?|track(_?events?)?)$`)
+	// onlyLooks is an event that changes nothing, as "ledger_view".
+	onlyLooks = regexp.MustCompile(`(?i)^\w+[_.: -](view(ed)?|opened|clicked|shown|impression)$`)
+)
+
+// classAnalytics doubts each write to a route such as /events, once the page has told it what was looked at.
+func classAnalytics(calls []Call) {
+	watching := map[string]bool{}
+	for _, c := range calls {
+		if c.Kind == Write && c.Method == http.MethodPost && c.Type != "Document" && eventSink.MatchString(cmp.Or(c.Operation, c.Path)) &&
+			onlyLooks.MatchString(cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)) {
+			watching[c.Route()] = true
+		}
+	}
+	for i, c := range calls {
+		if len(watching) > 0 && c.Kind == Write && watching[c.Route()] {
+			calls[i].class(Unclear, "its route is also told what was looked at")
+		}
+	}
 }
 
 // isTelemetry reports whether a request is in the format of a service that only watches the app.

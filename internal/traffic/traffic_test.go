@@ -112,6 +112,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /api/analytics/events 204|{"event": "click"}`, "POST /metrics 201", "DELETE /metrics 204", `POST /events 201|{"event": "Fair"}`},
 			"POST /api/analytics/events: read, accepted event=click\nPOST /metrics: read or write, accepted\nDELETE /metrics: write, accepted\nPOST /events: write, accepted event=Fair",
 		},
+		"a route that is told what is looked at": {
+			[]string{`POST /events 202|{"event": "cart_view"}`, `POST /events 202|{"event": "cart_saved"}`, `POST /tickets 201|{"event": "ticket_opened"}`},
+			"POST /events: read or write, accepted event=cart_view\nPOST /events: read or write, accepted event=cart_saved\nPOST /tickets: write, accepted event=ticket_opened",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 

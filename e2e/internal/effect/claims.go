@@ -117,13 +117,14 @@ const (
 	noLeftText     = "text left in its field"
 	noDoubledRow   = "row doubled"
 	noLostRow      = "other row lost"
+	noChangedRow   = "other row changed"
 	noRawText      = "raw text"
 	noFailedLoad   = "failed load"
 	noBrokenReview = "broken value before sending"
 )
 
 var absences = []string{
-	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow,
+	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow, noChangedRow,
 }
 
 // A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Replaces, Lists, Number, Downloads and No is set.
@@ -219,7 +220,7 @@ func (c Claims) Sure() Claims {
 		dependsOnData = dependsOnData || v.SameData && !v.unsure || v.Is == AsShown
 		return !v.unsure
 	}, func(p PageClaim) bool {
-		dependsOnData = dependsOnData || (p.SameData || p.Row != "" || p.NewRow || p.Keeps != nil) && !p.unsure
+		dependsOnData = dependsOnData || (p.SameData || p.Row != "" || p.NewRow || p.Keeps != nil || p.Reads != "") && !p.unsure
 		return !p.unsure
 	})
 	if !dependsOnData {

@@ -23,7 +23,8 @@ type Input struct {
 	old, label bool
 	// mixed marks what a field holds of which only a part was typed. It is other data in another run.
 	mixed bool
-	file  bool
+	// code marks what a form sends for a choice, in place of the words that a person sees.
+	code, file bool
 }
 
 // A Match says how a field holds a value.
@@ -105,14 +106,14 @@ func (st *step) inputsOf(first, now browser.FieldState, typed []string) (inputs 
 	case "checkbox", "radio":
 		add(Input{Toggle: now.Type == "checkbox"})
 		if now.Checked && enumLike.MatchString(now.Sends) && !truth.MatchString(now.Sends) {
-			add(Input{Text: now.Sends})
+			add(Input{Text: now.Sends, code: true})
 		}
 	case "select", "file":
 		for chosen := range strings.Lines(now.Entered) {
 			add(Input{Text: chosen})
 		}
 		if enumLike.MatchString(now.Sends) && !isID(now.Sends) {
-			add(Input{Text: now.Sends})
+			add(Input{Text: now.Sends, code: true})
 		}
 	default:
 		// A page may tidy what is typed, as by putting spaces into a card's number.

@@ -18,7 +18,7 @@ const maxLabelled = 8
 // labelled returns a page's values, each with its label as its column.
 func labelled(page browser.Snapshot) (values []browser.TextLine) {
 	for _, line := range page.Lines {
-		if label, value, found := strings.Cut(line.Text, ": "); found && !hasDigit(label) {
+		if label, value, found := strings.Cut(line.Text, ": "); found && line.Column == "" && !hasDigit(label) {
 			line.Column, line.Text = label, value
 		}
 		if line.Column != "" && line.Column != line.Text && !line.Heading && !line.Toast && len(strings.Fields(line.Column)) <= maxLabel {
@@ -63,22 +63,22 @@ func (d stateDiff) recordLabelled(others []PageClaim) []PageClaim {
 		claim := PageClaim{Label: line.Column, Reads: line.Text}
 		switch {
 		case len(kept)+len(taken) == maxLabelled:
-		// A label that many values have is a list's, and not one record's. Numbers have claims of their own.
-		case counts[words.Squash(line.Column)] > 1, isClaimed, !twoLetters.MatchString(line.Text), !d.isFixed(line.Text), !d.isFixed(line.Column):
+		// A label that many values have is a list's, and not one record's. Bare numbers have claims of their own.
+		case counts[words.Squash(line.Column)] > 1, isClaimed, !twoLetters.MatchString(line.Text) && !money.MatchString(line.Text), !d.isFixed(line.Text), !d.isFixed(line.Column):
 		case d.step.hadLabelled(line.Column, line.Text):
 			kept = append(kept, claim)
 		case !line.Control && d.step.hadShown(line.Text):
-			claim.SameData, claim.unsure = true, true // with other data, or by chance, the app may take another
+			claim.unsure = true // the app may take it by chance
 			taken = append(taken, claim)
 		}
 	}
 	return append(taken, kept...)
 }
 
-// checkLabelled says nothing if the label has gone or been reworded.
-func (d stateDiff) checkLabelled(p PageClaim) string {
+// checkLabelled says nothing if the label has gone or been reworded. With other data, the app may take over another value.
+func (d stateDiff) checkLabelled(p PageClaim, sameData bool) string {
 	values := labelledAs(d.step.End, p.Label)
-	isDue := d.step.hadLabelled(p.Label, p.Reads) || p.SameData && d.step.hadShown(p.Reads)
+	isDue := d.step.hadLabelled(p.Label, p.Reads) || sameData && d.step.hadShown(p.Reads)
 	switch {
 	case !isDue || anyHas(values, p.Reads):
 		return ""

@@ -89,3 +89,56 @@ func TestWhatTheFirstWriteIsAnsweredDoesNotDependOnTheNextPage(t *testing.T) {
 		"it is made public": then(v.LostValue, `:"private"`, `:"public"`, "3 songs, private", "3 songs, public"),
 	})
 }
+
+func TestAPriceThatWasOfferedIsCharged(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Half a year for £68.00; A year for £125.00
+		click
+		POST /apply 303|months=6
+		page /check: Fee: £68.00
+		click
+		POST /check 303|ok=1
+		page /done: Fee: £68.00`, map[string]change{
+		"another fee":  then(v.PageDiffers, "Fee: £68.00", "Fee: £125.00"),
+		"other prices": then(passes, "£68.00", "£70.00"),
+	})
+}
+
+func TestANameThatTheAppTakesFromThePage(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Signed in as Tess Walker; Mail kim@example.test; - Hello by Kim Cole
+		type note=Refund
+		click
+		POST /notes 201|note=Refund
+		page /: Signed in as Tess Walker; * Copy sent to kim@example.test; - Hello by Kim Cole; - Refund by Tess Walker`, map[string]change{
+		"another author":  then(v.PageDiffers, "Refund by Tess Walker", "Refund by Kim Cole"),
+		"another address": then(v.PageDiffers, "to kim@", "to sam@"),
+		"another user":    then(passes, "Tess Walker", "Bo Lund"),
+		"other words":     then(passes, "to kim@example.test", "to the customer"),
+	})
+}
+
+func TestOtherRowsStayAsTheyWere(t *testing.T) {
+	const after = "page /: - Ada, Aisle; - Kim, Window seat"
+	tryWith(t, 2, "page /: - Ada, Middle; - Kim, Window seat\npress Ada, Middle|data-id=7\nPUT /seats/7 200\n"+after, map[string]change{
+		"one changes": then(v.PageDiffers, after, "page /: - Ada, Aisle; - Kim, No seat"),
+		"one gains":   then(passes, after, after+", Neighbour"),
+		"other data":  then(passes, "Window seat", "Exit row"),
+	})
+}
+
+func TestWhatIsMadeOnceIsListedOnceOnTheNextPage(t *testing.T) {
+	tryWith(t, 2, "page /new: Apply\ntype plate=LM KTR\nclick\nPOST /permits 303|plate=LM KTR\npage /permits: - Vouchers; - LM KTR", map[string]change{
+		"twice": then(v.PageDiffers, "- Vouchers", "- LM KTR"),
+	})
+}
+
+func TestWhatIsNotTheStepsDataMayDiffer(t *testing.T) {
+	tryWith(t, 2, "page /: $10 a month\nselect period=Yearly|year\nclick\nPOST /plan 200|period=year\npage /: Billed each year; Invoice PT-2E51 for $120", map[string]change{
+		"a choice's code":   then(passes, "each year", "annually"),
+		"an invoice's code": then(passes, "2E51", "900E7"),
+	})
+	tryWith(t, 2, "page /: Hosts\ntype ip=10.1.2.3\nclick\nPOST /hosts 201|ip=10.1.2.3\npage /: Hosts; - 10.1.2.3", map[string]change{
+		"an address is no number": then(v.PageDiffers, "- 10.1.2.3", "- 101.2.3"),
+	})
+}

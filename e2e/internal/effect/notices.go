@@ -35,6 +35,20 @@ func (d *pageDiff) recordNotice(value string) []PageClaim {
 	return nil
 }
 
+// recordNamesInNotices claims the names that a message takes over from the page, as "Receipt sent to ada@example.test" does.
+func (d *pageDiff) recordNamesInNotices() (claims []PageClaim) {
+	for _, line := range d.newMessages(d.step.End, false) {
+		name := properName.FindString(line.Text)
+		if (stateDiff{d.step}).isFixed(name) && !slices.Contains(d.subjects(), name) && d.step.hadShown(name) {
+			for _, claim := range d.recordNotice(name) {
+				claim.SameData, claim.unsure = true, true
+				claims = append(claims, claim)
+			}
+		}
+	}
+	return claims
+}
+
 // checkNotice only fails a message that has the recorded words around another figure, or around another row's name.
 func (d *pageDiff) checkNotice(p PageClaim) string {
 	finder := finderOf(p.Shows)
@@ -54,12 +68,12 @@ func (d *pageDiff) checkNotice(p PageClaim) string {
 	return ""
 }
 
-// namesOther reports whether a notice has words beyond its recorded wording that the page shows elsewhere: "Added it" has none.
+// namesOther reports whether a notice has words beyond its recorded wording that are an address, or that the page shows elsewhere: "Added it" has none.
 func (d *pageDiff) namesOther(notice, wording string) bool {
 	rest := words.Fold(notice)
 	for part := range strings.SplitSeq(words.Fold(wording), "*") {
 		rest = strings.Replace(rest, part, "", 1)
 	}
 	rest = strings.TrimSpace(rest)
-	return !weak(rest) && slices.ContainsFunc(d.step.pages(), func(page browser.Snapshot) bool { return countShown(page, rest) > 0 })
+	return strings.Contains(rest, "@") && properName.FindString(rest) == rest || !weak(rest) && slices.ContainsFunc(d.step.pages(), func(page browser.Snapshot) bool { return countShown(page, rest) > 0 })
 }

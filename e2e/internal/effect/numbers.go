@@ -33,6 +33,7 @@ var (
 	// numberText has a sign, a currency, and digits with their separators.
 	numberText  = regexp.MustCompile(`((?:^|[\s(:])[-−])?[$€£¥]?(\d+(?:[.,'\x{a0}\x{202f}]\d+)*)`)
 	wholeNumber = regexp.MustCompile(`^[-−]?[$€£¥]?\d+([.,'\x{a0}\x{202f}]\d+)*\s?[$€£¥%]?$`)
+	code        = regexp.MustCompile(`\b([A-Za-z]{2,})[-_][A-Z]*\d[A-Z\d]+\b`)
 	counted     = regexp.MustCompile(`(?:^|\s)(\d{1,3}) \p{Ll}`)
 	letters     = regexp.MustCompile(`\pL+`)
 )
@@ -119,11 +120,19 @@ func labelOf(text string) string {
 	return strings.Join(parts, " ")
 }
 
+// withoutCodes leaves of a code such as INV-9DA41 only its start. Its digits are no amount, and its letters differ from run to run.
+func (d *pageDiff) withoutCodes(text string) string {
+	if text = d.step.withoutChanging(text); !hasDigit(text) {
+		return text
+	}
+	return code.ReplaceAllString(text, "$1")
+}
+
 func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 	titles := map[int]string{}
 	for _, line := range page.Lines {
 		if line.Row != browser.NoRow && titles[line.Row] == "" {
-			titles[line.Row] = labelOf(d.step.withoutChanging(line.Text))
+			titles[line.Row] = labelOf(d.withoutCodes(line.Text))
 		}
 	}
 	for _, line := range page.Lines {
@@ -135,8 +144,8 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		if line.Toast || !hasDigit(line.Text) || slices.ContainsFunc(d.step.inputs, isTyped) {
 			continue
 		}
-		label := labelOf(d.step.withoutChanging(cmp.Or(line.Label, line.Text)))
-		for nth, value := range readNumbers(d.step.withoutChanging(line.Text)) {
+		label := labelOf(d.withoutCodes(cmp.Or(line.Label, line.Text)))
+		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.rowIndex, n.isPercent = line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
 			n.isCount = n.currency == "" && slices.ContainsFunc(counted.FindAllStringSubmatch(line.Text, -1), func(found []string) bool { return found[1] == spellNumber(value) })

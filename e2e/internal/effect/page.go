@@ -56,7 +56,9 @@ func (d *pageDiff) subjects() (values []string) {
 			return !in.label && !other.old && !other.mixed && len(other.Text) > len(in.Text) && strings.HasPrefix(other.Text, in.Text)
 		})
 		known := slices.ContainsFunc(values, func(value string) bool { return words.Fold(value) == words.Fold(in.Text) })
-		if !in.old && !in.mixed && in.Text != "" && len(in.Text) <= maxShown && !isButton && !isPart && !known {
+		// A code such as "year" may be in the page's wording by chance. That of a box is often its label too.
+		isUnseen := in.code && !slices.ContainsFunc(in.Names, func(name string) bool { return words.HasPhrase(name, in.Text) })
+		if !in.old && !in.mixed && !isUnseen && in.Text != "" && len(in.Text) <= maxShown && !isButton && !isPart && !known {
 			values = append(values, in.Text)
 		}
 	}
@@ -73,6 +75,9 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	for _, value := range subjects {
 		claims = append(claims, d.recordValue(value, subjects, writes, writes && deletes)...)
 		claims = append(claims, d.recordNotice(value)...)
+	}
+	if writes {
+		claims = append(claims, d.recordNamesInNotices()...)
 	}
 	for _, file := range d.step.Downloads {
 		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
@@ -106,6 +111,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 			claims = append(claims, PageClaim{No: kind})
 		}
 	}
+	if start, _ := d.step.startOfLastPage(); writes && len(start.Rows) > 1 {
+		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true}) // other rows may be live
+	}
 	return claims
 }
 
@@ -115,7 +123,7 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	stayed := samePage(base, d.step.End)
 	if !weak(value) && d.step.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
 		opened := !deletes && countShown(d.step.readablePages()[0], value) == 0 // it may be a part of an editor that the step opened and closed
-		if opened && !words.HasPhrase(d.step.Goal, value) {
+		if opened && (!words.HasPhrase(d.step.Goal, value) || d.step.typedInRow(value)) {
 			return nil
 		}
 		claim := PageClaim{Hides: value, Once: stayed && writes && !opened && rowsLost(base, d.step.End, before) == 1}
@@ -135,8 +143,18 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		claim.Times = len(before) + 1
 	}
 	claim.Once = stayed && writes && !weak(value) && newRows(before, after) == 1
+	if !stayed && writes && !weak(value) && newRows(nil, after) == 1 && slices.Contains(d.step.typedTexts(), value) {
+		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, unsure: true}) // an earlier run may have left one
+	}
 	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
 		listGrew(base, d.step.End, after) && rowsLost(base, d.step.End, after) == 0
+	return d.recordShown(claim, base, subjects)
+}
+
+// recordShown adds to a claim where its value is shown: in the row of another subject, or under a heading that the goal names.
+func (d *pageDiff) recordShown(claim PageClaim, base browser.Snapshot, subjects []string) []PageClaim {
+	value, stayed := claim.Shows, samePage(base, d.step.End)
+	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	for _, name := range subjects {
 		shares, _ := sharesRow(d.step.End, name, value)
 		shared, _ := sharesRow(base, name, value)

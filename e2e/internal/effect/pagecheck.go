@@ -25,7 +25,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case len(p.Says) > 0:
 		return stateDiff{d.step}.checkSaid(p)
 	case p.Reads != "":
-		return stateDiff{d.step}.checkLabelled(p)
+		return stateDiff{d.step}.checkLabelled(p, d.step.beganWithSameData(c))
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -67,6 +67,8 @@ func (d *pageDiff) checkAbsence(kind string) string {
 		found, format = d.step.leftText(), "%s is still in the field that it was typed into"
 	case noDoubledRow:
 		found, format = stateDiff{d.step}.doubledRow(), "the list has one more row of %s"
+	case noChangedRow:
+		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	default:
 		found, format = stateDiff{d.step}.lostRow(), "the row of %s has gone too"
 	}
@@ -101,7 +103,7 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	// With other data, the list may be a full page, from which a new row pushes the last.
 	case compared && p.NewRow && (rowsLost(base, d.step.End, after) > 0 || sameData && !listGrew(base, d.step.End, after)):
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
-	case compared && p.Once && newRows(before, after) > 1:
+	case p.Once && newRows(before, after) > 1:
 		return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), newRows(before, after))
 	}
 	return ""

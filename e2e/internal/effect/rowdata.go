@@ -6,6 +6,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ const (
 	// maxOwnRows allows for a record that is in a list and also open beside it. More rows under one name are a list of others.
 	maxOwnRows = 2
 )
+
+// properName is a name of several words, such as "A. Mensah", or an email address.
+var properName = regexp.MustCompile(`\p{Lu}(\p{Ll}+|\.)( \p{Lu}[\p{Ll}'’-]+)+|[\w.+-]+@[\w-]+(\.[\w-]+)+`)
 
 // isDataLine reports whether a line may be a value of a record's, and not a button or a message.
 func isDataLine(line browser.TextLine) bool {
@@ -45,7 +49,7 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 	for _, line := range lines {
 		parts := []string{line.Text}
 		if !d.isFixed(line.Text) || !admit(line.Text) {
-			parts = pieceBreak.Split(line.Text, -1)
+			parts = append(pieceBreak.Split(line.Text, -1), properName.FindAllString(line.Text, -1)...)
 		}
 		for _, text := range parts {
 			if len(texts) < maxRowData && isDataLine(line) && d.isFixed(text) && admit(text) && !slices.Contains(texts, text) {
@@ -116,12 +120,15 @@ func (d stateDiff) checkKept(p PageClaim, sameData bool) string {
 	return ""
 }
 
-// terms returns the states and names that rows showed before the step's end.
+// terms returns the states that rows showed before the step's end, and the names on the page, such as the user's own.
 func (d stateDiff) terms() map[string]bool {
 	terms := map[string]bool{}
 	for _, page := range d.step.readablePages() {
-		for _, line := range inRows(page.Lines) {
-			if isDataLine(line) && !weak(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords {
+		for _, line := range page.Lines {
+			for _, name := range properName.FindAllString(line.Text, -1) {
+				terms[name] = terms[name] || !line.Control && !isNotice(line)
+			}
+			if line.Row != browser.NoRow && isDataLine(line) && !weak(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords {
 				terms[line.Text] = true
 			}
 		}

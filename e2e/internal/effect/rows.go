@@ -144,6 +144,14 @@ func (st *step) nameAmong(texts []string, page browser.Snapshot) string {
 	return steady(best)
 }
 
+// typedInRow reports whether all that the step did in a row was to enter a field, as in a form that is laid out as a table.
+func (st *step) typedInRow(name string) bool {
+	return !slices.ContainsFunc(st.rows, func(own row) bool {
+		entersField := func(p browser.Pressed) bool { return p.Field != 0 && p.Control == "other" }
+		return !own.old && own.control == "" && own.name == name && !slices.ContainsFunc(st.Moments[own.moment].Page.Pressed, entersField)
+	})
+}
+
 // isChoice reports whether a row's name is data, and not the wording of a button or a link.
 func (own row) isChoice(goal string) bool {
 	switch own.control {

@@ -4,6 +4,7 @@ package effect
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -228,6 +229,34 @@ func (d stateDiff) lostRow() string {
 		}
 	}
 	return ""
+}
+
+// changedRow returns a row that has lost words although the step is not about it, or "".
+func (d stateDiff) changedRow() string {
+	start, _ := d.step.startOfLastPage()
+	before, after := d.wordsOfOthers(start), d.wordsOfOthers(d.step.End)
+	for _, title := range slices.Sorted(maps.Keys(before)) {
+		for i, was := range before[title] {
+			if len(after[title]) == len(before[title]) && len(missingFrom(after[title][i], was)) > 0 {
+				return title
+			}
+		}
+	}
+	return ""
+}
+
+// wordsOfOthers returns, by their titles, the words of the rows that show nothing that the step pressed or entered.
+func (d stateDiff) wordsOfOthers(page browser.Snapshot) map[string][][]string {
+	rows := map[string][][]string{}
+	for _, view := range rowViews(page) {
+		title := view.title().Text
+		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
+		hasInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && view.shows(in.Text) })
+		if title != "" && !isPressed && !hasInput {
+			rows[title] = append(rows[title], d.wordsOf(view.lines, false))
+		}
+	}
+	return rows
 }
 
 // doubledRow returns the name of a pressed row that its list has more often than before, or "".

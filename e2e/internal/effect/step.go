@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -102,14 +103,15 @@ func (st *step) writingMoments() (moments []int) {
 
 // firstData returns the fingerprint as the first write was sent, if a later page has other data.
 func (st *step) firstData() string {
-	moment := 0
-	if writing := st.writingMoments(); len(writing) > 0 {
-		moment = writing[0]
-	}
-	if first := st.fingerprint(moment); first != st.data() {
+	if first := st.fingerprint(append(st.writingMoments(), 0)[0]); first != st.data() {
 		return first
 	}
 	return ""
+}
+
+// beganWithSameData reports whether the page had the recorded data up to the step's first write.
+func (st *step) beganWithSameData(c Claims) bool {
+	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
 }
 
 // startOfLastPage returns the page on which the step ends as the step first saw it.

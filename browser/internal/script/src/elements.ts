@@ -5,7 +5,7 @@ import { type Offset, scrollTo } from "./elements/aim.ts";
 import { type Description, describe, rowHint, summarize } from "./elements/describe.ts";
 import { scopesOf, search } from "./elements/find.ts";
 import { elementAt, fromScreen, type Place, type Point, placeOfFrame } from "./elements/geometry.ts";
-import { matches } from "./elements/identity/match.ts";
+import { elementsFitting } from "./elements/identity/match.ts";
 import { linesAround, rowTitleOf } from "./elements/identity/rows.ts";
 import type { Target } from "./elements/identity/target.ts";
 import { meansScope, type Query } from "./elements/query.ts";
@@ -93,7 +93,7 @@ export function holdsFrame(query: Query, frame: string): boolean {
 }
 
 export function locate(place: Place, target: Target): Description[] {
-  return matches(target)
+  return elementsFitting(target)
     .slice(0, DETAILED_RESULTS)
     .map((element) => describeInRow(element, place));
 }

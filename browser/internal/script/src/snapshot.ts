@@ -1,6 +1,7 @@
 // What a page shows, as data: its lines of text, its rows and its fields, and what an action is about to press.
 // A replay compares two of these to know what a step changed.
 
+import { matches } from "./native.ts";
 import { agent } from "./snapshot/dom.ts";
 import { watchEdits } from "./snapshot/fields.ts";
 import { type Content, readContent } from "./snapshot/lines.ts";
@@ -34,7 +35,7 @@ export function take(place: Point & { scale: number }, points: Point[] | null): 
   const inside = ({ x, y }: Point): Point => ({ x: (x - place.x) / place.scale, y: (y - place.y) / place.scale });
   const targets = points ? points.map(inside).map(elementAt) : [agent.focusedElement()];
   const pressed = targets.flatMap((target) =>
-    target && !target.matches("html, body, iframe") ? pressedAt(target) : [],
+    target && !matches(target, "html, body, iframe") ? pressedAt(target) : [],
   );
   return { ...readContent(), url: location.href, document: performance.timeOrigin, pressed };
 }

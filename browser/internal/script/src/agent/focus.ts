@@ -1,3 +1,4 @@
+import { matches } from "../native.ts";
 import { holdsPassword } from "../password.ts";
 import { isDateField } from "./dates.ts";
 import { listen } from "./hook.ts";
@@ -45,11 +46,11 @@ interface Focus {
 /** Describes the focused element, or returns null if the focus is in another frame. */
 export function focus(): Focus | null {
   const element = focusedElement();
-  if (!Reflect.apply(hasFocus, document, []) || element?.matches("iframe, frame, object, embed")) return null;
+  if (!Reflect.apply(hasFocus, document, []) || matches(element, "iframe, frame, object, embed")) return null;
   const moved = element !== lastFocused;
   lastFocused = element;
   const field =
-    element?.matches(TAKES_TEXT) === true || (element !== null && Boolean(Reflect.get(element, "editContext")));
+    matches(element, TAKES_TEXT) === true || (element !== null && Boolean(Reflect.get(element, "editContext")));
   if (!(element instanceof HTMLInputElement))
     return { password: false, line: false, field, date: false, moved, room: 0 };
   const { type, maxLength, value, inputMode, offsetWidth } = element;

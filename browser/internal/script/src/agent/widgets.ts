@@ -1,6 +1,7 @@
 // The page's side of native popups. Chrome opens them as usual, but the mouse cannot reach them, so each is closed
 // again and the overlay shows its like. Nothing is added to the page, which only gets the events of a choice.
 
+import { closest } from "../native.ts";
 import type { Choice, Widget } from "../spec.ts";
 import { chooseOption, chooseValue, type Keys } from "./choice.ts";
 import { listen } from "./hook.ts";
@@ -44,7 +45,7 @@ function optionsOf(select: HTMLSelectElement): Choice[] {
   const ownBackground = getComputedStyle(select).backgroundColor;
   ownOptions = [...select.options].slice(0, MAX_CHOICES);
   return ownOptions.flatMap((option, index) => {
-    const group = option.closest("optgroup");
+    const group = closest(option, "optgroup");
     const { display, color, backgroundColor } = getComputedStyle(option);
     if (display === "none" || group?.hidden) return [];
     const styled = backgroundColor !== "rgba(0, 0, 0, 0)" && backgroundColor !== ownBackground;

@@ -1,5 +1,6 @@
 // Where to click an element, and how to scroll so that there is such a place.
 
+import { matches } from "../native.ts";
 import type { Box } from "../spec.ts";
 import { elementAt, fromScreen, intersect, type Place, type Point, pointAlong, toScreen } from "./geometry.ts";
 import { forget } from "./memo.ts";
@@ -39,10 +40,10 @@ function reaches(hit: Element, element: Element): boolean {
   if (own.some((part) => contains(part, hit))) return true;
   const near = ancestry(element).slice(1, OVERLAY_DEPTH + 1);
   // Either of a transparent input and what is drawn for it may be on top.
-  if (element.matches("input, select") && isTransparent(element) && near[0] && contains(near[0], hit)) {
+  if (matches(element, "input, select") && isTransparent(element) && near[0] && contains(near[0], hit)) {
     return wrappersOf(element).length > 0;
   }
-  if (hit.matches("input, select") && isTransparent(hit)) return near.some((at) => contains(at, hit));
+  if (matches(hit, "input, select") && isTransparent(hit)) return near.some((at) => contains(at, hit));
   // Words that let clicks through are a label on what lies under them.
   if (styleOf(element).pointerEvents !== "none" || isControl(element)) return false;
   const under = element instanceof SVGElement ? element.ownerSVGElement : near.find(takesClicks);

@@ -1,6 +1,6 @@
 // What Go is told about an element. The fields are those of browser.Element.
 
-import { propertyOf } from "../form.ts";
+import { matches, propertyOf } from "../native.ts";
 import { holdsPassword } from "../password.ts";
 import type { Box } from "../spec.ts";
 import { aim, ignoresPointer, type Offset } from "./aim.ts";
@@ -96,7 +96,7 @@ export function summarize(element: Element, place: Place): Summary {
     checkable: isCheckable(field),
     checked: isChecked(field),
     mixed: isMixed(field),
-    editable: field.matches(":read-write") && field.ariaReadOnly !== "true",
+    editable: matches(field, ":read-write") && field.ariaReadOnly !== "true",
     visible: place.visible && (isVisible(surface) || showsContent(element)),
     enabled: isEnabled(field),
     box: toScreen(rectOf(surface), place),
@@ -143,7 +143,7 @@ export function describe(element: Element, place: Place, wanted: Wanted = {}): D
     label: labelOf(element),
     attributes: Object.fromEntries([...propertyOf(element, "attributes")].map(({ name, value }) => [name, value])),
     secret: field instanceof HTMLInputElement && holdsPassword(field) ? field.value : "",
-    sends: field.matches("select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
+    sends: matches(field, "select, input:is([type=checkbox], [type=radio])") ? (field as HTMLInputElement).value : "",
     options: field instanceof HTMLSelectElement ? [...field.options].map(({ label }) => label) : [],
     typed: holdsTypedText(field),
     dropdown: isDropdown(field),

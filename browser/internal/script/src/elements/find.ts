@@ -1,5 +1,6 @@
 // Finding the elements that a query means.
 
+import { matches } from "../native.ts";
 import { memo } from "./memo.ts";
 import { mentionsIn } from "./mentions.ts";
 import { withoutThoseBehind } from "./modal.ts";
@@ -67,7 +68,7 @@ function answering({ text, table }: Query, roots: Element[]): Element[] {
   if (!text || table) return roots.flatMap(elementsIn);
   const { elements, holding } = mentionsIn(roots, text);
   return elements.filter(
-    (element) => holding.has(element) || element.matches("input, button[id], label button") || takesValue(element),
+    (element) => holding.has(element) || matches(element, "input, button[id], label button") || takesValue(element),
   );
 }
 
@@ -188,7 +189,7 @@ function ownerOf(element: Element): Element {
   const dropdown =
     roleOf(element) === "textbox" && element.ariaReadOnly ? ancestry(element).find(isDropdown) : undefined;
   const control = controlAround(element);
-  const isOwner = control.matches("a, button") || /^(option|tab|menuitem.*|button)$/.test(roleOf(control));
+  const isOwner = matches(control, "a, button") || /^(option|tab|menuitem.*|button)$/.test(roleOf(control));
   return dropdown ?? (isOwner ? control : element);
 }
 

@@ -1,5 +1,6 @@
 // The page's side of what a step does to an element other than click it or type into it.
 
+import { closest, matches } from "../native.ts";
 import { resolve } from "./refs.ts";
 import { agent, ancestry, elementsIn, styleOf } from "./tree.ts";
 
@@ -29,7 +30,7 @@ export function readyOption(ref: number, index: number): boolean | null {
   if (!(select instanceof HTMLSelectElement)) return null;
   const option = select.options[index];
   const isOffered = (part: Element | null): boolean => !part || getComputedStyle(part).display !== "none";
-  if (!option || option.matches(":disabled") || !isOffered(option) || !isOffered(option.closest("optgroup")))
+  if (!option || matches(option, ":disabled") || !isOffered(option) || !isOffered(closest(option, "optgroup")))
     return null;
   // A select that the page styles itself opens on that key. And taking the focus may have had the list filled anew.
   if (styleOf(select).appearance === "base-select" || !focusOn(ref) || select.options[index] !== option) return null;

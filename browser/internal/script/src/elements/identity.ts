@@ -1,5 +1,6 @@
 // What a recorder and a replay ask: what an action is aimed at, and where to aim it again.
 
+import { matches } from "../native.ts";
 import { type Description, describe } from "./describe.ts";
 import { elementAt, fromScreen, type Place, type Point } from "./geometry.ts";
 import { type Caret, caretAt, nodeAt, takesCaret } from "./identity/caret.ts";
@@ -75,7 +76,7 @@ export function read(ref: number): Reading | null {
   const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = element;
   const scrolled = { x: Math.round(Math.abs(scrollLeft)), y: Math.round(scrollTop) };
   return {
-    value: element.matches("[type=password]") ? "" : valuesOf(element).join(", "),
+    value: matches(element, "[type=password]") ? "" : valuesOf(element).join(", "),
     sends: element instanceof HTMLSelectElement ? element.value : "",
     scrolled,
     room: { x: scrollWidth - clientWidth - scrolled.x, y: scrollHeight - clientHeight - scrolled.y },

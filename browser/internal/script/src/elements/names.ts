@@ -1,6 +1,6 @@
 // All the words by which a step may name an element.
 
-import { propertyOf } from "../form.ts";
+import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import {
   accessibleName,
@@ -123,7 +123,7 @@ export function hasOwnText(element: Element): boolean {
 export function ownPhrases(element: Element): string[] {
   const parts = childrenOf(element).map((child) => {
     if (!(child instanceof Element)) return child instanceof Text ? child.data.replaceAll("\n", " ") : "";
-    if (child.matches("a, button, select, input, br") || !isInline(child)) return "\n";
+    if (matches(child, "a, button, select, input, br") || !isInline(child)) return "\n";
     return /\p{L}/u.test(child.textContent ?? "") ? visibleText(child).replaceAll("\n", " ") : "";
   });
   return parts.join("").split("\n");
@@ -133,7 +133,7 @@ export function ownPhrases(element: Element): string[] {
 export function plainNames(element: Element, byName: boolean): string[] {
   const control = isControl(element);
   const names = !isField(element) && (control || hasOwnText(element)) ? [visibleText(element)] : [];
-  if (control || byName || element.matches("[aria-label], img[alt], [title]")) {
+  if (control || byName || matches(element, "[aria-label], img[alt], [title]")) {
     names.push(accessibleName(element) || (takesValue(element) ? "" : nameOf(element)));
   }
   return names;

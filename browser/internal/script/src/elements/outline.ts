@@ -1,6 +1,6 @@
 // The page as lines of text, for readers who work without a picture. Whatever the page wrote stands in quotes.
 
-import { propertyOf } from "../form.ts";
+import { closest, matches, propertyOf } from "../native.ts";
 import { aim } from "./aim.ts";
 import { type Place, type Point, toScreen } from "./geometry.ts";
 import { hintOf } from "./identity/looks.ts";
@@ -55,16 +55,16 @@ function cluesTo(element: Element): string {
 
 function statesOf(element: Element): string {
   const says = (state: string): boolean => (element.getAttribute(`aria-${state}`) ?? "false") !== "false";
-  const details = element.localName === "summary" ? element.closest("details") : null;
+  const details = element.localName === "summary" ? closest(element, "details") : null;
   const expanded = details ? String(details.open) : element.ariaExpanded;
   return words(
     element instanceof HTMLInputElement && TYPES_OF_NOTE.test(element.type) && element.type,
     isMixed(element) ? "mixed" : !element.ariaSelected && !element.ariaPressed && isChecked(element) && "checked",
     ...["selected", "pressed", "current"].filter(says),
     expanded && (expanded === "true" ? "expanded" : "collapsed"),
-    (element.matches(":required") || says("required")) && "required",
-    (element.matches(":user-invalid") || says("invalid")) && "invalid",
-    (element.matches("input[readonly], textarea[readonly]") || says("readonly")) && "readonly",
+    (matches(element, ":required") || says("required")) && "required",
+    (matches(element, ":user-invalid") || says("invalid")) && "invalid",
+    (matches(element, "input[readonly], textarea[readonly]") || says("readonly")) && "readonly",
     !isEnabled(element) && "disabled",
   );
 }

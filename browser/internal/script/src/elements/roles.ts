@@ -1,6 +1,7 @@
 // What an element is and what it is called. Recordings store these, so their answers must stay as they are.
 
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { matches } from "../native.ts";
 import { memo } from "./memo.ts";
 import { visibleText } from "./text.ts";
 import { ancestry, parentOf, selected, styleOf } from "./tree.ts";
@@ -38,7 +39,7 @@ export function isField(element: Element): boolean {
 
 /** Whether the element answers to the mouse or keys, by its role or by the signs that scripts leave. */
 export const isControl = memo((element: Element): boolean => {
-  if (CONTROLS.has(roleOf(element)) || element.matches("[onclick], [draggable=true], canvas")) return true;
+  if (CONTROLS.has(roleOf(element)) || matches(element, "[onclick], [draggable=true], canvas")) return true;
   const pointer = (other: Element | null): boolean => other !== null && styleOf(other).cursor === "pointer";
   return !(element instanceof HTMLLabelElement) && pointer(element) && !pointer(parentOf(element));
 });
@@ -62,18 +63,18 @@ export const labelsOf = (element: Element): HTMLLabelElement[] => labelIndex().g
 export const labelOf = memo((element: Element): string => {
   const [label] = labelsOf(element);
   if (label) return tidy(visibleText(label, element)).slice(0, MAX_NAME);
-  return isField(element) ? textBeside(element, element.matches("[type=checkbox], [type=radio]")) : "";
+  return isField(element) ? textBeside(element, matches(element, "[type=checkbox], [type=radio]")) : "";
 });
 
 /** The short text that stands just before an element, or just after it. */
 export function textBeside(element: Element, after: boolean): string {
-  const isInput = (node: Node): boolean => node instanceof Element && node.matches("input, select, textarea");
+  const isInput = (node: Node): boolean => node instanceof Element && matches(node, "input, select, textarea");
   for (const at of ancestry(element).slice(0, LABEL_DEPTH)) {
     let near = after ? at.nextSibling : at.previousSibling;
     while (near && !isInput(near) && !near.textContent?.trim()) near = after ? near.nextSibling : near.previousSibling;
     if (!near) continue;
     const others = "input, select, textarea, button, a, h1, h2";
-    if (near instanceof Element && (near.matches(others) || near.querySelector(others))) return "";
+    if (near instanceof Element && (matches(near, others) || near.querySelector(others))) return "";
     const text = tidy(near instanceof Element ? visibleText(near) : near instanceof Text ? near.data : "");
     return text.length <= MAX_GUESSED_LABEL ? text : "";
   }
@@ -83,7 +84,7 @@ export function textBeside(element: Element, after: boolean): string {
 /** The name that a screen reader would say. */
 export const accessibleName = memo((element: Element): string => {
   // The library reads `labels`, so for the moment those are the index's.
-  const labelable = [element, ...element.querySelectorAll(LABELABLE)].filter((part) => part.matches(LABELABLE));
+  const labelable = [element, ...element.querySelectorAll(LABELABLE)].filter((part) => matches(part, LABELABLE));
   for (const part of labelable) Object.defineProperty(part, "labels", { value: labelsOf(part), configurable: true });
   try {
     return tidy(computeAccessibleName(element, { computedStyleSupportsPseudoElements: false }));

@@ -1,7 +1,7 @@
 // The row, card or dialog that some words name. It is decided by the page alone, never by where a target happens
 // to be, so a search cannot stray into a neighbour.
 
-import { propertyOf } from "../form.ts";
+import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "./paint.ts";
 import { isControl, roleOf } from "./roles.ts";
@@ -22,8 +22,8 @@ const NEAR_SIBLINGS = 2;
 /** In pixels: a header that is this close to both sides of a card is part of it. */
 const FLUSH = 3;
 
-const isItem = (at: Element): boolean => at.matches("tr, li, article, dialog") || ITEMS.test(roleOf(at));
-const isGroup = (at: Element): boolean => at.matches("section, fieldset, details") || GROUPS.test(roleOf(at));
+const isItem = (at: Element): boolean => matches(at, "tr, li, article, dialog") || ITEMS.test(roleOf(at));
+const isGroup = (at: Element): boolean => matches(at, "section, fieldset, details") || GROUPS.test(roleOf(at));
 
 const isOutlined = (at: Element): boolean => borderedSides(at) === 4 || hasShadow(at);
 
@@ -97,7 +97,7 @@ function sectionUnder(part: Element, heading: Element): Scope | undefined {
   const parent = parentOf(part);
   const siblings = parent ? childrenOf(parent).filter((child) => child instanceof Element) : [];
   const isPeer = (other: Element): boolean =>
-    other !== part && other.matches(HEADINGS) && levelOf(other) <= levelOf(heading);
+    other !== part && matches(other, HEADINGS) && levelOf(other) <= levelOf(heading);
   const rest = siblings.slice(siblings.indexOf(part));
   const end = rest.findIndex(isPeer);
   if (end < 0 && !siblings.some(isPeer) && parent && !isRoot(parent)) return undefined;
@@ -107,7 +107,7 @@ function sectionUnder(part: Element, heading: Element): Scope | undefined {
 /** Whether an element is or holds a part of the page that stands on its own. */
 const hasOwnParts = memo((element: Element): boolean =>
   renderedElements(element).some(
-    (inner) => inner.matches(HEADINGS) || isItem(inner) || isGroup(inner) || (!isControl(inner) && isCard(inner)),
+    (inner) => matches(inner, HEADINGS) || isItem(inner) || isGroup(inner) || (!isControl(inner) && isCard(inner)),
   ),
 );
 
@@ -127,12 +127,12 @@ function unmarkedScope(line: Element[], anchor: Element): Element {
 export function scopeOf(anchor: Element): Scope {
   if (anchor instanceof HTMLIFrameElement) return [anchor];
   const line = ancestry(anchor);
-  const heading = line.find((at) => at.matches(HEADINGS));
+  const heading = line.find((at) => matches(at, HEADINGS));
   let holdsMore = false;
   for (const at of line) {
     holdsMore ||= holdsMoreThan(at, anchor);
     if (isItem(at) || isRepeated(at, anchor, holdsMore)) return [at];
-    if (holdsMore && (isGroup(at) || isCard(at)) && !at.matches(HEADINGS)) return [at];
+    if (holdsMore && (isGroup(at) || isCard(at)) && !matches(at, HEADINGS)) return [at];
     const section = heading && (!holdsMore || at === heading) && contains(at, heading) && sectionUnder(at, heading);
     if (section) return section;
   }

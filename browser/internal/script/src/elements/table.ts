@@ -1,5 +1,6 @@
 // Tables by their column headings. Libraries put the headings in a table of their own, or build both from divs.
 
+import { matches } from "../native.ts";
 import { memo } from "./memo.ts";
 import { accessibleName, isField, roleOf } from "./roles.ts";
 import { visibleText } from "./text.ts";
@@ -104,7 +105,7 @@ export function readTable(table: Element): Table {
   const lowest = (cell: Element): Element | undefined => headingCellsOf(cell).at(-1);
   const headingRows = headingRowsOf(table);
   const spansOthers = (cell: Element, index: number): boolean =>
-    index < headingRows.length - 1 && cell.matches("[colspan]:not([colspan='1']), [aria-colspan]");
+    index < headingRows.length - 1 && matches(cell, "[colspan]:not([colspan='1']), [aria-colspan]");
   const headings = headingRows.flatMap((row, index) => cellsOf(row).filter((cell) => !spansOthers(cell, index)));
   if (headingRows.length > 1) headings.sort((a, b) => rectOf(a).left - rectOf(b).left);
   const rows = bodyRowsOf(table).map((row) => {

@@ -1,6 +1,6 @@
 // The text that is drawn.
 
-import { propertyOf } from "../form.ts";
+import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import { childrenOf, isRendered, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
@@ -17,7 +17,7 @@ function replacedText(element: Element): string | undefined {
 
 /** Whether an element only stresses some words of the text around it, as in "Blue mug <b>XL</b>". */
 export const isEmphasis = (element: Element): boolean =>
-  element.matches("b, strong, em, i, small, sup, sub, mark") &&
+  matches(element, "b, strong, em, i, small, sup, sub, mark") &&
   /\p{L}/u.test(element.textContent ?? "") &&
   [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && /\p{L}/u.test(near.data));
 

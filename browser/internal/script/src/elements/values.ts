@@ -1,6 +1,6 @@
 // What a field holds, as a person reads it off the screen.
 
-import { propertyOf } from "../form.ts";
+import { matches, propertyOf } from "../native.ts";
 import { isFaint } from "./paint.ts";
 import { labelsOf, roleOf } from "./roles.ts";
 import { visibleText } from "./text.ts";
@@ -10,7 +10,7 @@ import { boxOf, isDropdown, isEditorFrame, isToggle, popupsOf, showsChoices } fr
 
 /** Whether a part of a dropdown's box shows what to do, and not what was chosen. */
 function isPlaceholder(part: Element, field: Element): boolean {
-  const marked = part.matches("[data-placeholder]:not([data-placeholder=false])");
+  const marked = matches(part, "[data-placeholder]:not([data-placeholder=false])");
   if (marked && (part === field || propertyOf(part, "children").length < 2)) return true;
   if (part !== field && referenced(field, "aria-describedby").includes(part)) return true;
   // Some libraries show the choice in the same element, and tell the two apart by colour alone.
@@ -23,7 +23,7 @@ export function placeholderOf(field: Element): string {
   if (declared) return declared;
   if (field instanceof HTMLSelectElement) return field.options[0]?.value === "" ? field.options[0].label : "";
   if (!isDropdown(field)) {
-    const marked = field.matches("[data-placeholder]") ? field : field.querySelector("[data-placeholder]");
+    const marked = matches(field, "[data-placeholder]") ? field : field.querySelector("[data-placeholder]");
     return marked?.getAttribute("data-placeholder") ?? "";
   }
   const part = elementsIn(boxOf(field)).find((inner) => isPlaceholder(inner, field) && visibleText(inner));
@@ -37,9 +37,9 @@ function shownChoices(field: Element): string[] {
   const others = new Set([...labelsOf(field), ...popupsOf(field)]);
   const isBeside = (part: Element): boolean =>
     others.has(part) ||
-    part.matches("label, legend, button, select, [aria-live], [role=progressbar]") ||
+    matches(part, "label, legend, button, select, [aria-live], [role=progressbar]") ||
     (roleOf(part) === "listbox" && !showsChoices(part)) ||
-    (part.ariaHidden === "true" && part.matches("i, svg")) ||
+    (part.ariaHidden === "true" && matches(part, "i, svg")) ||
     isPlaceholder(part, field);
   // What has no letter or digit is an arrow, or the cross that removes a choice.
   const lines = visibleText(box, isBeside).split("\n");
@@ -78,7 +78,7 @@ export const fieldValue = (field: Element): string => valuesOf(field).join(", ")
 export const isCheckable = (element: Element): boolean =>
   isToggle(element) ||
   /^(option|tab)$/.test(roleOf(element)) ||
-  element.matches("[aria-checked], [aria-pressed], [aria-selected]");
+  matches(element, "[aria-checked], [aria-pressed], [aria-selected]");
 
 export function isChecked(element: Element): boolean {
   // A switch that is drawn beside its input may cancel the input's click, and keep only the attribute true.
@@ -97,13 +97,13 @@ export const isMixed = (element: Element): boolean =>
   element instanceof HTMLInputElement && element.indeterminate ? true : element.ariaChecked === "mixed";
 
 export function isEnabled(element: Element): boolean {
-  const disables = (at: Element): boolean => at.ariaDisabled === "true" || at.matches("button:disabled");
-  return !element.matches(":disabled") && !ancestry(element).some(disables);
+  const disables = (at: Element): boolean => at.ariaDisabled === "true" || matches(at, "button:disabled");
+  return !matches(element, ":disabled") && !ancestry(element).some(disables);
 }
 
 /** Whether a field holds text that typing would add to. What a dropdown shows as chosen is not that. */
 export function holdsTypedText(field: Element): boolean {
   if (field instanceof HTMLInputElement) return field.value !== "" || field.validity.badInput;
   if (field instanceof HTMLTextAreaElement) return field.value !== "";
-  return field.matches(":read-write") && (field.textContent !== "" || field.querySelector("img") !== null);
+  return matches(field, ":read-write") && (field.textContent !== "" || field.querySelector("img") !== null);
 }

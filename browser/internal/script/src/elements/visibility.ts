@@ -1,5 +1,6 @@
 // Whether a person could see an element, were it scrolled to and uncovered.
 
+import { matches } from "../native.ts";
 import { memo } from "./memo.ts";
 import { childrenOf, isRendered, isRoot, parentOf, rectOf, styleOf } from "./tree.ts";
 
@@ -31,7 +32,7 @@ const holdsFixed = (style: CSSStyleDeclaration): boolean =>
 
 /** The element within which a positioned one is placed. It escapes the clipping of all that lies between. */
 function containingBlock(element: Element, position: string): Element | null {
-  if (element.matches(":modal, :popover-open")) return null;
+  if (matches(element, ":modal, :popover-open")) return null;
   for (let at = parentOf(element); at; at = parentOf(at)) {
     const style = styleOf(at);
     if (holdsFixed(style) || (position === "absolute" && style.position !== "static")) return at;

@@ -1,6 +1,7 @@
 // A widget is a field as a person sees it. The element that holds its role is often hidden, tiny or transparent,
 // inside a box that is drawn for it, or beside the widget that has replaced it.
 
+import { isWithin, matches } from "../native.ts";
 import { memo } from "./memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "./paint.ts";
 import { isField, labelsOf, roleOf } from "./roles.ts";
@@ -25,7 +26,7 @@ export const opensList = (element: Element): boolean =>
 /** Whether the element opens a list, or is where one types in something that does. */
 export const isDropdown = (element: Element): boolean =>
   opensList(element) ||
-  (element instanceof HTMLInputElement && /^(text|search)$/.test(element.type) && !!element.closest("[role=combobox]"));
+  (element instanceof HTMLInputElement && /^(text|search)$/.test(element.type) && isWithin(element, "[role=combobox]"));
 
 /** Whether a list only shows what has been chosen, inside a dropdown's box. */
 export const showsChoices = (list: Element): boolean =>
@@ -45,8 +46,8 @@ export const takesValue = (element: Element): boolean =>
 
 /** Whether the element only carries a widget's value into a form. */
 export const isTwin = (element: Element): boolean =>
-  element.matches("input[type=hidden]") ||
-  (element.matches("input, select, textarea") && element.ariaHidden === "true" && !isOpaque(element));
+  matches(element, "input[type=hidden]") ||
+  (matches(element, "input, select, textarea") && element.ariaHidden === "true" && !isOpaque(element));
 
 /** The outermost fields that are drawn in an element, but for those in lists. More than two are not looked for. */
 const fieldsIn = memo((element: Element): Element[] => {
@@ -121,11 +122,11 @@ export const isShown = (element: Element): boolean => isVisible(surfaceOf(elemen
 
 /** The widget or the editor's frame that stands in for a hidden select, textarea or input. */
 export const standInOf = memo((hidden: Element): Element | undefined => {
-  if (!hidden.matches("select, textarea, input:not([type=file])") || isShown(hidden)) return undefined;
+  if (!matches(hidden, "select, textarea, input:not([type=file])") || isShown(hidden)) return undefined;
   const suits = (other: Element): boolean => {
     if (other === hidden || !isShown(other) || isToggle(hidden) !== isToggle(other)) return false;
     if (hidden instanceof HTMLSelectElement) return isDropdown(other) && !(other instanceof HTMLSelectElement);
-    if (hidden instanceof HTMLTextAreaElement) return !other.matches("input, select") && !isDropdown(other);
+    if (hidden instanceof HTMLTextAreaElement) return !matches(other, "input, select") && !isDropdown(other);
     return isTwin(hidden) || isDropdown(other);
   };
   const around = ancestry(parentOf(hidden)).slice(0, WRAPPERS).find(isDropdown);
@@ -140,7 +141,7 @@ export const standInOf = memo((hidden: Element): Element | undefined => {
 function editorsIn(near: Element, hidden: Element): Element[] {
   if (!(hidden instanceof HTMLTextAreaElement)) return fieldsIn(near).slice(0, 1);
   const editors = "iframe, textarea, [contenteditable]:not([contenteditable=false])";
-  return near.matches(editors) ? [near] : [...near.querySelectorAll(editors)];
+  return matches(near, editors) ? [near] : [...near.querySelectorAll(editors)];
 }
 
 /** The field that is meant by a selector or a test id, which is often on a wrapper or on what a widget has replaced. */

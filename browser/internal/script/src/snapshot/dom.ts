@@ -1,5 +1,7 @@
 // The page as it is drawn, through shadow roots and slots.
 
+import { matches } from "../native.ts";
+
 export const agent: typeof import("../agent.ts") = Reflect.get(globalThis, Symbol.for("pillion")).agent;
 
 export function childrenOf(element: Element): Iterable<Node> {
@@ -15,7 +17,7 @@ function parentOf(element: Element): Element | null {
 /** The element and its ancestors, nearest first, without the body. */
 export function ancestry(element: Element): Element[] {
   const line: Element[] = [];
-  for (let at: Element | null = element; at && !at.matches("html, body"); at = parentOf(at)) line.push(at);
+  for (let at: Element | null = element; at && !matches(at, "html, body"); at = parentOf(at)) line.push(at);
   return line;
 }
 

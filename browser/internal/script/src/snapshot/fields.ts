@@ -1,5 +1,6 @@
 // Form fields, and what has been entered into them.
 
+import { matches } from "../native.ts";
 import { classOf, tidy } from "./dom.ts";
 
 export interface Field {
@@ -39,12 +40,12 @@ function stateOf(field: Element): State {
 }
 
 export const refOf = (control: Element): number =>
-  control.matches(`${FIELDS}, ${SWITCHES}`) ? stateOf(control).ref : 0;
+  matches(control, `${FIELDS}, ${SWITCHES}`) ? stateOf(control).ref : 0;
 
 function typeOf(field: Element): string {
   if (field instanceof HTMLInputElement) return field.type;
-  if (field.matches("select, textarea")) return field.localName;
-  return field.matches(SWITCHES) ? "switch" : "editor";
+  if (matches(field, "select, textarea")) return field.localName;
+  return matches(field, SWITCHES) ? "switch" : "editor";
 }
 
 function contentOf(field: Element): string {
@@ -61,7 +62,7 @@ function contentOf(field: Element): string {
 export function watchEdits(): void {
   const note = (event: Event): void => {
     const [field] = event.composedPath();
-    if (!(field instanceof Element) || !field.matches(FIELDS)) return;
+    if (!(field instanceof Element) || !matches(field, FIELDS)) return;
     const state = stateOf(field);
     state.edits++;
     state.entered = contentOf(field);
@@ -84,7 +85,7 @@ export function readField(field: Element, path: string, row: number): Field {
     label: tidy(field.ariaLabel || words.join("") || field.getAttribute("placeholder") || field.id),
     type: typeOf(field),
     value: contentOf(field),
-    sends: field.matches("select, [type=checkbox], [type=radio]") ? (field as HTMLInputElement).value : "",
+    sends: matches(field, "select, [type=checkbox], [type=radio]") ? (field as HTMLInputElement).value : "",
     checked: input?.checked ?? (field.ariaChecked ?? field.ariaPressed) === "true",
     invalid: isInvalid(field),
     path,

@@ -1,6 +1,6 @@
 // The page's text, a line for each block, with where each line stands.
 
-import { propertyOf } from "../form.ts";
+import { closest, matches, propertyOf } from "../native.ts";
 import { childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { FIELDS, type Field, readField, SWITCHES } from "./fields.ts";
 import { isRow } from "./rows.ts";
@@ -68,15 +68,15 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
     kindOf(element) + (element.getAttribute("data-testid") ?? propertyOf(element, "id")).replace(/^.*\d.*$/, "");
   const setting = { ...outer, path: [...outer.path.split(" ").slice(1 - PATH_STEPS), step].join(" ") };
   const announces = (element.ariaLive ?? "off") !== "off" && element.role !== "log" && !element.querySelector("li, tr");
-  setting.heading ||= element.matches(HEADINGS);
-  setting.alert ||= element.matches("[role=alert], [role=alertdialog], [aria-live=assertive]");
-  setting.live ||= setting.alert || announces || element.matches("[role=status], output");
+  setting.heading ||= matches(element, HEADINGS);
+  setting.alert ||= matches(element, "[role=alert], [role=alertdialog], [aria-live=assertive]");
+  setting.live ||= setting.alert || announces || matches(element, "[role=status], output");
   setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
   setting.struck ||= style.textDecorationLine.includes("line-through");
-  setting.dialog ||= element.matches(DIALOGS);
+  setting.dialog ||= matches(element, DIALOGS);
   setting.column =
-    headingOver(element) ?? termBefore(element) ?? (element.matches("td, th") ? undefined : outer.column);
-  if (element.matches(CONTROLS)) return { ...setting, styledAsError: false, control: true };
+    headingOver(element) ?? termBefore(element) ?? (matches(element, "td, th") ? undefined : outer.column);
+  if (matches(element, CONTROLS)) return { ...setting, styledAsError: false, control: true };
   // A utility class such as text-danger also colours prices and icons, so it counts only in a notice.
   const notice = setting.live || setting.toast;
   const marks = `${notice ? names : names.replace(/\S*(danger|destructive|negative|critical|fail)\S*/g, "")} `;
@@ -89,7 +89,7 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
 /** The heading over a cell, in a table whose rows have a cell for each heading. */
 function headingOver(cell: Element): string | undefined {
   if (!(cell instanceof HTMLTableCellElement)) return undefined;
-  const headings = cell.closest("table")?.querySelector("tr");
+  const headings = closest(cell, "table")?.querySelector("tr");
   const fits =
     headings?.lastElementChild?.localName === "th" && headings.cells.length === cell.parentElement?.childElementCount;
   return fits ? tidy(headings.cells[cell.cellIndex]?.textContent ?? "").slice(0, MAX_LABEL) : undefined;
@@ -100,7 +100,7 @@ function termBefore(element: Element): string | undefined {
   const before = element.previousElementSibling;
   if (!before) return undefined;
   const isPair = !before.previousElementSibling && !element.nextElementSibling;
-  const isTerm = before.matches("dt") || (isPair && (before.matches("th") || TERM.test(classOf(before))));
+  const isTerm = matches(before, "dt") || (isPair && (matches(before, "th") || TERM.test(classOf(before))));
   return isTerm ? tidy(before.textContent).slice(0, MAX_LABEL).replace(/\s?:$/, "") : undefined;
 }
 
@@ -108,20 +108,20 @@ function termBefore(element: Element): string | undefined {
 function labelNear(element: Element): string {
   let at: Element | null = element;
   for (let reach = 0; at && reach < LABEL_REACH; reach++, at = at.parentElement) {
-    const before = at.matches("dd") ? at.previousElementSibling?.textContent : "";
+    const before = matches(at, "dd") ? at.previousElementSibling?.textContent : "";
     const words = [at.ariaLabel, before, at.childElementCount < PATH_STEPS ? at.textContent : ""].find((text) =>
       hasLetters(text ?? ""),
     );
     if (words) return tidy(words).slice(0, MAX_LABEL);
-    if (at.matches("tr, li")) break; // further out are the words of other rows
+    if (matches(at, "tr, li")) break; // further out are the words of other rows
   }
   return "";
 }
 
 /** The words of an element that heads what follows it: a heading, or a bar with one. */
 function headingIn(element: Element): string {
-  const isBar = element.matches("header") || /head|title/i.test(classOf(element));
-  const heading = element.matches(HEADINGS) ? element : isBar ? (element.querySelector(HEADINGS) ?? element) : null;
+  const isBar = matches(element, "header") || /head|title/i.test(classOf(element));
+  const heading = matches(element, HEADINGS) ? element : isBar ? (element.querySelector(HEADINGS) ?? element) : null;
   return tidy(heading?.textContent ?? "").slice(0, MAX_LABEL);
 }
 
@@ -159,8 +159,8 @@ class Reader {
     this.content.cut ||= this.content.lines.length >= MAX_LINES;
     if (this.content.cut) return false;
     const style = getComputedStyle(element);
-    const isField = element.matches(FIELDS);
-    if (!isField && (element.matches(SKIPPED) || !isDrawn(element, style))) return false;
+    const isField = matches(element, FIELDS);
+    if (!isField && (matches(element, SKIPPED) || !isDrawn(element, style))) return false;
     const setting = settingOf(element, style, outer);
     if (isField) {
       const field = readField(element, setting.path, setting.row);
@@ -169,14 +169,14 @@ class Reader {
       );
       return false;
     }
-    if (element.matches(SWITCHES)) this.content.fields.push(readField(element, setting.path, setting.row));
+    if (matches(element, SWITCHES)) this.content.fields.push(readField(element, setting.path, setting.row));
     const row = isRow(element);
     if (row) setting.row = this.content.rows.push({ parent: outer.row, rank, look: 0 }) - 1;
     const own = this.content.rows[setting.row];
     if (own) own.look = withLookOf(element, own.look);
     const changesKind = (["live", "toast", "styledAsError"] as const).some((mark) => !setting[mark] !== !outer[mark]);
     const apart =
-      row || changesKind || !/^(inline|contents)$/.test(style.display) || element.matches(`br, ${CONTROLS}`);
+      row || changesKind || !/^(inline|contents)$/.test(style.display) || matches(element, `br, ${CONTROLS}`);
     this.separate(apart);
     this.visitChildren(element, setting, style.visibility === "visible");
     this.separate(apart);

@@ -1,6 +1,6 @@
 // Rows, cards and other items of a list, and the ids that their markup holds.
 
-import { propertyOf } from "../form.ts";
+import { closest, isWithin, matches, propertyOf } from "../native.ts";
 import { ancestry, childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { refOf } from "./fields.ts";
 
@@ -55,8 +55,8 @@ function hasTwin(element: Element): boolean {
 }
 
 export function isRow(element: Element): boolean {
-  if (element.matches("td, th, label, button, [role=cell], [role=gridcell]")) return false;
-  return element.matches(ROWS) || CARD_CLASS.test(classOf(element)) || hasTwin(element);
+  if (matches(element, "td, th, label, button, [role=cell], [role=gridcell]")) return false;
+  return matches(element, ROWS) || CARD_CLASS.test(classOf(element)) || hasTwin(element);
 }
 
 function rankOf(row: Element): number {
@@ -70,7 +70,7 @@ function rankOf(row: Element): number {
 /** The element and what is in it, but for an inner row and the rows of an inner list. */
 function partsOf(row: Element, inner?: Element): Element[] {
   const isInnerRow = (element: Element): boolean =>
-    element.matches(LISTED) || (inner !== undefined && kindOf(element) === kindOf(inner) && isRow(element));
+    matches(element, LISTED) || (inner !== undefined && kindOf(element) === kindOf(inner) && isRow(element));
   const parts: Element[] = [];
   const visit = (element: Element): void => {
     if (parts.length >= MAX_PARTS || (element !== row && isInnerRow(element))) return;
@@ -83,16 +83,16 @@ function partsOf(row: Element, inner?: Element): Element[] {
 
 /** Whether an element only names a field, as a form's label does. That of a checkbox names the thing itself. */
 function namesAField(element: Element): boolean {
-  const control = element.closest("label")?.control;
-  return control != null && !control.matches(CHOICES);
+  const control = closest(element, "label")?.control;
+  return control != null && !matches(control, CHOICES);
 }
 
 /** The words of some elements, a piece for each, with headings first. */
 function textsIn(parts: Element[]): string[] {
   const [headings, others]: [string[], string[]] = [[], []];
   for (const part of parts) {
-    if (part.closest(BUTTONS) || namesAField(part)) continue;
-    (part.closest(HEADINGS) ? headings : others).push(...ownTexts(part));
+    if (isWithin(part, BUTTONS) || namesAField(part)) continue;
+    (isWithin(part, HEADINGS) ? headings : others).push(...ownTexts(part));
   }
   return [...new Set([...headings, ...others].map(tidy).filter(Boolean))];
 }
@@ -123,7 +123,7 @@ function attributesOf(parts: Element[]): Attribute[] {
     const named = part.getAttribute("name");
     return [...propertyOf(part, "attributes")]
       .filter(({ name, value }) => !PLAIN.test(name) && value !== "" && value.length <= MAX_VALUE)
-      .filter(({ name }) => name !== "value" || !part.matches("[type=password]"))
+      .filter(({ name }) => name !== "value" || !matches(part, "[type=password]"))
       .map(({ name, value }) => ({
         name: name === "value" && named ? `value ${named.replace(/\d+/g, "*")}` : name,
         value,
@@ -153,20 +153,20 @@ function rowAttributes(row: Element, parts: Element[], path: Element[]): Attribu
 }
 
 function kindOfControl(control: Element): string {
-  if (control.matches(CHOICES)) return "option";
-  if (control.matches("[type=submit], button[name]")) return "submit";
-  if (control.matches("a[href]")) return "link";
-  return control.matches(BUTTONS) ? "button" : "other";
+  if (matches(control, CHOICES)) return "option";
+  if (matches(control, "[type=submit], button[name]")) return "submit";
+  if (matches(control, "a[href]")) return "link";
+  return matches(control, BUTTONS) ? "button" : "other";
 }
 
 function describeControl(path: Element[], target: Element): Pressed {
-  const near = path.find((at) => at.matches(CONTROLS)) ?? target;
+  const near = path.find((at) => matches(at, CONTROLS)) ?? target;
   const control = near instanceof HTMLLabelElement ? (near.control ?? near) : near;
   const isInput = control instanceof HTMLInputElement;
   const caption = isInput && /^(submit|button)$/.test(control.type) ? control.value : "";
   const words = isInput ? (control.labels?.[0]?.textContent ?? caption) : control.textContent;
   const isField =
-    control.matches("select, textarea, [contenteditable]") || (isInput && !control.matches(CHOICES) && !caption);
+    matches(control, "select, textarea, [contenteditable]") || (isInput && !matches(control, CHOICES) && !caption);
   const texts = isField ? [] : [words, control.ariaLabel, control.getAttribute("title")];
   return {
     control: kindOfControl(control),
@@ -174,7 +174,7 @@ function describeControl(path: Element[], target: Element): Pressed {
     attributes: attributesOf([control]),
     rank: 0,
     field: refOf(control),
-    dialog: path.some((at) => at.matches(DIALOGS)),
+    dialog: path.some((at) => matches(at, DIALOGS)),
   };
 }
 
@@ -185,9 +185,9 @@ export function pressedAt(target: Element): Pressed[] {
   let inner: Element | undefined;
   for (const row of path) {
     if (rows.length === MAX_ROWS_AROUND) break;
-    if (!isRow(row) || row.closest(BARS)) continue;
+    if (!isRow(row) || isWithin(row, BARS)) continue;
     const parts = partsOf(row, inner);
-    if (parts.length >= MAX_PARTS || parts.some((part) => part.matches("main, [role=main]"))) break;
+    if (parts.length >= MAX_PARTS || parts.some((part) => matches(part, "main, [role=main]"))) break;
     const texts = textsIn(parts);
     if (!texts.some((text) => hasLetters(text) || /\d{3}/.test(text))) continue;
     rows.push({ control: "", texts, attributes: rowAttributes(row, parts, path), rank: rankOf(row) });

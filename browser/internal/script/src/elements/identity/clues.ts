@@ -1,5 +1,6 @@
 // All that could tell an element from its like. Go chooses which of it a recording keeps.
 
+import { matches } from "../../native.ts";
 import { isControl, isField, nameOf, testIdOf } from "../roles.ts";
 import { ancestry, parentOf } from "../tree.ts";
 import { isToggle } from "../widget.ts";
@@ -42,7 +43,7 @@ function needsTitle(element: Element, base: Target): boolean {
   const row = rowAround(element);
   if (
     !row ||
-    (isField(element) && base.name && nameOf(element) !== "" && !hasGuessedName(element) && !row.matches("tr, li"))
+    (isField(element) && base.name && nameOf(element) !== "" && !hasGuessedName(element) && !matches(row, "tr, li"))
   ) {
     return false;
   }
@@ -84,7 +85,7 @@ function offersFor(element: Element, base: Target, all: Element[], rowLines: str
   );
   const nameless = !base.name && !base.test_id;
   const holdsData = isField(element) && !isToggle(element);
-  const isChoice = nameless && element.matches("[type=radio]");
+  const isChoice = nameless && matches(element, "[type=radio]");
   const isLoosePart = nameless && isShape(element) && !owner;
   const palette = nameless && !base.icon && !holdsData && isPalette(element, all);
   const value: Offer = ["value", heldValueOf(element), isChoice];

@@ -1,6 +1,6 @@
 // What tells one element from another when it has no name: its icon, its colour, its value and its markup.
 
-import { propertyOf } from "../../form.ts";
+import { matches, propertyOf } from "../../native.ts";
 import { memo } from "../memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "../paint.ts";
 import { isControl, isField, testIdOf } from "../roles.ts";
@@ -99,7 +99,7 @@ export const colorOf = memo((element: Element): string => {
 /** What a field holds, or what a radio button, a checkbox or a button stands for. */
 export const heldValueOf = memo((element: Element): string => {
   const field = (element instanceof HTMLLabelElement && element.control) || element;
-  if (field.matches("[type=password]")) return "";
+  if (matches(field, "[type=password]")) return "";
   const declared = field.getAttribute("value") ?? "";
   const value = isToggle(field) || !isField(field) ? declared.replace(/^on$/, "") : excerpt(fieldValue(field));
   return value.length <= MAX_VALUE && steadier(value) !== "*" ? value : "";

@@ -1,5 +1,6 @@
 // Finding a recorded target again. Each filter looks at an element once, so the time is linear in the page's size.
 
+import { matches } from "../../native.ts";
 import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "../roles.ts";
 import { columnNamesOf } from "../table.ts";
 import { visibleText } from "../text.ts";
@@ -59,7 +60,7 @@ function nameTest(target: Target, spell: (name: string) => string): (element: El
   const word = role === "" || role === TEXT ? /[a-z]{2,}/.exec(name.toLowerCase())?.[0] : undefined;
   const lacksWord = (element: Element): boolean =>
     word !== undefined &&
-    !element.matches("[aria-label], [title], [aria-labelledby], svg, slot") &&
+    !matches(element, "[aria-label], [title], [aria-labelledby], svg, slot") &&
     element.shadowRoot === null &&
     !element.textContent?.toLowerCase().includes(word);
   const byOwnRole = (element: Element): boolean => role === roleOf(element) || role === "";
@@ -136,7 +137,7 @@ function settleTie(tied: Element[], target: Target): Element[] {
 }
 
 /** The elements that fit a target. One that is only of its kind counts if none has its role, and it is in the same region. */
-export function matches(target: Target): Element[] {
+export function elementsFitting(target: Target): Element[] {
   const found = narrow(alike(target, false), target);
   if (found.length > 0 || target.exact || !target.name) return found;
   return narrow(alike(target, true), target).filter((element) => regionOf(element) === (target.region ?? ""));

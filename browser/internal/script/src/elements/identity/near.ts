@@ -1,5 +1,6 @@
 // The words that stand near an element, by where they are drawn.
 
+import { matches } from "../../native.ts";
 import { memo } from "../memo.ts";
 import { isField } from "../roles.ts";
 import { ancestry, childrenOf, isRendered, parentOf, rectOf, styleOf } from "../tree.ts";
@@ -16,7 +17,7 @@ const textIndex = memo(() => {
   const ranges = new Map<Element, [start: number, end: number]>();
   const visit = (element: Element, labels: boolean): void => {
     const start = texts.length;
-    const isLabel = labels && !element.matches("button, select, textarea, [role=button]");
+    const isLabel = labels && !matches(element, "button, select, textarea, [role=button]");
     for (const child of childrenOf(element)) {
       if (child instanceof Element && isRendered(child)) visit(child, isLabel);
       if (child instanceof Text && isLabel && child.data.trim() && styleOf(element).visibility === "visible")

@@ -1,6 +1,6 @@
 // Which element a press at a point is a press on. It is the smallest thing that a person would name.
 
-import { propertyOf } from "../../form.ts";
+import { matches, propertyOf } from "../../native.ts";
 import { hasOwnText } from "../names.ts";
 import { isControl, isField, nameOf, roleOf, testIdOf } from "../roles.ts";
 import { isCell } from "../table.ts";
@@ -27,7 +27,7 @@ const MIN_SLOTS = 3;
 /** Whether a control does the same wherever it is pressed. Others may hold icons that do something else. */
 export function isWhole(element: Element): boolean {
   if (element instanceof HTMLLabelElement) return element.control !== null;
-  if (element.matches("button, a[href], summary, input, select, textarea")) return true;
+  if (matches(element, "button, a[href], summary, input, select, textarea")) return true;
   const role = roleOf(element);
   if (role === "button" || role === "link")
     return !visibleText(element).includes("\n") && !(element instanceof SVGElement);
@@ -45,7 +45,7 @@ function asText(element: Element): Picked {
 
 /** Whether something without words is a thing of its own: an icon, a swatch, a track or a slot. */
 function isFeature(element: Element): boolean {
-  if (element.matches("img, canvas, video, svg") || isCell(element) || iconOf(element)) return true;
+  if (matches(element, "img, canvas, video, svg") || isCell(element) || iconOf(element)) return true;
   const parent = parentOf(element);
   const invites = parent !== null && styleOf(parent).cursor !== styleOf(element).cursor;
   const isSlot = (other: Element): boolean =>
@@ -72,7 +72,7 @@ function outermostPanel(panel: Element, kind: Kind): Picked {
 /** The element that is hit, but for the strokes of an icon and the stressed words of a sentence. */
 function partAt(hit: Element): Element {
   const isStroke = (at: Element): boolean =>
-    at instanceof SVGElement && at.ownerSVGElement !== null && !at.matches("text");
+    at instanceof SVGElement && at.ownerSVGElement !== null && !matches(at, "text");
   return ancestry(hit).find((at) => !isStroke(at) && !(isInline(at) && isEmphasis(at))) ?? hit;
 }
 
@@ -88,13 +88,13 @@ export function pick(hit: Element): Picked {
   const control = around.find((at) => isControl(at) || isWhole(at));
   // A pointer cursor within a button only repeats what the button says.
   const whole = control && !roleOf(control) ? around.find(isWhole) : control;
-  if (whole && isWhole(whole) && !(whole.matches("[contenteditable]") && whole !== control && isBlank(hit))) {
+  if (whole && isWhole(whole) && !(matches(whole, "[contenteditable]") && whole !== control && isBlank(hit))) {
     return asControl(whole);
   }
   if (isShape(hit)) return { element: hit, role: SHAPE, kind: "feature" };
   const part = partAt(hit);
   if (part === control && !(part instanceof SVGElement))
-    return part.matches("canvas") ? asControl(part) : nameableAround(part);
+    return matches(part, "canvas") ? asControl(part) : nameableAround(part);
   if (isBlank(part) || part instanceof SVGSVGElement) {
     const isOwn =
       isFeature(part) && (!control || !roleOf(control) || isIconSized(part) || part instanceof SVGSVGElement);
@@ -110,7 +110,7 @@ export function pick(hit: Element): Picked {
 /** The field or the paragraph that holds a piece of text. */
 export function pickWords(node: Node): Picked | undefined {
   const around = ancestry(node instanceof Element ? node : parentOf(node));
-  const field = around.find((at) => isField(at) && at.matches(":read-write, input, textarea"));
+  const field = around.find((at) => isField(at) && matches(at, ":read-write, input, textarea"));
   const block = around.find((at) => !isInline(at));
   if (field) return asControl(field);
   return block && !isBlank(block) ? asText(block) : undefined;

@@ -1,5 +1,6 @@
 // Where to press an element so that the press means what the recorded one meant.
 
+import { matches } from "../../native.ts";
 import { scrollTo } from "../aim.ts";
 import { elementAt, type Point, pointAlong } from "../geometry.ts";
 import { controlAround, isControl, roleOf } from "../roles.ts";
@@ -35,7 +36,7 @@ function pointsAllOver(element: Element): Point[] {
 
 /** Whether each point of an element means something else: a drawing, a map or the track of a slider. */
 const isSurface = (element: Element): boolean =>
-  element.matches("canvas, svg, img") ||
+  matches(element, "canvas, svg, img") ||
   roleOf(element) === "slider" ||
   (isBlank(element) && !isWhole(element) && !isShape(element) && !roleOf(element));
 

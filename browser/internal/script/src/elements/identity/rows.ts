@@ -1,6 +1,6 @@
 // The row that an element is in, and the named things around that.
 
-import { propertyOf } from "../../form.ts";
+import { matches, propertyOf } from "../../native.ts";
 import { memo } from "../memo.ts";
 import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
 import { visibleText } from "../text.ts";
@@ -45,10 +45,10 @@ const outlineOf = memo((element: Element): string => {
 const areTitledAlike = (a: Element, b: Element): boolean =>
   Boolean(a.getAttribute("class")) &&
   a.getAttribute("class") === b.getAttribute("class") &&
-  [a, b].every((box) => box.firstElementChild?.matches(HEADINGS));
+  [a, b].every((box) => matches(box.firstElementChild, HEADINGS));
 
 const isRow = memo((element: Element): boolean => {
-  if (element.matches(ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
+  if (matches(element, ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
   const isTwin = (other: Element | null): boolean =>
     other !== null && (outlineOf(other) === outlineOf(element) || areTitledAlike(element, other));
   return (
@@ -132,8 +132,8 @@ const headingsWithin = memo((parent: Element): Map<Element, string> => {
 
 /** Whether an element names the siblings after it: a heading, a bar that holds one, or a row that spans its table. */
 function isCaption(element: Element): boolean {
-  if (element.matches(`${HEADINGS}, caption, summary, dt, figcaption`)) return true;
-  if (element.matches("tr"))
+  if (matches(element, `${HEADINGS}, caption, summary, dt, figcaption`)) return true;
+  if (matches(element, "tr"))
     return propertyOf(element, "children").length === 1 && element.querySelector(":scope > [colspan]") !== null;
   return !isRow(element) && element.querySelectorAll(HEADINGS).length === 1 && titlesOf(element).length === 1;
 }
@@ -142,7 +142,7 @@ function isCaption(element: Element): boolean {
 const captionsOf: (element: Element) => string[] = memo((element: Element): string[] => {
   const parent = parentOf(element);
   if (!parent) return [];
-  const stated = parent.matches("[aria-label], [aria-labelledby]") ? accessibleName(parent) : "";
+  const stated = matches(parent, "[aria-label], [aria-labelledby]") ? accessibleName(parent) : "";
   const title = isRow(parent) || isControl(parent) ? titlesOf(parent)[0] : "";
   const region = isRegion(parent) ? `<${roleOf(parent)}>` : "";
   const own = [headingsWithin(parent).get(element), stated, title, region];

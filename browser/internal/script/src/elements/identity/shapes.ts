@@ -1,5 +1,6 @@
 // The shapes of a diagram: a node is known by its label, a port by its node, and a wire by what it joins.
 
+import { matches } from "../../native.ts";
 import { pointAlong } from "../geometry.ts";
 import { memo } from "../memo.ts";
 import { ancestry, parentOf, rectOf, renderedElements, styleOf } from "../tree.ts";
@@ -34,7 +35,7 @@ const gridLinesIn = memo((group: Element): Set<Element> => {
 
 /** Whether an element is what a diagram is drawn on: its background or its grid. A point on it is an empty one. */
 function isPaper(element: Element, svg: Element): boolean {
-  const fills = element.matches("rect") && spans(element, svg, "width") && spans(element, svg, "height");
+  const fills = matches(element, "rect") && spans(element, svg, "width") && spans(element, svg, "height");
   return isLarge(svg) && !statedName(element) && (fills || gridLinesIn(parentOf(element) ?? svg).has(element));
 }
 
@@ -48,8 +49,8 @@ export const isShape = memo((element: Element): boolean => {
 });
 
 const isWire = (shape: Element): shape is SVGGeometryElement =>
-  shape.matches("line") ||
-  (shape.matches("path, polyline") && /^none$|, 0\)$/.test(styleOf(shape).fill) && !isClosed(shape));
+  matches(shape, "line") ||
+  (matches(shape, "path, polyline") && /^none$|, 0\)$/.test(styleOf(shape).fill) && !isClosed(shape));
 
 const isClosed = (shape: Element): boolean => /z\s*$/i.test(shape.getAttribute("d") ?? "");
 
@@ -83,7 +84,7 @@ export const statedName = (element: Element): string =>
 
 /** The group that holds a shape together with its label. */
 export const nodeAround = memo((shape: Element): Element | undefined => {
-  const groups = ancestry(parentOf(shape)).filter((at) => at.matches("svg g, svg a"));
+  const groups = ancestry(parentOf(shape)).filter((at) => matches(at, "svg g, svg a"));
   const group = groups.find((at) => statedName(at) || textsIn(at).length > 0);
   if (!group || textsIn(group).length > MAX_NODE_TEXTS) return undefined;
   // A layer of a small diagram has few texts too, but they are on shapes that lie apart.
