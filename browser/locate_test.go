@@ -67,3 +67,17 @@ func TestACardThatHasOpenedAFormIsStillARow(t *testing.T) {
 		t.Errorf("%s finds %v", target, found)
 	}
 }
+
+func TestARowIsKnownWithoutItsCounts(t *testing.T) {
+	rows := func(waiting string) string {
+		return "<ul><li><h3>Salt</h3><p>Audio · 5 waiting</p><button>Hold</button><li><h3>Salt</h3><p>Book · " + waiting + " waiting</p><button id=own>Hold</button></ul>"
+	}
+	r := visit(t, pages{"/": rows("2"), "/later": rows("7")})
+	likeness := must(r.Identify(t.Context(), browser.AtPoint, *r.one(browser.Query{CSS: "#own"}).Point))(t).Likeness
+	target := likeness.Base
+	target.Row = []string{likeness.Clues[0].Text, likeness.Clues[1].Text}
+	r.do(goTo(r.url + "/later"))
+	if found := must(r.Locate(t.Context(), target))(t); len(found) != 1 {
+		t.Errorf("%s finds %v", target, found)
+	}
+}

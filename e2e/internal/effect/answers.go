@@ -65,7 +65,7 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 	}
 	answer := answerFields(s.Call)
 	paths := slices.Sorted(maps.Keys(answer))
-	for _, v := range values {
+	for _, v := range slices.Concat(values, textsSentBack(s, values)) {
 		own := s.named(v.Field)
 		if v.Is != Typed && v.Is != Constant && v.Is != Entered || len(own) != 1 || own[0].inPath() || v.unsure {
 			continue
@@ -95,6 +95,20 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 		returned = append(returned, v)
 	}
 	return returned
+}
+
+// textsSentBack lists, as if they had been entered, the texts that a write sends back as it loaded them. The server may yet cut or drop one.
+func textsSentBack(s *sent, values []Value) (texts []Value) {
+	if !slices.ContainsFunc(values, func(v Value) bool { return v.Is == AsLoaded }) {
+		return nil
+	}
+	for _, f := range s.fields {
+		isClaimed := slices.ContainsFunc(values, func(v Value) bool { return v.Field == f.claimed() })
+		if len(texts) < maxPinned && !isClaimed && len(strings.Fields(f.value)) > maxSettingWords {
+			texts = append(texts, Value{Field: f.claimed(), Is: Entered})
+		}
+	}
+	return texts
 }
 
 // isSetting reports whether a member of an answer is a state, or else a choice or a name that the server has put in a record.

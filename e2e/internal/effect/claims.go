@@ -109,22 +109,24 @@ type Value struct {
 
 // The things that a page can be claimed not to show anew.
 const (
-	noError        = "error"
-	noInvalidField = "invalid field"
-	noOpenDialog   = "dialog left open"
-	noBusy         = "work left unfinished"
-	noUndoneField  = "field undone"
-	noLeftText     = "text left in its field"
-	noDoubledRow   = "row doubled"
-	noLostRow      = "other row lost"
-	noChangedRow   = "other row changed"
-	noRawText      = "raw text"
-	noFailedLoad   = "failed load"
-	noBrokenReview = "broken value before sending"
+	noError         = "error"
+	noInvalidField  = "invalid field"
+	noOpenDialog    = "dialog left open"
+	noBusy          = "work left unfinished"
+	noUndoneField   = "field undone"
+	noLeftText      = "text left in its field"
+	noDoubledRow    = "row doubled"
+	noRowAddedTwice = "row added twice"
+	noLostRow       = "other row lost"
+	noChangedRow    = "other row changed"
+	noRawText       = "raw text"
+	noFailedLoad    = "failed load"
+	noBrokenReview  = "broken value before sending"
 )
 
 var absences = []string{
-	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText, noDoubledRow, noLostRow, noChangedRow,
+	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText,
+	noDoubledRow, noRowAddedTwice, noLostRow, noChangedRow,
 }
 
 // A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Replaces, Lists, Number, Downloads and No is set.

@@ -70,11 +70,14 @@ func (st *step) storedJunk() string {
 // loadTypes are the requests whose failure a person would see. A missing icon or source map is not among them.
 var loadTypes = []string{"Fetch", "XHR", "Image", "Script", "Stylesheet", "Document"}
 
+var asksToSignIn = regexp.MustCompile(`(?i)unauth|not (authenticated|(signed|logged) in)`)
+
 // failedLoad returns something that the step had the page ask the app for, in vain. What failed before the step, or is there at a second try, does not count.
 func (st *step) failedLoad() string {
 	// A 401 is how many apps ask whether somebody is signed in.
 	failed := func(c traffic.Call) bool {
-		return c.Status >= http.StatusBadRequest && c.Status != http.StatusUnauthorized
+		refusedInside := c.Protocol != "" && c.Outcome == traffic.Refused && !asksToSignIn.MatchString(c.Complaint)
+		return (c.Status >= http.StatusBadRequest || refusedInside) && c.Status != http.StatusUnauthorized
 	}
 	for _, c := range st.Calls {
 		isOwn := c.Ours && !c.Idle && !c.Started.Before(st.began) && c.AnsweredBy != browser.ByMock
@@ -83,16 +86,17 @@ func (st *step) failedLoad() string {
 		}
 		excuses := func(other traffic.Call) bool {
 			if failed(other) {
-				return other.Started.Before(st.began) && Pattern(other.Path, nil) == Pattern(c.Path, nil)
+				return other.Started.Before(st.began) && Pattern(other.Path, nil) == Pattern(c.Path, nil) && other.Operation == c.Operation
 			}
 			return other.SameRoute(c) && other.Started.After(c.Started)
 		}
 		// The page of what has just been deleted is rightly gone.
 		isDeleted := func(other traffic.Call) bool {
-			return other.Method == http.MethodDelete && strings.HasPrefix(c.Path, other.Path)
+			return other.Method == http.MethodDelete && strings.HasPrefix(c.Path, other.Path) ||
+				c.Protocol != "" && other.Kind == traffic.Write && removes.MatchString(strings.Join(traffic.NameWords(other.Operation), " "))
 		}
 		if !slices.ContainsFunc(st.Calls, excuses) && !slices.ContainsFunc(st.Calls, isDeleted) {
-			return fmt.Sprintf("%s → %d", c.Route(), c.Status)
+			return strings.TrimSpace(fmt.Sprintf("%s → %d %s", c.Route(), c.Status, c.Complaint))
 		}
 	}
 	return ""

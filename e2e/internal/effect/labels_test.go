@@ -142,3 +142,45 @@ func TestWhatIsNotTheStepsDataMayDiffer(t *testing.T) {
 		"an address is no number": then(v.PageDiffers, "- 10.1.2.3", "- 101.2.3"),
 	})
 }
+
+func TestARowThatTheAppAddsIsAddedOnce(t *testing.T) {
+	tryWith(t, 2, "page /: - Applied; - Called\nclick\nPOST /advance 200\npage /: - Applied; - Called; - Mail sent", map[string]change{
+		"twice":       then(v.PageDiffers, "- Mail sent", "- Mail sent; - Mail sent"),
+		"and another": then(passes, "- Mail sent", "- Mail sent; - Text sent"),
+	})
+}
+
+func TestAQueryThatFailsInsideItsAnswer(t *testing.T) {
+	const answer = `{"data":{"events":[]}}`
+	try(t, "page /: Scale\nclick\nPOST /scale 200\n"+`POST /graphql 200|{"query":"query Events { events { id } }"}|`+answer, map[string]change{
+		"it fails":      then(v.PageDiffers, answer, `{"errors":[{"message":"boom"}]}`),
+		"it is a guest": then(passes, answer, `{"errors":[{"message":"Unauthenticated"}]}`),
+	})
+}
+
+func TestATextThatIsSentBackIsReturnedWhole(t *testing.T) {
+	try(t, `
+		GET /posts/7 200||{"id":7,"title":"Roses","tag":"garden","body":"Cut the dead wood first"}
+		page /: Edit
+		type title=Winter
+		click
+		PUT /posts/7 200|{"id":7,"title":"Winter","tag":"garden","body":"Cut the dead wood first"}|{"body":"Cut the dead wood first","id":7}`, map[string]change{
+		"it is cut":    then(v.LostValue, `wood first","id"`, `wo","id"`),
+		"another text": then(passes, "dead wood", "old stems"),
+	})
+}
+
+func TestThePageThatAStepReturnsToIsPartOfItsData(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Matters
+		click
+		page /matters/7: Rate £280; Unbilled £600
+		click
+		page /matters/7/time: Record time
+		click
+		POST /matters/7/time 303|kind=call
+		page /matters/7: Rate £280; Unbilled £1300`, map[string]change{
+		"another sum":  then(v.PageDiffers, "£1300", "£900"),
+		"another rate": then(passes, "£280", "£310", "£1300", "£1375"),
+	})
+}

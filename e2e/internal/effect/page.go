@@ -111,8 +111,13 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 			claims = append(claims, PageClaim{No: kind})
 		}
 	}
-	if start, _ := d.step.startOfLastPage(); writes && len(start.Rows) > 1 {
-		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true}) // other rows may be live
+	// The rows that the step is not about may be live, so these take a second sample.
+	start, _ := d.step.startOfLastPage()
+	if writes && len(start.Rows) > 1 {
+		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true})
+	}
+	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
+		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
 	}
 	return claims
 }

@@ -67,6 +67,8 @@ func (d *pageDiff) checkAbsence(kind string) string {
 		found, format = d.step.leftText(), "%s is still in the field that it was typed into"
 	case noDoubledRow:
 		found, format = stateDiff{d.step}.doubledRow(), "the list has one more row of %s"
+	case noRowAddedTwice:
+		found, format = stateDiff{d.step}.addedTwice(), "%s has been added twice"
 	case noChangedRow:
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	default:

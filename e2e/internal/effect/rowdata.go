@@ -112,8 +112,9 @@ func countRows(lines []browser.TextLine) int {
 func (d stateDiff) checkKept(p PageClaim, sameData bool) string {
 	before, after := d.linesBefore(p.In), linesIn(d.step.End, p.In)
 	for _, text := range p.Keeps {
-		// With other data, a small number may be that of another cell.
-		if len(after) > 0 && (sameData || !weak(text)) && anyHas(before, text) && !anyHas(after, text) {
+		// With other data, a small number may be that of another cell, and any number that of another row with the name.
+		isOwn := sameData || !weak(text) && (!hasDigit(text) || countRows(inRows(linesWith(d.step.End, p.In))) == 1)
+		if len(after) > 0 && isOwn && anyHas(before, text) && !anyHas(after, text) {
 			return fmt.Sprintf("the row of %s no longer has %s", d.step.quote(p.In), d.step.quote(text))
 		}
 	}

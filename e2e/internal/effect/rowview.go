@@ -35,6 +35,14 @@ func (v rowView) shows(text string) bool {
 	return slices.ContainsFunc(v.lines, func(line browser.TextLine) bool { return strings.Contains(line.Text, text) })
 }
 
+func (v rowView) text() string {
+	var text strings.Builder
+	for _, line := range v.lines {
+		fmt.Fprintln(&text, line.Text)
+	}
+	return text.String()
+}
+
 // title returns the row's first line with words.
 func (v rowView) title() browser.TextLine {
 	if i := slices.IndexFunc(v.lines, func(line browser.TextLine) bool { return twoLetters.MatchString(steady(line.Text)) }); i >= 0 {

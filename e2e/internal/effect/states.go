@@ -4,7 +4,6 @@ package effect
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,8 +15,6 @@ import (
 const (
 	// maxStateWords is how many words a state may have. Where more change, a row has been opened or drawn anew.
 	maxStateWords = 6
-	// nameLength is how many words of another row are taken for its name.
-	nameLength = 2
 	// struckOut stands among a row's words for a line through them.
 	struckOut = "(struck)"
 )
@@ -170,13 +167,13 @@ func (d stateDiff) checkRow(p PageClaim, c Claims) string {
 		return count
 	}
 	others := alike(row.base, row.before, false)
+	stayed := tagsOf(row.before.title()) == tagsOf(row.after.title())
 	spread := func(controls bool) bool {
-		stayed := tagsOf(row.before.title()) == tagsOf(row.after.title())
 		return stayed && alike(d.step.End, row.after, controls) >= alike(row.base, row.before, controls)+len(pressed)
 	}
 	alsoLost := missingFrom(slices.Concat(after, loses), d.wordsOf(row.before.lines, false))
 	switch {
-	case len(alsoLost) > 0 && len(loses)+len(gains) > 0 && c.Data == d.step.data():
+	case stayed && len(alsoLost) > 0 && len(loses)+len(gains) > 0 && c.Data == d.step.data():
 		return fmt.Sprintf("the row of %s has also lost %s", name, d.step.quote(strings.Join(alsoLost, " ")))
 	case has(before, loses) && has(after, loses) && !has(missingFrom(before, after), gains):
 		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
@@ -199,81 +196,4 @@ func (d stateDiff) tookOthersState(row rowChange) bool {
 	return len(gained) > 0 && slices.ContainsFunc(row.before.beside(row.base), func(other rowView) bool {
 		return len(missingFrom(d.wordsOf(other.lines, false), gained)) == 0
 	})
-}
-
-// lostRow returns a row that has gone from beside one that was pressed, or "".
-func (d stateDiff) lostRow() string {
-	// A row goes by its first words, since what follows them may be drawn anew.
-	start := func(text string) string {
-		parts := strings.Fields(labelOf(steady(text)))
-		return strings.Join(parts[:min(len(parts), nameLength)], " ")
-	}
-	pressed, left := d.pressedRows(), map[string]bool{}
-	for _, line := range d.step.End.Lines {
-		left[start(line.Text)] = true
-	}
-	for _, row := range pressed {
-		if !row.stays && countShown(d.step.readablePages()[0], row.name) == 0 && !removes.MatchString(d.step.Goal) {
-			continue // it was a choice in a form that the step opened and closed
-		}
-		// A row that moves has neighbours in the list that it comes to as well.
-		others := slices.DeleteFunc(rowViews(row.base), func(other rowView) bool {
-			return !row.stays || tagsOf(other.title()) != tagsOf(row.after.title()) || tagsOf(other.title()) == tagsOf(row.before.title())
-		})
-		for _, other := range slices.Concat(row.before.beside(row.base), others) {
-			title := other.title().Text
-			isPressed := slices.ContainsFunc(pressed, func(own rowChange) bool { return own.before.title().Text == title })
-			if title != "" && !isPressed && !left[start(title)] {
-				return title
-			}
-		}
-	}
-	return ""
-}
-
-// changedRow returns a row that has lost words although the step is not about it, or "".
-func (d stateDiff) changedRow() string {
-	start, _ := d.step.startOfLastPage()
-	before, after := d.wordsOfOthers(start), d.wordsOfOthers(d.step.End)
-	for _, title := range slices.Sorted(maps.Keys(before)) {
-		for i, was := range before[title] {
-			if len(after[title]) == len(before[title]) && len(missingFrom(after[title][i], was)) > 0 {
-				return title
-			}
-		}
-	}
-	return ""
-}
-
-// wordsOfOthers returns, by their titles, the words of the rows that show nothing that the step pressed or entered.
-func (d stateDiff) wordsOfOthers(page browser.Snapshot) map[string][][]string {
-	rows := map[string][][]string{}
-	for _, view := range rowViews(page) {
-		title := view.title().Text
-		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
-		hasInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && view.shows(in.Text) })
-		if title != "" && !isPressed && !hasInput {
-			rows[title] = append(rows[title], d.wordsOf(view.lines, false))
-		}
-	}
-	return rows
-}
-
-// doubledRow returns the name of a pressed row that its list has more often than before, or "".
-func (d stateDiff) doubledRow() string {
-	count := func(page browser.Snapshot, own rowView, name string) (rows int) {
-		for _, other := range own.beside(page) {
-			if other.shows(name) {
-				rows++
-			}
-		}
-		return rows
-	}
-	for _, row := range d.pressedRows() {
-		stayed := row.stays && tagsOf(row.before.title()) == tagsOf(row.after.title())
-		if stayed && count(d.step.End, row.after, row.name) > count(row.base, row.before, row.name) {
-			return row.name
-		}
-	}
-	return ""
 }

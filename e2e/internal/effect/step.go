@@ -128,12 +128,13 @@ func (st *step) hadSameData(c Claims, s *sent) bool {
 	return c.Data == st.data() || c.FirstData != "" && c.FirstData == st.fingerprint(st.momentOf(s))
 }
 
-// fingerprint sums up the data on the page as the step began and as one of its actions did.
+// fingerprint sums up the data on the page as the step began, as it first saw its last page, and as one of its actions began.
 func (st *step) fingerprint(moment int) string {
 	sum := fnv.New32a()
 	pages := slices.DeleteFunc(st.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
 	if len(pages) > 2 {
-		pages = []browser.Snapshot{pages[0], pages[len(pages)-1]}
+		start := max(0, slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }))
+		pages = []browser.Snapshot{pages[0], pages[start], pages[len(pages)-1]}
 	}
 	// A line counts once, since a model may look at a page on which a replay never acts.
 	seen := map[string]bool{}

@@ -9,7 +9,7 @@ import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
 import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
-import { hasLine, hasWords, steadier } from "./steady.ts";
+import { hasLine, hasWords, steadier, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
 
 /** The fields are those of browser.Clue. */
@@ -34,9 +34,12 @@ type Offer = [kind: ClueKind, text: string, essential?: boolean];
 /** How many clues of one kind are tried. Each is compared with every alike element. */
 const MAX_CLUES = 24;
 
-/** Lines with words come first, without their times and ids. Then come all, as they stand. */
+/** Lines with words come first, without their times, ids and counts. Then come all, as they stand. */
 const inOrderOfWorth = (lines: string[]): string[] =>
-  [...new Set([...lines.filter(hasWords).map(steadier), ...lines])].slice(0, MAX_CLUES);
+  [...new Set([...lines.filter(hasWords).flatMap((line) => [uncounted(line), steadier(line)]), ...lines])].slice(
+    0,
+    MAX_CLUES,
+  );
 
 /** Whether an element needs its row's title even when it has no like. One that is the title, or has a label, does not. */
 function needsTitle(element: Element, base: Target): boolean {

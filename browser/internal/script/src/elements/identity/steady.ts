@@ -24,6 +24,10 @@ export const steady = (text: string): string => text.replace(TIMES_AND_IDS, "*")
 /** As steady, and without serial numbers, which a row can lose but a name cannot. */
 export const steadier = (text: string): string => steady(text).replace(SERIAL_NUMBERS, "*");
 
+/** As steadier, and without the counts in a line of several facts, such as "Book · 2 waiting". */
+export const uncounted = (text: string): string =>
+  / [·•|] /.test(text) ? steadier(text).replace(/(?<=^| )\d+(?= \p{Ll})/gu, "*") : steadier(text);
+
 export const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
 /** Names and lines are cut at this length. */
@@ -38,7 +42,9 @@ export function hasLine(lines: readonly string[], recorded: string): boolean {
   const wanted = fold(recorded);
   return lines.some(
     (line) =>
-      fold(line) === wanted || (wanted.includes("*") && fold(steadier(line)) === wanted) || isCutFrom(line, recorded),
+      fold(line) === wanted ||
+      (wanted.includes("*") && [steadier, uncounted].some((strip) => fold(strip(line)) === wanted)) ||
+      isCutFrom(line, recorded),
   );
 }
 
