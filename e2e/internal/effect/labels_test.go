@@ -110,9 +110,9 @@ func TestANameThatTheAppTakesFromThePage(t *testing.T) {
 		type note=Refund
 		click
 		POST /notes 201|note=Refund
-		page /: Signed in as Tess Walker; * Copy sent to kim@example.test; - Hello by Kim Cole; - Refund by Tess Walker`, map[string]change{
+		page /: Signed in as Tess Walker; * Copy sent to kim@example.test.; - Hello by Kim Cole; - Refund by Tess Walker`, map[string]change{
 		"another author":  then(v.PageDiffers, "Refund by Tess Walker", "Refund by Kim Cole"),
-		"another address": then(v.PageDiffers, "to kim@", "to sam@"),
+		"another address": then(v.PageDiffers, "to kim@", "to s.am@"),
 		"another user":    then(passes, "Tess Walker", "Bo Lund"),
 		"other words":     then(passes, "to kim@example.test", "to the customer"),
 	})
@@ -121,7 +121,7 @@ func TestANameThatTheAppTakesFromThePage(t *testing.T) {
 func TestOtherRowsStayAsTheyWere(t *testing.T) {
 	const after = "page /: - Ada, Aisle; - Kim, Window seat"
 	tryWith(t, 2, "page /: - Ada, Middle; - Kim, Window seat\npress Ada, Middle|data-id=7\nPUT /seats/7 200\n"+after, map[string]change{
-		"one changes": then(v.PageDiffers, after, "page /: - Ada, Aisle; - Kim, No seat"),
+		"one changes": then(v.PageDiffers, after, "page /: - Ada, Aisle; - Kim, No window seat"),
 		"one gains":   then(passes, after, after+", Neighbour"),
 		"other data":  then(passes, "Window seat", "Exit row"),
 	})

@@ -43,13 +43,13 @@ func (d stateDiff) lostRow() string {
 	return ""
 }
 
-// changedRow returns a row that has lost words although the step is not about it, or "".
+// changedRow returns a row that has lost a line although the step is not about it, or "".
 func (d stateDiff) changedRow() string {
 	start, _ := d.step.startOfLastPage()
-	before, after := d.wordsOfOthers(start), d.wordsOfOthers(d.step.End)
+	before, after := d.linesOfOthers(start), d.linesOfOthers(d.step.End)
 	for _, title := range slices.Sorted(maps.Keys(before)) {
 		for i, was := range before[title] {
-			if len(after[title]) == len(before[title]) && len(missingFrom(after[title][i], was)) > 0 {
+			if len(after[title]) == len(before[title]) && len(missingFrom(append(after[title][i], ""), was)) > 0 {
 				return title
 			}
 		}
@@ -57,16 +57,21 @@ func (d stateDiff) changedRow() string {
 	return ""
 }
 
-// wordsOfOthers returns, by their titles, the words of the rows that show nothing that the step pressed or entered.
-func (d stateDiff) wordsOfOthers(page browser.Snapshot) map[string][][]string {
+// linesOfOthers returns, by their titles, the rows that show nothing that the step pressed or entered. Their numbers and times are left out.
+func (d stateDiff) linesOfOthers(page browser.Snapshot) map[string][][]string {
 	rows := map[string][][]string{}
 	for _, view := range rowViews(page) {
 		title := view.title().Text
 		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
 		hasInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && view.shows(in.Text) })
-		if title != "" && !isPressed && !hasInput {
-			rows[title] = append(rows[title], d.wordsOf(view.lines, false))
+		if title == "" || isPressed || hasInput {
+			continue
 		}
+		var lines []string
+		for _, line := range view.lines {
+			lines = append(lines, strings.Join(d.wordsOf([]browser.TextLine{line}, false), " "))
+		}
+		rows[title] = append(rows[title], lines)
 	}
 	return rows
 }

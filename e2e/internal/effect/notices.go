@@ -70,8 +70,9 @@ func (d *pageDiff) checkNotice(p PageClaim) string {
 
 // namesOther reports whether a notice has words beyond its recorded wording that are an address, or that the page shows elsewhere: "Added it" has none.
 func (d *pageDiff) namesOther(notice, wording string) bool {
-	rest := words.Fold(notice)
-	for part := range strings.SplitSeq(words.Fold(wording), "*") {
+	parts := strings.Split(words.Fold(wording), "*")
+	rest := strings.TrimSuffix(words.Fold(notice), parts[len(parts)-1])
+	for _, part := range parts[:len(parts)-1] {
 		rest = strings.Replace(rest, part, "", 1)
 	}
 	rest = strings.TrimSpace(rest)
