@@ -7,6 +7,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { overStdio, PASSWORD, PILLION, scratch, script, startShop, textOf } from "./common.mjs";
 
 const CHROME = execFileSync("which", [process.env.PILLION_CHROME || "chromium-headless-shell"], {
@@ -15,6 +16,8 @@ const CHROME = execFileSync("which", [process.env.PILLION_CHROME || "chromium-he
 const SHOW = process.argv.includes("--show");
 /** How often an agent reads a page again that does not yet show what it expects. */
 const MAX_READS = 5;
+/** A model takes at least this long to ask again, and the page goes on meanwhile. */
+const TURN_MS = 500;
 
 async function signIn(agent, password = PASSWORD) {
   await agent.fill({ Email: "ada@example.test", Password: password });
@@ -85,7 +88,10 @@ class Agent {
   }
 
   async need(what, find) {
-    for (let reads = 0; reads < MAX_READS && !find(); reads++) await this.read();
+    for (let reads = 0; reads < MAX_READS && !find(); reads++) {
+      if (reads > 0) await sleep(TURN_MS);
+      await this.read();
+    }
     if (!find()) throw new Error(`${what} is not in:\n${this.page}`);
     return find();
   }
