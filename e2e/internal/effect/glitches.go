@@ -41,16 +41,27 @@ func (d *pageDiff) rawText() string {
 	return ""
 }
 
-// brokenBeforeSending returns a new line with a NaN or the like on a page that was confirmed, as a review before a payment is.
+// reviewed returns the lines that the step brought up and then confirmed with a write, as the review before a payment.
 // Other pages on the way may have been passed while they were still loading.
-func (st *step) brokenBeforeSending() string {
+func (st *step) reviewed() (lines []browser.TextLine) {
+	old := map[string]bool{}
+	for _, line := range st.Moments[0].Page.Lines {
+		old[line.Text] = true
+	}
 	for _, moment := range st.writingMoments() {
-		for _, line := range st.Moments[moment].Page.Lines {
-			broken := brokenValue.FindString(line.Text)
-			wasTyped := slices.ContainsFunc(st.inputs, func(in Input) bool { return strings.Contains(in.Text, broken) })
-			if broken != "" && !wasTyped && !slices.ContainsFunc(st.Moments[0].Page.Lines, func(old browser.TextLine) bool { return strings.Contains(old.Text, broken) }) {
-				return line.Text
-			}
+		lines = append(lines, slices.DeleteFunc(slices.Clone(st.Moments[moment].Page.Lines), func(line browser.TextLine) bool { return old[line.Text] })...)
+	}
+	return lines
+}
+
+// brokenBeforeSending returns a reviewed line with a NaN or the like, if the page had none and none was typed.
+func (st *step) brokenBeforeSending() string {
+	for _, line := range st.reviewed() {
+		broken := brokenValue.FindString(line.Text)
+		isTyped := func(in Input) bool { return strings.Contains(in.Text, broken) }
+		isOld := func(old browser.TextLine) bool { return strings.Contains(old.Text, broken) }
+		if broken != "" && !slices.ContainsFunc(st.inputs, isTyped) && !slices.ContainsFunc(st.Moments[0].Page.Lines, isOld) {
+			return line.Text
 		}
 	}
 	return ""

@@ -12,8 +12,12 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
-// maxLabelled bounds the labelled values of one step.
-const maxLabelled = 8
+const (
+	// maxLabelled bounds the labelled values that one step claims.
+	maxLabelled = 8
+	// maxLabels is more than one record has. Each is looked for on every page of the step.
+	maxLabels = 50
+)
 
 // labelled returns a page's values, each with its label as its column.
 func labelled(page browser.Snapshot) (values []browser.TextLine) {
@@ -55,16 +59,18 @@ func (d stateDiff) recordLabelled(others []PageClaim) []PageClaim {
 	for _, line := range values {
 		counts[words.Squash(line.Column)]++
 	}
+	// A label that many values have is a list's, and not one record's.
+	values = slices.DeleteFunc(values, func(line browser.TextLine) bool { return counts[words.Squash(line.Column)] > 1 })
 	var kept, taken []PageClaim
-	for _, line := range values {
+	for _, line := range values[:min(len(values), maxLabels)] {
 		isClaimed := slices.ContainsFunc(others, func(p PageClaim) bool {
 			return p.Shows == line.Text || p.Row == line.Text || slices.Contains(p.Keeps, line.Text) || slices.Contains(p.Says, line.Text)
 		})
 		claim := PageClaim{Label: line.Column, Reads: line.Text}
 		switch {
 		case len(kept)+len(taken) == maxLabelled:
-		// A label that many values have is a list's, and not one record's. Bare numbers have claims of their own.
-		case counts[words.Squash(line.Column)] > 1, isClaimed, !twoLetters.MatchString(line.Text) && !money.MatchString(line.Text), !d.isFixed(line.Text), !d.isFixed(line.Column):
+		case isClaimed, !d.isFixed(line.Text), !d.isFixed(line.Column):
+		case !twoLetters.MatchString(line.Text) && !money.MatchString(line.Text): // a bare number has claims of its own
 		case d.step.hadLabelled(line.Column, line.Text):
 			kept = append(kept, claim)
 		case !line.Control && d.step.hadShown(line.Text):

@@ -99,7 +99,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	}
 	applies := map[string]bool{
 		noError: true, noInvalidField: true, noRawText: true, noFailedLoad: true, noOpenDialog: inDialog,
-		noBrokenReview: writes && len(d.step.Moments) > 1,
+		noBrokenReview: writes && len(d.step.reviewed()) > 0,
 		noBusy:         slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
 		noUndoneField:  keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()),
 		noLeftText:     writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),

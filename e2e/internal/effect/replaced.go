@@ -53,9 +53,10 @@ func (d stateDiff) isState(line browser.TextLine) bool {
 // followerOf returns the new line that stands where one of an earlier page did. In a row, it must have the same label.
 func (d stateDiff) followerOf(line browser.TextLine, page browser.Snapshot) (browser.TextLine, bool) {
 	label, _, hasLabel := strings.Cut(line.Text, ": ")
+	place := tagsOf(line)
 	for _, now := range d.step.End.Lines {
 		isSame := now.Row == browser.NoRow || hasLabel && strings.HasPrefix(now.Text, label+": ")
-		if isSame && tagsOf(now) == tagsOf(line) && countLines(page, now.Text) == 0 {
+		if isSame && tagsOf(now) == place && countLines(page, now.Text) == 0 {
 			return now, true
 		}
 	}

@@ -94,7 +94,8 @@ func (st *step) pageAt(s *sent) browser.Snapshot {
 // writingMoments returns the actions that sent the app a write at once, by their index.
 func (st *step) writingMoments() (moments []int) {
 	for _, c := range st.Calls {
-		if s := (&sent{Call: c}); c.Ours && c.Writes() && !c.IsStorage() && !c.Started.Before(st.began) && !st.byTimer(s) && (c.Kind == traffic.Write || c.Protocol == traffic.ServerAction) {
+		isWrite := c.Ours && !c.IsStorage() && (c.Kind == traffic.Write || c.Protocol == traffic.ServerAction)
+		if s := (&sent{Call: c}); isWrite && !c.Started.Before(st.began) && !st.byTimer(s) {
 			moments = append(moments, st.momentOf(s))
 		}
 	}
