@@ -181,6 +181,8 @@ type PageClaim struct {
 	unsure bool
 	// change is how much the number changed in the first sample.
 	change float64
+	// follower is the line that took the place of one with a date or a time in the first sample.
+	follower string
 	// byInput is true if By was typed, and so follows a variable.
 	byInput bool
 }

@@ -22,8 +22,8 @@ const (
 // labelled returns a page's values, each with its label as its column.
 func labelled(page browser.Snapshot) (values []browser.TextLine) {
 	for _, line := range page.Lines {
-		if label, value, found := strings.Cut(line.Text, ": "); found && line.Column == "" && !hasDigit(label) {
-			line.Column, line.Text = label, value
+		if label, value, found := strings.Cut(line.Text, ": "); found && line.Column == "" && !hasDigit(label) && !strings.Contains(value, ":") {
+			line.Column, line.Text = label, strings.TrimRight(value, " ·•|,")
 		}
 		if line.Column != "" && line.Column != line.Text && !line.Heading && !line.Toast && len(strings.Fields(line.Column)) <= maxLabel {
 			values = append(values, line)

@@ -1,8 +1,10 @@
 package effect_test
 
 import (
+	"fmt"
 	"testing"
 
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -61,6 +63,17 @@ func TestADateThatChanges(t *testing.T) {
 		"it stays":    then(v.PageDiffers, "17 Jan", "3 Jan"),
 		"other dates": then(passes, "3 Jan", "4 Feb", "17 Jan", "18 Feb"),
 	})
+}
+
+func TestATimeThatThePageMeasuresMayStay(t *testing.T) {
+	tryWith(t, 2, "page /: Drawn in 9ms\nclick\nPOST /save 200\npage /: Drawn in 12ms", map[string]change{"it stays": then(passes, "12ms", "9ms")})
+
+	const countdown = "page /: 5:00 left\nclick\nPOST /save 200\npage /: %s left"
+	first, _ := effect.Record(play(fmt.Sprintf(countdown, "4:41")))
+	claims, _ := effect.Confirm(first, play(fmt.Sprintf(countdown, "4:59")))
+	if got := differences(effect.Check(stored(t, claims), play(fmt.Sprintf(countdown, "5:00")))); got != "" {
+		t.Errorf("a countdown that has not moved yet: %s", got)
+	}
 }
 
 func TestACountThatAppears(t *testing.T) {

@@ -3,6 +3,7 @@ package effect
 // Lines that give way to others, as "Draft" does to "Published". A page may pick such a line at random, so each takes a second sample.
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,16 +64,20 @@ func (d stateDiff) followerOf(line browser.TextLine, page browser.Snapshot) (bro
 	return browser.TextLine{}, false
 }
 
-// recordRetimed claims a line outside of rows whose date, time or duration changes. It is kept with its digits, so that no other is taken for it.
+// dateOrTime is not a time that a page measures, such as "9ms" or "2 minutes ago", nor a serial number.
+var dateOrTime = regexp.MustCompile(`\d[:/.-]\d\d?[/.-]\d|\d:\d\d|\d \p{Lu}\p{Ll}{2}|\p{Lu}\p{Ll}{2,}\.? \d\d?\b`)
+
+// recordRetimed claims a line outside of rows whose date or time changes. It is kept with its digits, so that no other is taken for it.
 func (d stateDiff) recordRetimed() (claims []PageClaim) {
 	first, _ := d.step.startOfLastPage()
 	for _, line := range first.Lines {
-		if line.Row != browser.NoRow || !isDataLine(line) || steady(line.Text) == line.Text || countLines(d.step.End, line.Text) > 0 {
+		if line.Row != browser.NoRow || !isDataLine(line) || !slices.ContainsFunc(changingText.FindAllString(line.Text, -1), dateOrTime.MatchString) ||
+			countLines(d.step.End, line.Text) > 0 {
 			continue
 		}
 		follower, isFollowed := d.followerOf(line, first)
 		if isFollowed && steady(follower.Text) == steady(line.Text) && d.step.Redact(line.Text) == line.Text && len(claims) < maxReplaced {
-			claims = append(claims, PageClaim{Replaces: line.Text, unsure: true})
+			claims = append(claims, PageClaim{Replaces: line.Text, follower: follower.Text, unsure: true})
 		}
 	}
 	return claims
@@ -88,10 +93,10 @@ func (st *step) countReplaced(page browser.Snapshot, p PageClaim) (lines int) {
 	return lines
 }
 
-// hadReplaced reports whether the page had the line at all. In a second sample, a clock's has moved on.
-func (st *step) hadReplaced(p PageClaim) bool {
+// retimesAlike reports whether a line changed just as in the first sample. A clock's or a countdown's does not.
+func (st *step) retimesAlike(p PageClaim) bool {
 	first, _ := st.startOfLastPage()
-	return st.countReplaced(first, p) > 0
+	return st.countReplaced(first, p) > 0 && countLines(st.End, p.follower) > 0
 }
 
 func (d stateDiff) checkReplaced(p PageClaim) string {

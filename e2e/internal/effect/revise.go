@@ -98,7 +98,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
-		return p.unsure && (p.Goes != "" && !r.page.changesBy(p) || hasDigit(p.Replaces) && !r.step.hadReplaced(p))
+		return p.unsure && (p.Goes != "" && !r.page.changesBy(p) || p.follower != "" && !r.step.retimesAlike(p))
 	})
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
