@@ -145,10 +145,14 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 			continue
 		}
 		label := labelOf(d.withoutCodes(cmp.Or(line.Label, line.Text)))
+		counts := map[string]bool{}
+		for _, found := range counted.FindAllStringSubmatch(line.Text, -1) {
+			counts[found[1]] = true
+		}
 		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.rowIndex, n.isPercent = line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
-			n.isCount = n.currency == "" && slices.ContainsFunc(counted.FindAllStringSubmatch(line.Text, -1), func(found []string) bool { return found[1] == spellNumber(value) })
+			n.isCount = n.currency == "" && counts[spellNumber(value)]
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}
