@@ -193,13 +193,21 @@ func (v *viewer) click(query browser.Query) {
 }
 
 // clickTwice is a slow double click, with time for the dashboard to change between its halves.
+// The page times the second half itself: from outside, a busy machine could make two clicks of it.
 func (v *viewer) clickTwice(query browser.Query) {
 	v.t.Helper()
+	v.run(`void (window.secondClick = new Promise((resolve) => addEventListener("click", ({clientX, clientY}) => setTimeout(() => {
+		document.elementFromPoint(clientX, clientY).dispatchEvent(new MouseEvent("click", {clientX, clientY, detail: 2, bubbles: true, cancelable: true}))
+		resolve()
+	}, 250), {capture: true, once: true})))`)
 	v.click(query)
-	time.Sleep(250 * time.Millisecond)
-	// On a busy machine it may be too late for a double click.
-	if time.Since(v.lastPress.time) < 400*time.Millisecond {
-		v.do(fakemodel.Click(v.lastPress.at.X, v.lastPress.at.Y))
+	v.run("window.secondClick")
+}
+
+func (v *viewer) run(script string) {
+	v.t.Helper()
+	if _, err := v.window.RunScript(v.t.Context(), script, 30*time.Second); err != nil {
+		v.t.Fatal(err)
 	}
 }
 
