@@ -55,7 +55,6 @@ func (r *Reader) Read(events browser.Events) []Call {
 		calls = append(calls, r.app.stored(write))
 	}
 	slices.SortStableFunc(calls, func(a, b Call) int { return a.Started.Compare(b.Started) })
-	classAnalytics(calls)
 	relate(calls)
 	return calls
 }

@@ -38,6 +38,7 @@ func (c *Call) classRefresh() {
 
 // relate classes what only the calls around a call can tell.
 func relate(calls []Call) {
+	classAnalytics(calls)
 	followRedirects(calls)
 	markRetries(calls)
 	markIdle(calls)

@@ -45,7 +45,7 @@ func (d stateDiff) lostRow() string {
 
 // changedRow returns a row that has lost a line although the step is not about it, or "".
 func (d stateDiff) changedRow() string {
-	start, _ := d.step.startOfLastPage()
+	start := d.step.startOfLastPage()
 	before, after := d.linesOfOthers(start), d.linesOfOthers(d.step.End)
 	for _, title := range slices.Sorted(maps.Keys(before)) {
 		for i, was := range before[title] {
@@ -97,7 +97,7 @@ func (d stateDiff) doubledRow() string {
 
 // addedTwice returns the title of two like rows that have come to a list.
 func (d stateDiff) addedTwice() string {
-	start, _ := d.step.startOfLastPage()
+	start := d.step.startOfLastPage()
 	was, added := map[string]bool{}, map[string]bool{}
 	for _, view := range rowViews(start) {
 		was[tagsOf(view.title())], was[view.text()] = true, true

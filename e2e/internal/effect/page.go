@@ -37,8 +37,7 @@ func (d *pageDiff) before(value string) browser.Snapshot {
 			return d.step.Moments[own.moment].Page
 		}
 	}
-	page, _ := d.step.startOfLastPage()
-	return page
+	return d.step.startOfLastPage()
 }
 
 // isPicked reports whether a row was picked from a list that the step opened, and is now shown elsewhere.
@@ -112,7 +111,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		}
 	}
 	// The rows that the step is not about may be live, so these take a second sample.
-	start, _ := d.step.startOfLastPage()
+	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {
 		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true})
 	}

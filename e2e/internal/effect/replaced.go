@@ -27,7 +27,7 @@ func (d stateDiff) recordReplaced() []PageClaim {
 
 // replacedLines claims each state outside of rows that another follows, and each that leaves every row.
 func (d stateDiff) replacedLines(controls bool) (claims []PageClaim) {
-	first, _ := d.step.startOfLastPage()
+	first := d.step.startOfLastPage()
 	pressesRow := len(d.pressedRows()) > 0
 	for _, line := range first.Lines {
 		if line.Control != controls || !d.isState(line) || countLines(d.step.End, line.Text) > 0 {
@@ -69,7 +69,7 @@ var dateOrTime = regexp.MustCompile(`\d[:/.-]\d\d?[/.-]\d|\d:\d\d|\d \p{Lu}\p{Ll
 
 // recordRetimed claims a line outside of rows whose date or time changes. It is kept with its digits, so that no other is taken for it.
 func (d stateDiff) recordRetimed() (claims []PageClaim) {
-	first, _ := d.step.startOfLastPage()
+	first := d.step.startOfLastPage()
 	for _, line := range first.Lines {
 		if line.Row != browser.NoRow || !isDataLine(line) || !slices.ContainsFunc(changingText.FindAllString(line.Text, -1), dateOrTime.MatchString) ||
 			countLines(d.step.End, line.Text) > 0 {
@@ -95,12 +95,12 @@ func (st *step) countReplaced(page browser.Snapshot, p PageClaim) (lines int) {
 
 // retimesAlike reports whether a line changed just as in the first sample. A clock's or a countdown's does not.
 func (st *step) retimesAlike(p PageClaim) bool {
-	first, _ := st.startOfLastPage()
+	first := st.startOfLastPage()
 	return st.countReplaced(first, p) > 0 && countLines(st.End, p.follower) > 0
 }
 
 func (d stateDiff) checkReplaced(p PageClaim) string {
-	first, _ := d.step.startOfLastPage()
+	first := d.step.startOfLastPage()
 	if before := d.step.countReplaced(first, p); before > 0 && d.step.countReplaced(d.step.End, p) >= before {
 		return "it still says " + d.step.quote(p.Replaces)
 	}

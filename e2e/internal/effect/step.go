@@ -115,13 +115,13 @@ func (st *step) beganWithSameData(c Claims) bool {
 	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
 }
 
-// startOfLastPage returns the page on which the step ends as the step first saw it.
-func (st *step) startOfLastPage() (page browser.Snapshot, found bool) {
+// startOfLastPage returns the page on which the step ends as the step first saw it, or an empty one.
+func (st *step) startOfLastPage() browser.Snapshot {
 	pages := st.readablePages()
 	if i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }); i >= 0 {
-		return pages[i], true
+		return pages[i]
 	}
-	return page, false
+	return browser.Snapshot{}
 }
 
 // hadSameData reports whether the page had the recorded data when it sent a call.
