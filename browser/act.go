@@ -25,6 +25,8 @@ type (
 const (
 	// Settled waits for all the work that the action started.
 	Settled = settle.Settled
+	// BeforeLook is Settled for a caller who looks next, and makes that look quicker.
+	BeforeLook = settle.BeforeLook
 	// Delivered does not wait. It suits a person who is watching live.
 	Delivered = settle.Delivered
 )

@@ -129,7 +129,7 @@ func page(t testing.TB, html string, settings ...browser.Settings) *rig {
 func (r *rig) do(batch ...actions.Action) browser.View {
 	r.t.Helper()
 	for i, a := range batch {
-		until := browser.Settled
+		until := browser.BeforeLook
 		if i+1 < len(batch) {
 			until = browser.Before(batch[i+1])
 		}

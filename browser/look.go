@@ -76,14 +76,15 @@ func (w *Window) StartLook(ctx context.Context) (wait func() (View, error)) {
 		if err != nil || w.input.Resting() {
 			return nil, err
 		}
-		if blocked, err := w.camera.Prepare(ctx, tab); blocked || err != nil {
+		take, err := w.camera.Prepare(ctx, tab)
+		if take == nil {
 			return nil, err
 		}
 		var frame screenshot.Frame
 		var capturing errgroup.Group
 		capturing.Go(func() (err error) {
 			defer w.browser.replenish()
-			frame, err = w.camera.Picture(context.WithoutCancel(ctx), tab) // it has its own deadlines
+			frame, err = take(context.WithoutCancel(ctx)) // it has its own deadlines
 			return err
 		})
 		state, pointer := tab.State(), w.input.Pointer()

@@ -87,6 +87,14 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 			(function tick() { if (x < to) box.style.left = (x += 30) + "px"; requestAnimationFrame(tick); })()</script>`,
 		"animation in a closed shadow root": button("root.firstChild.animate({visibility: ['hidden', 'hidden']}, 600); root.firstChild.style.background = '#00c800'") +
 			`<div></div><script>root = $("div").attachShadow({mode: "closed"}); root.innerHTML = '<p style="width:200px;height:40px"></p>'</script>`,
+		"the next frame":         button("requestAnimationFrame(() => queueMicrotask(done))"),
+		"a task after the frame": button("this.style.width = '300px'") + `<script>new ResizeObserver(([e]) => e.contentRect.width > 250 && scheduler.postTask(done)).observe($("button"))</script>`,
+		"coming into view":       button("box.style.left = 0") + `<p id=box style="position:fixed;left:-900px">.</p><script>new IntersectionObserver(([e]) => e.isIntersecting && done()).observe(box)</script>`,
+		"a canvas that comes into view": button("box.style.left = 0") + `<canvas id=box style="position:fixed;left:-900px;top:100px"></canvas><script>
+			const pen = box.getContext("2d"); pen.fillStyle = "#00c800";
+			new IntersectionObserver(([e]) => e.isIntersecting && pen.fillRect(0, 0, 300, 150)).observe(box)</script>`,
+		"a scroll handler":        button("window.scrollTo(0, 5)") + `<p style="position:absolute;height:3000px">.</p><script>onscroll = done</script>`,
+		"a quick answer":          button("fetch('/api').then(done)"),
 		"navigation":              button("location = '/next?ms=300'"),
 		"other site":              button("location = 'OTHER/next?ms=300'"),
 		"form":                    `<form action="/next?ms=300" method=post><button>Go</button></form>`,
@@ -104,9 +112,40 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := visit(t, site(html))
-			settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+			settling := must(r.Do(t.Context(), click(r.at("Go")), browser.BeforeLook))(t)
 			if !isDone(t, r.do()) || settling.Capped {
 				t.Errorf("the screenshot is stale, after %+v", settling)
+			}
+		})
+	}
+}
+
+func TestWhatChangesBetweenAnActionAndItsLookIsInTheScreenshot(t *testing.T) {
+	t.Parallel()
+	for name, html := range map[string]string{
+		"a node":   `<script>show = done</script>`,
+		"a canvas": `<canvas></canvas><script>show = () => { const pen = $("canvas").getContext("2d"); pen.fillStyle = "#00c800"; pen.fillRect(0, 0, 300, 150); }</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			sockets := make(chan *websocket.Conn, 1)
+			accept := func(w http.ResponseWriter, r *http.Request) {
+				if conn, err := new(websocket.Upgrader).Upgrade(w, r, nil); err == nil {
+					sockets <- conn
+				}
+			}
+			listen := `<script>new WebSocket("ws://" + location.host + "/news").onmessage = () => { show(); log("shown"); }</script>`
+			r := visit(t, pages{"/": button("") + html + listen, "/news": accept})
+			conn := <-sockets
+			defer conn.Close()
+			must(r.Do(t.Context(), click(r.at("Go")), browser.BeforeLook))(t)
+			must(r.Picture(t.Context()))(t) // by now the picture that was begun early has been taken
+			if err := conn.WriteMessage(websocket.TextMessage, nil); err != nil {
+				t.Fatal(err)
+			}
+			r.expect("shown")
+			if !isDone(t, r.do()) {
+				t.Error("the screenshot is stale")
 			}
 		})
 	}

@@ -130,12 +130,14 @@ func (w *Window) addParts() {
 	}
 	popups := overlay.New(tree, overlay.Config{Display: s.Display, Credentials: s.Credentials, Files: s.Files, Chosen: w.traffic.NoteFiles})
 	w.navigator = &navigate.Navigator{Tree: tree, Gate: w.gate, Traffic: w.traffic, AppWait: s.AppWait}
-	w.settler = settle.New(settle.Parts{Tree: tree, Navigator: w.navigator, Traffic: w.traffic, Downloads: w.downloads, Overlay: popups})
+	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
+	w.settler = settle.New(settle.Parts{
+		Tree: tree, Navigator: w.navigator, Traffic: w.traffic, Downloads: w.downloads, Overlay: popups, Camera: w.camera,
+	})
 	w.navigator.Settle = func(ctx context.Context) error {
 		_, err := w.settler.Again(ctx, settle.Settled)
 		return err
 	}
-	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
 	w.cast = screencast.New(tree, popups, w.camera)
 	board := clipboard.New(tree, w.browser.clipboard, s.Secrets)
 	w.input = &input.Driver{Tree: tree, Navigator: w.navigator, Overlay: popups, Settler: w.settler, Camera: w.camera, Clipboard: board}

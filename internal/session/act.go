@@ -110,13 +110,7 @@ func (r *batchRun) proceed(ctx context.Context) (err error) {
 
 func (r *batchRun) runNext(ctx context.Context) (*Failure, error) {
 	s, action, rest := r.actor.session, r.Actions[r.next], r.Actions[r.next+1:]
-	until := browser.Settled
-	if r.By == trace.ByPerson && (r.actor.currentRecorder() == nil || action.Kind == actions.Move) {
-		until = browser.Delivered
-	} else if len(rest) > 0 && rest[0].Validate(s.Display()) == nil {
-		until = browser.Before(rest[0])
-	}
-	err := r.actor.perform(ctx, action, r.By, until)
+	err := r.actor.perform(ctx, action, r.By, r.until(action, rest))
 	if err == nil && len(rest) > 0 && deservesPicture(action, rest[0]) {
 		err = r.actor.glance(ctx)
 	}
@@ -130,6 +124,19 @@ func (r *batchRun) runNext(ctx context.Context) (*Failure, error) {
 		return &Failure{r.next, s.secrets.RedactError(err)}, nil
 	}
 	return nil, nil
+}
+
+// until says how far an action is waited for, given those that follow it.
+func (r *batchRun) until(action actions.Action, rest []actions.Action) browser.Until {
+	switch {
+	case r.By == trace.ByPerson && (r.actor.currentRecorder() == nil || action.Kind == actions.Move):
+		return browser.Delivered
+	case len(rest) > 0 && rest[0].Validate(r.actor.session.Display()) == nil:
+		return browser.Before(rest[0])
+	case len(rest) == 0 && (!r.Blind || action.Kind == actions.Goto):
+		return browser.BeforeLook
+	}
+	return browser.Settled
 }
 
 // deservesPicture reports whether the trace should show the page between two actions of a batch.

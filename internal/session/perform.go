@@ -36,7 +36,12 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	if invalid != nil {
 		return a.traced(ctx, started, func() (browser.Settling, error) { return browser.Settling{}, invalid })
 	}
-	started.Target = a.aim(ctx, action, by)
+	if target, ok := a.aim(ctx, action, by); ok {
+		started.Target = targetOf(target)
+		if by == trace.ByTest && action.Kind == actions.Click && !target.Editable {
+			until = browser.BeforeLook // the step ends or presses again, and either takes a picture
+		}
+	}
 
 	recorder, page := a.currentRecorder(), Page{session: s, locked: true}
 	recorded := Action{Action: secret.RedactValue(s.secrets.Exact(), started.Action), By: by, Hidden: started.Hidden}
@@ -94,25 +99,25 @@ func (a *actor) traced(ctx context.Context, started trace.ActionStarted, do func
 	return err
 }
 
-// aim names the element that a press is aimed at, or returns nil.
+// aim returns the element that a press is aimed at, if it can be named.
 //
 // The dashboard marks a press on the screenshot before it, and a test's actions are blind. So the trace first gets
 // the page as it is now, unless the test is only going from one text field to the next.
-func (a *actor) aim(ctx context.Context, action actions.Action, by trace.Actor) *trace.Target {
+func (a *actor) aim(ctx context.Context, action actions.Action, by trace.Actor) (element browser.Element, ok bool) {
 	at := pressPoint(action)
 	if at == nil {
-		return nil
+		return element, false
 	}
 	describing, cancel := context.WithTimeout(ctx, describeTimeout)
 	defer cancel()
 	element, err := a.session.window.Describe(describing, *at)
 	if err != nil {
-		return nil
+		return element, false
 	}
 	if by == trace.ByTest && a.pictureDue.Load() && (a.scrolled || !element.Editable) {
 		_ = a.startPicture(ctx) // the action will find that the browser is gone
 	}
-	return targetOf(element)
+	return element, true
 }
 
 func pressPoint(action actions.Action) *actions.Point {

@@ -24,7 +24,7 @@ func (c *Camera) WithTooltip(ctx context.Context, tab *targets.Tab, frame screen
 	if err != nil {
 		return frame, err
 	}
-	top, err := c.masked(ctx, drawn)
+	top, err := c.take(ctx, drawn, nil)
 	if err != nil {
 		return frame, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/browser/internal/clip"
+	"github.com/pillion-dev/pillion/browser/internal/network"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
@@ -37,6 +38,12 @@ func (f *follower) browserWaits(tab *targets.Tab) (waits []Wait) {
 		}
 	}
 	return waits
+}
+
+// browserIsIdle reports whether nothing that the action began is still loading.
+func (f *follower) browserIsIdle(tab *targets.Tab) bool {
+	began := func(r network.Resource) bool { return !r.Started.Before(f.began) }
+	return len(tab.Loads()) == 0 && !slices.ContainsFunc(f.Traffic.Resources(tab), began)
 }
 
 func (f *follower) loadTasks(tab *targets.Tab) (tasks []task) {

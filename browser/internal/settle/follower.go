@@ -74,7 +74,7 @@ func (f *follower) settle(ctx context.Context, kind actions.Kind) error {
 		quietPasses = 2
 	}
 	for quietPasses > 0 {
-		waits, quiet, err := f.pass(ctx)
+		waits, quiet, err := f.pass(ctx, f.until == BeforeLook && quietPasses == 1)
 		if err != nil {
 			return err
 		}
@@ -96,13 +96,19 @@ func (f *follower) settle(ctx context.Context, kind actions.Kind) error {
 
 // pass lets the page run for a frame, and returns the work that is left. It is
 // quiet only if none is, and nothing happened meanwhile that the page has yet to react to.
-func (f *follower) pass(ctx context.Context) (waits []Wait, quiet bool, err error) {
+// With pictured, that frame is also captured if the pass is likely to be quiet.
+func (f *follower) pass(ctx context.Context, pictured bool) (waits []Wait, quiet bool, err error) {
 	start := time.Now()
 	tab, err := f.Navigator.FrontTab(ctx)
 	if err != nil {
 		return nil, false, targets.UnlessInterrupted(err)
 	}
 	mark := f.changes()
+	if pictured && f.browserIsIdle(tab) {
+		if err := f.Camera.Anticipate(ctx, tab); err != nil {
+			return nil, false, err
+		}
+	}
 	surveys, err := f.survey(ctx, tab)
 	if err != nil {
 		return nil, false, err
@@ -120,6 +126,9 @@ func (f *follower) pass(ctx context.Context) (waits []Wait, quiet bool, err erro
 	// This is read last, so that work which passed from one part to another while they were asked is not missed.
 	happened := f.changes() != mark
 	quiet = f.Tree.Held() || len(waits) == 0 && !inTransit && !happened && (answered || unreadable)
+	if !pictured || !quiet || f.widget.Value != nil {
+		f.Camera.Forget()
+	}
 	f.working, f.changed = len(waits) > 0, f.changed || happened
 	f.record(waits, time.Since(start))
 	return waits, quiet, nil
@@ -211,7 +220,7 @@ func (f *follower) waitForChange(ctx context.Context, limit time.Duration) error
 	start, mark := time.Now(), f.changes()
 	for {
 		f.changed = false
-		_, quiet, err := f.pass(ctx)
+		_, quiet, err := f.pass(ctx, false)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/capture"
 	"github.com/pillion-dev/pillion/browser/internal/downloads"
 	"github.com/pillion-dev/pillion/browser/internal/navigate"
 	"github.com/pillion-dev/pillion/browser/internal/network"
@@ -38,6 +39,8 @@ const (
 	BeforeKeys
 	// BeforeWait is Settled, and lets the wait that follows count this action's change as its own.
 	BeforeWait
+	// BeforeLook is Settled, and begins the screenshot in the frame that settles the page.
+	BeforeLook
 	// BetweenKeys waits only for a frame and the shortest timers.
 	BetweenKeys
 	// WithinDrag also waits for short animations and long-press timers.
@@ -72,6 +75,7 @@ type Parts struct {
 	Traffic   *network.Tracker
 	Downloads *downloads.Folder
 	Overlay   *overlay.Overlay
+	Camera    *capture.Camera
 }
 
 // A Settler remembers what one action leaves for the next. Only the caller whose turn it is may use it.

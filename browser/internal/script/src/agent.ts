@@ -1,5 +1,6 @@
 // The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
 
+import { still } from "./agent/calm.ts";
 import { forgetChoice, watchChoices } from "./agent/choice.ts";
 import { hookClipboard, watchClipboard } from "./agent/clipboard.ts";
 import { trackTimers } from "./agent/clock.ts";
@@ -16,6 +17,7 @@ import { nativeWidget, suggestions, watchSuggestions } from "./agent/widgets.ts"
 import { hookWrites } from "./agent/writes.ts";
 import type { Widget } from "./spec.ts";
 
+export { calm } from "./agent/calm.ts";
 export { continueChoice } from "./agent/choice.ts";
 export { clipboardRead, expectPaste, fillClipboard, pasteStopped } from "./agent/clipboard.ts";
 export { moveClock, setClock } from "./agent/clock.ts";
@@ -149,10 +151,13 @@ interface Glance {
   title: string;
   /** Whether a script or style sheet that has not arrived keeps the document from being drawn at all. */
   blocked: boolean;
+  /** Whether a picture that was begun early is still true. */
+  still: boolean;
   widget: Widget | null;
 }
 
 /** Says what a screenshot needs to know. */
 export function glance(): Glance {
-  return { title: title(), blocked: document.readyState !== "complete" && neverDrawn(), widget: nativeWidget() };
+  const blocked = document.readyState !== "complete" && neverDrawn();
+  return { title: title(), blocked, still: still(), widget: nativeWidget() };
 }

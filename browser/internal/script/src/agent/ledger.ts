@@ -4,7 +4,7 @@
 // that began before the action stays background however often it renews itself. Work of unknown descent is charged
 // to the latest action: waiting too long is the smaller fault.
 
-import { now, postTask } from "./hook.ts";
+import { NativePromise, now, postTask } from "./hook.ts";
 
 const BACKGROUND = -1;
 const MAX_ENTRIES = 2000;
@@ -74,6 +74,8 @@ let action = 0;
 let began = now();
 let running: Work | undefined;
 let actionTurns = 0;
+let turns = 0;
+let onTurn: (() => void) | undefined;
 const pending = new Set<Work>();
 /** How often each site has finished during this action, when it first began, and when it was seen to repeat. */
 const rounds = new Map<string, { count: number; first: number; since: number }>();
@@ -84,6 +86,8 @@ const givenUp = new Set<string>();
 export const currentAction = (): number => action;
 export const loading = (): boolean => action === 0;
 export const age = (): number => now() - began;
+/** Goes up with every action, and every callback that the ledger knows of. */
+export const activity = (): number => action + turns;
 /** The work whose callback is running. */
 export const cause = (): Work | undefined => running;
 
@@ -121,7 +125,17 @@ export function cancel(work: Work | undefined): void {
 export function resume(work: Work): void {
   if (!running) void postTask(rest, { priority: "user-blocking" });
   running = work;
+  turns++;
+  onTurn?.();
   if (!inBackground()) actionTurns++;
+}
+
+/** Resolves when some work's callbacks are next about to run, or after so many milliseconds. */
+export function nextTurn(patience: number): Promise<void> {
+  return new NativePromise((resolve) => {
+    onTurn = resolve;
+    void postTask(resolve, { delay: Math.max(0, patience) });
+  });
 }
 
 function rest(): void {
@@ -139,8 +153,8 @@ export function resumeAction(): void {
  * is queued after it was posted, so it does not become background if the action has had a turn meanwhile.
  */
 export function handOver(): () => void {
-  const [work, turns] = [running, actionTurns];
-  return () => (work && turns === actionTurns ? resume(work) : rest());
+  const [work, before] = [running, actionTurns];
+  return () => (work && before === actionTurns ? resume(work) : rest());
 }
 
 /** Whether a script is asking for frame after frame, for whatever reason. */
@@ -160,6 +174,11 @@ export function finish(work: Work): void {
 /** Reports whether anything at all is pending that could change the page. */
 export function expecting(): boolean {
   return pending.size > 0;
+}
+
+/** The action's work that is likely to be waited for. */
+export function underWay(): Work[] {
+  return [...pending].filter((work) => work.action === action && !work.loops && (work.delay ?? 0) < SHORT_TIMER.action);
 }
 
 /** A page may attach its handlers from a timer of up to this many milliseconds. */

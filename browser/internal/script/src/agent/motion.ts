@@ -32,6 +32,7 @@ let passBegan = 0;
 let lastMotion = { time: -STILL, since: 0, mover: "" };
 let changed = false;
 let moved = false;
+let changeCount = 0;
 /** The node whose text the action last changed to something like "Saving…". */
 let announcement: Node | undefined;
 
@@ -66,7 +67,9 @@ function announces(node: Node): boolean {
 function noteChange(node: Node, mover: string): boolean {
   const movement = movements.get(node) ?? { action: 0, last: -REST, unprompted: 0 };
   movements.set(node, movement);
-  if (cause()?.delay !== undefined || mover === "scrolling") {
+  changeCount++;
+  // The text in a field jumps to the caret, and never glides.
+  if (mover === "scrolling" ? !(node instanceof HTMLInputElement) : cause()?.delay !== undefined) {
     const time = now();
     if (time - movement.last >= REST) movement.action = currentAction();
     movement.last = time;
@@ -79,6 +82,12 @@ function noteChange(node: Node, mover: string): boolean {
   moved = true;
   return true;
 }
+
+/** Goes up with every change to a node, and every scroll. */
+export const activity = (): number => changeCount;
+
+/** Whether something has moved too lately to have come to rest. */
+export const moving = (): boolean => lastMotion.time >= now() - STILL;
 
 function scrolled({ target }: Event): void {
   if (target instanceof Node && noteChange(target, "scrolling")) changed = true;
@@ -160,8 +169,7 @@ function fadesNothing({ effect }: Animation, target: Element): boolean {
 /** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
 export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
-  const moving = lastMotion.time >= Math.min(passBegan, now() - STILL);
-  if (!brief && moving && now() - lastMotion.since < MOTION_PATIENCE) {
+  if (!brief && (moving() || lastMotion.time >= passBegan) && now() - lastMotion.since < MOTION_PATIENCE) {
     found.push({ kind: "animation", detail: lastMotion.mover });
   }
   for (const { animation, target, timing } of startedByAction()) {
