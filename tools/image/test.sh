@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-readonly max_megabytes=520 user=54321:54321 suite=$PWD/examples/shop
+readonly max_megabytes=490 user=54321:54321 suite=$PWD/examples/shop
 export SHOP_PASSWORD=image-test-$RANDOM$RANDOM
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
