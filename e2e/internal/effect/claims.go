@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/pillion-dev/pillion/internal/placeholder"
+	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -195,6 +196,13 @@ func (w Write) Refused() bool { return refused(w.Outcome) }
 
 func refused(outcome string) bool {
 	return !slices.Contains([]string{"2xx", "3xx", unanswered, delivered}, outcome)
+}
+
+// SendsMessage reports whether the step writes through a socket, where no answer says that the server is done.
+func (c Claims) SendsMessage(rules spec.Writes) bool {
+	return slices.ContainsFunc(c.Writes, func(w Write) bool {
+		return w.Method == traffic.MethodSend && !w.Optional && !w.Read && !declared(rules.Ignore, w.Method, w.Path, w.Operation)
+	})
 }
 
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.

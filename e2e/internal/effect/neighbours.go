@@ -25,8 +25,8 @@ func (d stateDiff) lostRow() string {
 		left[start(line.Text)] = true
 	}
 	for _, row := range pressed {
-		if !row.stays && countShown(d.step.readablePages()[0], row.name) == 0 && !removes.MatchString(d.step.Goal) {
-			continue // it was a choice in a form that the step opened and closed
+		if !row.stays && d.step.openedAndClosed(row.name) {
+			continue
 		}
 		// A row that moves has neighbours in the list that it comes to as well.
 		others := slices.DeleteFunc(rowViews(row.base), func(other rowView) bool {

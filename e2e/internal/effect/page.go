@@ -126,7 +126,7 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	stayed := samePage(base, d.step.End)
 	if !weak(value) && d.step.isNameOfRow(value) && len(after) < len(before) && (stayed || deletes && len(after) == 0) {
-		opened := !deletes && countShown(d.step.readablePages()[0], value) == 0 // it may be a part of an editor that the step opened and closed
+		opened := !deletes && d.step.openedAndClosed(value)
 		if opened && (!words.HasPhrase(d.step.Goal, value) || d.step.typedInRow(value)) {
 			return nil
 		}

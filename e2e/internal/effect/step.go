@@ -22,8 +22,10 @@ type step struct {
 	inputs []Input
 	rows   []row
 	// data returns the fingerprint of the page.
-	data     func() string
-	steadied map[string]string
+	data func() string
+	// firstData returns the fingerprint as the first write was sent, if a later page has other data.
+	firstData func() string
+	steadied  map[string]string
 }
 
 func newStep(s Sample) *step {
@@ -37,6 +39,7 @@ func newStep(s Sample) *step {
 	st.rows = st.findRows()
 	st.inputs = st.findInputs()
 	st.data = sync.OnceValue(func() string { return st.fingerprint(len(st.Moments) - 1) })
+	st.firstData = sync.OnceValue(st.findFirstData)
 	return st
 }
 
@@ -102,8 +105,7 @@ func (st *step) writingMoments() (moments []int) {
 	return slices.Compact(moments)
 }
 
-// firstData returns the fingerprint as the first write was sent, if a later page has other data.
-func (st *step) firstData() string {
+func (st *step) findFirstData() string {
 	if first := st.fingerprint(append(st.writingMoments(), 0)[0]); first != st.data() {
 		return first
 	}
@@ -122,6 +124,11 @@ func (st *step) startOfLastPage() browser.Snapshot {
 		return pages[i]
 	}
 	return browser.Snapshot{}
+}
+
+// openedAndClosed reports whether a row that has gone may have been part of a form or an editor that the step opened itself.
+func (st *step) openedAndClosed(name string) bool {
+	return !removes.MatchString(st.Goal) && countShown(st.readablePages()[0], name) == 0
 }
 
 // hadSameData reports whether the page had the recorded data when it sent a call.

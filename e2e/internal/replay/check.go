@@ -76,7 +76,7 @@ func (c *checker) awaitAgain(ctx context.Context, claims effect.Claims) (changed
 
 // awaitEcho gives the server time to undo what a socket's message did. Unlike a request, that has no answer to wait for.
 func (c *checker) awaitEcho(ctx context.Context, claims effect.Claims) {
-	if !slices.ContainsFunc(claims.Writes, func(w effect.Write) bool { return w.Method == traffic.MethodSend && !w.Optional && !w.Read }) {
+	if !claims.SendsMessage(c.sampler.known.Rules) {
 		return
 	}
 	_, last := c.sampler.progress()

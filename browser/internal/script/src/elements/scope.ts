@@ -1,6 +1,7 @@
 // The row, card or dialog that some words name. It is decided by the page alone, never by where a target happens
 // to be, so a search cannot stray into a neighbour.
 
+import { HEADINGS } from "../markup.ts";
 import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import { borderedSides, hasBackground, hasShadow } from "./paint.ts";
@@ -16,7 +17,6 @@ export type Scope = Element[];
 const ITEMS = /^(row|listitem|article|dialog|alertdialog|treeitem)$/;
 const GROUPS =
   /^(group|radiogroup|region|form|search|navigation|complementary|table|grid|treegrid|list|listbox|menu|tabpanel|alert|status|figure|toolbar)$/;
-const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 /** Rows of two kinds may alternate, and lines may part them. */
 const NEAR_SIBLINGS = 2;
 /** In pixels: a header that is this close to both sides of a card is part of it. */

@@ -1,5 +1,6 @@
 // The page's text, a line for each block, with where each line stands.
 
+import { HEADINGS } from "../markup.ts";
 import { closest, matches, propertyOf } from "../native.ts";
 import { childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { FIELDS, type Field, readField, SWITCHES } from "./fields.ts";
@@ -49,7 +50,7 @@ const ERROR =
   /(^|[\s_-])(errors?|errorlist|danger|destructive|invalid|fail(ed|ure)?|negative|critical)($|[\s_A-Z-])|Error/;
 const TERM = /(^|[\s_-])(label|key|term|muted|caption)($|[\s_-])/i;
 const LOOKS = ["class", "style", "fill", "alt", "aria-label", "data-state", "data-status", "disabled"];
-const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading], caption, legend";
+const TITLES = `${HEADINGS}, caption, legend`;
 const CONTROLS = "button, a, [role=button], label";
 
 /** Whether a computed colour is a red, as that of an error's text or of its pale background is. */
@@ -68,7 +69,7 @@ function settingOf(element: Element, style: CSSStyleDeclaration, outer: Setting)
     kindOf(element) + (element.getAttribute("data-testid") ?? propertyOf(element, "id")).replace(/^.*\d.*$/, "");
   const setting = { ...outer, path: [...outer.path.split(" ").slice(1 - PATH_STEPS), step].join(" ") };
   const announces = (element.ariaLive ?? "off") !== "off" && element.role !== "log" && !element.querySelector("li, tr");
-  setting.heading ||= matches(element, HEADINGS);
+  setting.heading ||= matches(element, TITLES);
   setting.alert ||= matches(element, "[role=alert], [role=alertdialog], [aria-live=assertive]");
   setting.live ||= setting.alert || announces || matches(element, "[role=status], output");
   setting.toast ||= TOAST.test(names) || element.hasAttribute("data-sonner-toast");
@@ -121,7 +122,7 @@ function labelNear(element: Element): string {
 /** The words of an element that heads what follows it: a heading, or a bar with one. */
 function headingIn(element: Element): string {
   const isBar = matches(element, "header") || /head|title/i.test(classOf(element));
-  const heading = matches(element, HEADINGS) ? element : isBar ? (element.querySelector(HEADINGS) ?? element) : null;
+  const heading = matches(element, TITLES) ? element : isBar ? (element.querySelector(TITLES) ?? element) : null;
   return tidy(heading?.textContent ?? "").slice(0, MAX_LABEL);
 }
 

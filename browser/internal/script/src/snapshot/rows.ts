@@ -1,5 +1,6 @@
 // Rows, cards and other items of a list, and the ids that their markup holds.
 
+import { CARD_CLASS, HEADINGS, MARKED_ROWS } from "../markup.ts";
 import { closest, isWithin, matches, propertyOf } from "../native.ts";
 import { ancestry, childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
 import { refOf } from "./fields.ts";
@@ -22,15 +23,13 @@ export interface Pressed {
   dialog?: boolean;
 }
 
-const LISTED = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem], [draggable=true]";
+const LISTED = `${MARKED_ROWS}, [draggable=true]`;
 const ROWS = `${LISTED}, [data-id], [data-key]`;
-const CARD_CLASS = /(^|[\s_-])(card|tile|item|product|entry|result)(\s|$)/i;
 const BARS = "nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar], thead";
 const BUTTONS = "button, [role=button], [role=menuitem], summary, select, script, style";
 const CONTROLS = `a[href], input, textarea, label, option, [role=option], [role=radio], [role=checkbox], [role=switch], [role=tab], [onclick], ${BUTTONS}`;
 const CHOICES =
   "option, [role=option], [role=radio], [role=menuitemradio], [type=radio], [type=checkbox], [role=checkbox]";
-const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 /** The attributes that never hold an id. */
 const PLAIN =
   /^(class|style|role|type|tabindex|d|points|viewBox|transform|[cr]?[xy][12]?|r|fill|stroke.*|width|height|title|alt|placeholder|aria-(?!controls|labelledby).*)$/;

@@ -1,5 +1,6 @@
 // The row that an element is in, and the named things around that.
 
+import { CARD_CLASS, HEADINGS, MARKED_ROWS } from "../../markup.ts";
 import { matches, propertyOf } from "../../native.ts";
 import { memo } from "../memo.ts";
 import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
@@ -7,9 +8,7 @@ import { visibleText } from "../text.ts";
 import { ancestry, childrenOf, isRendered, parentOf } from "../tree.ts";
 import { hasWords, MAX_LINE } from "./steady.ts";
 
-const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem]";
-const CARD_CLASS = /(^|[\s_-])(card|tile|item|product|entry|result)(\s|$)/i;
-const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
+const TITLES = `${HEADINGS}, legend`;
 const REGIONS = /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|main|menu|search)$/;
 /** A row's identity is in its first lines. */
 const MAX_LINES = 60;
@@ -25,7 +24,7 @@ export const regionOf = memo((element: Element): string => {
 
 /** The lines of a row, its heading first. */
 export function linesOf(row: Element, skip?: Element): string[] {
-  const heading = row.querySelector(HEADINGS);
+  const heading = row.querySelector(TITLES);
   const lines = (heading ? [heading, row] : [row]).flatMap((part) => visibleText(part, skip, true).split("\n"));
   const named = [...row.querySelectorAll("img[alt], input[type=text], input:not([type])")].filter(
     (part) => part !== skip,
@@ -45,10 +44,10 @@ const outlineOf = memo((element: Element): string => {
 const areTitledAlike = (a: Element, b: Element): boolean =>
   Boolean(a.getAttribute("class")) &&
   a.getAttribute("class") === b.getAttribute("class") &&
-  [a, b].every((box) => matches(box.firstElementChild, HEADINGS));
+  [a, b].every((box) => matches(box.firstElementChild, TITLES));
 
 const isRow = memo((element: Element): boolean => {
-  if (matches(element, ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
+  if (matches(element, MARKED_ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
   const isTwin = (other: Element | null): boolean =>
     other !== null && (outlineOf(other) === outlineOf(element) || areTitledAlike(element, other));
   return (
@@ -132,10 +131,10 @@ const headingsWithin = memo((parent: Element): Map<Element, string> => {
 
 /** Whether an element names the siblings after it: a heading, a bar that holds one, or a row that spans its table. */
 function isCaption(element: Element): boolean {
-  if (matches(element, `${HEADINGS}, caption, summary, dt, figcaption`)) return true;
+  if (matches(element, `${TITLES}, caption, summary, dt, figcaption`)) return true;
   if (matches(element, "tr"))
     return propertyOf(element, "children").length === 1 && element.querySelector(":scope > [colspan]") !== null;
-  return !isRow(element) && element.querySelectorAll(HEADINGS).length === 1 && titlesOf(element).length === 1;
+  return !isRow(element) && element.querySelectorAll(TITLES).length === 1 && titlesOf(element).length === 1;
 }
 
 /** What an element and those around it are called or stand under, the nearest first. */
