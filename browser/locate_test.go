@@ -68,6 +68,36 @@ func TestACardThatHasOpenedAFormIsStillARow(t *testing.T) {
 	}
 }
 
+func TestAPriceIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		html, later string
+		found       int
+	}{
+		"in its name":       {`<button id=own>Express €12.00</button><button>Standard €4.00</button>`, `<button>Express 1.250,00 €</button>`, 1},
+		"in its row":        {`<li><b>Baler - £185 a day</b> <button id=own>Hire</button><li><b>Plough - £90 a day</b> <button>Hire</button>`, `<li><b>Baler - £200 a day</b> <button>Hire</button>`, 1},
+		"among other sums":  {`<button id=own>Gift card $25</button><button>Gift card $50</button>`, `<button>Gift card $50</button>`, 0},
+		"among such rows":   {`<li><b>Gift card $25</b> <button id=own>Add</button><li><b>Gift card $50</b> <button>Add</button>`, `<li><b>Gift card $50</b> <button>Add</button>`, 0},
+		"as its only words": {`<button id=own>$25</button>`, `<button>$50</button>`, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := visit(t, pages{"/": "<meta charset=utf-8>" + c.html, "/later": "<meta charset=utf-8>" + c.later})
+			likeness := must(r.Identify(t.Context(), browser.AtPoint, *r.one(browser.Query{CSS: "#own"}).Point))(t).Likeness
+			target := likeness.Base
+			for _, clue := range likeness.Clues {
+				if target.Row = append(target.Row, clue.Text); len(clue.Shared) == 1 {
+					break
+				}
+			}
+			r.do(goTo(r.url + "/later"))
+			if found := must(r.Locate(t.Context(), target))(t); len(found) != c.found {
+				t.Errorf("%s finds %v", target, found)
+			}
+		})
+	}
+}
+
 func TestARowIsKnownWithoutItsCounts(t *testing.T) {
 	rows := func(waiting string) string {
 		return "<ul><li><h3>Salt</h3><p>Audio · 5 waiting</p><button>Hold</button><li><h3>Salt</h3><p>Book · " + waiting + " waiting</p><button id=own>Hold</button></ul>"

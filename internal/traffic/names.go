@@ -38,7 +38,7 @@ var (
 
 var (
 	// watchingPath is the address of an app's own analytics, and eventMembers say what happened in a report to it.
-	watchingPath = regexp.MustCompile(`(?i)/_?(analytics|telemetry|metrics|track|tracking|collect|beacon|rum|(web-?)?vitals|(client-?)?logs?)(/v\d)?(/(events?|batch|collect|track))?$`)
+	watchingPath = regexp.MustCompile(`(?i)/_?(analytics|telemetry|metrics|track|tracking|collect|beacon|rum|(web-?)?vitals|(client-?)?logs?|page[-_]?views?|impressions?)(/v\d)?(/(events?|batch|collect|track))?$`)
 	eventMembers = []string{"event", "events", "eventName", "event_name", "eventType", "event_type", "metrics", "0.event"}
 )
 
@@ -53,20 +53,22 @@ var (
 	eventSink = regexp.MustCompile(`(?i)(^|/)(events?|track(_?events?)?)$`)
 	// onlyLooks is an event that changes nothing, as "ledger_view".
 	onlyLooks = regexp.MustCompile(`(?i)^\w+[_.: -](view(ed)?|opened|clicked|shown|impression)$`)
+	// eventCode is the name of an event in a program, and not in a calendar.
+	eventCode = regexp.MustCompile(`^[a-z]+([_.:][a-z\d]+)+$`)
 )
 
-// classAnalytics doubts each write to a route such as /events, once the page has told it what was looked at.
+// classAnalytics doubts each write to a route such as /events, once the page has told it what was looked at, or the code of an event.
 func classAnalytics(calls []Call) {
 	watching := map[string]bool{}
 	for _, c := range calls {
 		if c.Kind == Write && c.Method == http.MethodPost && c.Type != "Document" && eventSink.MatchString(cmp.Or(c.Operation, c.Path)) &&
-			onlyLooks.MatchString(cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)) {
+			(onlyLooks.MatchString(cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)) || eventCode.MatchString(c.Body.Get("event").Str)) {
 			watching[c.Route()] = true
 		}
 	}
 	for i, c := range calls {
 		if len(watching) > 0 && c.Kind == Write && watching[c.Route()] {
-			calls[i].class(Unclear, "its route is also told what was looked at")
+			calls[i].class(Unclear, "its route is told of events, as analytics are")
 		}
 	}
 }

@@ -116,6 +116,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /events 202|{"event": "cart_view"}`, `POST /events 202|{"event": "cart_saved"}`, `POST /tickets 201|{"event": "ticket_opened"}`},
 			"POST /events: read or write, accepted event=cart_view\nPOST /events: read or write, accepted event=cart_saved\nPOST /tickets: write, accepted event=ticket_opened",
 		},
+		"a route that is told of steps, or of pages": {
+			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`},
+			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 

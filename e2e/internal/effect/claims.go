@@ -169,7 +169,8 @@ type PageClaim struct {
 	Goes   string   `json:"goes,omitempty"`
 	By     string   `json:"by,omitempty"`
 	Rows   []string `json:"rows,omitempty"`
-	// Is stands in place of those for a number that was not there before. It is an amount, "about" one, or "not 0".
+	// Is stands in place of those for a number that was not there before. It is an amount, "about" one, "not 0",
+	// the "product" of By and Rows, or a sum of the amounts by other words, as "price + delivery".
 	Is string `json:"is,omitempty"`
 	// NewCurrency marks an amount that comes to be shown in another currency.
 	NewCurrency bool `json:"new_currency,omitempty"`

@@ -197,3 +197,10 @@ func TestThePageThatAStepReturnsToIsPartOfItsData(t *testing.T) {
 		"another rate": then(passes, "£280", "£310", "£1300", "£1375"),
 	})
 }
+
+func TestARowThatIsAddedTakesNoOthersPlace(t *testing.T) {
+	tryWith(t, 2, "page /: - Tuesday, Quiet 2; - Monday, Loft\nclick\nPOST /book 200\npage /: - Tuesday, Quiet 2; - Monday, Loft; - Friday, Hall", map[string]change{
+		"it replaces one": then(v.PageDiffers, "Quiet 2; - Monday, Loft; - Friday", "Quiet 2; - Friday"),
+		"a full list":     then(passes, "Quiet 2; - Monday, Loft; - Friday", "Quiet 3; - Friday", "Quiet 2", "Quiet 3"),
+	})
+}

@@ -43,6 +43,20 @@ func (d stateDiff) lostRow() string {
 	return ""
 }
 
+// lostAnyRow is lostRow for every list on the page. With other data a list may be full, and a new row push out its last.
+func (d stateDiff) lostAnyRow() string {
+	start, left := d.step.startOfLastPage(), map[string]bool{}
+	for _, line := range d.step.End.Lines {
+		left[d.step.withoutChanging(line.Text)] = true
+	}
+	for _, title := range slices.Sorted(maps.Keys(d.linesOfOthers(start))) {
+		if !left[d.step.withoutChanging(title)] {
+			return title
+		}
+	}
+	return ""
+}
+
 // changedRow returns a row that has lost a line although the step is not about it, or "".
 func (d stateDiff) changedRow() string {
 	start := d.step.startOfLastPage()

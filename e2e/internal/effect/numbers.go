@@ -111,9 +111,11 @@ func currencyOf(text string) string {
 	return ""
 }
 
-// labelOf keeps a text's words, without the s of a plural.
+var currencyCode = regexp.MustCompile(`\b(usd|eur|gbp|chf)\b`)
+
+// labelOf keeps a text's words, without a currency or the s of a plural.
 func labelOf(text string) string {
-	parts := letters.FindAllString(words.Fold(text), maxLabel)
+	parts := letters.FindAllString(currencyCode.ReplaceAllString(words.Fold(text), " "), maxLabel)
 	for i, part := range parts {
 		parts[i] = cmp.Or(strings.TrimRight(part, "s"), part)
 	}

@@ -83,6 +83,9 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	}
 	c.Page = claims
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
+	if writes {
+		claims = slices.Concat(claims, d.recordProducts(), d.recordSums())
+	}
 	return slices.Concat(claims, d.recordAbsences(c, writes))
 }
 
@@ -113,7 +116,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	// The rows that the step is not about may be live, so these take a second sample.
 	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {
-		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true})
+		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true}, PageClaim{No: noLostRow, SameData: true, unsure: true})
 	}
 	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
@@ -140,7 +143,7 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		return d.recordMove(value, before, after)
 	}
 	claim := PageClaim{Shows: value, SameData: weak(value)}
-	if !weak(value) && len(before) == 0 && len(after) == 1 {
+	if !weak(value) && (len(before) == 0 || !stayed) && len(after) == 1 {
 		claim.Column = after[0].Column
 	}
 	if stayed && len(before) > 0 && (writes || d.step.isNameOfRow(value)) {

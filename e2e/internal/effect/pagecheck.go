@@ -17,7 +17,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.isFault():
 		return d.checkFaults(p.No)
 	case p.No != "":
-		return d.checkAbsence(p.No)
+		return d.checkAbsence(p)
 	case p.Row != "":
 		return stateDiff{d.step}.checkRow(p, c)
 	case len(p.Keeps) > 0:
@@ -32,6 +32,8 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return stateDiff{d.step}.checkOrder(p)
 	case p.Downloads != "":
 		return d.checkDownload(p)
+	case p.isSum():
+		return d.checkSum(p)
 	case p.Is != "":
 		return d.checkAmount(p)
 	case p.Number != "":
@@ -46,9 +48,9 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	return d.checkShows(p, c.Data == d.step.data())
 }
 
-func (d *pageDiff) checkAbsence(kind string) string {
+func (d *pageDiff) checkAbsence(p PageClaim) string {
 	var found, format string
-	switch kind {
+	switch p.No {
 	case noOpenDialog:
 		found, _ = d.step.openDialog()
 		format = "the dialog with %s is still open"
@@ -73,6 +75,9 @@ func (d *pageDiff) checkAbsence(kind string) string {
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	default:
 		found, format = stateDiff{d.step}.lostRow(), "the row of %s has gone too"
+		if p.SameData {
+			found = stateDiff{d.step}.lostAnyRow()
+		}
 	}
 	if found == "" {
 		return ""

@@ -164,7 +164,7 @@ func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && strings.HasPrefix(p.Is, about) {
 			continue
 		}
-		if p.admits(n.value) {
+		if p.admits(n.value) || p.Is == product && d.isAmount(p, n.value) {
 			return ""
 		}
 		seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))

@@ -112,6 +112,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("a list has %q", strings.Join(p.Lists, ", "))
 	case p.Downloads != "":
 		return fmt.Sprintf("a file %s is downloaded", p.Downloads)
+	case p.Is == product:
+		return fmt.Sprintf("the number by %q is%s", p.Number, strings.TrimPrefix(p.amount(), " by"))
 	case p.Is != "":
 		return fmt.Sprintf("the number by %q is %s", p.Number, p.Is)
 	case p.Number != "":

@@ -105,13 +105,16 @@ function termBefore(element: Element): string | undefined {
   return isTerm ? tidy(before.textContent).slice(0, MAX_LABEL).replace(/\s?:$/, "") : undefined;
 }
 
+/** Whether a text has words other than the code of a currency. */
+const hasWords = (text: string): boolean => hasLetters(text.replace(/USD|EUR|GBP|CHF/g, ""));
+
 /** The words that say what a bare number is, as "Total" in the cell before it. */
 function labelNear(element: Element): string {
   let at: Element | null = element;
   for (let reach = 0; at && reach < LABEL_REACH; reach++, at = at.parentElement) {
     const before = matches(at, "dd") ? at.previousElementSibling?.textContent : "";
     const words = [at.ariaLabel, before, at.childElementCount < PATH_STEPS ? at.textContent : ""].find((text) =>
-      hasLetters(text ?? ""),
+      hasWords(text ?? ""),
     );
     if (words) return tidy(words).slice(0, MAX_LABEL);
     if (matches(at, "tr, li")) break; // further out are the words of other rows
@@ -149,7 +152,7 @@ class Reader {
     const text = tidy(this.text);
     if (text && this.start) {
       const { element, setting } = this.start;
-      this.content.lines.push({ ...setting, text, label: hasLetters(text) ? undefined : labelNear(element) });
+      this.content.lines.push({ ...setting, text, label: hasWords(text) ? undefined : labelNear(element) });
     }
     this.text = "";
     this.start = undefined;

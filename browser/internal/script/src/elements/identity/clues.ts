@@ -9,7 +9,7 @@ import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
 import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
-import { hasLine, hasWords, steadier, uncounted } from "./steady.ts";
+import { hasLine, hasWords, steadier, steady, uncounted, unpriced } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
 
 /** The fields are those of browser.Clue. */
@@ -34,12 +34,11 @@ type Offer = [kind: ClueKind, text: string, essential?: boolean];
 /** How many clues of one kind are tried. Each is compared with every alike element. */
 const MAX_CLUES = 24;
 
-/** Lines with words come first, without their times, ids and counts. Then come all, as they stand. */
-const inOrderOfWorth = (lines: string[]): string[] =>
-  [...new Set([...lines.filter(hasWords).flatMap((line) => [uncounted(line), steadier(line)]), ...lines])].slice(
-    0,
-    MAX_CLUES,
-  );
+/** Lines with words come first, without their times, ids, counts and prices. Then come all, as they stand. */
+function inOrderOfWorth(lines: string[]): string[] {
+  const forms = (line: string): string[] => [uncounted(unpriced(line)), steadier(unpriced(line)), steadier(line)];
+  return [...new Set([...lines.filter(hasWords).flatMap(forms), ...lines])].slice(0, MAX_CLUES);
+}
 
 /** Whether an element needs its row's title even when it has no like. One that is the title, or has a label, does not. */
 function needsTitle(element: Element, base: Target): boolean {
@@ -59,7 +58,7 @@ function rowOffers(element: Element, base: Target, all: Element[], own: string[]
   if (all.length === 1 && !needsTitle(element, base)) return [];
   const lines = own.filter((line) => !row || !buttonLinesOf(row).has(line));
   const title = lines.find(hasWords);
-  const isTitle = (line: string): boolean => title !== undefined && line === steadier(title);
+  const isTitle = (line: string): boolean => title !== undefined && line === steadier(unpriced(title));
   const offers = inOrderOfWorth(own).map((line): Offer => ["row", line, isTitle(line) && row !== undefined]);
   return offers.sort((a, b) => Number(b[2]) - Number(a[2]));
 }
@@ -95,7 +94,7 @@ function offersFor(element: Element, base: Target, all: Element[], rowLines: str
   const color: Offer = ["color", colorOf(element), palette && !isShape(element)];
   const marks = marksOf(element).map((mark): Offer => ["marks", mark]);
   return [
-    ["in", owner ? steadier(owner) : "", true],
+    ["in", owner ? steadier(unpriced(owner)) : "", true],
     ...rows,
     ...marks.slice(0, testIdOf(element) ? 1 : 0),
     ...(holdsData ? [] : [value]),
@@ -122,8 +121,10 @@ function isSibling(element: Element, other: Element, base: Target): boolean {
 export function likenessOf({ element, role }: Picked): Likeness {
   const base = baseTarget(element, role);
   const name = nameAs(role, element);
-  // Among the days of a calendar, the date is the name.
-  if (base.name !== name && alike(base, false).some((other) => nameAs(role, other) !== name)) base.name = name;
+  // Among the days of a calendar the date is the name, and among gift cards the price.
+  const isOwn = (loose: string): boolean =>
+    loose === name || alike({ ...base, name: loose }, false).every((other) => nameAs(role, other) === name);
+  base.name = [steady(unpriced(name)), steady(name)].find(isOwn) ?? name;
   const among = alike(base, false);
   const all = among.filter((other) => isInSameLayer(other, base));
   const isOther = (other: Element): boolean => !among.includes(other) && !ancestry(element).includes(other);

@@ -28,6 +28,16 @@ export const steadier = (text: string): string => steady(text).replace(SERIAL_NU
 export const uncounted = (text: string): string =>
   / [·•|] /.test(text) ? steadier(text).replace(/(?<=^| )\d+(?= \p{Ll})/gu, "*") : steadier(text);
 
+const CURRENCY = String.raw`(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF)\b)`;
+const AMOUNT = String.raw`\d+(?:[.,'\u00a0\u202f]\d+)*`;
+const PRICES = new RegExp(String.raw`${CURRENCY}\s?${AMOUNT}|${AMOUNT}\s?${CURRENCY}`, "gu");
+
+/** The text with a star in place of its prices, if it has words besides. */
+export function unpriced(text: string): string {
+  const rest = text.replace(PRICES, "*");
+  return /\p{L}{2}/u.test(rest) ? rest : text;
+}
+
 export const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
 /** Names and lines are cut at this length. */
@@ -37,13 +47,14 @@ export const MAX_LINE = 200;
 export const isCutFrom = (text: string, recorded: string): boolean =>
   text.length === MAX_LINE && fold(recorded).startsWith(fold(text));
 
-/** Whether one of the lines is the recorded one, as it stands or but for its times and ids. */
+/** Whether one of the lines is the recorded one, as it stands or but for its times, ids, counts and prices. */
 export function hasLine(lines: readonly string[], recorded: string): boolean {
   const wanted = fold(recorded);
+  const fitsStars = (line: string): boolean => [steadier, uncounted].some((strip) => fold(strip(line)) === wanted);
   return lines.some(
     (line) =>
       fold(line) === wanted ||
-      (wanted.includes("*") && [steadier, uncounted].some((strip) => fold(strip(line)) === wanted)) ||
+      (wanted.includes("*") && (fitsStars(line) || fitsStars(unpriced(line)))) ||
       isCutFrom(line, recorded),
   );
 }

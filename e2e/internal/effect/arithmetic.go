@@ -1,0 +1,142 @@
+package effect
+
+// Amounts that follow from others: a price times a quantity, and a total of the lines above it. These hold whatever the prices are.
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	// product says that a new amount is By times a number of the row in Rows.
+	product = "product"
+	// maxTerms is the most lines that a total is taken to add up.
+	maxTerms = 6
+	// maxOtherTerms is the most amounts that are tried in every combination, as lines that a total has gained.
+	maxOtherTerms = 8
+	// rounding is how far each line of a total may be from what was added.
+	rounding = 0.01
+)
+
+var (
+	totalWord = regexp.MustCompile(`\b((sub)?total|balance|due|net|gross?|pay|sum)\b`)
+	// sumTerm is a term of a sum as it is stored: "price + delivery - discount".
+	sumTerm = regexp.MustCompile(`(?:^| ([+-]) )([^+-]*[^ +-])`)
+)
+
+func (p PageClaim) isSum() bool {
+	return strings.Contains(p.Is, " + ") || strings.Contains(p.Is, " - ")
+}
+
+// recordProducts claims the new amounts that are a typed quantity times the price of a row that was pressed.
+func (d *pageDiff) recordProducts() (claims []PageClaim) {
+	names, acted := d.index.rowNames()
+	for _, n := range d.numberChanges() {
+		if !n.isNew() || n.currency == "" || len(claims) >= maxNumberClaims {
+			continue
+		}
+		for _, in := range d.step.inputs {
+			if quantity, isNumber := parseNumber(in.Text); !isNumber || in.old || in.mixed || quantity <= 1 || quantity == n.value {
+				continue
+			}
+			claim := PageClaim{Number: n.label, Is: product, By: in.Text, byInput: true}
+			isPriced := func(name string) bool {
+				claim.Rows = []string{name}
+				return !slices.Contains(d.index.amountsOf(name, true), n.value) && d.isShownAmount(claim, n.value)
+			}
+			if slices.ContainsFunc(names[:acted], isPriced) {
+				claims = append(claims, claim)
+				break
+			}
+		}
+	}
+	return claims
+}
+
+// amounts returns the sums of money on the last page, in its order.
+func (d *pageDiff) amounts() []shownNumber {
+	return slices.DeleteFunc(d.numbersOn(d.step.End), func(n shownNumber) bool { return n.currency == "" || n.isPercent })
+}
+
+// onlyAmount returns the amount by a label, if there is just one.
+func onlyAmount(amounts []shownNumber, label string) (value float64, ok bool) {
+	found := slices.DeleteFunc(slices.Clone(amounts), func(n shownNumber) bool { return n.label != label })
+	if len(found) != 1 {
+		return 0, false
+	}
+	return found[0].value, true
+}
+
+// recordSums claims each total that the step has brought up or changed, and that the amounts just above it add up to.
+func (d *pageDiff) recordSums() (claims []PageClaim) {
+	amounts, changed := d.amounts(), map[string]bool{}
+	for _, n := range d.numberChanges() {
+		changed[n.label] = changed[n.label] || n.by != 0
+	}
+	for i, total := range amounts {
+		if len(claims) >= maxNumberClaims || !changed[total.label] || !totalWord.MatchString(total.label) {
+			continue
+		}
+		for count := 1; count <= min(i, maxTerms); count++ {
+			if _, alone := onlyAmount(amounts, amounts[i-count].label); !alone || amounts[i-count].value == 0 {
+				break
+			}
+			if sum := spellSum(amounts[i-count:i], total.value); count > 1 && sum != "" {
+				claims = append(claims, PageClaim{Number: total.label, Is: sum})
+				break
+			}
+		}
+	}
+	return claims
+}
+
+// spellSum says which terms are added to the first and which are taken from it to give a total, or returns "" if no choice does.
+// It goes by their size, since a page may show a discount with a minus or without.
+func spellSum(terms []shownNumber, total float64) string {
+	for taken := uint(0); taken < 1<<len(terms); taken += 2 {
+		sum, text := 0.0, ""
+		for i, term := range terms {
+			sign, size := " + ", math.Abs(term.value)
+			if taken>>i&1 == 1 {
+				sign, size = " - ", -size
+			}
+			sum, text = sum+size, text+sign+term.label
+		}
+		if math.Abs(sum-total) < tolerance {
+			return strings.TrimPrefix(text, " + ")
+		}
+	}
+	return ""
+}
+
+// checkSum says nothing if a label has gone. The total may also have lines that it did not have.
+func (d *pageDiff) checkSum(p PageClaim) string {
+	amounts := d.amounts()
+	total, ok := onlyAmount(amounts, labelOf(p.Number))
+	sum, named := 0.0, []string{labelOf(p.Number)}
+	for _, term := range sumTerm.FindAllStringSubmatch(p.Is, -1) {
+		value, alone := onlyAmount(amounts, labelOf(term[2]))
+		if value = math.Abs(value); term[1] == "-" {
+			value = -value
+		}
+		sum, named, ok = sum+value, append(named, labelOf(term[2])), ok && alone
+	}
+	above := amounts[:max(0, slices.IndexFunc(amounts, func(n shownNumber) bool { return n.label == named[0] }))]
+	others := slices.DeleteFunc(slices.Clone(above), func(n shownNumber) bool { return slices.Contains(named, n.label) })
+	if !ok || len(others) > maxOtherTerms || canMake(total-sum, others, rounding*float64(len(named))) {
+		return ""
+	}
+	return fmt.Sprintf("the number by %q is %s, and %s is %s", p.Number, spellNumber(total), p.Is, spellNumber(sum))
+}
+
+// canMake reports whether adding some amounts and taking away others comes to within slack of a gap.
+func canMake(gap float64, amounts []shownNumber, slack float64) bool {
+	if math.Abs(gap) <= slack || len(amounts) == 0 {
+		return math.Abs(gap) <= slack
+	}
+	first, rest := amounts[0].value, amounts[1:]
+	return canMake(gap, rest, slack) || canMake(gap-first, rest, slack) || canMake(gap+first, rest, slack)
+}
