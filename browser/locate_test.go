@@ -78,6 +78,7 @@ func TestAPriceIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
 		"in its row":        {`<li><b>Baler - £185 a day</b> <button id=own>Hire</button><li><b>Plough - £90 a day</b> <button>Hire</button>`, `<li><b>Baler - £200 a day</b> <button>Hire</button>`, 1},
 		"among other sums":  {`<button id=own>Gift card $25</button><button>Gift card $50</button>`, `<button>Gift card $50</button>`, 0},
 		"among such rows":   {`<li><b>Gift card $25</b> <button id=own>Add</button><li><b>Gift card $50</b> <button>Add</button>`, `<li><b>Gift card $50</b> <button>Add</button>`, 0},
+		"beside a number":   {`<li><b id=own onclick=f()>204</b> <p>To clean, $5</p><li><b onclick=f()>205</b> <p>Clean</p>`, `<li><b onclick=f()>204</b> <p>Dirty</p>`, 1},
 		"as its only words": {`<button id=own>$25</button>`, `<button>$50</button>`, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

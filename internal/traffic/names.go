@@ -61,8 +61,13 @@ var (
 func classAnalytics(calls []Call) {
 	watching := map[string]bool{}
 	for _, c := range calls {
-		if c.Kind == Write && c.Method == http.MethodPost && c.Type != "Document" && eventSink.MatchString(cmp.Or(c.Operation, c.Path)) &&
-			(onlyLooks.MatchString(cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)) || eventCode.MatchString(c.Body.Get("event").Str)) {
+		if c.Kind != Write || c.Method != http.MethodPost || c.Type == "Document" {
+			continue
+		}
+		event := c.Body.Get("event").Str
+		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
+		makesNothing := c.Status == http.StatusAccepted || c.Status == http.StatusNoContent
+		if isSink && eventCode.MatchString(event) || (isSink || makesNothing && event != "") && onlyLooks.MatchString(cmp.Or(event, c.Body.Get("name").Str)) {
 			watching[c.Route()] = true
 		}
 	}

@@ -117,8 +117,8 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			"POST /events: read or write, accepted event=cart_view\nPOST /events: read or write, accepted event=cart_saved\nPOST /tickets: write, accepted event=ticket_opened",
 		},
 		"a route that is told of steps, or of pages": {
-			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`},
-			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/",
+			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`, `POST /usage 202|{"event": "form_opened"}`},
+			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/\nPOST /usage: read or write, accepted event=form_opened",
 		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -159,10 +161,20 @@ func (st *step) notReturned(v Value, s *sent) string {
 
 var jobFailed = regexp.MustCompile(`^(?i:fail(ed|ure)?|error(ed)?|aborted|rejected|timed[_ -]?out)$`)
 
+// unwrapped returns the record in an answer such as {"result": {…}}, or else the answer.
+func unwrapped(answer gjson.Result) gjson.Result {
+	for _, key := range []string{"data", "result", "job"} {
+		if inner := answer.Get(key); inner.Get("id").Exists() {
+			return inner
+		}
+	}
+	return answer
+}
+
 // withJobsEnd returns a write as refused if it was answered with a job's id, and the page then read that the job has failed.
 func withJobsEnd(write traffic.Call, calls []traffic.Call) traffic.Call {
 	id := ""
-	for key, member := range write.Answer.Map() {
+	for key, member := range unwrapped(write.Answer).Map() {
 		if sameName(key, "id") || sameName(key, "jobId") || sameName(key, "taskId") {
 			id = max(id, member.String())
 		}
@@ -171,7 +183,7 @@ func withJobsEnd(write traffic.Call, calls []traffic.Call) traffic.Call {
 		if id == "" || write.Outcome != traffic.Accepted || !c.Started.After(write.Started) {
 			break
 		}
-		state := cmp.Or(c.Answer.Get("state").Str, c.Answer.Get("status").Str)
+		state := cmp.Or(unwrapped(c.Answer).Get("state").Str, unwrapped(c.Answer).Get("status").Str)
 		if c.Method == http.MethodGet && state != "" && hasToken(c.Path, id) {
 			if jobFailed.MatchString(state) {
 				write.Outcome, write.Complaint = traffic.Refused, c.Route()+" then said "+state

@@ -1,6 +1,6 @@
 package effect
 
-// Amounts that follow from others: a price times a quantity, and a total of the lines above it. These hold whatever the prices are.
+// Amounts that follow from others: a price times a quantity, a total of the lines above it, and what was offered. These hold whatever the prices are.
 
 import (
 	"fmt"
@@ -13,6 +13,8 @@ import (
 const (
 	// product says that a new amount is By times a number of the row in Rows.
 	product = "product"
+	// offered says that a new amount is one that the page showed as the step confirmed it.
+	offered = "as offered"
 	// maxTerms is the most lines that a total is taken to add up.
 	maxTerms = 6
 	// maxOtherTerms is the most amounts that are tried in every combination, as lines that a total has gained.
@@ -56,6 +58,46 @@ func (d *pageDiff) recordProducts() (claims []PageClaim) {
 	return claims
 }
 
+// offers returns the sums of money that the step brought up and then confirmed, such as an estimate.
+func (d *pageDiff) offers() (amounts []float64) {
+	for _, line := range d.step.reviewed() {
+		if currencyOf(line.Text) != "" {
+			amounts = append(amounts, numbersIn(line.Text)...)
+		}
+	}
+	return amounts
+}
+
+// recordOffers claims the amounts that the step was offered, and that the last page has come to show.
+func (d *pageDiff) recordOffers() (claims []PageClaim) {
+	offers, amounts := d.offers(), d.amounts()
+	for _, n := range d.broughtUp(amounts) {
+		if _, alone := onlyAmount(amounts, n.label); alone && n.value != 0 && slices.Contains(offers, n.value) && len(claims) < maxNumberClaims {
+			claims = append(claims, PageClaim{Number: n.label, Is: offered, unsure: true})
+		}
+	}
+	return claims
+}
+
+// checkOffered says nothing if the label has gone, or the page no longer makes an offer.
+func (d *pageDiff) checkOffered(p PageClaim) string {
+	value, ok := onlyAmount(d.amounts(), labelOf(p.Number))
+	if offers := d.offers(); ok && len(offers) > 0 && !slices.Contains(offers, value) {
+		return fmt.Sprintf("the number by %q is %s, which the page did not show before", p.Number, spellNumber(value))
+	}
+	return ""
+}
+
+// broughtUp leaves out the amounts that the step's first page had too.
+func (d *pageDiff) broughtUp(amounts []shownNumber) []shownNumber {
+	old := map[string]bool{}
+	key := func(n shownNumber) string { return n.label + spellNumber(n.value) }
+	for _, n := range d.numbersOn(d.step.readablePages()[0]) {
+		old[key(n)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(amounts), func(n shownNumber) bool { return old[key(n)] })
+}
+
 // amounts returns the sums of money on the last page, in its order.
 func (d *pageDiff) amounts() []shownNumber {
 	return slices.DeleteFunc(d.numbersOn(d.step.End), func(n shownNumber) bool { return n.currency == "" || n.isPercent })
@@ -72,14 +114,12 @@ func onlyAmount(amounts []shownNumber, label string) (value float64, ok bool) {
 
 // recordSums claims each total that the step has brought up or changed, and that the amounts just above it add up to.
 func (d *pageDiff) recordSums() (claims []PageClaim) {
-	amounts, changed := d.amounts(), map[string]bool{}
-	for _, n := range d.numberChanges() {
-		changed[n.label] = changed[n.label] || n.by != 0
-	}
-	for i, total := range amounts {
-		if len(claims) >= maxNumberClaims || !changed[total.label] || !totalWord.MatchString(total.label) {
+	amounts := d.amounts()
+	for _, total := range d.broughtUp(amounts) {
+		if len(claims) >= maxNumberClaims || !totalWord.MatchString(total.label) {
 			continue
 		}
+		i := slices.Index(amounts, total)
 		for count := 1; count <= min(i, maxTerms); count++ {
 			if _, alone := onlyAmount(amounts, amounts[i-count].label); !alone || amounts[i-count].value == 0 {
 				break
@@ -124,8 +164,13 @@ func (d *pageDiff) checkSum(p PageClaim) string {
 		}
 		sum, named, ok = sum+value, append(named, labelOf(term[2])), ok && alone
 	}
+	isNamed := func(n shownNumber) bool { return slices.Contains(named, n.label) }
 	above := amounts[:max(0, slices.IndexFunc(amounts, func(n shownNumber) bool { return n.label == named[0] }))]
-	others := slices.DeleteFunc(slices.Clone(above), func(n shownNumber) bool { return slices.Contains(named, n.label) })
+	// What stands above a subtotal is in it already.
+	if first := slices.IndexFunc(above, isNamed); first >= 0 && totalWord.MatchString(above[first].label) {
+		above = above[first:]
+	}
+	others := slices.DeleteFunc(slices.Clone(above), isNamed)
 	if !ok || len(others) > maxOtherTerms || canMake(total-sum, others, rounding*float64(len(named))) {
 		return ""
 	}

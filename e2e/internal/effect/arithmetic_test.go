@@ -46,3 +46,24 @@ func TestPricesThatAddUpByChanceAreNoTotal(t *testing.T) {
 		"another price": then(passes, "$15", "$16"),
 	})
 }
+
+func TestTheLinesAboveASubtotalDoNotMendATotal(t *testing.T) {
+	try(t, "page /: Job\nclick\nPOST /jobs 200\npage /: Oil $20; Labour $80; Net $100; Tax $20; Total $120", map[string]change{
+		"no tax": then(v.PageDiffers, "$120", "$100"),
+	})
+}
+
+func TestWhatIsChargedIsWhatWasOffered(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Assign
+		type brief=Formal
+		page /: Assign; Estimate $180
+		click
+		POST /assign 200|brief=Formal
+		page /: Assigned for $180`, map[string]change{
+		"another charge":   then(v.PageDiffers, "for $180", "for $36"),
+		"another estimate": then(v.PageDiffers, "Estimate $180", "Estimate $150"),
+		"another price":    then(passes, "$180", "$190"),
+		"no estimate":      then(passes, "; Estimate $180", ""),
+	})
+}

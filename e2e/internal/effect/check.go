@@ -27,7 +27,7 @@ func Check(c Claims, s Sample) (lines []verdict.Effect) {
 	}
 	for _, claim := range c.Page {
 		line := verdict.Effect{Recorded: claim.String(), Verdict: verdict.Holds}
-		if seen := r.page.checkPage(claim, c); seen != "" {
+		if seen := r.checkPage(claim, c); seen != "" {
 			line.Seen, line.Verdict, line.Why, line.Open = seen, verdict.PageDiffers, "the page did not change as recorded: "+seen, true
 		}
 		lines = append(lines, line)

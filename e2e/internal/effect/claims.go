@@ -170,7 +170,7 @@ type PageClaim struct {
 	By     string   `json:"by,omitempty"`
 	Rows   []string `json:"rows,omitempty"`
 	// Is stands in place of those for a number that was not there before. It is an amount, "about" one, "not 0",
-	// the "product" of By and Rows, or a sum of the amounts by other words, as "price + delivery".
+	// "as offered", the "product" of By and Rows, or a sum of the amounts by other words, as "price + delivery".
 	Is string `json:"is,omitempty"`
 	// NewCurrency marks an amount that comes to be shown in another currency.
 	NewCurrency bool `json:"new_currency,omitempty"`
@@ -179,6 +179,8 @@ type PageClaim struct {
 
 	No       string `json:"no,omitempty"`
 	SameData bool   `json:"same_data,omitempty"`
+	// After marks a claim about the page on the way: the one that followed the step's first write, or its second, and so on.
+	After int `json:"after_write,omitempty"`
 
 	unsure bool
 	// change is how much the number changed in the first sample.
@@ -264,6 +266,9 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
 		p.Label, p.Reads = shown(p.Label), shown(p.Reads)
 		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
+		if p.isSum() {
+			p.Is = shown(p.Is)
+		}
 		if p.byInput || placeholder.In(p.By) {
 			p.byInput = true
 			p.By = exact(p.By)

@@ -190,7 +190,7 @@ func (d *pageDiff) numberChanges() []numberChange {
 func (d *pageDiff) findChanges() (changes []numberChange) {
 	left := d.numbersOn(d.step.End)
 	var gone []shownNumber
-	for i, page := range d.step.readablePages() {
+	for i, page := range d.step.pagesOfLastView() {
 		if len(left) == 0 && i > 0 {
 			break
 		}

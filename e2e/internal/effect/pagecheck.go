@@ -32,6 +32,8 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return stateDiff{d.step}.checkOrder(p)
 	case p.Downloads != "":
 		return d.checkDownload(p)
+	case p.Is == offered:
+		return d.checkOffered(p)
 	case p.isSum():
 		return d.checkSum(p)
 	case p.Is != "":

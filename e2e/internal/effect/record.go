@@ -41,6 +41,7 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 	}
 	claims.Writes = r.recordWrites(counted, late)
 	claims.Page = r.page.recordPage(claims)
+	claims.Page = append(claims.Page, r.recordMidway(claims)...)
 	if len(counted) == 0 {
 		claims.Writes = append(claims.Writes, r.recordReads()...)
 	}

@@ -231,8 +231,10 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
 	// A number of a row that has just come or gone is no change of a number.
 	others := slices.DeleteFunc(changes, func(n numberChange) bool { return !n.paired && n.row != "" })
+	// The words may have passed to a number that was not there before.
+	isReworded := !slices.ContainsFunc(labelled, func(n numberChange) bool { return !n.isNew() })
 	switch {
-	case slices.ContainsFunc(labelled, obeys), len(labelled) == 0 && (p.IfShown || slices.ContainsFunc(others, obeys)):
+	case slices.ContainsFunc(labelled, obeys), len(labelled) == 0 && p.IfShown, isReworded && slices.ContainsFunc(others, obeys):
 		return ""
 	case len(labelled) == 0:
 		return fmt.Sprintf("no number went %s%s", p.Goes, p.amount())

@@ -13,7 +13,7 @@ import (
 func (r *run) keepWhatHolds(c Claims) Claims {
 	// A value that has to be hidden could not be compared again, unless it was typed and so has a name.
 	isOpen := func(v Value) bool { return v.Is == Typed || r.step.Redact(v.Value) == v.Value }
-	c = c.filter(isOpen, func(p PageClaim) bool { return r.page.checkPage(p, c) == "" })
+	c = c.filter(isOpen, func(p PageClaim) bool { return r.checkPage(p, c) == "" })
 	// Each round drops something. Without one value, what was sent back may no longer be as claimed.
 	for dropped := true; dropped; {
 		dropped = false
@@ -98,7 +98,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
-		return p.unsure && (p.Goes != "" && !r.page.changesBy(p) || p.follower != "" && !r.step.retimesAlike(p))
+		return p.unsure && p.After == 0 && (p.Goes != "" && !r.page.changesBy(p) || p.follower != "" && !r.step.retimesAlike(p))
 	})
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size

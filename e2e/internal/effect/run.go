@@ -17,12 +17,14 @@ type run struct {
 	page      *pageDiff
 	// sent are the calls since the step began that may have changed something.
 	sent []*sent
+	// parts holds what midway has returned.
+	parts map[int]*run
 }
 
 func newRun(s Sample) *run {
 	st := newStep(s)
 	index := &rowIndex{step: st, loaded: loadedData{step: st}, facts: map[rowAt][]fact{}}
-	r := &run{step: st, index: index, inspector: &inspector{st, index}, page: &pageDiff{step: st, index: index}}
+	r := &run{step: st, index: index, inspector: &inspector{st, index}, page: &pageDiff{step: st, index: index}, parts: map[int]*run{}}
 	var calls []traffic.Call
 	for _, c := range s.Calls {
 		if !c.Started.Before(st.began) && c.Writes() && !c.Retried && !declared(s.Rules.Ignore, c.Method, c.Path, c.Operation) {

@@ -87,7 +87,12 @@ func quoted(text string) string {
 }
 
 func (p PageClaim) String() string {
-	switch {
+	switch write := p.After; {
+	case write > 0:
+		p.After = 0
+		return fmt.Sprintf("after write %d, %s", write, p.String())
+	case p.Is == offered:
+		return fmt.Sprintf("the number by %q is one that the page offered", p.Number)
 	case p.isFault():
 		return "the page shows no new " + p.No
 	case p.No != "":

@@ -62,6 +62,31 @@ func (st *step) readablePages() (pages []browser.Snapshot) {
 	return pages
 }
 
+// pagesOfLastView returns the readable pages, less those before the step brought up the rows that it ends on, as by a tab or a search.
+// The numbers in the same places were those of other things.
+func (st *step) pagesOfLastView() []browser.Snapshot {
+	pages := st.readablePages()
+	i := slices.IndexFunc(st.rows, func(own row) bool {
+		return !own.old && own.control == "" && len(inRows(linesWith(st.End, own.name))) > 0
+	})
+	if i < 0 || len(pages) == 0 || !samePage(pages[0], st.End) {
+		return pages
+	}
+	name := st.rows[i].name
+	first := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return countShown(page, name) > 0 })
+	if first <= 0 || !samePage(pages[first], st.End) {
+		return pages
+	}
+	place := tagsOf(linesWith(pages[first], name)[0])
+	replaced := slices.ContainsFunc(pages[0].Lines, func(line browser.TextLine) bool {
+		return tagsOf(line) == place && countLines(pages[first], line.Text) == 0
+	})
+	if replaced {
+		return pages[first:]
+	}
+	return pages
+}
+
 // momentOf returns the index of the last action that began before a call, which is the one that caused it.
 func (st *step) momentOf(s *sent) int {
 	after := slices.IndexFunc(st.Moments, func(m Moment) bool { return m.Time.After(s.Started) })

@@ -51,6 +51,7 @@ func TestAnOutcomeThatIsNotInTheStatus(t *testing.T) {
 	tryWith(t, 2, "click\n"+`POST /save 200||{"type": "success"}`, map[string]change{"sent elsewhere": then(v.LostValue, "success", "redirect")})
 	try(t, "click\n"+`POST /exports 202||{"id": "e81f2"}`+"\n"+`GET /jobs/e81f2 200||{"state": "done"}`, map[string]change{
 		"the job fails":     then(v.Refused, "done", "failed"),
+		"in an envelope":    then(v.Refused, `{"id": "e81f2"}`, `{"result": {"id": "e81f2"}}`, `{"state": "done"}`, `{"result": {"id": "e81f2", "state": "failed"}}`),
 		"another job fails": then(passes, `jobs/e81f2 200||{"state": "done"}`, `jobs/a11b3 200||{"state": "failed"}`),
 	})
 	try(t, "click\nPOST /soap 200||<r><Success>true</Success></r>|Accept: text/xml", map[string]change{"no success": then(v.Refused, "true", "false")})

@@ -49,6 +49,8 @@ function needsTitle(element: Element, base: Target): boolean {
   ) {
     return false;
   }
+  // A room or an order may go by its number alone.
+  if (/^#?\d{3,}$/.test(base.name ?? "") && linesOf(row)[0] === base.name) return false;
   const title = linesOf(row).find(hasWords);
   return title === linesOf(row, element).find(hasWords) && title !== base.name;
 }
