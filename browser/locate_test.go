@@ -68,7 +68,7 @@ func TestACardThatHasOpenedAFormIsStillARow(t *testing.T) {
 	}
 }
 
-func TestAPriceIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
+func TestDataIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		html, later string
@@ -78,6 +78,9 @@ func TestAPriceIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
 		"in its row":        {`<li><b>Baler - £185 a day</b> <button id=own>Hire</button><li><b>Plough - £90 a day</b> <button>Hire</button>`, `<li><b>Baler - £200 a day</b> <button>Hire</button>`, 1},
 		"among other sums":  {`<button id=own>Gift card $25</button><button>Gift card $50</button>`, `<button>Gift card $50</button>`, 0},
 		"among such rows":   {`<li><b>Gift card $25</b> <button id=own>Add</button><li><b>Gift card $50</b> <button>Add</button>`, `<li><b>Gift card $50</b> <button>Add</button>`, 0},
+		"a day in its row":  {`<li><b>Wednesday 6 Jan</b> <button id=own>Swap</button><li><b>Thursday 7 Jan</b> <button>Swap</button>`, `<li><b>Wednesday 13 Jan</b> <button>Swap</button>`, 1},
+		"among other days":  {`<li><b>Class on 6 Jan</b> <button id=own>Book</button><li><b>Class on 7 Jan</b> <button>Book</button>`, `<li><b>Class on 7 Jan</b> <button>Book</button>`, 0},
+		"a level":           {`<li><b>E-231 · 82% charged</b> <button id=own>Take</button><li><b>E-17 · 9% charged</b> <button>Take</button>`, `<li><b>E-231 · 69% charged</b> <button>Take</button>`, 1},
 		"beside a number":   {`<li><b id=own onclick=f()>204</b> <p>To clean, $5</p><li><b onclick=f()>205</b> <p>Clean</p>`, `<li><b onclick=f()>204</b> <p>Dirty</p>`, 1},
 		"as its only words": {`<button id=own>$25</button>`, `<button>$50</button>`, 0},
 	} {

@@ -64,10 +64,10 @@ func classAnalytics(calls []Call) {
 		if c.Kind != Write || c.Method != http.MethodPost || c.Type == "Document" {
 			continue
 		}
-		event := c.Body.Get("event").Str
+		event := cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)
 		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
-		makesNothing := c.Status == http.StatusAccepted || c.Status == http.StatusNoContent
-		if isSink && eventCode.MatchString(event) || (isSink || makesNothing && event != "") && onlyLooks.MatchString(cmp.Or(event, c.Body.Get("name").Str)) {
+		onlyListens := c.Body.Get("event").Exists() && (c.Status == http.StatusAccepted || c.Status == http.StatusNoContent)
+		if isSink && eventCode.MatchString(event) || (isSink || onlyListens) && onlyLooks.MatchString(event) {
 			watching[c.Route()] = true
 		}
 	}

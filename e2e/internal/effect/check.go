@@ -15,7 +15,7 @@ import (
 // Check holds a sample to claims, and returns a line for each claim and for each write that has none.
 // Writes may come in any order. What one sample was not sure of is left out.
 func Check(c Claims, s Sample) (lines []verdict.Effect) {
-	r := newRun(s)
+	r := runFor(c, s)
 	c = c.Sure()
 	for _, m := range r.matchWrites(c) {
 		lines = append(lines, m.line)

@@ -204,3 +204,18 @@ func TestARowThatIsAddedTakesNoOthersPlace(t *testing.T) {
 		"a full list":     then(passes, "Quiet 2; - Monday, Loft; - Friday", "Quiet 3; - Friday", "Quiet 2", "Quiet 3"),
 	})
 }
+
+func TestCodesThatAreNewInEveryRunAreNotThePagesData(t *testing.T) {
+	const script = "page /: - Drain, R-%d, Open\ntype title=Sink\nclick\nPOST /repairs 201|title=Sink\npage /: - Drain, R-%[1]d, Open; - Sink, Open"
+	first, _ := effect.Record(play(fmt.Sprintf(script, 6871)))
+	claims, _ := effect.Confirm(first, play(fmt.Sprintf(script, 1828)))
+	for name, c := range map[string]change{
+		"nothing":       then(passes),
+		"another state": then(v.PageDiffers, "Sink, Open", "Sink, Closed"),
+		"other data":    then(passes, "Sink, Open", "Sink, Closed", "Drain", "Door"),
+	} {
+		if got := differences(effect.Check(stored(t, claims), play(c.applied(t, fmt.Sprintf(script, 9573))))); got != string(c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

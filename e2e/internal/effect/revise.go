@@ -82,7 +82,7 @@ func (c Claims) WithoutRefusals() Claims {
 func Rebase(c Claims, s Sample) Claims {
 	rebased := c
 	if c.Data != "" {
-		st := newStep(s)
+		st := runFor(c, s).step
 		rebased.Data, rebased.FirstData = st.data(), st.firstData()
 	}
 	if slices.ContainsFunc(Check(rebased, s), verdict.Effect.Wrong) {
@@ -93,7 +93,10 @@ func Rebase(c Claims, s Sample) Claims {
 
 // Confirm returns what two samples agree on: the claims of the first that hold in the second. Whole is true if all of them did.
 func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
-	r := newRun(second)
+	if c.Data != newStep(second).data() && c.butForCodes == fingerprintsButForCodes(second) {
+		c.Data, c.FirstData = c.butForCodes.data, c.butForCodes.first
+	}
+	r := runFor(c, second)
 	sameData := c.Data == r.step.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
@@ -137,7 +140,7 @@ func (c Claims) size() int {
 
 // Revise takes into the claims the writes that are new, have moved, or have lost or renamed a field. All else stays as it was.
 func Revise(c Claims, s Sample) Claims {
-	r := newRun(s)
+	r := runFor(c, s)
 	c = c.Sure()
 	matches := r.matchWrites(c)
 	for _, m := range matches {

@@ -1,9 +1,6 @@
 package effect
 
 import (
-	"cmp"
-	"fmt"
-	"hash/fnv"
 	"slices"
 	"strings"
 	"sync"
@@ -25,7 +22,9 @@ type step struct {
 	data func() string
 	// firstData returns the fingerprint as the first write was sent, if a later page has other data.
 	firstData func() string
-	steadied  map[string]string
+	// randomCodes leaves codes out of both. It must be set before either is called.
+	randomCodes bool
+	steadied    map[string]string
 }
 
 func newStep(s Sample) *step {
@@ -130,18 +129,6 @@ func (st *step) writingMoments() (moments []int) {
 	return slices.Compact(moments)
 }
 
-func (st *step) findFirstData() string {
-	if first := st.fingerprint(append(st.writingMoments(), 0)[0]); first != st.data() {
-		return first
-	}
-	return ""
-}
-
-// beganWithSameData reports whether the page had the recorded data up to the step's first write.
-func (st *step) beganWithSameData(c Claims) bool {
-	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
-}
-
 // startOfLastPage returns the page on which the step ends as the step first saw it, or an empty one.
 func (st *step) startOfLastPage() browser.Snapshot {
 	pages := st.readablePages()
@@ -154,42 +141,6 @@ func (st *step) startOfLastPage() browser.Snapshot {
 // openedAndClosed reports whether a row that has gone may have been part of a form or an editor that the step opened itself.
 func (st *step) openedAndClosed(name string) bool {
 	return !removes.MatchString(st.Goal) && countShown(st.readablePages()[0], name) == 0
-}
-
-// hadSameData reports whether the page had the recorded data when it sent a call.
-func (st *step) hadSameData(c Claims, s *sent) bool {
-	return c.Data == st.data() || c.FirstData != "" && c.FirstData == st.fingerprint(st.momentOf(s))
-}
-
-// fingerprint sums up the data on the page as the step began, as it first saw its last page, and as one of its actions began.
-func (st *step) fingerprint(moment int) string {
-	sum := fnv.New32a()
-	pages := slices.DeleteFunc(st.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
-	if len(pages) > 2 {
-		start := max(0, slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }))
-		pages = []browser.Snapshot{pages[0], pages[start], pages[len(pages)-1]}
-	}
-	// A line counts once, since a model may look at a page on which a replay never acts.
-	seen := map[string]bool{}
-	add := func(text string) {
-		if text = st.withoutChanging(text); !seen[text] {
-			seen[text] = true
-			fmt.Fprintln(sum, text)
-		}
-	}
-	for _, page := range pages {
-		for _, line := range page.Lines {
-			if !line.Toast && (line.Row != browser.NoRow || hasDigit(line.Text)) {
-				add(line.Text)
-			}
-		}
-		for _, f := range page.Fields {
-			if f.Edits == 0 && f.Value != "" && f.Type != "hidden" && f.Type != "select" {
-				add(f.Value)
-			}
-		}
-	}
-	return fmt.Sprintf("%08x", sum.Sum32())
 }
 
 // withoutChanging puts a star for all that differs from run to run. Most lines are on the page at every action, so each is done once.

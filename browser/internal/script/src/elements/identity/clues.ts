@@ -9,7 +9,7 @@ import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
 import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
-import { hasLine, hasWords, steadier, steady, uncounted, unpriced } from "./steady.ts";
+import { hasLine, hasWords, loosened, steadier, steady, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
 
 /** The fields are those of browser.Clue. */
@@ -36,7 +36,7 @@ const MAX_CLUES = 24;
 
 /** Lines with words come first, without their times, ids, counts and prices. Then come all, as they stand. */
 function inOrderOfWorth(lines: string[]): string[] {
-  const forms = (line: string): string[] => [uncounted(unpriced(line)), steadier(unpriced(line)), steadier(line)];
+  const forms = (line: string): string[] => [uncounted(loosened(line)), steadier(loosened(line)), steadier(line)];
   return [...new Set([...lines.filter(hasWords).flatMap(forms), ...lines])].slice(0, MAX_CLUES);
 }
 
@@ -60,7 +60,7 @@ function rowOffers(element: Element, base: Target, all: Element[], own: string[]
   if (all.length === 1 && !needsTitle(element, base)) return [];
   const lines = own.filter((line) => !row || !buttonLinesOf(row).has(line));
   const title = lines.find(hasWords);
-  const isTitle = (line: string): boolean => title !== undefined && line === steadier(unpriced(title));
+  const isTitle = (line: string): boolean => title !== undefined && line === uncounted(loosened(title));
   const offers = inOrderOfWorth(own).map((line): Offer => ["row", line, isTitle(line) && row !== undefined]);
   return offers.sort((a, b) => Number(b[2]) - Number(a[2]));
 }
@@ -96,7 +96,7 @@ function offersFor(element: Element, base: Target, all: Element[], rowLines: str
   const color: Offer = ["color", colorOf(element), palette && !isShape(element)];
   const marks = marksOf(element).map((mark): Offer => ["marks", mark]);
   return [
-    ["in", owner ? steadier(unpriced(owner)) : "", true],
+    ["in", owner ? steadier(loosened(owner)) : "", true],
     ...rows,
     ...marks.slice(0, testIdOf(element) ? 1 : 0),
     ...(holdsData ? [] : [value]),
@@ -126,7 +126,7 @@ export function likenessOf({ element, role }: Picked): Likeness {
   // Among the days of a calendar the date is the name, and among gift cards the price.
   const isOwn = (loose: string): boolean =>
     loose === name || alike({ ...base, name: loose }, false).every((other) => nameAs(role, other) === name);
-  base.name = [steady(unpriced(name)), steady(name)].find(isOwn) ?? name;
+  base.name = [steady(loosened(name)), steady(name)].find(isOwn) ?? name;
   const among = alike(base, false);
   const all = among.filter((other) => isInSameLayer(other, base));
   const isOther = (other: Element): boolean => !among.includes(other) && !ancestry(element).includes(other);

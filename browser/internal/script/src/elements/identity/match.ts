@@ -10,7 +10,7 @@ import { fold } from "../words.ts";
 import { colorOf, heldValueOf, hintOf, iconOf, marksOf } from "./looks.ts";
 import { regionOf, rowLinesAmong } from "./rows.ts";
 import { isShape } from "./shapes.ts";
-import { hasLine, isCutFrom, steady, unpriced, unpunctuated } from "./steady.ts";
+import { hasLine, isCutFrom, loosened, steady, unpunctuated } from "./steady.ts";
 import { nameAs, ownNameOf, PANEL, SHAPE, type Target, TEXT, thingsAround, unnumbered, wordsNear } from "./target.ts";
 
 /** Roles that a person does not tell apart, so that one may become another. */
@@ -56,7 +56,7 @@ function nameTest(target: Target, spell: (name: string) => string): (element: El
   const wanted = spell(name);
   const is = (own: string): boolean =>
     spell(own) === wanted ||
-    (name.includes("*") && [own, unpriced(own)].some((text) => spell(steady(text)) === wanted)) ||
+    (name.includes("*") && [own, loosened(own)].some((text) => spell(steady(text)) === wanted)) ||
     isCutFrom(own, name);
   // Naming every element of a large page is slow, and most lack the words.
   const word = role === "" || role === TEXT ? /[a-z]{2,}/.exec(name.toLowerCase())?.[0] : undefined;

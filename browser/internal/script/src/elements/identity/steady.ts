@@ -26,15 +26,19 @@ export const steadier = (text: string): string => steady(text).replace(SERIAL_NU
 
 /** As steadier, and without the counts in a line of several facts, such as "Book · 2 waiting". */
 export const uncounted = (text: string): string =>
-  / [·•|] /.test(text) ? steadier(text).replace(/(?<=^| )\d+(?= \p{Ll})/gu, "*") : steadier(text);
+  / [·•|] /.test(text) ? steadier(text).replace(/(?<=^| )\d+(?=%? \p{Ll})/gu, "*") : steadier(text);
 
 const CURRENCY = String.raw`(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF)\b)`;
 const AMOUNT = String.raw`\d+(?:[.,'\u00a0\u202f]\d+)*`;
 const PRICES = new RegExp(String.raw`${CURRENCY}\s?${AMOUNT}|${AMOUNT}\s?${CURRENCY}`, "gu");
 
-/** The text with a star in place of its prices, if it has words besides. */
-export function unpriced(text: string): string {
-  const rest = text.replace(PRICES, "*");
+const MONTH_NAME =
+  "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)";
+const DAYS = new RegExp(String.raw`\b(?:\d\d? ${MONTH_NAME}|${MONTH_NAME} \d\d?)\b(?!,? \d{4})`, "g");
+
+/** The text with a star in place of its prices and days, if it has words besides. Either may yet be all that tells it from others. */
+export function loosened(text: string): string {
+  const rest = text.replace(PRICES, "*").replace(DAYS, "*");
   return /\p{L}{2}/u.test(rest) ? rest : text;
 }
 
@@ -54,7 +58,7 @@ export function hasLine(lines: readonly string[], recorded: string): boolean {
   return lines.some(
     (line) =>
       fold(line) === wanted ||
-      (wanted.includes("*") && (fitsStars(line) || fitsStars(unpriced(line)))) ||
+      (wanted.includes("*") && (fitsStars(line) || fitsStars(loosened(line)))) ||
       isCutFrom(line, recorded),
   );
 }

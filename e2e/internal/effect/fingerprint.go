@@ -1,0 +1,91 @@
+package effect
+
+// Whether the page has the data that it had when the step was recorded. Some claims hold only then.
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pillion-dev/pillion/browser"
+)
+
+// butForCodes starts the fingerprint of a page whose codes are new in every run.
+const butForCodes = "~"
+
+// anyCode is a word of letters and digits, such as R-6871, or the end of a key.
+var anyCode = regexp.MustCompile(`[\w-]*(\d[-_]?[A-Za-z]|[A-Za-z][-_]?\d)[\w-]*|…\w+`)
+
+// fingerprints are those of the data that a step met.
+type fingerprints struct{ data, first string }
+
+// fingerprintsButForCodes are those that two samples share if they differ only in generated codes.
+func fingerprintsButForCodes(s Sample) fingerprints {
+	st := newStep(s)
+	st.randomCodes = true
+	return fingerprints{st.data(), st.firstData()}
+}
+
+// runFor reads a sample in the way that some claims were made.
+func runFor(c Claims, s Sample) *run {
+	r := newRun(s)
+	r.step.randomCodes = strings.HasPrefix(c.Data, butForCodes)
+	return r
+}
+
+func (st *step) findFirstData() string {
+	if first := st.fingerprint(append(st.writingMoments(), 0)[0]); first != st.data() {
+		return first
+	}
+	return ""
+}
+
+// beganWithSameData reports whether the page had the recorded data up to the step's first write.
+func (st *step) beganWithSameData(c Claims) bool {
+	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
+}
+
+// hadSameData reports whether the page had the recorded data when it sent a call.
+func (st *step) hadSameData(c Claims, s *sent) bool {
+	return c.Data == st.data() || c.FirstData != "" && c.FirstData == st.fingerprint(st.momentOf(s))
+}
+
+// fingerprint sums up the data on the page as the step began, as it first saw its last page, and as one of its actions began.
+func (st *step) fingerprint(moment int) string {
+	sum := fnv.New32a()
+	pages := slices.DeleteFunc(st.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
+	if len(pages) > 2 {
+		start := max(0, slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }))
+		pages = []browser.Snapshot{pages[0], pages[start], pages[len(pages)-1]}
+	}
+	// A line counts once, since a model may look at a page on which a replay never acts.
+	seen := map[string]bool{}
+	add := func(text string) {
+		if text = st.withoutChanging(text); st.randomCodes {
+			text = anyCode.ReplaceAllString(text, "*")
+		}
+		if !seen[text] {
+			seen[text] = true
+			fmt.Fprintln(sum, text)
+		}
+	}
+	for _, page := range pages {
+		for _, line := range page.Lines {
+			if !line.Toast && (line.Row != browser.NoRow || hasDigit(line.Text)) {
+				add(line.Text)
+			}
+		}
+		for _, f := range page.Fields {
+			if f.Edits == 0 && f.Value != "" && f.Type != "hidden" && f.Type != "select" {
+				add(f.Value)
+			}
+		}
+	}
+	if st.randomCodes {
+		return fmt.Sprintf("%s%08x", butForCodes, sum.Sum32())
+	}
+	return fmt.Sprintf("%08x", sum.Sum32())
+}
