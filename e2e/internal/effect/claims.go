@@ -123,6 +123,7 @@ const (
 	noRowAddedTwice = "row added twice"
 	noLostRow       = "other row lost"
 	noChangedRow    = "other row changed"
+	noMovedRow      = "other row moved"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"
 	noBrokenReview  = "broken value before sending"
@@ -130,7 +131,7 @@ const (
 
 var absences = []string{
 	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText,
-	noDoubledRow, noRowAddedTwice, noLostRow, noChangedRow,
+	noDoubledRow, noRowAddedTwice, noLostRow, noChangedRow, noMovedRow,
 }
 
 // A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Replaces, Lists, Number, Downloads and No is set.
@@ -158,6 +159,8 @@ type PageClaim struct {
 	// Keeps are texts that the row In still has, if it had them. Says are texts of other rows' that it has too or, without In, that the page has.
 	Keeps []string `json:"keeps,omitempty"`
 	Says  []string `json:"says,omitempty"`
+	// InsteadOf are the states of the other rows, where Says is one that none of them has. It may be reworded, but not to one of these.
+	InsteadOf []string `json:"instead_of,omitempty"`
 	// Label is one that Reads as before, if the step has shown that value on its way.
 	Label string `json:"label,omitempty"`
 	Reads string `json:"reads,omitempty"`
@@ -269,6 +272,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
 		p.Label, p.Reads = shown(p.Label), shown(p.Reads)
 		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
+		p.InsteadOf = mapEach(p.InsteadOf, shown)
 		if p.isSum() {
 			p.Is = shown(p.Is)
 		}
@@ -330,6 +334,9 @@ func (c Claims) Validate() error {
 	for _, p := range c.Page {
 		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Reads, p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
 		set = slices.DeleteFunc(set, func(text string) bool { return text == "" })
+		if len(p.InsteadOf) > 0 && len(p.Says) == 0 {
+			return errors.New(`a claim with "instead_of" must have "says" too`)
+		}
 		if len(set) != 1 || p.No != "" && !slices.Contains(absences, p.No) || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
 			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "reads", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}

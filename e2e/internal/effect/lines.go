@@ -37,9 +37,21 @@ func (f finder) in(text string) bool {
 		return hasDigit(text) && f.formats.MatchString(words.Fold(text))
 	}
 	if f.isNumber {
-		return slices.Contains(numbersIn(text), f.number)
+		return slices.Contains(numbersIn(text), f.number) || slices.Contains(minutesIn(text), f.number)
 	}
 	return strings.Contains(strings.ToLower(text), f.longestWord) && words.HasPhrase(text, f.value)
+}
+
+var minutes = regexp.MustCompile(`(?i)\b(\d+) ?min(?:ute)?s?\b( ago| left| remaining| to go)?`)
+
+// minutesIn lists the lengths of time that may have been typed. One that counts up or down cannot have been.
+func minutesIn(text string) (lengths []float64) {
+	for _, found := range minutes.FindAllStringSubmatch(text, -1) {
+		if found[2] == "" {
+			lengths = append(lengths, readDigits(found[1]))
+		}
+	}
+	return lengths
 }
 
 func isNotice(line browser.TextLine) bool {
@@ -88,14 +100,30 @@ func inRows(lines []browser.TextLine) []browser.TextLine {
 
 // newRows returns the most rows that have come to show a value in any one list.
 // It also counts without regard to headings, since under a heading that has changed every row would be new.
-func newRows(before, after []browser.TextLine) int {
+func newRows(before, after browser.Snapshot, value string) int {
+	was, now := rowsWith(before, value), rowsWith(after, value)
 	most := func(place func(browser.TextLine) string) (most int) {
-		for _, gain := range gains(oneEach(before), oneEach(after), place) {
+		for _, gain := range gains(was, now, place) {
 			most = max(most, gain)
 		}
 		return most
 	}
 	return min(most(listOf), max(1, most(func(line browser.TextLine) string { return line.Path })))
+}
+
+// rowsWith returns a line for each part of a row that shows a value. A card's own heading is left out, since it names no list.
+func rowsWith(page browser.Snapshot, value string) []browser.TextLine {
+	headed := map[int]bool{}
+	for _, line := range page.Lines {
+		headed[line.Row] = headed[line.Row] || line.Heading
+	}
+	lines := oneEach(linesWith(page, value))
+	for i, line := range lines {
+		if headed[line.Row] {
+			lines[i].Section = ""
+		}
+	}
+	return lines
 }
 
 // rowsLost returns the most rows that have left any of the lists that some lines are in.

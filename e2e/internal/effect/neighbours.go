@@ -1,6 +1,6 @@
 package effect
 
-// The rows that a step is not about. None may go, change or come twice.
+// The rows that a step is not about. None may go, change, move or come twice.
 
 import (
 	"maps"
@@ -10,8 +10,12 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 )
 
-// nameLength is how many words of another row are taken for its name.
-const nameLength = 2
+const (
+	// nameLength is how many words of another row are taken for its name.
+	nameLength = 2
+	// ambiguous is the place of a title that several rows have.
+	ambiguous = -1
+)
 
 // lostRow returns a row that has gone from beside one that was pressed, or "".
 func (d stateDiff) lostRow() string {
@@ -71,16 +75,43 @@ func (d stateDiff) changedRow() string {
 	return ""
 }
 
-// linesOfOthers returns, by their titles, the rows that show nothing that the step pressed or entered. Their numbers and times are left out.
-func (d stateDiff) linesOfOthers(page browser.Snapshot) map[string][][]string {
-	rows := map[string][][]string{}
-	for _, view := range rowViews(page) {
+// movedRow returns a row that has changed places with another although the step is about neither, or "".
+func (d stateDiff) movedRow() string {
+	places := map[string]int{}
+	for i, view := range d.otherRows(d.step.startOfLastPage()) {
+		title := view.title().Text
+		if _, twice := places[title]; twice {
+			i = ambiguous
+		}
+		places[title] = i
+	}
+	last := 0
+	for _, view := range d.otherRows(d.step.End) {
+		if place, known := places[view.title().Text]; known && place != ambiguous {
+			if place < last {
+				return view.title().Text
+			}
+			last = place
+		}
+	}
+	return ""
+}
+
+// otherRows returns the rows with a title that show nothing that the step pressed or entered.
+func (d stateDiff) otherRows(page browser.Snapshot) []rowView {
+	return slices.DeleteFunc(rowViews(page), func(view rowView) bool {
 		title := view.title().Text
 		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
 		hasInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && view.shows(in.Text) })
-		if title == "" || isPressed || hasInput {
-			continue
-		}
+		return title == "" || isPressed || hasInput
+	})
+}
+
+// linesOfOthers returns the words of the other rows, by their titles. Their numbers and times are left out.
+func (d stateDiff) linesOfOthers(page browser.Snapshot) map[string][][]string {
+	rows := map[string][][]string{}
+	for _, view := range d.otherRows(page) {
+		title := view.title().Text
 		var lines []string
 		for _, line := range view.lines {
 			lines = append(lines, strings.Join(d.wordsOf([]browser.TextLine{line}, false), " "))

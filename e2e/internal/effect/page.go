@@ -116,7 +116,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	// The rows that the step is not about may be live, so these take a second sample.
 	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {
-		claims = append(claims, PageClaim{No: noChangedRow, SameData: true, unsure: true}, PageClaim{No: noLostRow, SameData: true, unsure: true})
+		for _, kind := range []string{noChangedRow, noLostRow, noMovedRow} {
+			claims = append(claims, PageClaim{No: kind, SameData: true, unsure: true})
+		}
 	}
 	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
@@ -149,9 +151,13 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	if stayed && len(before) > 0 && (writes || d.step.isNameOfRow(value)) {
 		claim.Times = len(before) + 1
 	}
-	claim.Once = stayed && writes && !weak(value) && newRows(before, after) == 1
-	if !stayed && writes && !weak(value) && newRows(nil, after) == 1 && slices.Contains(d.step.typedTexts(), value) {
-		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, unsure: true}) // an earlier run may have left one
+	inOneRow := newRows(base, d.step.End, value) == 1
+	claim.Once = stayed && writes && !weak(value) && inOneRow
+	// An earlier run may have left the value on another page, and with other data another row may come to a small number by chance.
+	isSmallNumber := stayed && weak(value) && hasDigit(value) && inOneRow
+	isElsewhere := !stayed && newRows(browser.Snapshot{}, d.step.End, value) == 1 && slices.Contains(d.step.typedTexts(), value)
+	if writes && (isSmallNumber || isElsewhere) {
+		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, SameData: stayed, unsure: true})
 	}
 	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
 		listGrew(base, d.step.End, after) && rowsLost(base, d.step.End, after) == 0
@@ -162,7 +168,9 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 func (d *pageDiff) recordShown(claim PageClaim, base browser.Snapshot, subjects []string) []PageClaim {
 	value, stayed := claim.Shows, samePage(base, d.step.End)
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
-	for _, name := range subjects {
+	// The label of a box that every row has does not say which row is meant.
+	rows := func(name string) int { return countRows(rowsWith(d.step.End, name)) }
+	for _, name := range slices.SortedStableFunc(slices.Values(subjects), func(a, b string) int { return rows(a) - rows(b) }) {
 		shares, _ := sharesRow(d.step.End, name, value)
 		shared, _ := sharesRow(base, name, value)
 		// Of two values in one row, the row goes by the name that was pressed or else by the longer.

@@ -22,6 +22,8 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return stateDiff{d.step}.checkRow(p, c)
 	case len(p.Keeps) > 0:
 		return stateDiff{d.step}.checkKept(p, c.Data == d.step.data())
+	case len(p.InsteadOf) > 0:
+		return stateDiff{d.step}.checkOwnState(p)
 	case len(p.Says) > 0:
 		return stateDiff{d.step}.checkSaid(p)
 	case p.Reads != "":
@@ -75,6 +77,8 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		found, format = stateDiff{d.step}.addedTwice(), "%s has been added twice"
 	case noChangedRow:
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
+	case noMovedRow:
+		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:
 		found, format = stateDiff{d.step}.lostRow(), "the row of %s has gone too"
 		if p.SameData {
@@ -112,8 +116,9 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	// With other data, the list may be a full page, from which a new row pushes the last.
 	case compared && p.NewRow && (rowsLost(base, d.step.End, after) > 0 || sameData && !listGrew(base, d.step.End, after)):
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
-	case p.Once && newRows(before, after) > 1:
-		return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), newRows(before, after))
+	}
+	if rows := newRows(base, d.step.End, p.Shows); p.Once && rows > 1 {
+		return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), rows)
 	}
 	return ""
 }

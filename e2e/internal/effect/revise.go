@@ -101,7 +101,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
-		return p.unsure && p.After == 0 && (p.Goes != "" && !r.page.changesBy(p) || p.follower != "" && !r.step.retimesAlike(p))
+		return p.unsure && p.After == 0 && !r.repeats(p)
 	})
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
@@ -123,6 +123,19 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 		c.Page[i].unsure = false
 	}
 	return c, whole
+}
+
+// repeats reports whether what a claim lets differ was the same as in the first sample. If not, the app picks it anew each time.
+func (r *run) repeats(p PageClaim) bool {
+	switch {
+	case p.Goes != "":
+		return r.page.changesBy(p)
+	case p.follower != "":
+		return r.step.retimesAlike(p)
+	case len(p.InsteadOf) > 0:
+		return anyHas(linesIn(r.step.End, p.In), p.Says[0])
+	}
+	return true
 }
 
 // changesBy reports whether a number changed just as much as in the first sample. One that is random may well go the same way twice.

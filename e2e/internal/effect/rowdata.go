@@ -29,6 +29,11 @@ func isDataLine(line browser.TextLine) bool {
 	return !line.Control && !line.Dialog && !isNotice(line)
 }
 
+// isState reports whether a line may be a row's state: a few words without digits.
+func isState(line browser.TextLine) bool {
+	return line.Row != browser.NoRow && isDataLine(line) && !weak(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords
+}
+
 // isSteady reports whether a text is the same in every run, and may be stored.
 func (d stateDiff) isSteady(text string) bool {
 	return d.step.withoutChanging(text) == text && d.step.Redact(text) == text && !relativeTime.MatchString(words.Fold(text))
@@ -129,7 +134,7 @@ func (d stateDiff) terms() map[string]bool {
 			for _, name := range properName.FindAllString(line.Text, -1) {
 				terms[name] = terms[name] || !line.Control && !isNotice(line)
 			}
-			if line.Row != browser.NoRow && isDataLine(line) && !weak(line.Text) && !hasDigit(line.Text) && len(strings.Fields(line.Text)) <= maxStateWords {
+			if isState(line) {
 				terms[line.Text] = true
 			}
 		}
@@ -158,6 +163,9 @@ func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
 	}
 	for _, name := range names {
 		add(name, func(text string) bool { return terms[text] })
+		if own, ok := d.recordOwnState(name); ok && !slices.ContainsFunc(said, func(p PageClaim) bool { return slices.Equal(p.Says, own.Says) }) {
+			said = append(said, own)
+		}
 	}
 	if opened, ok := d.openedRow(); ok {
 		add("", func(text string) bool { return terms[text] && slices.Contains(opened.texts, text) })

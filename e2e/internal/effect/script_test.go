@@ -23,7 +23,7 @@ var app = traffic.App{Start: "http://app:3000/", Origins: map[string]string{"api
 //
 //	goal WORDS
 //	page /path: a line; # a heading; - a row, its second line; ! an alert; * a toast; [name=value]; [name=value invalid] or hidden
-//	           a line of a row may be >a button, _struck out, or a text under a column; -- is a row of another look; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
+//	           a line of a row may be >a button, _struck out, or a text under a column; -- is a row of another look, and - # one with a heading; @ puts a line in a dialog; [name=on], [name=off] and [name=label|value] are choices
 //	flip name, confirm, download name                  press a box, or a button in a dialog; the page saves a file
 //	press a row, its second line|attribute=value …     a button in that row
 //	choose an option|attribute=value …
@@ -175,6 +175,9 @@ func (s *stage) show(text string) {
 				line.Text, line.Path = strings.TrimLeft(cell, ">_"), fmt.Sprint("li td", i)
 				line.Text, line.Column, _ = strings.Cut(line.Text, " under ")
 				line.Control, line.Struck = strings.HasPrefix(cell, ">"), strings.HasPrefix(cell, "_")
+				if line.Heading = i == 0 && strings.HasPrefix(part, "- #"); line.Heading {
+					line.Section = line.Text
+				}
 				page.Lines = append(page.Lines, line)
 			}
 		default:

@@ -105,6 +105,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("the row of %q comes to say %q", p.Row, p.Gains)
 	case len(p.Keeps) > 0:
 		return fmt.Sprintf("the row of %q keeps %q", p.In, strings.Join(p.Keeps, ", "))
+	case len(p.InsteadOf) > 0:
+		return fmt.Sprintf("the row of %q does not say %q", p.In, strings.Join(p.InsteadOf, ", "))
 	case len(p.Says) > 0 && p.In != "":
 		return fmt.Sprintf("the row of %q says %q", p.In, strings.Join(p.Says, ", "))
 	case len(p.Says) > 0:

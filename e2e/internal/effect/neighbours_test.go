@@ -1,0 +1,74 @@
+package effect_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	v "github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+const leaveRequest = `
+	page /: - Dentist, Approved; - Flu, Refused
+	type note=Family visit
+	click
+	POST /leave 200|note=Family+visit
+	page /: - Dentist, Approved; - Flu, Refused; - Family visit, Awaiting approval`
+
+func TestANewRowDoesNotTakeTheStateOfOthers(t *testing.T) {
+	tryWith(t, 2, leaveRequest, map[string]change{
+		"other words":      then(passes, "Awaiting approval", "Pending"),
+		"other rows":       then(passes, "Flu", "Cold", "Awaiting approval", "Approved"),
+		"approved at once": then(v.PageDiffers, "Awaiting approval", "Approved"),
+		"refused at once":  then(v.PageDiffers, "Awaiting approval", "Refused"),
+	})
+}
+
+func TestAStateThatDiffersBetweenSamplesIsNotClaimed(t *testing.T) {
+	first, _ := effect.Record(play(leaveRequest))
+	confirmed, _ := effect.Confirm(first, play(strings.Replace(leaveRequest, "Awaiting approval", "Queued", 1)))
+	isOwnState := func(p effect.PageClaim) bool { return p.InsteadOf != nil }
+	if !slices.ContainsFunc(first.Page, isOwnState) || slices.ContainsFunc(confirmed.Page, isOwnState) {
+		t.Errorf("first %+v, confirmed %+v", first.Page, confirmed.Page)
+	}
+}
+
+func TestOtherRowsKeepTheirOrder(t *testing.T) {
+	const after = "- Tin Roof; - Paper Kites; - Last Orders; - Night Bus"
+	tryWith(t, 2, "page /: - Tin Roof; - Paper Kites; - Night Bus\ntype song=Last Orders\nclick\nPOST /songs 201|song=Last+Orders\npage /: "+after, map[string]change{
+		"the new row goes first":  then(passes, after, "- Last Orders; - Tin Roof; - Paper Kites; - Night Bus"),
+		"another order all along": then(passes, "- Tin Roof; - Paper Kites", "- Paper Kites; - Tin Roof"),
+		"the save sorts them":     then(v.PageDiffers, after, "- Last Orders; - Night Bus; - Paper Kites; - Tin Roof"),
+	})
+}
+
+func TestASmallNumberComesToOneRow(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Ferns, 5 min; - Tomatoes, 10 min; - Herbs, 8 min
+		type minutes=25
+		press Tomatoes, 10 min|data-id=7
+		PUT /zones/7 200|minutes=25
+		page /: - Ferns, 5 min; - Tomatoes, 25 min; - Herbs, 8 min`, map[string]change{
+		"another row had it": then(passes, "Herbs, 8", "Herbs, 25"),
+		"it is not shown":    then(v.PageDiffers, "Tomatoes, 25 min", "Tomatoes, 10 min"),
+		"every row gets it":  then(v.PageDiffers, "5 min; - Tomatoes, 25 min; - Herbs, 8", "25 min; - Tomatoes, 25 min; - Herbs, 25"),
+	})
+}
+
+func TestMinutesThatCountAreNotWhatWasTyped(t *testing.T) {
+	try(t, "page /: - Tea\ntype minutes=25\nclick\nPOST /timers 201|minutes=25\npage /: - Tea, 25 min left", map[string]change{
+		"a minute later": then(passes, "25 min", "24 min"),
+	})
+}
+
+func TestCardsWithHeadingsAreOneList(t *testing.T) {
+	try(t, `
+		page /: - # Ferns, Nobody; - # Herbs, Nobody
+		type keeper=Ada Byron
+		press Herbs, Nobody|data-id=7
+		PUT /zones/7 200|keeper=Ada+Byron
+		page /: - # Ferns, Nobody; - # Herbs, Ada Byron`, map[string]change{
+		"every card gets it": then(v.PageDiffers, "Nobody; - # Herbs, Ada", "Ada Byron; - # Herbs, Ada"),
+	})
+}
