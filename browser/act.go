@@ -79,6 +79,9 @@ func (w *Window) do(ctx context.Context, a actions.Action, until Until, act func
 		if errors.Is(err, targets.ErrFrozen) {
 			err = cmp.Or(w.navigator.Recover(ctx), err)
 		}
+		if err == nil && settling.Missed {
+			err = ErrMissed
+		}
 		if until != Delivered {
 			w.flush(ctx)
 		}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/element"
@@ -56,6 +57,18 @@ func (w *Window) Locate(ctx context.Context, target Target) ([]Element, error) {
 // Reach scrolls an element into view, unless it is in view and uncovered, and describes it anew.
 func (w *Window) Reach(ctx context.Context, e Element) (Element, error) {
 	return inTurn(ctx, w, func(ctx context.Context) (Element, error) { return w.elements.Reach(ctx, e) })
+}
+
+// ErrMissed means that the page moved an element from under the press that was meant for it. The page did not get that press.
+var ErrMissed = errors.New("the page moved the target away, so nothing was pressed")
+
+// Guard has the next action fail with [ErrMissed], and its press kept from the page, unless that lands on the element.
+func (w *Window) Guard(ctx context.Context, e Element, point actions.Point) error {
+	there, err := inTurn(ctx, w, func(ctx context.Context) (bool, error) { return w.elements.Guard(ctx, e, point) })
+	if err == nil && !there {
+		return ErrMissed
+	}
+	return err
 }
 
 // Text returns the text that is drawn, in view or not, in every frame and popup, with a line for each block.

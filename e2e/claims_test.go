@@ -58,6 +58,14 @@ func TestAReplayIsHeldToItsRowAndItsPage(t *testing.T) {
 	}
 }
 
+func TestAReplayPressesItsRowThoughThePageMoves(t *testing.T) {
+	t.Parallel()
+	r := recordBasket(t, basket())
+	const push = `addEventListener("pointermove", () => $("#goods").prepend($("#goods li").cloneNode(true)), { once: true });`
+	r.show("/", basket("</script>", push+"</script>"))
+	r.run(impatientReplay, report.Passed)
+}
+
 func TestWhatIsOnlyStoredInTheBrowserIsChecked(t *testing.T) {
 	t.Parallel()
 	const send = `await post("/cart", { productId: good.id, quantity: 1, nonce: Math.random() });`

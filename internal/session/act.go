@@ -21,6 +21,8 @@ var errStale = errors.New("it was planned before somebody else used the browser,
 type Batch struct {
 	By      trace.Actor
 	Actions []actions.Action
+	// On is the element that the first action is to press, if any. See [browser.Window.Guard].
+	On *browser.Element
 	// Blind returns without a screenshot. The trace gets one as soon as the page is left alone.
 	Blind bool
 	// Aside leaves the notes unread, for whoever drives the session.
@@ -110,7 +112,10 @@ func (r *batchRun) proceed(ctx context.Context) (err error) {
 
 func (r *batchRun) runNext(ctx context.Context) (*Failure, error) {
 	s, action, rest := r.actor.session, r.Actions[r.next], r.Actions[r.next+1:]
-	err := r.actor.perform(ctx, action, r.By, r.until(action, rest))
+	err := r.guard(ctx, action)
+	if err == nil {
+		err = r.actor.perform(ctx, action, r.By, r.until(action, rest))
+	}
 	if err == nil && len(rest) > 0 && deservesPicture(action, rest[0]) {
 		err = r.actor.glance(ctx)
 	}
@@ -124,6 +129,13 @@ func (r *batchRun) runNext(ctx context.Context) (*Failure, error) {
 		return &Failure{r.next, s.secrets.RedactError(err)}, nil
 	}
 	return nil, nil
+}
+
+func (r *batchRun) guard(ctx context.Context, action actions.Action) error {
+	if at := pressPoint(action); r.On != nil && r.next == 0 && at != nil {
+		return r.actor.session.window.Guard(ctx, *r.On, *at)
+	}
+	return nil
 }
 
 // until says how far an action is waited for, given those that follow it.

@@ -48,7 +48,7 @@ func TestTheClockFiresWhatFallsDue(t *testing.T) {
 		{script: "[new Date().getHours(), new Intl.DateTimeFormat('sv').format(), new Date(0) instanceof Date]", equals: [9, 2031-01-31, true]},
 		{clock: +10min}, {script: "clearTimeout(doomed); fired.join() + ticks", equals: "early,chained2"},
 		{clock: +1d}, {script: "fired.join() + ticks", equals: "early,chained,late362"},
-		{script: performance.now() > 864e5, equals: true},
+		{script: performance.now() > 864e5, equals: true}, {script: "[].join()", equals: ""},
 		{goto: /}, {script: new Date().toLocaleDateString("sv"), equals: "${today}"}, {script: new Date().getDate(), equals: 1},
 		{script: 'setTimeout(() => $("output").append("Rang"), 60500)'}, {clock: +1min}, {expect: Rang}`)
 }

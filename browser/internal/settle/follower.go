@@ -176,6 +176,8 @@ func (f *follower) browserUsed(kind, detail string) {
 		f.Tree.Notes.AddPrint()
 	case "link":
 		f.Tree.Notes.AddLink(detail)
+	case "missed":
+		f.Missed = true
 	case "named":
 		f.Tree.FollowReusedTab(f.began)
 	case "download":

@@ -58,6 +58,8 @@ type Report struct {
 	Waited   []Wait
 	// Capped is true if some work was still going on when its time ran out.
 	Capped bool
+	// Missed is true if a guarded press was kept from the page.
+	Missed bool
 }
 
 // A Wait is one thing that was waited for.

@@ -29,6 +29,9 @@ func (d *Document) RunScript(ctx context.Context, code string, limit time.Durati
 	if err != nil {
 		return nil, err
 	}
+	if value.Type == "string" { // as an argument, an empty one would be left out
+		return json.RawMessage(value.Value), nil
+	}
 	argument := &runtime.CallArgument{ObjectID: value.ObjectID, Value: value.Value, UnserializableValue: value.UnserializableValue}
 	pending := wire.Send(d.Host.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
 		FunctionDeclaration: script.Agent.Method("resultOf"), UniqueContextID: d.unique, Arguments: []*runtime.CallArgument{argument},

@@ -32,7 +32,8 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 			scrolls = append(scrolls, a)
 			continue
 		}
-		err := r.replayOne(ctx, a, r.scroller(scrolls))
+		scroll := r.scroller(scrolls)
+		err := r.driver.UntilPressed(func() error { return r.replayOne(ctx, a, scroll) })
 		if a.Optional && verdict.IsNoTarget(err) {
 			continue
 		}
@@ -79,7 +80,7 @@ func (r replayer) replayOne(ctx context.Context, a recording.Action, scroll func
 	if err != nil || a.Checked != nil && *a.Checked == e.Checked {
 		return err
 	}
-	return r.page.Act(ctx, actions.Action{Kind: a.Do, At: &at, Button: a.Button, Keys: a.Keys})
+	return r.page.ActOn(ctx, e, actions.Action{Kind: a.Do, At: &at, Button: a.Button, Keys: a.Keys})
 }
 
 // awaitPoint waits for a target, and returns the recorded place on it.
@@ -142,7 +143,7 @@ func (r replayer) drag(ctx context.Context, a recording.Action, s drive.Search) 
 		at := share.In(e.Box)
 		path = append(path, r.onScreen(actions.Point{X: at.X + start.X - recorded.X, Y: at.Y + start.Y - recorded.Y}))
 	}
-	return r.page.Act(ctx, actions.Action{Kind: actions.Drag, Path: path, Button: a.Button, Keys: a.Keys})
+	return r.page.ActOn(ctx, e, actions.Action{Kind: actions.Drag, Path: path, Button: a.Button, Keys: a.Keys})
 }
 
 // selectText drags from one place in some words to another. It looks for the second with the button down, since that may scroll.
@@ -226,15 +227,20 @@ func (r replayer) replayKeys(ctx context.Context, a recording.Action, s drive.Se
 	}
 	chord, _ := actions.ParseKeys(a.Keys) // typing has none
 	presses := a.Do == actions.Keypress && (slices.Equal(chord, []actions.Key{"Enter"}) || slices.Equal(chord, []actions.Key{" "}))
+	var afterClick []actions.Action
 	switch {
 	case e.Editable && a.Do == actions.Type: // Tab would have selected what it holds
-		return r.page.Act(ctx, page.Click(*e.Point), page.Press("Control+a"), keys)
+		afterClick = []actions.Action{page.Press("Control+a"), keys}
 	case e.Editable:
-		return r.page.Act(ctx, page.Click(*e.Point), keys)
+		afterClick = []actions.Action{keys}
 	case presses && (e.Role == "button" || e.Role == "link" || drive.IsToggle(e)):
-		return r.page.Act(ctx, page.Click(*e.Point))
+	default:
+		return verdict.NoTargetf("%s does not have the focus", e)
 	}
-	return verdict.NoTargetf("%s does not have the focus", e)
+	if err := r.page.ClickOn(ctx, e); err != nil {
+		return err
+	}
+	return r.page.Act(ctx, afterClick...)
 }
 
 // hasFocus reports whether an action's target has the focus. It is an error if the target is not on the page.

@@ -172,6 +172,9 @@ func (s *sampler) goesOnTyping(a session.Action) bool {
 func (s *sampler) AfterAction(ctx context.Context, p session.Page, a session.Action, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if errors.Is(err, browser.ErrMissed) { // its moment may name the wrong row
+		s.moments = s.moments[:len(s.moments)-1]
+	}
 	if s.next == nil {
 		return
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -121,15 +120,6 @@ func (w *wait) uncover(ctx context.Context) error {
 		_, err = w.gesture(ctx, focused, browser.Gesture{Kind: browser.Blur})
 	}
 	return err
-}
-
-// clickOn waits for a match and clicks it.
-func (d Driver) clickOn(ctx context.Context, s Search) error {
-	e, err := d.Await(ctx, s)
-	if err != nil {
-		return err
-	}
-	return d.Page.Act(ctx, page.Click(*e.Point))
 }
 
 // again describes an element as it is now. If the page has drawn another in its place, the search finds that.

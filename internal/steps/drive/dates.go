@@ -98,7 +98,7 @@ func (d Driver) fillSegments(ctx context.Context, s Search, e browser.Element, v
 	const firstPart = 4 // pixels from the left edge, well away from the picker's button
 	input := segmentedInputs[e.InputType]
 	toFirstPart := func() error {
-		if err := d.Page.Act(ctx, page.Click(actions.Point{X: max(0, e.Box.Min.X) + firstPart, Y: e.Point.Y})); err != nil {
+		if err := d.Page.ActOn(ctx, e, page.Click(actions.Point{X: max(0, e.Box.Min.X) + firstPart, Y: e.Point.Y})); err != nil {
 			return err
 		}
 		return d.pressEach(ctx, slices.Repeat([]string{"ArrowLeft"}, input.parts-1))
@@ -127,7 +127,9 @@ func (d Driver) fillSegments(ctx context.Context, s Search, e browser.Element, v
 		if err != nil || input.same(now.Value, value) {
 			return nil
 		}
-		held = now.Value
+		if held = now.Value; now.Point != nil {
+			e = now // the page may have drawn it anew
+		}
 	}
 	return verdict.Errorf("%s did not take the value", e).Versus(value, held)
 }

@@ -28,6 +28,10 @@ func (d Driver) Retry(ctx context.Context, try func() error) error {
 
 // Perform carries out a step that acts and needs no model. Its arguments have been bound.
 func (d Driver) Perform(ctx context.Context, verb string, args spec.Args) error {
+	return d.UntilPressed(func() error { return d.perform(ctx, verb, args) })
+}
+
+func (d Driver) perform(ctx context.Context, verb string, args spec.Args) error {
 	switch args := args.(type) {
 	case spec.Goto:
 		return d.Goto(ctx, args.URL)

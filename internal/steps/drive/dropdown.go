@@ -80,13 +80,16 @@ func (dd *dropdown) pick(ctx context.Context, label string) error {
 	if err := dd.reveal(ctx, label, options); err != nil {
 		return err
 	}
-	option, err := dd.Await(ctx, options)
-	if verdict.IsAbsent(err) && option.Handle == 0 {
-		return dd.lacks(label)
-	} else if err != nil {
-		return err
-	}
-	if err := dd.Page.Act(ctx, page.Click(*option.Point)); err != nil {
+	err := dd.UntilPressed(func() error {
+		option, err := dd.Await(ctx, options)
+		if verdict.IsAbsent(err) && option.Handle == 0 {
+			return dd.lacks(label)
+		} else if err != nil {
+			return err
+		}
+		return dd.Page.ClickOn(ctx, option)
+	})
+	if err != nil {
 		return err
 	}
 	dd.opened = false
@@ -116,7 +119,7 @@ func (dd *dropdown) open(ctx context.Context, label string) error {
 			return err
 		}
 	}
-	if err := dd.Page.Act(ctx, page.Click(*field.Point)); err != nil {
+	if err := dd.Page.ClickOn(ctx, field); err != nil {
 		return err
 	}
 	dd.opened = true

@@ -14,12 +14,13 @@ import (
 
 func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error {
 	for _, entry := range args.Entries() {
-		var err error
-		if s := d.SearchField(entry.Field); selects {
-			err = d.choose(ctx, s, entry.Values)
-		} else {
-			err = d.Fill(ctx, d.orCell(s, entry.Field), entry.Values[0])
-		}
+		s := d.SearchField(entry.Field)
+		err := d.UntilPressed(func() error {
+			if selects {
+				return d.choose(ctx, s, entry.Values)
+			}
+			return d.Fill(ctx, d.orCell(s, entry.Field), entry.Values[0])
+		})
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,10 @@ func (d Driver) Fill(ctx context.Context, s Search, value string) error {
 	case e.Role == "slider":
 		return d.slide(ctx, s, e, value)
 	case e.InputType == "color":
-		return d.Page.Act(ctx, page.Click(*e.Point), page.Type(value), page.Press("Enter"))
+		if err := d.Page.ClickOn(ctx, e); err != nil {
+			return err
+		}
+		return d.Page.Act(ctx, page.Type(value), page.Press("Enter"))
 	case isSegmented(e):
 		return d.fillSegments(ctx, s, e, value)
 	}
@@ -94,7 +98,7 @@ func takesTyping(clicked, focused browser.Element) bool {
 }
 
 func (d Driver) fillText(ctx context.Context, e browser.Element, value string) error {
-	if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
+	if err := d.Page.ClickOn(ctx, e); err != nil {
 		return err
 	}
 	if isCell(e) {

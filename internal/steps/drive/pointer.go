@@ -23,7 +23,7 @@ func (d Driver) click(ctx context.Context, kind actions.Kind, args spec.Click) e
 		return err
 	}
 	button := actions.Button(strings.Replace(strings.ToLower(args.Button), "middle", string(actions.Wheel), 1))
-	return d.Page.Act(ctx, actions.Action{Kind: kind, At: e.Point, Button: button, Keys: args.Hold})
+	return d.Page.ActOn(ctx, e, actions.Action{Kind: kind, At: e.Point, Button: button, Keys: args.Hold})
 }
 
 func (d Driver) hover(ctx context.Context, s Search) error {
@@ -105,7 +105,7 @@ func (d Driver) Drag(ctx context.Context, from, to Search, grip, drop Grip) erro
 		if err != nil {
 			end = *goal.Point // a drop on what the target holds is a drop on it
 		}
-		return d.Page.Act(ctx, actions.Action{Kind: actions.Drag, Path: []actions.Point{start, end}})
+		return d.Page.ActOn(ctx, source, actions.Action{Kind: actions.Drag, Path: []actions.Point{start, end}})
 	}
 	const nudge = 8 // pixels that start a drag
 	err = d.Page.Act(ctx, actions.Action{Kind: actions.MouseDown, At: &start}, page.Move(actions.Point{X: start.X, Y: max(0, start.Y-nudge)}))

@@ -87,7 +87,7 @@ func (d Driver) chooseNative(ctx context.Context, e browser.Element, label strin
 	if shown, err := option.inPopup().All(ctx); err != nil {
 		return err
 	} else if len(shown) == 0 {
-		if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
+		if err := d.Page.ClickOn(ctx, e); err != nil {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (d Driver) chooseListed(ctx context.Context, list browser.Element, labels [
 		if i > 0 {
 			pick.Keys = []string{"Control"}
 		}
-		if err := d.Page.Act(ctx, pick); err != nil {
+		if err := d.Page.ActOn(ctx, option, pick); err != nil {
 			return err
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -37,7 +36,7 @@ func (d Driver) slide(ctx context.Context, s Search, e browser.Element, value st
 	}
 	focused, err := d.gesture(ctx, e, browser.Gesture{Kind: browser.FocusOn})
 	if err == nil && !focused {
-		err = d.Page.Act(ctx, page.Click(*e.Point))
+		err = d.Page.ClickOn(ctx, e)
 	}
 	if err != nil {
 		return err

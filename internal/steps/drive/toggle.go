@@ -38,7 +38,7 @@ func (d Driver) setChecked(ctx context.Context, s Search, e browser.Element, che
 	case isRadio(e) && !checked:
 		return verdict.Errorf("%s is a radio button, which no click clears", e).WithHint("check another of its group")
 	}
-	if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
+	if err := d.Page.ClickOn(ctx, e); err != nil {
 		return err
 	}
 	s = d.again(e, s)

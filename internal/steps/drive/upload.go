@@ -23,7 +23,7 @@ func (d Driver) upload(ctx context.Context, args spec.Upload) error {
 	if err != nil {
 		return err
 	}
-	if err := d.Page.Act(ctx, page.Click(*e.Point)); err != nil {
+	if err := d.Page.ClickOn(ctx, e); err != nil {
 		return err
 	}
 	names := make([]string, len(args.Files))

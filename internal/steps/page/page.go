@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,18 +87,36 @@ func (p *Page) Front(ctx context.Context) (browser.Tab, error) {
 // Act runs actions one by one, each to the settled page.
 func (p *Page) Act(ctx context.Context, all ...actions.Action) error {
 	for _, action := range all {
-		p.Hovering = action.Kind == actions.Move
-		p.Acted = append(p.Acted, time.Now())
-		p.Changed()
-		outcome, err := p.Session.Act(ctx, session.Batch{By: trace.ByTest, Actions: []actions.Action{action}, Blind: true})
-		if err != nil {
+		if err := p.act(ctx, action, nil); err != nil {
 			return err
-		}
-		if outcome.Failure != nil {
-			return outcome.Failure.Err
 		}
 	}
 	return nil
+}
+
+// ActOn runs an action that presses an element. If the page has put something else there, nothing is pressed and it returns [browser.ErrMissed].
+func (p *Page) ActOn(ctx context.Context, e browser.Element, action actions.Action) error {
+	err := p.act(ctx, action, &e)
+	if errors.Is(err, browser.ErrMissed) {
+		return fmt.Errorf("%s: %w", e, err)
+	}
+	return err
+}
+
+// ClickOn is [Page.ActOn] for a plain click.
+func (p *Page) ClickOn(ctx context.Context, e browser.Element) error {
+	return p.ActOn(ctx, e, Click(*e.Point))
+}
+
+func (p *Page) act(ctx context.Context, action actions.Action, on *browser.Element) error {
+	p.Hovering = action.Kind == actions.Move
+	p.Acted = append(p.Acted, time.Now())
+	p.Changed()
+	outcome, err := p.Session.Act(ctx, session.Batch{By: trace.ByTest, Actions: []actions.Action{action}, On: on, Blind: true})
+	if err == nil && outcome.Failure != nil {
+		return outcome.Failure.Err
+	}
+	return err
 }
 
 // Settle waits until the page has done with what it has just been told.

@@ -10,6 +10,7 @@ import * as ledger from "./agent/ledger.ts";
 import * as motion from "./agent/motion.ts";
 import { hookNetwork, renewedImages } from "./agent/network.ts";
 import { hookOutside, type Note, takeNotes, watchLinks } from "./agent/outside.ts";
+import { beginPress, watchPresses } from "./agent/press.ts";
 import { hookShadowRoots } from "./agent/roots.ts";
 import { hookTimers, idle, neverDrawn, nextFrame } from "./agent/timers.ts";
 import { hookValidation, watchValidation } from "./agent/validation.ts";
@@ -25,6 +26,7 @@ export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
 export { cancelChooser, seedSession } from "./agent/outside.ts";
+export { guardPress } from "./agent/press.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
 export { tooltip } from "./agent/tooltip.ts";
 export { validationMessage } from "./agent/validation.ts";
@@ -43,6 +45,7 @@ void idle().then(() => {
 
 /** Adds the listeners, again if need be: document.open() removes them, and a blank frame keeps its window for its first page. */
 function watch(): void {
+  watchPresses();
   for (const type of ["pointermove", "pointerdown", "pointerup", "wheel", "keydown", "keyup", "beforeinput"]) {
     listen(type, ledger.resumeAction);
   }
@@ -73,6 +76,7 @@ export function begin(): void {
   watch();
   forgetKey();
   forgetChoice();
+  beginPress();
   ledger.begin();
   motion.begin();
 }

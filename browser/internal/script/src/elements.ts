@@ -16,6 +16,7 @@ import { visibleText } from "./elements/text.ts";
 import { agent, contains } from "./elements/tree.ts";
 
 export * from "./elements/gestures.ts";
+export { guard } from "./elements/guard.ts";
 export { activity, identify, pointOf, read } from "./elements/identity.ts";
 export { boxesOf, shownText } from "./elements/mask.ts";
 export { outline } from "./elements/outline.ts";

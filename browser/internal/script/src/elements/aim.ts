@@ -35,7 +35,7 @@ const DOWN = [0.5, 0.25, 0.75];
 const OVERLAY_DEPTH = 3;
 
 /** Whether a click that lands on hit works the element. */
-function reaches(hit: Element, element: Element): boolean {
+export function reaches(hit: Element, element: Element): boolean {
   const own = [element, surfaceOf(element), ...labelsOf(element), ...(isDropdown(element) ? [boxOf(element)] : [])];
   if (own.some((part) => contains(part, hit))) return true;
   const near = ancestry(element).slice(1, OVERLAY_DEPTH + 1);
