@@ -337,7 +337,7 @@ func (c Claims) Validate() error {
 		if len(p.InsteadOf) > 0 && len(p.Says) == 0 {
 			return errors.New(`a claim with "instead_of" must have "says" too`)
 		}
-		if len(set) != 1 || p.No != "" && !slices.Contains(absences, p.No) || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
+		if len(set) != 1 || p.No != "" && spelledAbsences[p.No] == "" || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
 			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "reads", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}
 	}

@@ -11,6 +11,23 @@ import (
 // maxSpelled is how many of a write's values are spelled out in a report.
 const maxSpelled = 8
 
+var spelledAbsences = map[string]string{
+	noError:         "the page shows no new error",
+	noInvalidField:  "the page shows no new invalid field",
+	noRawText:       "the page shows no unformatted text",
+	noFailedLoad:    "nothing fails to load",
+	noBrokenReview:  "no value is broken before it is sent",
+	noOpenDialog:    "the dialog closes",
+	noBusy:          "no work is left unfinished",
+	noUndoneField:   "no field goes back to its old value",
+	noLeftText:      "the typed text leaves its field",
+	noDoubledRow:    "the row is not doubled",
+	noRowAddedTwice: "no row is added twice",
+	noLostRow:       "no other row is lost",
+	noChangedRow:    "no other row changes",
+	noMovedRow:      "the other rows keep their order",
+}
+
 // Lines lists the claims for a report.
 func (c Claims) Lines() (lines []verdict.Effect) {
 	c = c.Sure()
@@ -93,10 +110,10 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("after write %d, %s", write, p.String())
 	case p.Is == offered:
 		return fmt.Sprintf("the number by %q is one that the page offered", p.Number)
-	case p.isFault():
-		return "the page shows no new " + p.No
+	case p.No == noLostRow && p.SameData:
+		return "no other list loses a row"
 	case p.No != "":
-		return "there is no " + p.No
+		return spelledAbsences[p.No]
 	case p.Row != "" && p.Gains+p.Loses == "":
 		return fmt.Sprintf("the row of %q changes", p.Row)
 	case p.Row != "" && p.Gains == "":
@@ -135,6 +152,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("%q appears under %q", p.Shows, p.Under)
 	case p.NewRow:
 		return fmt.Sprintf("%q appears in a new row", p.Shows)
+	case p.Once:
+		return fmt.Sprintf("%q appears on the page, in no more than one row", p.Shows)
 	}
 	return fmt.Sprintf("%q appears on the page", p.Shows)
 }
