@@ -219,3 +219,10 @@ func TestCodesThatAreNewInEveryRunAreNotThePagesData(t *testing.T) {
 		}
 	}
 }
+
+func TestANumbersLabelIsStoredAsThePageSpellsIt(t *testing.T) {
+	claims, _ := effect.Record(play("page /: 18 days left this year\nclick\nPOST /leave 201\npage /: 17 days left this year"))
+	if got := claims.Page[0].Number; got != "days left this year" {
+		t.Errorf("the label is %q", got)
+	}
+}

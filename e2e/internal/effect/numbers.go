@@ -122,6 +122,23 @@ func labelOf(text string) string {
 	return strings.Join(parts, " ")
 }
 
+// spellLabels gives the labels of claims their words as the page has them, for the person who reads the recording.
+func (d *pageDiff) spellLabels(claims []PageClaim) {
+	spelled := map[string]string{}
+	for _, besideNumber := range []bool{false, true} {
+		for _, line := range d.step.End.Lines {
+			if hasDigit(line.Text) == besideNumber {
+				for _, word := range letters.FindAllString(words.Fold(line.Text), maxLabel) {
+					spelled[labelOf(word)] = word
+				}
+			}
+		}
+	}
+	for i, p := range claims {
+		claims[i].Number = letters.ReplaceAllStringFunc(p.Number, func(word string) string { return cmp.Or(spelled[word], word) })
+	}
+}
+
 // withoutCodes leaves of a code such as INV-9DA41 only its start. Its digits are no amount, and its letters differ from run to run.
 func (d *pageDiff) withoutCodes(text string) string {
 	if text = d.step.withoutChanging(text); !hasDigit(text) {

@@ -86,6 +86,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	if writes {
 		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers())
 	}
+	d.spellLabels(claims)
 	return slices.Concat(claims, d.recordAbsences(c, writes))
 }
 

@@ -123,7 +123,7 @@ func (p PageClaim) String() string {
 	case len(p.Keeps) > 0:
 		return fmt.Sprintf("the row of %q keeps %q", p.In, strings.Join(p.Keeps, ", "))
 	case len(p.InsteadOf) > 0:
-		return fmt.Sprintf("the row of %q does not say %q", p.In, strings.Join(p.InsteadOf, ", "))
+		return fmt.Sprintf("the row of %q says %q, or something else that no other row does", p.In, p.Says[0])
 	case len(p.Says) > 0 && p.In != "":
 		return fmt.Sprintf("the row of %q says %q", p.In, strings.Join(p.Says, ", "))
 	case len(p.Says) > 0:
