@@ -115,3 +115,13 @@ func TestARowIsKnownWithoutItsCounts(t *testing.T) {
 		t.Errorf("%s finds %v", target, found)
 	}
 }
+
+func TestANameThatHasItsRowsTitleNeedsNoRow(t *testing.T) {
+	r := page(t, `<ul><li><p>Ada Byron <small>95% present</small></p><button aria-label="Edit Ada Byron">Edit</button><li><p>Kim Lee</p></ul>`)
+	for name, want := range map[string]int{"Ada Byron": 1, "Kim Lee": 0} {
+		target := browser.Target{Role: "button", Name: "Edit Ada Byron", Row: []string{name}}
+		if found := must(r.Locate(t.Context(), target))(t); len(found) != want {
+			t.Errorf("%s finds %v", target, found)
+		}
+	}
+}

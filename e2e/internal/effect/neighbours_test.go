@@ -72,3 +72,16 @@ func TestCardsWithHeadingsAreOneList(t *testing.T) {
 		"every card gets it": then(v.PageDiffers, "Nobody; - # Herbs, Ada", "Ada Byron; - # Herbs, Ada"),
 	})
 }
+
+func TestACardsOwnTitleIsNoList(t *testing.T) {
+	try(t, `
+		goal Add the word mesa, meaning table
+		page /: # queijo; - cheese
+		type front=table
+		type back=mesa
+		click
+		POST /cards 201|front=table&back=mesa
+		page /: # queijo; - cheese; # table; - mesa`, map[string]change{
+		"the cards lose their headings": then(passes, "# queijo; - cheese; # table; - mesa", "- queijo, cheese; - table, mesa", "# queijo; - cheese", "- queijo, cheese"),
+	})
+}

@@ -187,7 +187,9 @@ func (d *pageDiff) recordShown(claim PageClaim, base browser.Snapshot, subjects 
 		hasOthers := slices.ContainsFunc(d.step.End.Lines, func(other browser.TextLine) bool {
 			return other.Path == line.Path && bySection(other) != bySection(line)
 		})
-		if stayed && isNew && hasOthers && !weak(value) && heading != "" && words.HasPhrase(d.step.Goal, heading) && !words.HasPhrase(heading, value) {
+		// A heading that was typed is the title of the value's own card.
+		isList := heading != "" && !words.HasPhrase(heading, value) && !slices.Contains(d.step.typedTexts(), line.Section)
+		if stayed && isNew && hasOthers && !weak(value) && isList && words.HasPhrase(d.step.Goal, heading) {
 			return []PageClaim{claim, {Shows: value, Under: heading}}
 		}
 	}

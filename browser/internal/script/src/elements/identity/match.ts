@@ -118,8 +118,11 @@ export type ClueKind = keyof ReturnType<typeof clueReaders>;
 
 function narrow(among: Element[], target: Target): Element[] {
   let found = among.filter((element) => isInSameLayer(element, target));
+  // The only "Edit Ada Byron" needs no row to say whose it is.
+  const isInName = (title: string): boolean =>
+    among.length === 1 && ` ${target.name} `.includes(` ${title} `) && target.name !== title;
   for (const [kind, read] of Object.entries(clueReaders(among))) {
-    const wanted = [target[kind as ClueKind] || []].flat();
+    const wanted = [target[kind as ClueKind] || []].flat().filter((clue) => kind !== "row" || !isInName(clue));
     const fits = (texts: string[]): boolean => wanted.every((clue) => hasLine(texts, clue));
     if (wanted.length > 0) found = found.filter((element) => fits(read(element)));
   }
