@@ -63,6 +63,7 @@ func (w *Window) Reach(ctx context.Context, e Element) (Element, error) {
 var ErrMissed = errors.New("the page moved the target away, so nothing was pressed")
 
 // Guard has the next action fail with [ErrMissed], and its press kept from the page, unless that lands on the element.
+// It returns that error itself if the element has left the point already.
 func (w *Window) Guard(ctx context.Context, e Element, point actions.Point) error {
 	there, err := inTurn(ctx, w, func(ctx context.Context) (bool, error) { return w.elements.Guard(ctx, e, point) })
 	if err == nil && !there {

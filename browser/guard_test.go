@@ -15,7 +15,8 @@ const orders = `<ul></ul><script>
 	var draw = (...names) => { $("ul").innerHTML = names.map(row).join(""); };
 	var reuse = (...names) => document.querySelectorAll("b").forEach((b, i) => { b.textContent = names[i]; });
 	var heard = [];
-	var cover = () => document.body.insertAdjacentHTML("beforeend", "<div style='position: fixed; inset: 0' onclick='heard.push(\"cover\")'></div>");
+	var veil = "<div style='position: fixed; inset: 0' onclick='heard.push(\"cover\")'></div>";
+	var cover = () => document.body.insertAdjacentHTML("beforeend", veil);
 	var onMove = (change) => addEventListener("pointermove", change, { once: true });
 	draw("Kite", "Loom", "Moss");
 	addEventListener("focusin", () => heard.push("focus"));
@@ -29,7 +30,12 @@ func TestAGuardedPressLandsOnItsElementOrOnNothing(t *testing.T) {
 		"nothing changes":                  {`0`, "down focus Loom"},
 		"the list is drawn anew":           {`draw("Kite", "Loom", "Moss")`, "down focus Loom"},
 		"the pointer draws it anew":        {`onMove(() => draw("Kite", "Loom", "Moss"))`, "down focus Loom"},
-		"the pointer brings up a cover":    {`onMove(cover)`, "down cover"},
+		"a cover comes with the pointer":   {`onMove(cover)`, ""},
+		"the row's own cover does":         {`onMove(() => $("li:nth-child(2)").insertAdjacentHTML("beforeend", veil))`, "down cover"},
+		"the pointer changes its words":    {`onMove(() => { $("li:nth-child(2) button").textContent = "Delete?"; })`, "down focus Loom"},
+		"the pointer gives it another row": {`onMove(() => reuse("Jute", "Kite", "Loom"))`, ""},
+		"the pointer has it replaced":      {`onMove(() => { $("li:nth-child(2) button").outerHTML = "<button>Publish</button>"; })`, ""},
+		"a frame takes its place":          {`$("li").insertAdjacentHTML("afterend", "<li><iframe></iframe>")`, ""},
 		"the list moves":                   {`$("ul").insertAdjacentHTML("afterbegin", row("Jute"))`, ""},
 		"the pointer moves it":             {`onMove(() => $("ul").insertAdjacentHTML("afterbegin", row("Jute")))`, ""},
 		"it is drawn with a new row":       {`draw("Jute", "Kite", "Loom")`, ""},

@@ -21,12 +21,14 @@ func (f *Finder) Guard(ctx context.Context, e Element, point actions.Point) (boo
 		if i < 0 {
 			return false, nil
 		}
-		there, err := targets.Eval[bool](ctx, e.document, script.Elements, "guard", screen[i].Place, e.ref, point)
-		// A frame that moves away leaves the press to the page around it.
-		for outer := screen[i].Outer; there && err == nil && outer != nil; outer = outer.Outer {
-			err = targets.Run(ctx, outer.Document, script.Agent, "guardPress")
+		aim, err := targets.Eval[*struct{ OnFrame bool }](ctx, e.document, script.Elements, "guard", screen[i].Place, e.ref, point)
+		if err != nil || aim == nil || aim.OnFrame {
+			return aim != nil, err
 		}
-		return there, err
+		// Frames may move too, and leave the press to another document.
+		others := slices.DeleteFunc(f.Tree.Front().Documents(), func(d *targets.Document) bool { return d == e.document })
+		_, err = targets.EvalAll[struct{}](ctx, others, "refusePress")
+		return true, err
 	})
 	if errors.Is(err, targets.ErrInterrupted) {
 		return false, nil

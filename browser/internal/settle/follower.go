@@ -29,6 +29,7 @@ type survey struct {
 		Standing bool
 	}
 	Changed, Moved, Expecting bool
+	Missed                    bool
 	Renewed                   []string
 	Notes                     []struct{ Kind, Detail string }
 	Widget                    *overlay.Widget
@@ -59,7 +60,9 @@ func (f *follower) begin(ctx context.Context) error {
 	if f.continues {
 		return nil
 	}
-	return f.Tree.Front().RunAll(ctx, "begin")
+	ready, err := targets.EvalAll[bool](ctx, f.Tree.Front().Documents(), "begin")
+	f.Missed = slices.ContainsFunc(ready, func(a targets.Answer[bool]) bool { return !a.Value })
+	return err
 }
 
 // settle asks the page and the browser in turn until neither has work left, and then shows any popup that has opened.
@@ -152,6 +155,7 @@ func (f *follower) absorb(surveys []targets.Answer[survey]) (waits []Wait) {
 		renewed = append(renewed, report.Renewed...)
 		f.looping = append(f.looping, report.Looping...)
 		f.changed, f.moved, f.expecting = f.changed || report.Changed, f.moved || report.Moved, f.expecting || report.Expecting
+		f.Missed = f.Missed || report.Missed
 		if report.Widget != nil {
 			f.widget.Document, f.widget.Value = a.Document, report.Widget
 		}
@@ -176,8 +180,6 @@ func (f *follower) browserUsed(kind, detail string) {
 		f.Tree.Notes.AddPrint()
 	case "link":
 		f.Tree.Notes.AddLink(detail)
-	case "missed":
-		f.Missed = true
 	case "named":
 		f.Tree.FollowReusedTab(f.began)
 	case "download":

@@ -58,7 +58,7 @@ type Report struct {
 	Waited   []Wait
 	// Capped is true if some work was still going on when its time ran out.
 	Capped bool
-	// Missed is true if a guarded press was kept from the page.
+	// Missed is true if a guarded press was not made, or was kept from the page.
 	Missed bool
 }
 
@@ -111,7 +111,7 @@ func (s *Settler) Do(ctx context.Context, a actions.Action, until Until, act fun
 	err := f.begin(ctx)
 	if err == nil && a.Kind == actions.Wait {
 		err = targets.UnlessInterrupted(f.waitForChange(ctx, a.Duration))
-	} else if err == nil {
+	} else if err == nil && !f.Missed {
 		err = targets.UnlessInterrupted(act())
 		if err == nil {
 			err = f.settle(ctx, a.Kind)

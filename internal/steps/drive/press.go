@@ -12,10 +12,12 @@ import (
 // UntilPressed calls try again for as long as the page moves its target from under the press, which then has no effect.
 func (d Driver) UntilPressed(try func() error) error {
 	err := try()
-	for deadline := time.Now().Add(d.Timeout); errors.Is(err, browser.ErrMissed); err = try() {
+	deadline := time.Now().Add(d.Timeout) // the first try may have waited for its target
+	for errors.Is(err, browser.ErrMissed) {
 		if time.Now().After(deadline) {
 			return verdict.Errorf("%v (tried for %v)", err, d.Timeout).WithHint("expect what the page shows once it has stopped moving, before this step")
 		}
+		err = try()
 	}
 	return err
 }

@@ -10,7 +10,7 @@ import * as ledger from "./agent/ledger.ts";
 import * as motion from "./agent/motion.ts";
 import { hookNetwork, renewedImages } from "./agent/network.ts";
 import { hookOutside, type Note, takeNotes, watchLinks } from "./agent/outside.ts";
-import { beginPress, watchPresses } from "./agent/press.ts";
+import { beginPress, pressMissed, watchPresses } from "./agent/press.ts";
 import { hookShadowRoots } from "./agent/roots.ts";
 import { hookTimers, idle, neverDrawn, nextFrame } from "./agent/timers.ts";
 import { hookValidation, watchValidation } from "./agent/validation.ts";
@@ -26,7 +26,7 @@ export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
 export { cancelChooser, seedSession } from "./agent/outside.ts";
-export { guardPress } from "./agent/press.ts";
+export { guardPress, refusePress } from "./agent/press.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
 export { tooltip } from "./agent/tooltip.ts";
 export { validationMessage } from "./agent/validation.ts";
@@ -71,14 +71,14 @@ hookOutside();
 hookWrites();
 watch();
 
-/** Says that an action is about to happen. All work that is under way becomes background. */
-export function begin(): void {
+/** Says that an action is about to happen. All work that is under way becomes background. Returns false if its press would miss. */
+export function begin(): boolean {
   watch();
   forgetKey();
   forgetChoice();
-  beginPress();
   ledger.begin();
   motion.begin();
+  return beginPress();
 }
 
 /** Resolves once the page has drawn a frame and run the tasks that were queued. */
@@ -103,6 +103,7 @@ interface Survey extends ledger.Review {
   expecting: boolean;
   /** The pictures that are not the action's. */
   renewed: string[];
+  missed: boolean;
   notes: Note[];
   widget: Widget | null;
 }
@@ -132,6 +133,7 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
     moved,
     expecting: ledger.expecting() || motion.expecting(),
     renewed: renewedImages(),
+    missed: pressMissed(),
     notes: takeNotes(),
     widget: nativeWidget() ?? suggestions(),
   };

@@ -3,14 +3,14 @@
 import { hook, listen } from "./hook.ts";
 
 export interface Note {
-  kind: "print" | "link" | "download" | "named" | "missed";
+  kind: "print" | "link" | "download" | "named";
   detail: string;
 }
 
 const MAX_NOTES = 10;
 let notes: Note[] = [];
 
-export function note(kind: Note["kind"], detail = ""): void {
+function note(kind: Note["kind"], detail = ""): void {
   if (notes.length < MAX_NOTES) notes.push({ kind, detail });
 }
 
