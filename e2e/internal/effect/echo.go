@@ -74,7 +74,7 @@ func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 		}
 		inList := holdsItems(n.Parent)
 		if n.Shape == part.Shape && (!inList || b.distinct) && sharesKeys(n, part) {
-			found = append(found, base{strings.TrimSpace(d.source + " " + pathOf(n)), n, b.same, b.distinct})
+			found = append(found, base{d.sourceOf(n), n, b.same, b.distinct})
 		}
 		return b
 	}
@@ -84,6 +84,24 @@ func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 		}
 	}
 	return found
+}
+
+// pressedBase returns the record of a pressed row in a source. A write that has lost all that it had in common with it is still made from it.
+func (ix *rowIndex) pressedBase(s *sent, source string) (base, bool) {
+	names, acted := ix.rowNames()
+	for _, name := range names[:acted] {
+		for _, found := range slices.Backward(ix.loaded.recordsOf(name, nil)) {
+			if d := found.document; !d.ofStep && d.at.Before(s.Started) && d.sourceOf(found.node) == source {
+				return base{source: source, node: found.node}, true
+			}
+		}
+	}
+	return base{}, false
+}
+
+// sourceOf names a part of a document.
+func (d document) sourceOf(n *traffic.Node) string {
+	return strings.TrimSpace(d.source + " " + pathOf(n))
 }
 
 // sharesKeys reports whether two objects have a member in common. Lists always do, and so does what has been emptied.

@@ -5,6 +5,7 @@ package effect
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ const (
 	// maxLabels is more than one record has. Each is looked for on every page of the step.
 	maxLabels = 50
 )
+
+var total = regexp.MustCompile(`(?i)\btotal\b`)
 
 // labelled returns a page's values, each with its label as its column.
 func labelled(page browser.Snapshot) (values []browser.TextLine) {
@@ -85,6 +88,9 @@ func (d stateDiff) recordLabelled(others []PageClaim) []PageClaim {
 func (d stateDiff) checkLabelled(p PageClaim, sameData bool) string {
 	values := labelledAs(d.step.End, p.Label)
 	isDue := d.step.hadLabelled(p.Label, p.Reads) || sameData && d.step.hadShown(p.Reads)
+	// A total follows from the prices, though a review page that shows it early is wrong too.
+	pages := d.step.readablePages()
+	isDue = isDue || sameData && total.MatchString(p.Label) && money.MatchString(p.Reads) && len(pages) > 0 && showsPrices(pages[0])
 	switch {
 	case !isDue || anyHas(values, p.Reads):
 		return ""

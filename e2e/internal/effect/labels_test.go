@@ -226,3 +226,30 @@ func TestANumbersLabelIsStoredAsThePageSpellsIt(t *testing.T) {
 		t.Errorf("the label is %q", got)
 	}
 }
+
+func TestATotalThatIsWrongFromTheReviewOn(t *testing.T) {
+	try(t, `
+		page /: - Miradouro, $128.00; - Baixa, $110.00
+		type nights=3
+		click
+		POST /draft 303|nights=3
+		page /review: Total: $384.00
+		click
+		POST /confirm 303
+		page /booked: Total: $384.00`, map[string]change{
+		"a night too many": then(v.PageDiffers, "384", "512"),
+		"other prices":     then(passes, "128", "130", "384", "390"),
+	})
+}
+
+func TestTheAuthorOfAComment(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Noor Haddad; - Greta Lind, Spare seedlings?; - Owen Park, Berries
+		type text=I've got six
+		click
+		POST /replies 201|text=I've+got+six
+		page /: Noor Haddad; - Greta Lind, Spare seedlings?; - Noor Haddad I've got six; - Owen Park, Berries`, map[string]change{
+		"another author": then(v.PageDiffers, "Noor Haddad I've", "Greta Lind I've"),
+		"another user":   then(passes, "Noor Haddad", "Kim Lee"),
+	})
+}

@@ -42,6 +42,7 @@ type loadedData struct {
 // A record is the part of a document that is about one row.
 type record struct {
 	document document
+	node     *traffic.Node
 	facts    []fact
 }
 
@@ -119,7 +120,7 @@ func (l *loadedData) recordsOf(name string, texts []string) []record {
 			records, best = nil, covered
 		}
 		for _, holder := range likeliest(holders, texts) {
-			records = append(records, record{d, factsAround(holder, d.key)})
+			records = append(records, record{d, holder, factsAround(holder, d.key)})
 		}
 	}
 	if l.records == nil {

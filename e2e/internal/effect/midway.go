@@ -48,7 +48,9 @@ func (r *run) recordMidway(c Claims) (claims []PageClaim) {
 		for _, p := range part.page.recordPage(c) {
 			isTyped := p.Shows != "" && p.Notice+p.Under == "" && slices.Contains(part.step.typedTexts(), p.Shows)
 			isAmount := p.Is == product || p.isSum() || p.Goes != "" && p.By != "" && !p.unsure
-			isSame := func(other PageClaim) bool { return other.Shows == p.Shows && labelOf(other.Number) == labelOf(p.Number) }
+			isSame := func(other PageClaim) bool {
+				return other.Shows == p.Shows && labelOf(other.Number) == labelOf(p.Number)
+			}
 			if (isTyped || isAmount) && !p.SameData && !slices.ContainsFunc(slices.Concat(c.Page, claims), isSame) {
 				p.After, p.unsure = write, true
 				claims = append(claims, p)

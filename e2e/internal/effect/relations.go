@@ -119,7 +119,7 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	}
 	// On the page of what the step has made, such as /orders/17, every row is about that.
 	isResult := !stayed && writes && strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
-	showedPrices := slices.ContainsFunc(slices.Concat(pages[0].Lines, pages[len(pages)-1].Lines), func(line browser.TextLine) bool { return money.MatchString(line.Text) })
+	showedPrices := showsPrices(pages[0]) || showsPrices(pages[len(pages)-1])
 	made := d.rowsMade(subjects)
 	for _, n := range d.numberChanges() {
 		isNamed := slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
@@ -145,6 +145,10 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		}
 	}
 	return claims
+}
+
+func showsPrices(page browser.Snapshot) bool {
+	return slices.ContainsFunc(page.Lines, func(line browser.TextLine) bool { return money.MatchString(line.Text) })
 }
 
 // rowsMade returns the rows of the last page that have come to show what the step entered.

@@ -54,7 +54,7 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 	for _, line := range lines {
 		parts := []string{line.Text}
 		if !d.isFixed(line.Text) || !admit(line.Text) {
-			parts = append(pieceBreak.Split(line.Text, -1), properName.FindAllString(line.Text, -1)...)
+			parts = append(pieceBreak.Split(line.Text, -1), properName.FindAllString(d.withoutTyped(line.Text), -1)...)
 		}
 		for _, text := range parts {
 			if len(texts) < maxRowData && isDataLine(line) && d.isFixed(text) && admit(text) && !slices.Contains(texts, text) {
@@ -63,6 +63,14 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 		}
 	}
 	return texts
+}
+
+// withoutTyped keeps a typed text from being read as part of the name before it, as in a comment by its author.
+func (d stateDiff) withoutTyped(line string) string {
+	for _, text := range d.step.typedTexts() {
+		line = strings.ReplaceAll(line, text, "*")
+	}
+	return line
 }
 
 // linesIn returns a page's lines in the rows that show a name, or with no name all of them.

@@ -116,6 +116,9 @@ func (ins *inspector) echoFor(v Value, s *sent) (echo, bool) {
 	part := s.containers[i]
 	b, found := baseFrom(ins.index.bases(s, part.node), v.From[0])
 	if !found {
+		b, found = ins.index.pressedBase(s, v.From[0])
+	}
+	if !found {
 		return echo{}, false
 	}
 	return echo{part, b, compare(b.node, part.node, part.name)}, true

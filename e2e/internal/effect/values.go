@@ -13,6 +13,7 @@ import (
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
 const (
@@ -121,8 +122,10 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			continue
 		}
 		moved := slices.IndexFunc(s.fields, func(f field) bool { return w.mayHaveRenamed(v, f) && meets(f) })
+		// On another route, the same part of the path may be something else.
+		leftPath := len(own) > 0 && own[0].inPath() && !words.GlobPath(w.Path, s.Path)
 		switch {
-		case (len(own) == 0 || own[0].inPath()) && moved >= 0:
+		case (len(own) == 0 || leftPath) && moved >= 0:
 			found.renamed[v.Field] = s.fields[moved].claimed()
 		case len(own) > 0 || v.essential():
 			found.wrong[i] = ins.sayWrong(v, s, own)
@@ -143,6 +146,9 @@ func (w Write) strayIn(v Value, own []field, meets func(field) bool) *field {
 
 // mayHaveRenamed reports whether a field may be a claim's own under a new name. A small value must keep its last name, or have a new field.
 func (w Write) mayHaveRenamed(v Value, f field) bool {
+	if f.inPath() && slices.Contains(strings.Split(w.Path, "/"), f.value) { // a row's link has the route's words too
+		return false
+	}
 	isNew := !slices.Contains(w.Fields, f.claimed()) && !slices.Contains(w.Fields, f.claimed()+mayBeEmpty)
 	return isNew && (len(w.Fields) > 0 && !f.inPath() || !weak(f.value) || sameName(f.name, v.Field) || v.Is == RowID)
 }

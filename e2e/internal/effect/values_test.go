@@ -183,3 +183,25 @@ func TestAnAddedItemDoesNotReplaceOne(t *testing.T) {
 		"one is lost": then(v.LostValue, `"food", "summer"`, `"summer"`),
 	})
 }
+
+func TestAnIDFromARowsLink(t *testing.T) {
+	try(t, "page /: - Roof; - Taxes\npress Taxes|href=/records/101/edit\nPUT /records/101 200|{\"ttl\": 5}", map[string]change{
+		"other ids":                then(passes, "101", "9301"),
+		"another row":              then(v.LostValue, "PUT /records/101", "PUT /records/103"),
+		"only the body has it now": then(v.LostValue, "PUT /records/101", "PUT /records/103", `"ttl"`, `"id": 101, "ttl"`),
+	})
+}
+
+func TestARecordThatComesBackWithNothingOfItsOwn(t *testing.T) {
+	const kept = `"summary": "A night out by the river", "author": "Priya Nair"}`
+	try(t, `
+		GET /articles 200||[{"id": 7, "title": "Draft", `+kept+`, {"id": 8, "title": "Soup", "summary": "Hot", "author": "Lena"}]
+		page /: - Draft; - Soup
+		press Draft|data-id=7
+		type title=Night market
+		click
+		PUT /articles/7 200|{"title": "Night market", `+kept, map[string]change{
+		"another summary": then(passes, "A night out", "An evening"),
+		"all is wiped":    then(v.LostValue, `market", `+kept, `market", "summary": "", "author": ""}`),
+	})
+}
