@@ -112,7 +112,11 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			}
 			continue
 		}
-		meets := func(f field) bool { return ins.holds(v, s, f) && (v.On == "" || ins.index.isOn(v.On, s, f, echoes)) }
+		meets := func(f field) bool {
+			// The link that has a row's id has the route's words too.
+			isRoute := v.Is != Typed && f.inPath() && slices.Contains(strings.Split(w.Path, "/"), f.value)
+			return !isRoute && ins.holds(v, s, f) && (v.On == "" || ins.index.isOn(v.On, s, f, echoes))
+		}
 		own := s.named(v.Field)
 		if stray := w.strayIn(v, own, meets); stray != nil {
 			found.wrong[i] = fmt.Sprintf("%s also has %s, and had one value", v.name(), ins.step.quote(stray.value))
@@ -122,8 +126,8 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			continue
 		}
 		moved := slices.IndexFunc(s.fields, func(f field) bool { return w.mayHaveRenamed(v, f) && meets(f) })
-		// On another route, the same part of the path may be something else.
-		leftPath := len(own) > 0 && own[0].inPath() && !words.GlobPath(w.Path, s.Path)
+		// On another route, the same part of the path may be something else. Version 1 did not say which part it meant.
+		leftPath := len(own) > 0 && own[0].inPath() && (c.Upgraded || !words.GlobPath(w.Path, s.Path))
 		switch {
 		case (len(own) == 0 || leftPath) && moved >= 0:
 			found.renamed[v.Field] = s.fields[moved].claimed()
@@ -146,9 +150,6 @@ func (w Write) strayIn(v Value, own []field, meets func(field) bool) *field {
 
 // mayHaveRenamed reports whether a field may be a claim's own under a new name. A small value must keep its last name, or have a new field.
 func (w Write) mayHaveRenamed(v Value, f field) bool {
-	if f.inPath() && slices.Contains(strings.Split(w.Path, "/"), f.value) { // a row's link has the route's words too
-		return false
-	}
 	isNew := !slices.Contains(w.Fields, f.claimed()) && !slices.Contains(w.Fields, f.claimed()+mayBeEmpty)
 	return isNew && (len(w.Fields) > 0 && !f.inPath() || !weak(f.value) || sameName(f.name, v.Field) || v.Is == RowID)
 }
