@@ -183,7 +183,8 @@ func withJobsEnd(write traffic.Call, calls []traffic.Call) traffic.Call {
 		if id == "" || write.Outcome != traffic.Accepted || !c.Started.After(write.Started) {
 			break
 		}
-		state := cmp.Or(unwrapped(c.Answer).Get("state").Str, unwrapped(c.Answer).Get("status").Str)
+		job := unwrapped(c.Answer)
+		state := cmp.Or(job.Get("state").Str, job.Get("status").Str)
 		if c.Method == http.MethodGet && state != "" && hasToken(c.Path, id) {
 			if jobFailed.MatchString(state) {
 				write.Outcome, write.Complaint = traffic.Refused, c.Route()+" then said "+state

@@ -20,7 +20,8 @@ const (
 	maxLabels = 50
 )
 
-var total = regexp.MustCompile(`(?i)\btotal\b`)
+// totalLabel is narrower than totalWord: a balance or a sum that is due need not follow from the page's prices.
+var totalLabel = regexp.MustCompile(`(?i)\btotal\b`)
 
 // labelled returns a page's values, each with its label as its column.
 func labelled(page browser.Snapshot) (values []browser.TextLine) {
@@ -90,7 +91,7 @@ func (d stateDiff) checkLabelled(p PageClaim, sameData bool) string {
 	isDue := d.step.hadLabelled(p.Label, p.Reads) || sameData && d.step.hadShown(p.Reads)
 	// A total follows from the prices, though a review page that shows it early is wrong too.
 	pages := d.step.readablePages()
-	isDue = isDue || sameData && total.MatchString(p.Label) && money.MatchString(p.Reads) && len(pages) > 0 && showsPrices(pages[0])
+	isDue = isDue || sameData && totalLabel.MatchString(p.Label) && money.MatchString(p.Reads) && len(pages) > 0 && showsPrices(pages[0])
 	switch {
 	case !isDue || anyHas(values, p.Reads):
 		return ""

@@ -152,10 +152,10 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	if stayed && len(before) > 0 && (writes || d.step.isNameOfRow(value)) {
 		claim.Times = len(before) + 1
 	}
-	inOneRow := newRows(base, d.step.End, value) == 1
-	claim.Once = stayed && writes && !weak(value) && inOneRow
+	inOneRow := stayed && newRows(base, d.step.End, value) == 1
+	claim.Once = inOneRow && writes && !weak(value)
 	// An earlier run may have left the value on another page, and with other data another row may come to a small number by chance.
-	isSmallNumber := stayed && weak(value) && hasDigit(value) && inOneRow
+	isSmallNumber := inOneRow && weak(value) && hasDigit(value)
 	isElsewhere := !stayed && newRows(browser.Snapshot{}, d.step.End, value) == 1 && slices.Contains(d.step.typedTexts(), value)
 	if writes && (isSmallNumber || isElsewhere) {
 		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, SameData: stayed, unsure: true})
@@ -170,8 +170,11 @@ func (d *pageDiff) recordShown(claim PageClaim, base browser.Snapshot, subjects 
 	value, stayed := claim.Shows, samePage(base, d.step.End)
 	before, after := linesWith(base, value), linesWith(d.step.End, value)
 	// The label of a box that every row has does not say which row is meant.
-	rows := func(name string) int { return countRows(rowsWith(d.step.End, name)) }
-	for _, name := range slices.SortedStableFunc(slices.Values(subjects), func(a, b string) int { return rows(a) - rows(b) }) {
+	rows := map[string]int{}
+	for _, name := range subjects {
+		rows[name] = countRows(inRows(linesWith(d.step.End, name)))
+	}
+	for _, name := range slices.SortedStableFunc(slices.Values(subjects), func(a, b string) int { return rows[a] - rows[b] }) {
 		shares, _ := sharesRow(d.step.End, name, value)
 		shared, _ := sharesRow(base, name, value)
 		// Of two values in one row, the row goes by the name that was pressed or else by the longer.

@@ -116,9 +116,10 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	// With other data, the list may be a full page, from which a new row pushes the last.
 	case compared && p.NewRow && (rowsLost(base, d.step.End, after) > 0 || sameData && !listGrew(base, d.step.End, after)):
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
-	}
-	if rows := newRows(base, d.step.End, p.Shows); p.Once && rows > 1 {
-		return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), rows)
+	case p.Once:
+		if rows := newRows(base, d.step.End, p.Shows); rows > 1 {
+			return fmt.Sprintf("%s has come to %d rows, not one", d.step.quote(p.Shows), rows)
+		}
 	}
 	return ""
 }
