@@ -82,6 +82,8 @@ func TestDataIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
 		"among other days":  {`<li><b>Class on 6 Jan</b> <button id=own>Book</button><li><b>Class on 7 Jan</b> <button>Book</button>`, `<li><b>Class on 7 Jan</b> <button>Book</button>`, 0},
 		"a level":           {`<li><b>E-231 · 82% charged</b> <button id=own>Take</button><li><b>E-17 · 9% charged</b> <button>Take</button>`, `<li><b>E-231 · 69% charged</b> <button>Take</button>`, 1},
 		"beside a number":   {`<li><b id=own onclick=f()>204</b> <p>To clean, $5</p><li><b onclick=f()>205</b> <p>Clean</p>`, `<li><b onclick=f()>204</b> <p>Dirty</p>`, 1},
+		"a card's number":   {`<button id=own>VPN drops hourly #51 · High</button>`, `<button>VPN drops hourly #77 · High</button>`, 1},
+		"an order's number": {`<button id=own>Order #51 · Paid</button><button>Order #52 · Due</button>`, `<button>Order #77 · Paid</button>`, 0},
 		"as its only words": {`<button id=own>$25</button>`, `<button>$50</button>`, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -106,6 +106,19 @@ func TestASnapshotHasTheRowThatIsPressed(t *testing.T) {
 	}
 }
 
+func TestARowThatIsOneButtonHoldsData(t *testing.T) {
+	r := page(t, `<ul><li><button id=own><b>VPN drops</b><br>High</button><li><button><b>Printer</b><br>Low</button><li><button><i>Load more</i></button></ul>`)
+	got := must(r.Snapshot(t.Context(), []actions.Point{*r.one(browser.Query{CSS: "#own"}).Point}))(t)
+	if row := got.Pressed[0]; row.Control != "" || !slices.Equal(row.Texts, []string{"VPN drops", "High"}) {
+		t.Errorf("pressed %+v", row)
+	}
+	for _, line := range got.Lines {
+		if line.Control != (line.Text == "Load more") {
+			t.Errorf("%q: control is %v", line.Text, line.Control)
+		}
+	}
+}
+
 func TestASnapshotKeepsWhatWasEnteredIntoAFieldThatIsCleared(t *testing.T) {
 	r := page(t, `<form onsubmit="this.reset(); return false"><label>Note <input name=note aria-invalid=true></label></form><input type=password value=x>`)
 	must(r.Snapshot(t.Context(), nil))(t)

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -116,7 +117,7 @@ func textsSentBack(s *sent, values []Value) (texts []Value) {
 // isSetting reports whether a member of an answer is a state, or else a choice or a name that the server has put in a record.
 func (st *step) isSetting(path string, answer map[string]string, returned []Value) bool {
 	value, name := answer[path], lastPart(path)
-	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || st.withoutChanging(value) != value {
+	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || st.withoutChanging(value) != value || namesTime(value) {
 		return false
 	}
 	if stateName.MatchString(name) || path == "type" {
@@ -127,6 +128,12 @@ func (st *step) isSetting(path string, answer map[string]string, returned []Valu
 	hasInput := slices.ContainsFunc(returned, func(v Value) bool { return v.Field != "" && v.From[0] == record+lastPart(v.From[0]) })
 	isChance := namesID(name) || volatile(name, value) || hasWord(name, chanceWords) || hasWord(name, messageWords) || name == "__typename"
 	return (hasID || hasInput) && !isChance
+}
+
+// namesTime reports whether a word is a month or a day, which the calendar changes.
+func namesTime(word string) bool {
+	_, err := time.Parse("January", word)
+	return err == nil || relativeTime.MatchString(strings.ToLower(word))
 }
 
 // notReturned says what an answer holds in place of what is claimed, or returns "".

@@ -141,7 +141,7 @@ type PageClaim struct {
 	// In is the row that shows the value, and Under the heading that it comes to or leaves.
 	In    string `json:"in,omitempty"`
 	Under string `json:"under,omitempty"`
-	// Column is the heading or the label that it is shown by. The claim holds if the page has that no more.
+	// Column is the heading or the label that it, or a Number, is shown by. It counts only while the page still has that.
 	Column string `json:"column,omitempty"`
 	// Times is how often it is enough to be shown, where it is not shown more often than before. NewRow asks for one more row with it.
 	// With Hides, it is how many places it leaves, if it was in that many.

@@ -37,7 +37,7 @@ func runFor(c Claims, s Sample) *run {
 }
 
 func (st *step) findFirstData() string {
-	if first := st.fingerprint(append(st.writingMoments(), 0)[0]); first != st.data() {
+	if first := st.fingerprint(st.firstWrite()); first != st.data() {
 		return first
 	}
 	return ""
@@ -47,6 +47,26 @@ func (st *step) findFirstData() string {
 func (st *step) beganWithSameData(c Claims) bool {
 	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
 }
+
+// hasSameData reports whether the step met the recorded data. What its own first write made of that data does not count:
+// it may be wrong.
+func (st *step) hasSameData(c Claims) bool {
+	return c.Data == st.data() || st.beganWithSameData(c) && st.stayedOnItsRows()
+}
+
+// stayedOnItsRows reports whether the step's last action was on the page of its first write, with the same rows.
+func (st *step) stayedOnItsRows() bool {
+	first, pages := st.Moments[st.firstWrite()].Page, st.readablePages()
+	if len(st.writingMoments()) == 0 || len(first.Rows) == 0 {
+		return false
+	}
+	last := pages[len(pages)-1]
+	sameTitle := func(a, b rowView) bool { return labelOf(a.title().Text) == labelOf(b.title().Text) }
+	return samePage(first, last) && slices.EqualFunc(rowViews(first), rowViews(last), sameTitle)
+}
+
+// firstWrite returns the action that sent it, or else the first.
+func (st *step) firstWrite() int { return append(st.writingMoments(), 0)[0] }
 
 // hadSameData reports whether the page had the recorded data when it sent a call.
 func (st *step) hadSameData(c Claims, s *sent) bool {

@@ -90,7 +90,7 @@ func spellNumber(number float64) string {
 type shownNumber struct {
 	value float64
 	// label is its row's name and the words beside it.
-	label, row, path string
+	label, row, column, path string
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
 	// currency is that of its line, if it is a sum of money.
@@ -170,7 +170,7 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 		}
 		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
-			n.rowIndex, n.isPercent = line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
+			n.column, n.rowIndex, n.isPercent = line.Column, line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
 			n.isCount = n.currency == "" && counts[spellNumber(value)]
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank

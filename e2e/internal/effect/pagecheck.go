@@ -12,7 +12,7 @@ import (
 // checkPage says what the page shows in place of what is claimed, or returns "".
 func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	switch {
-	case p.SameData && c.Data != d.step.data():
+	case p.SameData && !d.step.hasSameData(c):
 		return ""
 	case p.isFault():
 		return d.checkFaults(p.No)
@@ -21,7 +21,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Row != "":
 		return stateDiff{d.step}.checkRow(p, c)
 	case len(p.Keeps) > 0:
-		return stateDiff{d.step}.checkKept(p, c.Data == d.step.data())
+		return stateDiff{d.step}.checkKept(p, d.step.hasSameData(c))
 	case len(p.InsteadOf) > 0:
 		return stateDiff{d.step}.checkOwnState(p)
 	case len(p.Says) > 0:
@@ -49,7 +49,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Hides != "":
 		return d.checkHides(p)
 	}
-	return d.checkShows(p, c.Data == d.step.data())
+	return d.checkShows(p, d.step.hasSameData(c))
 }
 
 func (d *pageDiff) checkAbsence(p PageClaim) string {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -25,6 +26,9 @@ func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
 		claim := PageClaim{Number: n.label, Goes: up, IfShown: !isOwn, NewCurrency: n.newCurrency, change: n.by}
 		if n.by < 0 {
 			claim.Goes = down
+		}
+		if n.row != "" { // the cells of a row share its name
+			claim.Column = n.column
 		}
 		// One that went on changing after the step may be a clock's.
 		claim.unsure = d.step.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
@@ -233,6 +237,10 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 		return rightWay && (n.newCurrency || !p.NewCurrency) && (p.By == "" || d.isAmount(p, math.Abs(n.by)))
 	}
 	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
+	elsewhere := func(n numberChange) bool { return words.Fold(n.column) != words.Fold(p.Column) }
+	if inColumn := slices.DeleteFunc(slices.Clone(labelled), elsewhere); p.Column != "" && len(inColumn) > 0 {
+		labelled = inColumn
+	}
 	// A number of a row that has just come or gone is no change of a number.
 	others := slices.DeleteFunc(changes, func(n numberChange) bool { return !n.paired && n.row != "" })
 	// The words may have passed to a number that was not there before.
@@ -250,5 +258,5 @@ func (d *pageDiff) checkNumber(p PageClaim) string {
 	if !n.paired && n.by < 0 {
 		n.value = 0
 	}
-	return fmt.Sprintf("the number by %q went from %s to %s", p.Number, spellNumber(n.value-n.by), spellNumber(n.value))
+	return fmt.Sprintf("%s went from %s to %s", p.numberName(), spellNumber(n.value-n.by), spellNumber(n.value))
 }

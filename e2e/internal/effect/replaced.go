@@ -67,17 +67,35 @@ func (d stateDiff) followerOf(line browser.TextLine, page browser.Snapshot) (bro
 // dateOrTime is not a time that a page measures, such as "9ms" or "2 minutes ago", nor a serial number.
 var dateOrTime = regexp.MustCompile(`\d[:/.-]\d\d?[/.-]\d|\d:\d\d|\d \p{Lu}\p{Ll}{2}|\p{Lu}\p{Ll}{2,}\.? \d\d?\b`)
 
-// recordRetimed claims a line outside of rows whose date or time changes. It is kept with its digits, so that no other is taken for it.
+// timedParts cuts a line after each of its dates and times, since one may change and another wrongly stay. The last part runs to its end.
+func timedParts(line string) (parts []string) {
+	start := 0
+	for _, span := range changingText.FindAllStringIndex(line, -1) {
+		if dateOrTime.MatchString(line[span[0]:span[1]]) {
+			parts, start = append(parts, strings.TrimLeft(line[start:span[1]], " ,;·")), span[1]
+		}
+	}
+	if len(parts) > 0 {
+		parts[len(parts)-1] += line[start:]
+	}
+	return parts
+}
+
+// recordRetimed claims each date or time outside of rows that changes. It is kept with its digits, so that no other is taken for it.
 func (d stateDiff) recordRetimed() (claims []PageClaim) {
 	first := d.step.startOfLastPage()
 	for _, line := range first.Lines {
-		if line.Row != browser.NoRow || !isDataLine(line) || !slices.ContainsFunc(changingText.FindAllString(line.Text, -1), dateOrTime.MatchString) ||
-			countLines(d.step.End, line.Text) > 0 {
+		if line.Row != browser.NoRow || !isDataLine(line) || len(timedParts(line.Text)) == 0 || countLines(d.step.End, line.Text) > 0 {
 			continue
 		}
 		follower, isFollowed := d.followerOf(line, first)
-		if isFollowed && steady(follower.Text) == steady(line.Text) && d.step.Redact(line.Text) == line.Text && len(claims) < maxReplaced {
-			claims = append(claims, PageClaim{Replaces: line.Text, follower: follower.Text, unsure: true})
+		if !isFollowed || steady(follower.Text) != steady(line.Text) || d.step.Redact(line.Text) != line.Text {
+			continue
+		}
+		for _, part := range timedParts(line.Text) {
+			if !slices.Contains(timedParts(follower.Text), part) && len(claims) < maxReplaced {
+				claims = append(claims, PageClaim{Replaces: part, follower: follower.Text, unsure: true})
+			}
 		}
 	}
 	return claims
@@ -86,7 +104,7 @@ func (d stateDiff) recordRetimed() (claims []PageClaim) {
 // countReplaced counts the lines of a page that a claim says are to go.
 func (st *step) countReplaced(page browser.Snapshot, p PageClaim) (lines int) {
 	for _, line := range page.Lines {
-		if line.Text == p.Replaces || st.withoutChanging(line.Text) == p.Replaces {
+		if line.Text == p.Replaces || st.withoutChanging(line.Text) == p.Replaces || slices.Contains(timedParts(line.Text), p.Replaces) {
 			lines++
 		}
 	}

@@ -54,7 +54,7 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 	for _, line := range lines {
 		parts := []string{line.Text}
 		if !d.isFixed(line.Text) || !admit(line.Text) {
-			parts = append(pieceBreak.Split(line.Text, -1), properName.FindAllString(d.withoutTyped(line.Text), -1)...)
+			parts = append(pieceBreak.Split(line.Text, -1), namesIn(d.withoutTyped(line.Text))...)
 		}
 		for _, text := range parts {
 			if len(texts) < maxRowData && isDataLine(line) && d.isFixed(text) && admit(text) && !slices.Contains(texts, text) {
@@ -63,6 +63,17 @@ func (d stateDiff) dataOf(lines []browser.TextLine, admit func(text string) bool
 		}
 	}
 	return texts
+}
+
+// namesIn lists the proper names in a text, and their first words, since a badge may follow a name: "Sam Doyle Admin".
+func namesIn(text string) (names []string) {
+	for _, name := range properName.FindAllString(text, -1) {
+		names = append(names, name)
+		if parts := strings.Fields(name); len(parts) > nameLength {
+			names = append(names, strings.Join(parts[:nameLength], " "))
+		}
+	}
+	return names
 }
 
 // withoutTyped keeps a typed text from being read as part of the name before it, as in a comment by its author.

@@ -141,7 +141,7 @@ func (p PageClaim) String() string {
 	case p.Is != "":
 		return fmt.Sprintf("the number by %q is %s", p.Number, p.Is)
 	case p.Number != "":
-		return fmt.Sprintf("the number by %q goes %s%s", p.Number, p.Goes, p.amount())
+		return fmt.Sprintf("%s goes %s%s", p.numberName(), p.Goes, p.amount())
 	case p.Notice != "":
 		return fmt.Sprintf("a notice shows nothing in the place of %q", p.Shows)
 	case p.Hides != "":
@@ -168,4 +168,11 @@ func (p PageClaim) amount() string {
 		return fmt.Sprintf(` by a number of "%s"`, strings.Join(p.Rows, `" and "`))
 	}
 	return fmt.Sprintf(` by %s times a number of "%s"`, p.By, strings.Join(p.Rows, `" and "`))
+}
+
+func (p PageClaim) numberName() string {
+	if p.Column == "" {
+		return fmt.Sprintf("the number by %q", p.Number)
+	}
+	return fmt.Sprintf("the number by %q under %q", p.Number, p.Column)
 }

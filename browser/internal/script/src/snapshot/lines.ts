@@ -182,9 +182,18 @@ class Reader {
     const apart =
       row || changesKind || !/^(inline|contents)$/.test(style.display) || matches(element, `br, ${CONTROLS}`);
     this.separate(apart);
+    const first = this.content.lines.length;
     this.visitChildren(element, setting, style.visibility === "visible");
     this.separate(apart);
+    if (setting.control && !outer.control) this.readAsCard(element, first);
     return row;
+  }
+
+  /** A control of several lines is a record that can be pressed, so its lines are data and no label. */
+  private readAsCard(control: Element, firstLine: number): void {
+    const lines = this.content.lines.slice(firstLine);
+    if (lines.length < 2 || control.querySelector(CONTROLS)) return;
+    for (const line of lines) line.control = false;
   }
 
   private separate(apart: boolean): void {

@@ -90,10 +90,20 @@ function namesAField(element: Element): boolean {
 function textsIn(parts: Element[]): string[] {
   const [headings, others]: [string[], string[]] = [[], []];
   for (const part of parts) {
-    if (isWithin(part, BUTTONS) || namesAField(part)) continue;
+    if (namesAField(part)) continue;
     (isWithin(part, HEADINGS) ? headings : others).push(...ownTexts(part));
   }
   return [...new Set([...headings, ...others].map(tidy).filter(Boolean))];
+}
+
+/** A row's words. Those of its buttons are none of its data, unless it is all one button with several parts. */
+function rowTexts(parts: Element[]): string[] {
+  const texts = textsIn(parts.filter((part) => !isWithin(part, BUTTONS)));
+  const buttons = parts.filter((part) => matches(part, BUTTONS));
+  if (texts.length > 0 || buttons.length !== 1 || !matches(buttons[0], "button, [role=button]")) return texts;
+  // Its bare text is the small print under a title.
+  const inButton = textsIn([...parts.filter((part) => part !== buttons[0]), ...buttons]);
+  return inButton.length > 1 ? inButton : [];
 }
 
 function ownTexts(element: Element): string[] {
@@ -187,7 +197,7 @@ export function pressedAt(target: Element): Pressed[] {
     if (!isRow(row) || isWithin(row, BARS)) continue;
     const parts = partsOf(row, inner);
     if (parts.length >= MAX_PARTS || parts.some((part) => matches(part, "main, [role=main]"))) break;
-    const texts = textsIn(parts);
+    const texts = rowTexts(parts);
     if (!texts.some((text) => hasLetters(text) || /\d{3}/.test(text))) continue;
     rows.push({ control: "", texts, attributes: rowAttributes(row, parts, path), rank: rankOf(row) });
     inner = row;

@@ -9,7 +9,7 @@ import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
 import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
-import { hasLine, hasWords, loosened, steadier, steady, uncounted } from "./steady.ts";
+import { hasLine, hasWords, loosened, steadier, steady, steadyName, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
 
 /** The fields are those of browser.Clue. */
@@ -126,7 +126,7 @@ export function likenessOf({ element, role }: Picked): Likeness {
   // Among the days of a calendar the date is the name, and among gift cards the price.
   const isOwn = (loose: string): boolean =>
     loose === name || alike({ ...base, name: loose }, false).every((other) => nameAs(role, other) === name);
-  base.name = [steady(loosened(name)), steady(name)].find(isOwn) ?? name;
+  base.name = [steadyName(loosened(name)), steady(loosened(name)), steady(name)].find(isOwn) ?? name;
   const among = alike(base, false);
   const all = among.filter((other) => isInSameLayer(other, base));
   const isOther = (other: Element): boolean => !among.includes(other) && !ancestry(element).includes(other);

@@ -10,7 +10,7 @@ import { fold } from "../words.ts";
 import { colorOf, heldValueOf, hintOf, iconOf, marksOf } from "./looks.ts";
 import { regionOf, rowLinesAmong } from "./rows.ts";
 import { isShape } from "./shapes.ts";
-import { hasLine, isCutFrom, loosened, steady, unpunctuated } from "./steady.ts";
+import { hasLine, isCutFrom, loosened, steady, steadyName, unpunctuated } from "./steady.ts";
 import { nameAs, ownNameOf, PANEL, SHAPE, type Target, TEXT, thingsAround, unnumbered, wordsNear } from "./target.ts";
 
 /** Roles that a person does not tell apart, so that one may become another. */
@@ -54,10 +54,9 @@ function nameTest(target: Target, spell: (name: string) => string): (element: El
     return (element) => fits(element) && !(role === SHAPE ? nameAs(role, element) : ownNameOf(element));
   }
   const wanted = spell(name);
+  const fitsStars = (own: string): boolean => [steady, steadyName].some((strip) => spell(strip(own)) === wanted);
   const is = (own: string): boolean =>
-    spell(own) === wanted ||
-    (name.includes("*") && [own, loosened(own)].some((text) => spell(steady(text)) === wanted)) ||
-    isCutFrom(own, name);
+    spell(own) === wanted || (name.includes("*") && [own, loosened(own)].some(fitsStars)) || isCutFrom(own, name);
   // Naming every element of a large page is slow, and most lack the words.
   const word = role === "" || role === TEXT ? /[a-z]{2,}/.exec(name.toLowerCase())?.[0] : undefined;
   const lacksWord = (element: Element): boolean =>

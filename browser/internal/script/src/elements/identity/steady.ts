@@ -24,9 +24,18 @@ export const steady = (text: string): string => text.replace(TIMES_AND_IDS, "*")
 /** As steady, and without serial numbers, which a row can lose but a name cannot. */
 export const steadier = (text: string): string => steady(text).replace(SERIAL_NUMBERS, "*");
 
+const listsFacts = (text: string): boolean => / [·•|] /.test(text);
+
 /** As steadier, and without the counts in a line of several facts, such as "Book · 2 waiting". */
 export const uncounted = (text: string): string =>
-  / [·•|] /.test(text) ? steadier(text).replace(/(?<=^| )\d+(?=%? \p{Ll})/gu, "*") : steadier(text);
+  listsFacts(text) ? steadier(text).replace(/(?<=^| )\d+(?=%? \p{Ll})/gu, "*") : steadier(text);
+
+/** A title of its own has three words or more. "Order #1001 · Paid" has none, and goes by its number. */
+const TITLE = /^(?:\p{L}+ ){2}\p{L}/u;
+
+/** As steady, for a name. One with a title and several facts is a whole row's, and loses what a row does. */
+export const steadyName = (name: string): string =>
+  listsFacts(name) && TITLE.test(name) ? uncounted(name) : steady(name);
 
 const CURRENCY = String.raw`(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF)\b)`;
 const AMOUNT = String.raw`\d+(?:[.,'\u00a0\u202f]\d+)*`;
