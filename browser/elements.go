@@ -75,6 +75,12 @@ func (w *Window) Guard(ctx context.Context, e Element, point actions.Point) erro
 // Text returns the text that is drawn, in view or not, in every frame and popup, with a line for each block.
 func (w *Window) Text(ctx context.Context) (string, error) { return inTurn(ctx, w, w.elements.Text) }
 
+// BlocksWith returns the parts of [Window.Text] that are likeliest to have some words, which is much quicker on a large page.
+// If it returns none, the text does not have them.
+func (w *Window) BlocksWith(ctx context.Context, words string) ([]string, error) {
+	return inTurn(ctx, w, func(ctx context.Context) ([]string, error) { return w.elements.BlocksWith(ctx, words) })
+}
+
 // Outline lists the page's text and controls, with the point at which to click each control that is in view.
 func (w *Window) Outline(ctx context.Context) (string, error) {
 	return inTurn(ctx, w, w.elements.Outline)

@@ -60,6 +60,11 @@ func (p Page) Text(ctx context.Context) (string, error) {
 	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Text(ctx) })
 }
 
+// BlocksWith is [browser.Window.BlocksWith].
+func (p Page) BlocksWith(ctx context.Context, words string) ([]string, error) {
+	return query(ctx, p, func(w *browser.Window) ([]string, error) { return w.BlocksWith(ctx, words) })
+}
+
 // Outline lists the page's text and controls.
 func (p Page) Outline(ctx context.Context) (string, error) {
 	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Outline(ctx) })

@@ -40,6 +40,13 @@ func (f *Finder) Text(ctx context.Context) (string, error) {
 	return strings.Join(texts, "\n"), err
 }
 
+// BlocksWith returns the text of some blocks whose markup has all of the words. With none, no frame shows the words.
+func (f *Finder) BlocksWith(ctx context.Context, words string) ([]string, error) {
+	return gather(ctx, f, func(in geometry.Placed) ([]string, error) {
+		return targets.Eval[[]string](ctx, in.Document, script.Elements, "blocksWith", words)
+	})
+}
+
 // OutlineLines lists the text and the controls of every frame and popup.
 func (f *Finder) OutlineLines(ctx context.Context) ([]OutlineLine, error) {
 	return gather(ctx, f, func(in geometry.Placed) ([]OutlineLine, error) {

@@ -38,6 +38,30 @@ func TestTextIsWhatScrollingCanBringIntoView(t *testing.T) {
 	}
 }
 
+func TestBlocksSayOnlyWhatThePageDoes(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	for markup, want := range map[string][]string{
+		`<p>Order<p>Not <b>pa</b>id <i>yet</i><p>Thanks`:                              {"Not paid yet"},
+		`<table><tr><td>Un<td>Paid<tr><td>Due</table>`:                                {"Un Paid"},
+		`<p><input type=submit value=Paid>`:                                           {"Paid"},
+		`<p><select><option>Due<option>Paid</select>`:                                 {""},
+		`<div style="opacity:0"><p>Paid</div>`:                                        {""},
+		`<div hidden><p>Paid</div>`:                                                   {""},
+		`<details><summary>More</summary><p>Paid</details>`:                           {""},
+		`<canvas><p>Paid</canvas>`:                                                    {""},
+		`<div style="height:0;overflow:hidden"><p>Paid</div>`:                         {""},
+		`<p title=Paid>Due<script>"Paid"</script>`:                                    nil,
+		`<div><template shadowrootmode=open><p>Is <slot></slot></template>Paid</div>`: {"Is Paid"},
+	} {
+		s.show(t, markup)
+		got, err := s.BlocksWith(t.Context(), "paid")
+		if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			t.Errorf("%s: %v\n%s", markup, err, diff)
+		}
+	}
+}
+
 func TestAFieldsValueIsWhatItShows(t *testing.T) {
 	t.Parallel()
 	s := newStage(t)

@@ -53,7 +53,13 @@ func (c Checker) Expect(ctx context.Context, e spec.Expect) error {
 // HoldsNow reports whether an expectation is about what the page shows, and the page shows it already.
 func (c Checker) HoldsNow(ctx context.Context, e spec.Expect) bool {
 	aboutPage := e.Request+e.Operation+e.Download+e.Screenshot == "" && !e.NoConsoleErrors
-	return aboutPage && c.expectAddress(ctx, e) == nil && c.expectContent(ctx, e) == nil
+	if !aboutPage || c.expectAddress(ctx, e) != nil {
+		return false
+	}
+	if holds, sure := c.skim(ctx, e); sure {
+		return holds
+	}
+	return c.expectWhole(ctx, e) == nil
 }
 
 func (c Checker) expectAddress(ctx context.Context, e spec.Expect) error {
@@ -73,6 +79,14 @@ func (c Checker) expectAddress(ctx context.Context, e spec.Expect) error {
 }
 
 func (c Checker) expectContent(ctx context.Context, e spec.Expect) error {
+	if holds, _ := c.skim(ctx, e); holds {
+		return nil
+	}
+	return c.expectWhole(ctx, e)
+}
+
+// expectWhole reads all the text of the expectation's elements, or else of the page.
+func (c Checker) expectWhole(ctx context.Context, e spec.Expect) error {
 	if s, ok := c.subject(e); ok {
 		return c.expectElements(ctx, s, e)
 	}

@@ -8,11 +8,12 @@ import { elementAt, fromScreen, type Place, type Point, placeOfFrame } from "./e
 import { elementsFitting } from "./elements/identity/match.ts";
 import { linesAround, rowTitleOf } from "./elements/identity/rows.ts";
 import type { Target } from "./elements/identity/target.ts";
+import { couldDraw } from "./elements/mentions.ts";
 import { meansScope, type Query } from "./elements/query.ts";
 import { Rank } from "./elements/rank.ts";
 import { resolve } from "./elements/refs.ts";
 import { controlAround } from "./elements/roles.ts";
-import { visibleText } from "./elements/text.ts";
+import { blockTextAround, visibleText } from "./elements/text.ts";
 import { agent, contains } from "./elements/tree.ts";
 
 export * from "./elements/gestures.ts";
@@ -117,4 +118,11 @@ export function reach(place: Place, ref: number, at: Offset | null): Description
 export function text(): string {
   const page = document.documentElement ? visibleText(document.documentElement) : "";
   return [page, agent.validationMessage()].filter(Boolean).join("\n");
+}
+
+/** The text of the first few blocks whose markup has all of the words. With none, the page cannot be showing them. */
+export function blocksWith(words: string): string[] {
+  const blocks = document.documentElement ? couldDraw(words).slice(0, DETAILED_RESULTS).map(blockTextAround) : [];
+  const message = agent.validationMessage();
+  return [...new Set(message ? [...blocks, message] : blocks)];
 }

@@ -68,7 +68,8 @@ function answering({ text, table }: Query, roots: Element[]): Element[] {
   if (!text || table) return roots.flatMap(elementsIn);
   const { elements, holding } = mentionsIn(roots, text);
   return elements.filter(
-    (element) => holding.has(element) || matches(element, "input, button[id], label button") || takesValue(element),
+    (element) =>
+      holding.has(element) || matches(element, "input, select, button[id], label button") || takesValue(element),
   );
 }
 
@@ -86,13 +87,18 @@ function candidates(query: Query, scopes: Scope[], admits: (element: Element) =>
   );
 }
 
+/** The commonest fields, which a large form has by the thousand. A selector tells them more cheaply than their role does. */
+const SILENT_FIELDS =
+  ":is(select, input:not([type]), input:is([type=text], [type=number], [type=checkbox], [type=radio])):not([role])";
+
 /** The elements that say the words, controls or not. A name in a row is as good as a link elsewhere. */
 function saying(words: string, scopes: Scope[]): Found {
   const query = byWords(words);
   const hasTyped = (element: Element): boolean =>
     element instanceof HTMLInputElement && element.type === "text" && fold(element.value) === fold(words);
   // A label says the words itself, and its field only answers to them.
-  const speaks = (element: Element): boolean => hasTyped(element) || !takesValue(element) || hasOwnText(element);
+  const speaks = (element: Element): boolean =>
+    hasTyped(element) || (!matches(element, SILENT_FIELDS) && (!takesValue(element) || hasOwnText(element)));
   const rankFor = (element: Element): number => {
     const rank = hasTyped(element) ? Rank.text : rankOf(element, query);
     if (rank < Rank.partOfControl) return rank % 1 < Penalty.decorated ? Rank.text : Rank.text + Penalty.decorated;

@@ -2,7 +2,7 @@
 // This spares the rest of a large page all questions of style and layout.
 
 import { TOOLTIP } from "./names.ts";
-import { agent, childrenOf, selected } from "./tree.ts";
+import { agent, childrenOf, innermost, selected } from "./tree.ts";
 import { bare, fold } from "./words.ts";
 
 const NAMING = /^(aria-label|alt|value|label)$/;
@@ -18,23 +18,35 @@ export interface Mentions {
   holding: Set<Element>;
 }
 
-export function mentionsIn(roots: readonly Element[], words: string): Mentions {
+/** Says which text an element's attribute may add to it. Undefined stands for any. */
+type Reading = (element: Element, attribute: string) => string | undefined;
+
+const asName: Reading = (element, attribute) => {
+  if (attribute === "aria-labelledby") return undefined;
+  return NAMING.test(attribute) || TOOLTIP.test(attribute) ? (element.getAttribute(attribute) ?? "") : "";
+};
+
+const asDrawn: Reading = (element, attribute) =>
+  attribute === "value" || attribute === "label" ? (element.getAttribute(attribute) ?? "") : "";
+
+/** Returns all elements in the page's order, and those whose text and attributes have every one of the words. */
+function scan(roots: readonly Element[], words: string, read: Reading): Mentions {
   const keys = [...new Set(bare(words).match(/[\p{L}\p{N}]+/gu))]
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_KEYS);
-  const [all, overlap] = [2 ** keys.length - 1, keys[0]?.length ?? 1];
+  const [all, overlap] = [2 ** keys.length - 1, (keys[0]?.length ?? 1) - 1];
   const keysIn = (text: string): number =>
     keys.reduce((bits, key, i) => (text.includes(key) ? bits | (1 << i) : bits), 0);
-  const labelled = new Set(selected(LABELLED));
-  const [visited, holding] = [[] as Element[], new Set<Element>()];
+  const [elements, holding] = [[] as Element[], new Set<Element>()];
   /** The end of the text so far, since a word may go on in the next node. */
   let tail = "";
 
   function keysInAttributes(element: Element): number {
     let bits = 0;
-    for (const name of element.getAttributeNames()) {
-      if (name === "aria-labelledby") return all;
-      if (NAMING.test(name) || TOOLTIP.test(name)) bits |= keysIn(fold(element.getAttribute(name) ?? ""));
+    for (const attribute of element.getAttributeNames()) {
+      const text = read(element, attribute);
+      if (text === undefined) return all;
+      if (text) bits |= keysIn(fold(text));
     }
     return bits;
   }
@@ -42,11 +54,11 @@ export function mentionsIn(roots: readonly Element[], words: string): Mentions {
   function visit(node: Node): number {
     if (node instanceof Text) {
       const text = tail + fold(node.data);
-      tail = text.slice(-overlap);
+      tail = text.slice(Math.max(0, text.length - overlap));
       return keysIn(text);
     }
     if (!(node instanceof Element)) return 0;
-    visited.push(node);
+    elements.push(node);
     let bits = node.hasAttributes() ? keysInAttributes(node) : 0;
     const tag = node.localName;
     if (tag === "slot" || agent.shadowRootOf(node)) {
@@ -59,7 +71,18 @@ export function mentionsIn(roots: readonly Element[], words: string): Mentions {
   }
 
   for (const root of roots) visit(root);
+  return { elements, holding };
+}
+
+export function mentionsIn(roots: readonly Element[], words: string): Mentions {
+  const { elements, holding } = scan(roots, words, asName);
+  const labelled = new Set(selected(LABELLED));
   const mayAnswer = (element: Element): boolean =>
     holding.has(element) || labelled.has(element) || element === document.body;
-  return { elements: visited.filter(mayAnswer), holding };
+  return { elements: elements.filter(mayAnswer), holding };
+}
+
+/** The smallest elements that could draw all of the words. */
+export function couldDraw(words: string): Element[] {
+  return innermost([...scan([document.documentElement], words, asDrawn).holding]);
 }

@@ -2,8 +2,8 @@
 
 import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
-import { childrenOf, isRendered, styleOf } from "./tree.ts";
-import { hidesOwnContent, isCutAway, isOutOfReach } from "./visibility.ts";
+import { ancestry, childrenOf, isRendered, parentOf, styleOf } from "./tree.ts";
+import { hidesOwnContent, isCutAway, isOutOfReach, isTransparent } from "./visibility.ts";
 import { collapse, hasPhrase, tidy } from "./words.ts";
 
 /** The text of an element that does not draw its children. */
@@ -98,4 +98,11 @@ export function visibleText(root: Element, skip?: Element | ((element: Element) 
   const skips = typeof skip === "function" ? skip : (element: Element) => element === skip;
   const inner = (child: Element): string => (skips(child) ? "" : childText(child, apart, inner));
   return tidyLines(rawText(root, inner));
+}
+
+/** The lines of the page's text that the block around an element draws. */
+export function blockTextAround(element: Element): string {
+  const block = ancestry(element).find((at) => gapAround(at, false) === "\n") ?? document.documentElement;
+  const showsChildren = (at: Element): boolean => isRendered(at) && replacedText(at) === undefined;
+  return !isTransparent(block) && ancestry(parentOf(block)).every(showsChildren) ? visibleText(block) : "";
 }
