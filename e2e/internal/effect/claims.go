@@ -124,17 +124,13 @@ const (
 	noLostRow       = "other row lost"
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
+	noNaN           = "NaN"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"
 	noBrokenReview  = "broken value before sending"
 )
 
-var absences = []string{
-	noError, noInvalidField, noRawText, noFailedLoad, noBrokenReview, noOpenDialog, noBusy, noUndoneField, noLeftText,
-	noDoubledRow, noRowAddedTwice, noLostRow, noChangedRow, noMovedRow,
-}
-
-// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Replaces, Lists, Number, Downloads and No is set.
+// A PageClaim is one change that a step makes to the page. One of Shows, Hides, Row, Keeps, Says, Reads, Line, Replaces, Lists, Number, Downloads and No is set.
 type PageClaim struct {
 	Shows string `json:"shows,omitempty"`
 	Hides string `json:"hides,omitempty"`
@@ -164,6 +160,8 @@ type PageClaim struct {
 	// Label is one that Reads as before, if the step has shown that value on its way.
 	Label string `json:"label,omitempty"`
 	Reads string `json:"reads,omitempty"`
+	// Line is one that the step brings up, or a row. It may be reworded or go, but not have other numbers or names.
+	Line string `json:"line,omitempty"`
 	// Replaces is a line that gives way to another. Lists are the first rows of a list that is sorted or filtered.
 	Replaces string   `json:"replaces,omitempty"`
 	Lists    []string `json:"lists,omitempty"`
@@ -217,7 +215,7 @@ func (c Claims) SendsMessage(rules spec.Writes) bool {
 // Unchecked reports whether the claims would hold had the step done nothing but reach its page.
 func (c Claims) Unchecked() bool {
 	return !slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional && !w.Read }) &&
-		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No+p.Notice+p.Reads == "" && p.Keeps == nil && !p.isRough() })
+		!slices.ContainsFunc(c.Sure().Page, func(p PageClaim) bool { return p.No+p.Notice+p.Reads+p.Line == "" && p.Keeps == nil && !p.isRough() })
 }
 
 // filter returns a copy with the values and page claims that keep says to.
@@ -270,7 +268,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 	for i, p := range c.Page {
 		p.Shows, p.Hides, p.In, p.Under, p.Notice = shown(p.Shows), shown(p.Hides), shown(p.In), shown(p.Under), shown(p.Notice)
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
-		p.Label, p.Reads = shown(p.Label), shown(p.Reads)
+		p.Label, p.Reads, p.Line = shown(p.Label), shown(p.Reads), shown(p.Line)
 		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
 		p.InsteadOf = mapEach(p.InsteadOf, shown)
 		if p.isSum() {
@@ -332,13 +330,13 @@ func (c Claims) Validate() error {
 		}
 	}
 	for _, p := range c.Page {
-		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Reads, p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
+		set := []string{p.Shows, p.Hides, p.Row, cmp.Or(p.Keeps...), cmp.Or(p.Says...), p.Reads, p.Line, p.Replaces, cmp.Or(p.Lists...), p.Number, p.Downloads, p.No}
 		set = slices.DeleteFunc(set, func(text string) bool { return text == "" })
 		if len(p.InsteadOf) > 0 && len(p.Says) == 0 {
 			return errors.New(`a claim with "instead_of" must have "says" too`)
 		}
 		if len(set) != 1 || p.No != "" && spelledAbsences[p.No] == "" || p.Number != "" && p.Is == "" && p.Goes != up && p.Goes != down {
-			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "reads", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
+			return errors.New(`a claim about the page must have one of "shows", "hides", "row", "keeps", "says", "reads", "line", "replaces", "lists", "number" with "goes" or "is", "downloads" and "no"`)
 		}
 	}
 	return nil

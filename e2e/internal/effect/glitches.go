@@ -41,6 +41,18 @@ func (d *pageDiff) rawText() string {
 	return ""
 }
 
+var notANumber = regexp.MustCompile(`\bNaN\b`)
+
+// notANumber returns a line with a failed calculation. Unlike an error, it is not excused by having been there before the step.
+func (st *step) notANumber() string {
+	for _, line := range st.End.Lines {
+		if notANumber.MatchString(line.Text) && !st.entered("NaN") {
+			return line.Text
+		}
+	}
+	return ""
+}
+
 // reviewed returns the lines that the step brought up and then confirmed with a write, as the review before a payment.
 // Other pages on the way may have been passed while they were still loading.
 func (st *step) reviewed() (lines []browser.TextLine) {

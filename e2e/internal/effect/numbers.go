@@ -34,7 +34,6 @@ var (
 	numberText  = regexp.MustCompile(`((?:^|[\s(:])[-−])?[$€£¥]?(\d+(?:[.,'\x{a0}\x{202f}]\d+)*)`)
 	wholeNumber = regexp.MustCompile(`^[-−]?[$€£¥]?\d+([.,'\x{a0}\x{202f}]\d+)*\s?[$€£¥%]?$`)
 	code        = regexp.MustCompile(`\b([A-Za-z]{2,})[-_][A-Z]*\d[A-Z\d]+\b`)
-	counted     = regexp.MustCompile(`(?:^|\s)(\d{1,3}) \p{Ll}`)
 	letters     = regexp.MustCompile(`\pL+`)
 )
 
@@ -94,12 +93,13 @@ type shownNumber struct {
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
 	// currency is that of its line, if it is a sum of money.
-	currency string
-	// isCount is true if a word follows it, as in "6 of 8 seats". None follows an id.
-	isCount, isPercent bool
+	currency  string
+	isPercent bool
 	// rowIndex is that of its row on its page.
 	rowIndex int
 }
+
+func (n shownNumber) place() string { return fmt.Sprint(n.label, n.column, n.path, n.nth) }
 
 var money = regexp.MustCompile(`(\p{Sc})\s?\d|\d\s?(\p{Sc})|\b(USD|EUR|GBP|CHF)\b`)
 
@@ -164,14 +164,9 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 			continue
 		}
 		label := labelOf(d.withoutCodes(cmp.Or(line.Label, line.Text)))
-		counts := map[string]bool{}
-		for _, found := range counted.FindAllStringSubmatch(line.Text, -1) {
-			counts[found[1]] = true
-		}
 		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.column, n.rowIndex, n.isPercent = line.Column, line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
-			n.isCount = n.currency == "" && counts[spellNumber(value)]
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}
@@ -206,14 +201,16 @@ func (d *pageDiff) numberChanges() []numberChange {
 
 func (d *pageDiff) findChanges() (changes []numberChange) {
 	left := d.numbersOn(d.step.End)
+	taken := map[string]bool{}
 	var gone []shownNumber
 	for i, page := range d.step.pagesOfLastView() {
 		if len(left) == 0 && i > 0 {
 			break
 		}
-		earlier := d.numbersOn(page)
+		// A number that an earlier page has accounted for cannot also be what a new one was.
+		earlier := slices.DeleteFunc(d.numbersOn(page), func(n shownNumber) bool { return taken[n.place()] })
 		keys := []func(shownNumber) string{
-			func(n shownNumber) string { return fmt.Sprint(n.label, n.path, n.nth) },
+			shownNumber.place,
 			func(n shownNumber) string { return fmt.Sprint(n.label, n.nth) },
 			func(n shownNumber) string { return fmt.Sprint(n.row, n.path, n.nth) },
 		}
@@ -224,6 +221,9 @@ func (d *pageDiff) findChanges() (changes []numberChange) {
 			var paired []numberChange
 			paired, earlier, left = pairNumbers(earlier, left, key)
 			changes = append(changes, paired...)
+		}
+		for _, n := range changes {
+			taken[n.place()] = true
 		}
 		if i == 0 {
 			gone = earlier

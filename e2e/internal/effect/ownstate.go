@@ -11,11 +11,11 @@ import (
 )
 
 // recordOwnState claims the first such state of the row with a name, if that row is new.
-func (d stateDiff) recordOwnState(name string) (PageClaim, bool) {
+func (d stateDiff) recordOwnState(name string, terms map[string]bool) (PageClaim, bool) {
 	if len(d.linesBefore(name)) > 0 {
 		return PageClaim{}, false
 	}
-	own, terms := linesIn(d.step.End, name), d.terms()
+	own := linesIn(d.step.End, name)
 	for _, line := range own {
 		if !isState(line) || !d.isFixed(line.Text) || terms[line.Text] {
 			continue

@@ -84,7 +84,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	c.Page = claims
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
 	if writes {
-		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers())
+		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers(), d.recordLines(subjects))
 	}
 	d.spellLabels(claims)
 	return slices.Concat(claims, d.recordAbsences(c, writes))
@@ -100,20 +100,24 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	for _, f := range d.step.End.Fields {
 		stillHeld = stillHeld || f.Type != "hidden" && slices.Contains(typed, f.Value)
 	}
-	applies := map[string]bool{
-		noError: true, noInvalidField: true, noRawText: true, noFailedLoad: true, noOpenDialog: inDialog,
-		noBrokenReview: writes && len(d.step.reviewed()) > 0,
-		noBusy:         slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }) && samePage(d.step.Moments[0].Page, d.step.End),
-		noUndoneField:  keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()),
-		noLeftText:     writes && len(typed) > 0 && !stillHeld && samePage(d.step.Moments[0].Page, d.step.End),
-		noDoubledRow:   onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }),
-		noLostRow:      onData,
-	}
-	for _, kind := range absences {
-		if applies[kind] {
+	stayed := samePage(d.step.Moments[0].Page, d.step.End)
+	claim := func(kind string, applies bool) {
+		if applies {
 			claims = append(claims, PageClaim{No: kind})
 		}
 	}
+	claim(noError, true)
+	claim(noInvalidField, true)
+	claim(noNaN, writes)
+	claim(noRawText, true)
+	claim(noFailedLoad, true)
+	claim(noBrokenReview, writes && len(d.step.reviewed()) > 0)
+	claim(noOpenDialog, inDialog)
+	claim(noBusy, stayed && slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }))
+	claim(noUndoneField, keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()))
+	claim(noLeftText, stayed && writes && len(typed) > 0 && !stillHeld)
+	claim(noDoubledRow, onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }))
+	claim(noLostRow, onData)
 	// The rows that the step is not about may be live, so these take a second sample.
 	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {

@@ -28,6 +28,8 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 		return stateDiff{d.step}.checkSaid(p)
 	case p.Reads != "":
 		return stateDiff{d.step}.checkLabelled(p, d.step.beganWithSameData(c))
+	case p.Line != "":
+		return d.checkLine(p)
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -60,6 +62,8 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		format = "the dialog with %s is still open"
 	case noRawText:
 		found, format = cmp.Or(d.rawText(), d.step.storedJunk()), "it has the raw text %s"
+	case noNaN:
+		found, format = d.step.notANumber(), "it says %s"
 	case noFailedLoad:
 		found, format = d.step.failedLoad(), "it could not load %s"
 	case noBrokenReview:

@@ -121,9 +121,7 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	if !stayed && len(d.step.inputs) == 0 {
 		return nil
 	}
-	// On the page of what the step has made, such as /orders/17, every row is about that.
-	isResult := !stayed && writes && strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
-	showedPrices := showsPrices(pages[0]) || showsPrices(pages[len(pages)-1])
+	isResult, showedPrices := !stayed && writes && d.endsOnResult(), d.showedPrices()
 	made := d.rowsMade(subjects)
 	for _, n := range d.numberChanges() {
 		isNamed := slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
@@ -134,9 +132,7 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
 			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
 		})
-		// A count follows from the rows that the page showed.
-		isCount := n.isCount && stayed && len(pages[0].Rows) > 0
-		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied || isCount)) {
+		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied)) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
@@ -149,6 +145,16 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		}
 	}
 	return claims
+}
+
+// endsOnResult reports whether the last page is that of one record, such as /orders/17, so that all of it is about the step.
+func (d *pageDiff) endsOnResult() bool {
+	return strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
+}
+
+func (d *pageDiff) showedPrices() bool {
+	pages := d.step.readablePages()
+	return showsPrices(pages[0]) || showsPrices(pages[len(pages)-1])
 }
 
 func showsPrices(page browser.Snapshot) bool {

@@ -130,6 +130,8 @@ func (r *run) repeats(p PageClaim) bool {
 	switch {
 	case p.Goes != "":
 		return r.page.changesBy(p)
+	case p.Line != "":
+		return r.page.showsLine(p.Line)
 	case p.follower != "":
 		return r.step.retimesAlike(p)
 	case len(p.InsteadOf) > 0:

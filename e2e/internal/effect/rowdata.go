@@ -6,6 +6,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -165,7 +166,11 @@ func (d stateDiff) terms() map[string]bool {
 // or on the page of the row that the step opened. It may pick one at random, so this takes a second sample.
 func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
 	var names []string
-	terms := d.terms()
+	known := d.terms()
+	terms := maps.Clone(known)
+	saysSame := func(texts []string) func(PageClaim) bool {
+		return func(p PageClaim) bool { return slices.Equal(p.Says, texts) }
+	}
 	for _, p := range claims {
 		for _, text := range slices.Concat(p.Keeps, []string{p.Shows, p.In, p.Row}) {
 			delete(terms, text)
@@ -176,13 +181,14 @@ func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
 		}
 	}
 	add := func(name string, admit func(string) bool) {
-		if texts := d.dataOf(linesIn(d.step.End, name), admit); len(texts) > 0 {
+		// Two subjects of one row would claim the same.
+		if texts := d.dataOf(linesIn(d.step.End, name), admit); len(texts) > 0 && !slices.ContainsFunc(said, saysSame(texts)) {
 			said = append(said, PageClaim{Says: texts, In: name, SameData: true, unsure: true})
 		}
 	}
 	for _, name := range names {
 		add(name, func(text string) bool { return terms[text] })
-		if own, ok := d.recordOwnState(name); ok && !slices.ContainsFunc(said, func(p PageClaim) bool { return slices.Equal(p.Says, own.Says) }) {
+		if own, ok := d.recordOwnState(name, known); ok && !slices.ContainsFunc(said, saysSame(own.Says)) {
 			said = append(said, own)
 		}
 	}

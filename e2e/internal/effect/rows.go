@@ -50,7 +50,7 @@ func onPage(source string) bool {
 
 var (
 	// pieceBreak parts a name from what follows it in the same text: "Blue mug – $12.50".
-	pieceBreak = regexp.MustCompile(`\s+[-–—·•|×]\s+|[:,]\s+|\s*[()]\s*|\s+([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥])`)
+	pieceBreak = regexp.MustCompile(`^#\d+\s+|\s+[-–—·•|×]\s+|[:,]\s+|\s*[()]\s*|\s+([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[$€£¥])`)
 	// changingText is a time or a serial number.
 	changingText = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b[0-9a-f]*\d[0-9a-f]*[a-f]\d[0-9a-f]{5,}\b|\d{4}-\d\d-\d\d([T ][\d:.]+Z?)?|` +
 		`\b\d\d?[/.]\d\d?[/.]\d{2,4}\b|\b\d\d?:\d\d(:\d\d)?( ?[ap]m)?|#\s?\d+|\b\d{6,}\b|` +

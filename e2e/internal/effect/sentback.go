@@ -57,6 +57,10 @@ func (e echo) convinces() bool {
 			sent++
 		}
 	}
+	// A few small numbers, such as the ids of a group's members, may well be in some other record too.
+	if !e.base.distinct && strings.Contains(pathOf(e.base.node), "[]") && !slices.ContainsFunc(e.part.node.Children, func(n *traffic.Node) bool { return !n.IsLeaf() || !weak(n.Value) }) {
+		return false
+	}
 	enough := e.kept >= minEchoed || e.kept > 0 && e.base.distinct && holdsItems(e.part.node)
 	return enough && e.kept*3 >= sent && (e.base.distinct || e.kept > minEchoed || e.kept*2 >= sent && len(e.changed) > 0)
 }

@@ -14,6 +14,7 @@ const maxSpelled = 8
 var spelledAbsences = map[string]string{
 	noError:         "the page shows no new error",
 	noInvalidField:  "the page shows no new invalid field",
+	noNaN:           "the page shows no NaN",
 	noRawText:       "the page shows no unformatted text",
 	noFailedLoad:    "nothing fails to load",
 	noBrokenReview:  "no value is broken before it is sent",
@@ -130,6 +131,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("the page says %q", strings.Join(p.Says, ", "))
 	case p.Reads != "":
 		return fmt.Sprintf("%q reads %q", p.Label, p.Reads)
+	case p.Line != "":
+		return fmt.Sprintf("the page says %q, or something in other words", p.Line)
 	case p.Replaces != "":
 		return fmt.Sprintf("%q gives way to other words", p.Replaces)
 	case len(p.Lists) > 0:

@@ -68,8 +68,7 @@ func (d stateDiff) wordsOf(lines []browser.TextLine, controls bool) (all []strin
 		}
 		text := relativeTime.ReplaceAllString(words.Fold(d.step.withoutChanging(line.Text)), "")
 		for _, word := range stateWord.FindAllString(text, -1) {
-			isInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.label && words.HasPhrase(in.Text, word) })
-			if !hasDigit(word) && !isInput {
+			if !hasDigit(word) && !d.step.entered(word) {
 				all = append(all, word)
 			}
 		}

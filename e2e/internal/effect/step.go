@@ -8,6 +8,7 @@ import (
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
+	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -141,6 +142,11 @@ func (st *step) startOfLastPage() browser.Snapshot {
 // openedAndClosed reports whether a row that has gone may have been part of a form or an editor that the step opened itself.
 func (st *step) openedAndClosed(name string) bool {
 	return !removes.MatchString(st.Goal) && countShown(st.readablePages()[0], name) == 0
+}
+
+// entered reports whether some words are among what the step typed or chose.
+func (st *step) entered(phrase string) bool {
+	return slices.ContainsFunc(st.inputs, func(in Input) bool { return !in.label && words.HasPhrase(in.Text, phrase) })
 }
 
 // withoutChanging puts a star for all that differs from run to run. Most lines are on the page at every action, so each is done once.

@@ -1,0 +1,63 @@
+package effect_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
+	v "github.com/pillion-dev/pillion/internal/steps/verdict"
+)
+
+const potluck = `
+	page /: Signed in as Hana; - Focaccia by Marta (key +1); - Adobo by Luis; 2 selected
+	type dish=Sticky rice
+	click
+	POST /dishes 201|dish=Sticky+rice
+	page /: Signed in as Hana; - Focaccia by Marta (key +1); - Adobo by Luis; - Sticky rice by Hana (key -2); 2 selected; Entry 312 is due in 14 days`
+
+func TestALineInTheSameWordsHasTheSameData(t *testing.T) {
+	tryWith(t, 2, potluck, map[string]change{
+		"other words":                 then(passes, "rice by Hana (key -2)", "rice from Hana (pitch 7)"),
+		"a name that is new":          then(passes, "rice by Hana", "rice by You"),
+		"another user":                then(passes, "Hana", "Marta"),
+		"another id":                  then(passes, "312", "977"),
+		"another length of time":      then(passes, "14 days", "13 days"),
+		"other data":                  then(passes, "Adobo", "Stew", "key -2", "key -3"),
+		"a lost sign":                 then(v.PageDiffers, "key -2", "key +2"),
+		"the name of another row":     then(v.PageDiffers, "rice by Hana", "rice by Marta"),
+		"a failed sum from the start": then(v.PageDiffers, "2 selected", "NaN selected"),
+	})
+}
+
+func TestALineGoesBackToWhatItWas(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Webpack; - Gradle; 0 selected
+		press Webpack|data-id=7
+		page /: - Webpack; - Gradle; 1 selected
+		click
+		DELETE /caches/7 200
+		page /: - Gradle; 0 selected;`, map[string]change{
+		"it goes":  then(passes, "Gradle; 0 selected;", "Gradle;"),
+		"it stays": then(v.PageDiffers, "Gradle; 0 selected;", "Gradle; 1 selected;"),
+	})
+}
+
+func TestALineThatDiffersBetweenSamplesIsNotClaimed(t *testing.T) {
+	first, _ := effect.Record(play(potluck))
+	confirmed, _ := effect.Confirm(first, play(strings.Replace(potluck, "rice by Hana", "rice by Ines", 1)))
+	isLine := func(p effect.PageClaim) bool { return strings.HasPrefix(p.Line, "Sticky rice") }
+	if !slices.ContainsFunc(first.Page, isLine) || slices.ContainsFunc(first.Sure().Page, isLine) || slices.ContainsFunc(confirmed.Page, isLine) {
+		t.Errorf("first %+v, confirmed %+v", first.Page, confirmed.Page)
+	}
+}
+
+func TestNumbersInOtherColumnsOfAnotherPageAreNotPaired(t *testing.T) {
+	tryWith(t, 2, `
+		page /seeds: - Kale, 21 under Left; - Beans, 9 under Left
+		press Beans, 9|data-id=7
+		POST /requests 303|seed=7
+		page /requests: - Kale, 1 under Asked; - Beans, 3 under Asked`, map[string]change{
+		"shown otherwise": then(passes, "1 under Asked", "one packet", "3 under Asked", "three packets"),
+	})
+}
