@@ -122,6 +122,7 @@ const (
 	noDoubledRow    = "row doubled"
 	noRowAddedTwice = "row added twice"
 	noLostRow       = "other row lost"
+	noEmptiedList   = "list emptied"
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
 	noNaN           = "NaN"
@@ -161,7 +162,9 @@ type PageClaim struct {
 	Label string `json:"label,omitempty"`
 	Reads string `json:"reads,omitempty"`
 	// Line is one that the step brings up, or a row. It may be reworded or go, but not have other numbers or names.
-	Line string `json:"line,omitempty"`
+	// Dates are those of its dates and times that the page had shown before.
+	Line  string   `json:"line,omitempty"`
+	Dates []string `json:"dates,omitempty"`
 	// Replaces is a line that gives way to another. Lists are the first rows of a list that is sorted or filtered.
 	Replaces string   `json:"replaces,omitempty"`
 	Lists    []string `json:"lists,omitempty"`
@@ -187,7 +190,7 @@ type PageClaim struct {
 	After int `json:"after_write,omitempty"`
 
 	unsure bool
-	// change is how much the number changed in the first sample.
+	// change is how much the number changed in the first sample, or how many rows the list had.
 	change float64
 	// follower is the line that took the place of one with a date or a time in the first sample.
 	follower string
@@ -270,7 +273,7 @@ func (c Claims) Map(exact, shown func(string) string) Claims {
 		p.Number, p.Row, p.Replaces, p.Column = shown(p.Number), shown(p.Row), shown(p.Replaces), shown(p.Column)
 		p.Label, p.Reads, p.Line = shown(p.Label), shown(p.Reads), shown(p.Line)
 		p.Rows, p.Lists, p.Keeps, p.Says = mapEach(p.Rows, shown), mapEach(p.Lists, shown), mapEach(p.Keeps, shown), mapEach(p.Says, shown)
-		p.InsteadOf = mapEach(p.InsteadOf, shown)
+		p.InsteadOf, p.Dates = mapEach(p.InsteadOf, shown), mapEach(p.Dates, shown)
 		if p.isSum() {
 			p.Is = shown(p.Is)
 		}

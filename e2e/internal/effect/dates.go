@@ -53,15 +53,48 @@ const (
 	onThePage = "page"
 )
 
+// aboutToday is how near a date must be to be taken for the time of the step itself.
+const aboutToday = 48 * time.Hour
+
+// dayLayouts are the formats that leave no doubt which day is meant.
+var dayLayouts = []string{time.DateOnly, "2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006"}
+
+// daysIn returns the whole dates in some lines.
+func daysIn(lines ...browser.TextLine) (days []time.Time) {
+	for _, line := range lines {
+		for _, date := range datesIn(line.Text) {
+			for _, layout := range dayLayouts {
+				if day, err := time.Parse(layout, date); err == nil {
+					days = append(days, day)
+					break
+				}
+			}
+		}
+	}
+	return days
+}
+
+// dateMove says whether the one date of an old line has gone up or down in the row with a name, or returns "" if that cannot be told.
+func (d stateDiff) dateMove(old, name string) string {
+	was, before := daysIn(browser.TextLine{Text: old}), daysIn(d.linesBefore(name)...)
+	now := slices.DeleteFunc(daysIn(linesIn(d.step.End, name)...), func(day time.Time) bool { return slices.ContainsFunc(before, day.Equal) })
+	switch {
+	case len(was) != 1 || len(now) != 1 || now[0].Sub(d.step.began).Abs() < aboutToday:
+		return ""
+	case now[0].After(was[0]):
+		return up
+	}
+	return down
+}
+
 // dayOf returns the date that a value begins with.
 func dayOf(value string) (time.Time, bool) {
 	day, err := time.Parse(time.DateOnly, value[:min(len(value), len(time.DateOnly))])
 	return day, err == nil
 }
 
-// dateOf claims a date that was picked and not typed, as in a calendar. One about today may only be the time of sending.
+// dateOf claims a date that was picked and not typed, as in a calendar.
 func (st *step) dateOf(s *sent, f field, others []Value) []Value {
-	const aboutToday = 48 * time.Hour
 	day, isDate := dayOf(f.value)
 	isExplained := slices.ContainsFunc(others, func(v Value) bool { return v.Match != Within || strings.HasPrefix(f.value, v.Value) })
 	if !isDate || isExplained || day.Sub(s.Started).Abs() < aboutToday {

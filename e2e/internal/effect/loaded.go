@@ -67,7 +67,7 @@ func (l *loadedData) all() []document {
 		answer := d
 		if c.IsStorage() { // what a key held was there before the write, and before the step if this is its first write
 			answer.at, answer.ofStep = c.Started.Add(-time.Nanosecond), stored[c.Path]
-			stored[c.Path] = d.ofStep
+			answer.fromPage, stored[c.Path] = answer.ofStep, d.ofStep
 			d.key = c.Path[strings.LastIndex(c.Path, "/")+1:]
 		}
 		for _, answer.root = range c.Loaded() {

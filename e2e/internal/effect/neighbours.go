@@ -157,3 +157,27 @@ func (d stateDiff) addedTwice() string {
 	}
 	return ""
 }
+
+// recordCompany claims that a new row has others beside it, on a page that the step had not seen before its write.
+// The second sample must find as many, which shows that they are the app's own data and not left by earlier runs.
+func (d *pageDiff) recordCompany(subjects []string) []PageClaim {
+	if d.step.startOfLastPage().URL != "" {
+		return nil
+	}
+	for _, value := range subjects {
+		if rows := d.listedWith(value); rows > 1 && !weak(value) && !d.endsOnResult() {
+			return []PageClaim{{No: noEmptiedList, In: value, SameData: true, unsure: true, change: float64(rows)}}
+		}
+	}
+	return nil
+}
+
+// listedWith counts the rows of the list in which one row alone shows a value. If there is no such row, that is 0.
+func (d *pageDiff) listedWith(value string) int {
+	own := inRows(linesWith(d.step.End, value))
+	if countRows(own) != 1 {
+		return 0
+	}
+	place := func(line browser.TextLine) string { return afterTag.ReplaceAllString(line.Path, "") }
+	return countRows(slices.DeleteFunc(inRows(d.step.End.Lines), func(line browser.TextLine) bool { return place(line) != place(own[0]) }))
+}

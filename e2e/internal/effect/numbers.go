@@ -93,8 +93,9 @@ type shownNumber struct {
 	// nth counts the numbers before it in its line, and rank the rows before its own.
 	nth, rank int
 	// currency is that of its line, if it is a sum of money.
-	currency  string
-	isPercent bool
+	currency string
+	// isMoney is false for a quantity in such a line.
+	isMoney, isPercent bool
 	// rowIndex is that of its row on its page.
 	rowIndex int
 }
@@ -102,6 +103,8 @@ type shownNumber struct {
 func (n shownNumber) place() string { return fmt.Sprint(n.label, n.column, n.path, n.nth) }
 
 var money = regexp.MustCompile(`(\p{Sc})\s?\d|\d\s?(\p{Sc})|\b(USD|EUR|GBP|CHF)\b`)
+
+var sumOfMoney = regexp.MustCompile(`(\p{Sc}|USD|EUR|GBP|CHF)\s?[-−]?\d[\d.,'\x{a0}\x{202f}]*|\d[\d.,'\x{a0}\x{202f}]*\s?(\p{Sc}|USD|EUR|GBP|CHF)`)
 
 // currencyOf returns the sign or the code of the first sum of money in a text, or "".
 func currencyOf(text string) string {
@@ -164,9 +167,11 @@ func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
 			continue
 		}
 		label := labelOf(d.withoutCodes(cmp.Or(line.Label, line.Text)))
+		sums := readNumbers(strings.Join(sumOfMoney.FindAllString(line.Text, -1), "; "))
 		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.column, n.rowIndex, n.isPercent = line.Column, line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
+			n.isMoney = slices.Contains(sums, value) || slices.Contains(sums, -value)
 			if line.Row != browser.NoRow {
 				n.rank = page.Rows[line.Row].Rank
 			}

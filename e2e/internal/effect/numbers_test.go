@@ -1,6 +1,7 @@
 package effect_test
 
 import (
+	"fmt"
 	"testing"
 
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
@@ -72,5 +73,34 @@ func TestAMonthInAnAnswerIsNotPinned(t *testing.T) {
 	tryWith(t, 2, "page /: Pay run\ntype bonus=650\nclick\nPATCH /run 200|bonus=650|"+`{"id": 3, "period": "May", "status": "Draft"}`, map[string]change{
 		"a month later": then(passes, "May", "June"),
 		"another state": then(v.LostValue, "Draft", "Void"),
+	})
+}
+
+func TestAQuantityBesideASumIsNoSum(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Refills
+		type drug=Metformin
+		click
+		POST /refills 201|drug=Metformin
+		page /: Refills; - Metformin 500 mg for $13.50`, map[string]change{
+		"another price":    then(passes, "$13.50", "$16.00"),
+		"cents as dollars": then(v.PageDiffers, "$13.50", "$1350.00"),
+	})
+}
+
+func TestWhatAStepStoredFirstDoesNotExplainWhatItStoresNext(t *testing.T) {
+	plan := func(first, second bool, more string) string {
+		return fmt.Sprintf(`[{"id":"a1","topic":"History","done":%v},{"id":"a2","topic":"Algebra","done":%v}%s]`, first, second, more)
+	}
+	const added = `,{"id":"a3","topic":"Optics","done":false}`
+	try(t, `
+		goal Tick off Algebra, and add Optics
+		page /: - History; - Algebra
+		press Algebra|data-id=a2
+		STORE plan|`+plan(false, true, "")+`|`+plan(false, false, "")+`
+		type topic=Optics
+		click
+		STORE plan|`+plan(false, true, added)+`|`+plan(false, true, ""), map[string]change{
+		"another is ticked": then(v.LostValue, plan(false, true, ""), plan(true, false, ""), plan(false, true, added), plan(true, false, added)),
 	})
 }

@@ -81,6 +81,10 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		found, format = stateDiff{d.step}.addedTwice(), "%s has been added twice"
 	case noChangedRow:
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
+	case noEmptiedList:
+		if format = "the row of %s is the only one left"; d.listedWith(p.In) == 1 {
+			found = p.In
+		}
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

@@ -132,11 +132,11 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
 			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
 		})
-		if isOwn && (n.currency != "" && showedPrices || writes && (n.isPercent || isCopied)) {
+		if isOwn && (n.isMoney && showedPrices || writes && (n.isPercent || isCopied)) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}
-		if n.currency != "" {
+		if n.isMoney {
 			// A sum outside the step's rows, such as a balance, may be of any size with other data.
 			rough.Is, rough.SameData = about+spellNumber(n.value), n.row == "" && !isResult
 		}
@@ -175,7 +175,7 @@ func (d *pageDiff) rowsMade(subjects []string) map[int]bool {
 // checkAmount says nothing of a number whose words have changed.
 func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
 	for _, n := range d.numberChanges() {
-		if !n.isNew() || n.label != labelOf(p.Number) || n.currency == "" && strings.HasPrefix(p.Is, about) {
+		if !n.isNew() || n.label != labelOf(p.Number) || !n.isMoney && strings.HasPrefix(p.Is, about) && p.Is != about+spellNumber(n.value) {
 			continue
 		}
 		if p.admits(n.value) || p.Is == product && d.isAmount(p, n.value) {

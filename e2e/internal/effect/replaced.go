@@ -3,6 +3,7 @@ package effect
 // Lines that give way to others, as "Draft" does to "Published". A page may pick such a line at random, so each takes a second sample.
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,6 +68,36 @@ func (d stateDiff) followerOf(line browser.TextLine, page browser.Snapshot) (bro
 // dateOrTime is not a time that a page measures, such as "9ms" or "2 minutes ago", nor a serial number.
 var dateOrTime = regexp.MustCompile(`\d[:/.-]\d\d?[/.-]\d|\d:\d\d|\d \p{Lu}\p{Ll}{2}|\p{Lu}\p{Ll}{2,}\.? \d\d?\b`)
 
+func datesIn(text string) []string {
+	return slices.DeleteFunc(changingText.FindAllString(text, -1), func(part string) bool { return !dateOrTime.MatchString(part) })
+}
+
+// recordStale claims the lines with digits that leave the step's own rows, such as an old date or seat. Words and bare numbers have their own claims.
+func (d *pageDiff) recordStale(subjects []string) (claims []PageClaim) {
+	start, wordings := d.step.startOfLastPage(), map[string]bool{}
+	for _, line := range d.step.End.Lines {
+		wordings[wordingKey(line.Text)] = true
+	}
+	for _, name := range subjects {
+		if weak(name) || countRows(inRows(linesWith(start, name))) != 1 || len(linesIn(d.step.End, name)) == 0 {
+			continue
+		}
+		for _, line := range linesIn(start, name) {
+			isData := len(datesIn(line.Text)) > 0 || hasDigit(d.withoutCodes(line.Text)) && !wordings[wordingKey(line.Text)]
+			isGone := countLines(d.step.End, line.Text) < countLines(start, line.Text)
+			isClaimed := slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text })
+			if isData && isGone && !isClaimed && isDataLine(line) && d.step.Redact(line.Text) == line.Text && len(claims) < maxReplaced {
+				claim := PageClaim{Replaces: line.Text, Goes: stateDiff{d.step}.dateMove(line.Text, name), SameData: true, unsure: true}
+				if claim.Goes != "" {
+					claim.In = name
+				}
+				claims = append(claims, claim)
+			}
+		}
+	}
+	return claims
+}
+
 // timedParts cuts a line after each of its dates and times, since one may change and another wrongly stay. The last part runs to its end.
 func timedParts(line string) (parts []string) {
 	start := 0
@@ -121,6 +152,11 @@ func (d stateDiff) checkReplaced(p PageClaim) string {
 	first := d.step.startOfLastPage()
 	if before := d.step.countReplaced(first, p); before > 0 && d.step.countReplaced(d.step.End, p) >= before {
 		return "it still says " + d.step.quote(p.Replaces)
+	}
+	if p.Goes != "" && anyHas(d.linesBefore(p.In), p.Replaces) {
+		if went := d.dateMove(p.Replaces, p.In); went != "" && went != p.Goes {
+			return fmt.Sprintf("the date in the row of %s went %s from %s", d.step.quote(p.In), went, d.step.quote(p.Replaces))
+		}
 	}
 	return ""
 }

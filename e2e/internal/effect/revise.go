@@ -128,10 +128,13 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 // repeats reports whether what a claim lets differ was the same as in the first sample. If not, the app picks it anew each time.
 func (r *run) repeats(p PageClaim) bool {
 	switch {
-	case p.Goes != "":
+	case p.Number != "" && p.Goes != "":
 		return r.page.changesBy(p)
 	case p.Line != "":
-		return r.page.showsLine(p.Line)
+		_, found := r.page.findLine(p.Line)
+		return found
+	case p.No == noEmptiedList:
+		return r.page.listedWith(p.In) == int(p.change)
 	case p.follower != "":
 		return r.step.retimesAlike(p)
 	case len(p.InsteadOf) > 0:

@@ -24,6 +24,7 @@ const (
 var (
 	// numberToken has its sign, unless that joins it to a word.
 	numberToken = regexp.MustCompile(`(?:\B[-−+])?\p{Sc}?\d+(?:[.,'\x{a0}\x{202f}]\d+)*|\bNaN\b`)
+	numberRun   = regexp.MustCompile(`\d+`)
 	lineToken   = regexp.MustCompile(numberToken.String() + `|\*|\pL[\pL\pM'’]*`)
 	timeUnit    = regexp.MustCompile(`^ ?(?i:m?s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|months?|years?)\b`)
 	// measured follows a quantity: "6 seats", "80%", "12 €".
@@ -34,27 +35,29 @@ var (
 
 // A statement is a line outside of rows, or a whole row.
 type statement struct {
-	text string
-	row  int
+	// text has a star for each date, time and serial number.
+	text  string
+	dates []string
+	row   int
 }
 
-// statementsOn leaves out controls, toasts, and what differs from run to run.
+// statementsOn leaves out controls and toasts.
 func (d *pageDiff) statementsOn(page browser.Snapshot) (all []statement) {
 	places := map[int]int{}
 	for _, line := range page.Lines {
 		if line.Control || line.Toast {
 			continue
 		}
-		text := d.withoutCodes(line.Text)
-		if at, begun := places[line.Row]; begun && line.Row != browser.NoRow {
-			all[at].text += cellBreak + text
+		s := statement{d.withoutCodes(line.Text), datesIn(line.Text), line.Row}
+		if at, begun := places[s.row]; begun && s.row != browser.NoRow {
+			all[at].text, all[at].dates = all[at].text+cellBreak+s.text, append(all[at].dates, s.dates...)
 			continue
 		}
-		if line.Row == browser.NoRow && labelOf(line.Label) != "" {
-			text = labelOf(line.Label) + ": " + text
+		if label := labelOf(line.Label); s.row == browser.NoRow && label != "" {
+			s.text = label + ": " + s.text
 		}
-		places[line.Row] = len(all)
-		all = append(all, statement{text, line.Row})
+		places[s.row] = len(all)
+		all = append(all, s)
 	}
 	return all
 }
@@ -66,8 +69,8 @@ func wordingOf(text string) []string {
 
 func wordingKey(text string) string { return strings.Join(wordingOf(text), " ") }
 
-// recordLines claims the statements that the step has made or changed, and that have a quantity or a known name.
-func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
+// recordLines claims the statements that the step has made or changed, and then the sums of money that it has left as they were.
+func (d *pageDiff) recordLines(subjects []string) []PageClaim {
 	pages, start := d.step.readablePages(), d.step.startOfLastPage()
 	first, last := d.textsOn(start), d.textsOn(pages[len(pages)-1])
 	oldWordings, alike := map[string]bool{}, map[string]int{}
@@ -78,25 +81,31 @@ func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
 	for _, s := range now {
 		alike[wordingKey(s.text)]++
 	}
+	var changed, kept []PageClaim
 	for _, s := range now {
-		isOld := first[s.text] && (last[s.text] || !samePage(pages[len(pages)-1], d.step.End))
-		if isOld || len(claims) == maxLines || len(s.text) > maxShown || alike[wordingKey(s.text)] > 1 || d.step.Redact(s.text) != s.text {
+		if len(s.text) > maxShown || alike[wordingKey(s.text)] > 1 || !twoLetters.MatchString(s.text) || d.step.Redact(s.text) != s.text {
 			continue
 		}
-		// Other rows that come into view, and the rest of a new page, are about data that the step had not seen.
 		isOwn := slices.ContainsFunc(subjects, func(value string) bool { return !weak(value) && finderOf(value).in(s.text) })
-		text, isNew := s.text, !oldWordings[wordingKey(s.text)]
-		if isNew && !isOwn && (start.URL == "" && !d.endsOnResult() || start.URL != "" && s.row != browser.NoRow) {
-			continue
-		}
-		if isNew {
-			text = d.withQuantitiesOnly(text)
-		}
-		if twoLetters.MatchString(text) && (hasDigit(text) || d.hasKnownName(text)) {
-			claims = append(claims, PageClaim{Line: text, SameData: true, unsure: true})
+		claim := PageClaim{Line: s.text, SameData: true, unsure: true}
+		claim.Dates = slices.DeleteFunc(s.dates, func(date string) bool { return !d.step.hadShown(date) })
+		switch {
+		case first[s.text] && (last[s.text] || !samePage(pages[len(pages)-1], d.step.End)):
+			if s.row == browser.NoRow && currencyOf(s.text) != "" || isOwn && len(claim.Dates) > 0 {
+				kept = append(kept, claim)
+			}
+		case oldWordings[wordingKey(s.text)]:
+			changed = append(changed, claim)
+		// Other rows that come into view, and the rest of a new page, are about data that the step had not seen.
+		case isOwn, start.URL == "" && d.endsOnResult(), start.URL != "" && s.row == browser.NoRow:
+			claim.Line = d.withQuantitiesOnly(s.text)
+			if hasDigit(claim.Line) || len(claim.Dates) > 0 || d.hasName(claim.Line, isOwn) {
+				changed = append(changed, claim)
+			}
 		}
 	}
-	return claims
+	claims := slices.Concat(changed, kept)
+	return claims[:min(len(claims), maxLines)]
 }
 
 func (d *pageDiff) textsOn(page browser.Snapshot) map[string]bool {
@@ -124,15 +133,15 @@ func (d *pageDiff) withQuantitiesOnly(text string) string {
 	return text
 }
 
-// hasKnownName reports whether a text has a name that the step did not enter, and that the page showed before.
-func (d *pageDiff) hasKnownName(text string) bool {
-	tokens, names := wordingOf(text), namesIn(text)
-	for _, token := range tokens[1:] { // the first word has a capital anyway
+// hasName reports whether a text has a name that the step did not enter. Outside of its own row, the page must have shown that before.
+func (d *pageDiff) hasName(text string, isOwn bool) bool {
+	names := namesIn(text)
+	for _, token := range wordingOf(text)[1:] { // the first word has a capital anyway
 		if isCapital(token) {
 			names = append(names, token)
 		}
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return d.step.hadShown(name) && !d.step.entered(name) })
+	return slices.ContainsFunc(names, func(name string) bool { return !d.step.entered(name) && (isOwn || d.step.hadShown(name)) })
 }
 
 func isCapital(text string) bool {
@@ -140,23 +149,24 @@ func isCapital(text string) bool {
 	return unicode.IsUpper(first)
 }
 
-// showsLine reports whether the page has a line as it is claimed, in which a star stands for any number.
-func (d *pageDiff) showsLine(claimed string) bool {
+// findLine returns the statement that is as claimed. A star in the claim stands for any number.
+func (d *pageDiff) findLine(claimed string) (statement, bool) {
 	fits := func(recorded, token string) bool {
-		if recorded == "*" || !numberToken.MatchString(recorded) {
-			return recorded == token || recorded == "*" && numberToken.MatchString(token)
-		}
-		return recorded == token || slices.Equal(readNumbers(recorded), readNumbers(token))
+		return recorded == token || numberToken.MatchString(token) &&
+			(recorded == "*" || numberToken.MatchString(recorded) && slices.Equal(readNumbers(recorded), readNumbers(token)))
 	}
 	wanted := lineToken.FindAllString(claimed, -1)
-	return slices.ContainsFunc(d.statementsOn(d.step.End), func(s statement) bool {
-		return slices.EqualFunc(wanted, lineToken.FindAllString(s.text, -1), fits)
-	})
+	for _, s := range d.statementsOn(d.step.End) {
+		if slices.EqualFunc(wanted, lineToken.FindAllString(s.text, -1), fits) {
+			return s, true
+		}
+	}
+	return statement{}, false
 }
 
 func (d *pageDiff) checkLine(p PageClaim) string {
-	if d.showsLine(p.Line) {
-		return ""
+	if s, found := d.findLine(p.Line); found {
+		return d.checkDates(p, s)
 	}
 	old, recorded := d.textsOn(d.step.startOfLastPage()), wordingOf(p.Line)
 	for _, s := range d.statementsOn(d.step.End) {
@@ -168,8 +178,20 @@ func (d *pageDiff) checkLine(p PageClaim) string {
 	return ""
 }
 
-// swapsName reports whether two wordings differ only in one name. The old one is still in use, so it has not been reworded,
-// and the new one belongs to other data.
+// checkDates asks only for those that the page has shown in this run too, and in a format that the statement still has.
+func (d *pageDiff) checkDates(p PageClaim, s statement) string {
+	formatOf := func(date string) string { return numberRun.ReplaceAllString(letters.ReplaceAllString(date, "a"), "0") }
+	for _, date := range p.Dates {
+		other := slices.IndexFunc(s.dates, func(now string) bool { return formatOf(now) == formatOf(date) && !slices.Contains(p.Dates, now) })
+		if other >= 0 && !slices.Contains(s.dates, date) && d.step.hadShown(date) {
+			return fmt.Sprintf("%s has %s, not %s", d.step.quote(p.Line), s.dates[other], date)
+		}
+	}
+	return ""
+}
+
+// swapsName reports whether two wordings differ only in one name, and the new one is taken from other data.
+// A name that the rest of the page has too, in place of the old, is rather that of another user.
 func (d *pageDiff) swapsName(recorded, now []string) bool {
 	length := len(recorded)
 	for len(recorded) > 0 && len(now) > 0 && recorded[0] == now[0] {
@@ -179,10 +201,17 @@ func (d *pageDiff) swapsName(recorded, now []string) bool {
 		recorded, now = recorded[:len(recorded)-1], now[:len(now)-1]
 	}
 	was, is := strings.Join(recorded, " "), strings.Join(now, " ")
-	if len(recorded) == length || !isCapital(was) || !isCapital(is) || namesTime(was) || !d.step.hadShown(was) {
+	if len(recorded) == length || !isCapital(was) || !isCapital(is) || namesTime(was) {
 		return false
 	}
-	return d.step.entered(is) || slices.ContainsFunc(d.step.readablePages(), func(page browser.Snapshot) bool {
-		return anyHas(slices.DeleteFunc(inRows(page.Lines), func(line browser.TextLine) bool { return line.Control }), is)
-	})
+	var inRow, elsewhere bool
+	for _, page := range d.step.readablePages() {
+		for _, line := range linesWith(page, is) {
+			inRow, elsewhere = inRow || line.Row != browser.NoRow && !line.Control, elsewhere || line.Row == browser.NoRow
+		}
+	}
+	if d.step.hadShown(was) {
+		return inRow || d.step.entered(is)
+	}
+	return inRow && !elsewhere
 }

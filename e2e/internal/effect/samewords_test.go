@@ -61,3 +61,56 @@ func TestNumbersInOtherColumnsOfAnotherPageAreNotPaired(t *testing.T) {
 		"shown otherwise": then(passes, "1 under Asked", "one packet", "3 under Asked", "three packets"),
 	})
 }
+
+func TestARowKeepsOneDateAndMovesAnother(t *testing.T) {
+	const renewed = "- Middlemarch, Since 2031-01-10, Due 25 February 2031"
+	tryWith(t, 2, `
+		page /: - Middlemarch, Since 2031-01-10, Due 4 February 2031; - Piranesi, Lost; You owe £0.00
+		press Middlemarch|data-id=7
+		POST /loans/7 200
+		page /: `+renewed+`; - Piranesi, Lost; You owe £0.00;`, map[string]change{
+		"other dates":        then(passes, "2031", "2032"),
+		"a longer loan":      then(passes, "25 February", "4 March"),
+		"another format":     then(passes, renewed, "- Middlemarch, Since 10/01/2031, Due 25 February 2031"),
+		"the start slips":    then(v.PageDiffers, renewed, "- Middlemarch, Since 2031-01-09, Due 25 February 2031"),
+		"it is due as ever":  then(v.PageDiffers, "25 February", "4 February"),
+		"it is due sooner":   then(v.PageDiffers, "25 February", "14 January"),
+		"it brings a charge": then(v.PageDiffers, "£0.00;", "£2.50;"),
+	})
+}
+
+func TestANewRowDoesNotTakeAWordOfTheOthers(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Pothole, Routine with Highways; - Sofa, Routine with Waste
+		type fault=Dark lamp
+		click
+		POST /reports 201|fault=Dark+lamp
+		page /: - Pothole, Routine with Highways; - Sofa, Routine with Waste; - Dark lamp, Urgent with Lighting`, map[string]change{
+		"other words":  then(passes, "Urgent", "Priority"),
+		"another rank": then(v.PageDiffers, "Urgent", "Routine"),
+		"another team": then(v.PageDiffers, "Lighting", "Waste"),
+	})
+}
+
+const booking = `
+	page /book: Book a visit
+	type name=Zoe Okafor
+	click
+	POST /visits 303|name=Zoe+Okafor
+	page /visits: - Tomas Okafor, Flu; - Zoe Okafor, Flu`
+
+func TestANewRowIsNotLeftAloneOnAPageNotSeenBefore(t *testing.T) {
+	tryWith(t, 2, booking, map[string]change{
+		"other rows":      then(passes, "- Tomas Okafor, Flu", "- Ada Byron, Flu; - Kim Lee, Flu"),
+		"the others gone": then(v.PageDiffers, "- Tomas Okafor, Flu; ", ""),
+	})
+}
+
+func TestRowsThatEarlierRunsLeftAreNotAskedFor(t *testing.T) {
+	first, _ := effect.Record(play(booking))
+	confirmed, _ := effect.Confirm(first, play(strings.Replace(booking, "- Tomas", "- Zoe Adler, Flu; - Tomas", 1)))
+	clean := play(strings.Replace(booking, "- Tomas Okafor, Flu; ", "", 1))
+	if got := differences(effect.Check(stored(t, confirmed), clean)); got != "" {
+		t.Errorf("on an empty database a claim %s", got)
+	}
+}

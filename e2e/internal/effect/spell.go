@@ -25,6 +25,7 @@ var spelledAbsences = map[string]string{
 	noDoubledRow:    "the row is not doubled",
 	noRowAddedTwice: "no row is added twice",
 	noLostRow:       "no other row is lost",
+	noEmptiedList:   "the new row is not alone in its list",
 	noChangedRow:    "no other row changes",
 	noMovedRow:      "the other rows keep their order",
 }
@@ -133,6 +134,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("%q reads %q", p.Label, p.Reads)
 	case p.Line != "":
 		return fmt.Sprintf("the page says %q, or something in other words", p.Line)
+	case p.Replaces != "" && p.Goes != "":
+		return fmt.Sprintf("the date in the row of %q goes %s from %q", p.In, p.Goes, p.Replaces)
 	case p.Replaces != "":
 		return fmt.Sprintf("%q gives way to other words", p.Replaces)
 	case len(p.Lists) > 0:
