@@ -98,6 +98,7 @@ const figures = {
     const type = (side, index) => async () => {
       const page = await side.open(`${site.url}/field`);
       await page.click(BUTTON);
+      await sleep(500); // the page's opening is over, and so is the making of Pillion's next window
       const time = await timed(async () => assert.ok((await page.type(text)).title === text || index > 0));
       await page.close();
       return time;

@@ -3,13 +3,12 @@ secrets: [GITEA_PASSWORD]
 each: [{part: handle}, {part: glaze}, {part: rim}, {part: lid}, {part: base}, {part: spout}]
 users:
   ada:
-    - goto: /user/login
     - fill: {Username or Email Address: ada, Password: "${GITEA_PASSWORD}"}
     - click: {role: button, name: Sign In}
-    - expect: {url: /}
+    - expect: {url: /repo/create}
 as: ada
+url: /repo/create
 steps:
-  - goto: /repo/create
   - fill: {Repository Name: "${part}-${unique}"}
   - click: Create Repository
   - click: {role: link, name: Issues}

@@ -100,7 +100,7 @@ func (d *pageDiff) broughtUp(amounts []shownNumber) []shownNumber {
 
 // amounts returns the sums of money on the last page, in its order.
 func (d *pageDiff) amounts() []shownNumber {
-	return slices.DeleteFunc(d.numbersOn(d.step.End), func(n shownNumber) bool { return n.currency == "" || n.isPercent })
+	return slices.DeleteFunc(d.numbersOn(d.step.End), func(n shownNumber) bool { return !n.isMoney || n.isPercent })
 }
 
 // onlyAmount returns the amount by a label, if there is just one.

@@ -123,6 +123,7 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 	}
 	isResult, showedPrices := !stayed && writes && d.endsOnResult(), d.showedPrices()
 	made := d.rowsMade(subjects)
+	amounts := d.amounts()
 	for _, n := range d.numberChanges() {
 		isNamed := slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
 		isOwn := n.row == "" || isNamed || made[n.rowIndex]
@@ -132,7 +133,9 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
 			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
 		})
-		if isOwn && (n.isMoney && showedPrices || writes && (n.isPercent || isCopied)) {
+		// Of several sums in one row, a new layout may leave any out.
+		_, isOnly := onlyAmount(amounts, n.label)
+		if isOwn && (isOnly || !n.isMoney) && (n.isMoney && showedPrices || writes && (n.isPercent || isCopied)) {
 			claims = append(claims, PageClaim{Number: n.label, Is: spellNumber(n.value), SameData: true, unsure: true})
 		}
 		rough := PageClaim{Number: n.label, Is: notZero, SameData: true, unsure: true}

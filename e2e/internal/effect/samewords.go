@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/origin"
 )
 
 const (
@@ -28,17 +29,17 @@ var (
 	lineToken   = regexp.MustCompile(numberToken.String() + `|\*|\pL[\pL\pM'’]*`)
 	timeUnit    = regexp.MustCompile(`^ ?(?i:m?s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|months?|years?)\b`)
 	// measured follows a quantity: "6 seats", "80%", "12 €".
-	measured = regexp.MustCompile(`^(\s?[%\p{Sc}]| \p{Ll}| [A-Z]{2,3}\b)`)
-	// afterWord goes before a number that may be a record's: "Order 312 placed".
+	measured  = regexp.MustCompile(`^(\s?[%\p{Sc}]| \p{Ll}| [A-Z]{2,3}\b)`)
 	afterWord = regexp.MustCompile(`\pL[.:]? $`)
 )
 
 // A statement is a line outside of rows, or a whole row.
 type statement struct {
 	// text has a star for each date, time and serial number.
-	text  string
-	dates []string
-	row   int
+	text   string
+	dates  []string
+	row    int
+	secret bool
 }
 
 // statementsOn leaves out controls and toasts.
@@ -48,12 +49,13 @@ func (d *pageDiff) statementsOn(page browser.Snapshot) (all []statement) {
 		if line.Control || line.Toast {
 			continue
 		}
-		s := statement{d.withoutCodes(line.Text), datesIn(line.Text), line.Row}
+		open := d.step.Redact(line.Text) // before any star cuts a secret in two
+		s := statement{d.withoutCodes(open), datesIn(open), line.Row, open != line.Text}
 		if at, begun := places[s.row]; begun && s.row != browser.NoRow {
-			all[at].text, all[at].dates = all[at].text+cellBreak+s.text, append(all[at].dates, s.dates...)
+			all[at] = statement{all[at].text + cellBreak + s.text, append(all[at].dates, s.dates...), s.row, all[at].secret || s.secret}
 			continue
 		}
-		if label := labelOf(line.Label); s.row == browser.NoRow && label != "" {
+		if label := labelOf(d.step.Redact(line.Label)); s.row == browser.NoRow && label != "" {
 			s.text = label + ": " + s.text
 		}
 		places[s.row] = len(all)
@@ -69,43 +71,71 @@ func wordingOf(text string) []string {
 
 func wordingKey(text string) string { return strings.Join(wordingOf(text), " ") }
 
-// recordLines claims the statements that the step has made or changed, and then the sums of money that it has left as they were.
-func (d *pageDiff) recordLines(subjects []string) []PageClaim {
-	pages, start := d.step.readablePages(), d.step.startOfLastPage()
-	first, last := d.textsOn(start), d.textsOn(pages[len(pages)-1])
+// recordLines claims the statements that the step has made or changed, and then the sums and dates that it has left as they were.
+func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
+	if d.step.followsVariable() {
+		return nil
+	}
+	var finders []finder
+	for _, value := range slices.DeleteFunc(slices.Clone(subjects), weak) {
+		finders = append(finders, finderOf(value))
+	}
+	isOwn := func(s statement) bool {
+		return slices.ContainsFunc(finders, func(f finder) bool { return f.in(s.text) })
+	}
+	changed, added, kept := d.sortStatements()
+	stayed := d.step.startOfLastPage().URL != ""
+	claim := func(s statement, text string, worthIt func(PageClaim) bool) {
+		p := PageClaim{Line: text, SameData: true, unsure: true}
+		p.Dates = slices.DeleteFunc(s.dates, func(date string) bool { return !d.step.hadShown(date) })
+		if len(p.Dates) > 0 || worthIt(p) {
+			claims = append(claims, p)
+		}
+	}
+	for _, s := range changed[:min(len(changed), maxLines)] {
+		claim(s, s.text, func(PageClaim) bool { return true })
+	}
+	for _, s := range added {
+		// Other rows that come into view, and the rest of a new page, are about data that the step had not seen.
+		if len(claims) < maxLines && (isOwn(s) || stayed && s.row == browser.NoRow || !stayed && d.endsOnResult()) {
+			claim(s, d.withQuantitiesOnly(s.text), func(p PageClaim) bool { return hasDigit(p.Line) || d.hasName(p.Line, isOwn(s)) })
+		}
+	}
+	for _, s := range kept {
+		isSum := s.row == browser.NoRow && currencyOf(s.text) != ""
+		if len(claims) < maxLines && (isSum || isOwn(s)) {
+			claim(s, s.text, func(PageClaim) bool { return isSum })
+		}
+	}
+	return claims
+}
+
+// sortStatements returns those of the last page that can be told by their words: the ones that were there with other numbers,
+// the ones in new words, and the ones that are as they were.
+func (d *pageDiff) sortStatements() (changed, added, kept []statement) {
+	pages := d.step.readablePages()
+	last := pages[len(pages)-1]
+	atFirst, atLast := d.textsOn(d.step.startOfLastPage()), d.textsOn(last)
 	oldWordings, alike := map[string]bool{}, map[string]int{}
-	for text := range first {
+	for text := range atFirst {
 		oldWordings[wordingKey(text)] = true
 	}
 	now := d.statementsOn(d.step.End)
 	for _, s := range now {
 		alike[wordingKey(s.text)]++
 	}
-	var changed, kept []PageClaim
 	for _, s := range now {
-		if len(s.text) > maxShown || alike[wordingKey(s.text)] > 1 || !twoLetters.MatchString(s.text) || d.step.Redact(s.text) != s.text {
-			continue
-		}
-		isOwn := slices.ContainsFunc(subjects, func(value string) bool { return !weak(value) && finderOf(value).in(s.text) })
-		claim := PageClaim{Line: s.text, SameData: true, unsure: true}
-		claim.Dates = slices.DeleteFunc(s.dates, func(date string) bool { return !d.step.hadShown(date) })
 		switch {
-		case first[s.text] && (last[s.text] || !samePage(pages[len(pages)-1], d.step.End)):
-			if s.row == browser.NoRow && currencyOf(s.text) != "" || isOwn && len(claim.Dates) > 0 {
-				kept = append(kept, claim)
-			}
+		case s.secret || len(s.text) > maxShown || alike[wordingKey(s.text)] > 1 || !twoLetters.MatchString(s.text):
+		case atFirst[s.text] && (atLast[s.text] || !samePage(last, d.step.End)):
+			kept = append(kept, s)
 		case oldWordings[wordingKey(s.text)]:
-			changed = append(changed, claim)
-		// Other rows that come into view, and the rest of a new page, are about data that the step had not seen.
-		case isOwn, start.URL == "" && d.endsOnResult(), start.URL != "" && s.row == browser.NoRow:
-			claim.Line = d.withQuantitiesOnly(s.text)
-			if hasDigit(claim.Line) || len(claim.Dates) > 0 || d.hasName(claim.Line, isOwn) {
-				changed = append(changed, claim)
-			}
+			changed = append(changed, s)
+		default:
+			added = append(added, s)
 		}
 	}
-	claims := slices.Concat(changed, kept)
-	return claims[:min(len(claims), maxLines)]
+	return changed, added, kept
 }
 
 func (d *pageDiff) textsOn(page browser.Snapshot) map[string]bool {
@@ -119,18 +149,26 @@ func (d *pageDiff) textsOn(page browser.Snapshot) map[string]bool {
 // withQuantitiesOnly puts a star for each number of a new line that may be an id, a length of time, or a price that the page had not shown.
 func (d *pageDiff) withQuantitiesOnly(text string) string {
 	hadRows := len(d.step.readablePages()[0].Rows) > 0 // which a count may follow from
+	address := strings.TrimPrefix(d.step.End.URL, origin.Of(d.step.End.URL))
 	for _, span := range slices.Backward(numberToken.FindAllStringIndex(text, -1)) {
 		before, number, after := text[:span[0]], text[span[0]:span[1]], text[span[1]:]
 		isWhole := strings.Trim(number, "0123456789") == ""
 		isCell := strings.HasSuffix(before, cellBreak) && (after == "" || strings.HasPrefix(after, cellBreak))
-		isCount := hadRows && measured.MatchString(after) && (weak(number) || !afterWord.MatchString(before))
-		isID := isWhole && (!isCell && !isCount || hasToken(d.step.End.URL, number) || len(d.index.loaded.ids(number)) > 0 && !weak(number))
+		isID := isWhole && (!isCell && (!hadRows || !isCount(before, number, after)) || hasToken(address, number) || len(d.index.loaded.ids(number)) > 0 && !weak(number))
 		isPrice := currencyOf(number) != "" || currencyOf("0"+after[:min(len(after), len(" CHF"))]) != ""
 		if isID || timeUnit.MatchString(after) || isPrice && !d.showedPrices() {
 			text = before + "*" + after
 		}
 	}
 	return text
+}
+
+// isCount reports whether a whole number says how many: "6 seats", "Seats: 6". A long one after a word may rather say which: "Order 312 placed".
+func isCount(before, number, after string) bool {
+	if weak(number) {
+		return measured.MatchString(after) || strings.HasSuffix(before, "s: ")
+	}
+	return measured.MatchString(after) && !afterWord.MatchString(before)
 }
 
 // hasName reports whether a text has a name that the step did not enter. Outside of its own row, the page must have shown that before.

@@ -114,3 +114,57 @@ func TestRowsThatEarlierRunsLeftAreNotAskedFor(t *testing.T) {
 		t.Errorf("on an empty database a claim %s", got)
 	}
 }
+
+func TestTheLinesOfAReviewAndACountAfterItsLabel(t *testing.T) {
+	tryWith(t, 2, `
+		page /count: - Wrap, 36; - Tape, 140
+		press Wrap, 36|data-id=7
+		type count=31
+		click
+		POST /review 200|count=31
+		page /review: - Wrap, 31, -5
+		click
+		POST /post 303|count=31
+		page /done/4: Adjustments: 1 for Wrap`, map[string]change{
+		"other stock":      then(passes, "36", "39", "-5", "-8"),
+		"the wrong sign":   then(v.PageDiffers, "-5", "+5"),
+		"more adjustments": then(v.PageDiffers, "Adjustments: 1", "Adjustments: 2"),
+	})
+}
+
+func TestARowMayLoseOneOfItsSums(t *testing.T) {
+	tryWith(t, 2, `
+		page /shop: - Oat milk, £1.85; - Eggs, £3.45
+		press Oat milk, £1.85|data-id=7
+		type qty=3
+		click
+		POST /basket 303|qty=3
+		page /basket: - Oat milk, 3, £1.85, £5.55`, map[string]change{
+		"no unit price": then(passes, "3, £1.85, £5.55", "3, £5.55"),
+		"another sum":   then(v.PageDiffers, "£5.55", "£3.70"),
+	})
+}
+
+func TestALineIsNotClaimedIfItFollowsAVariableOrHoldsASecret(t *testing.T) {
+	const script = `
+		page /: - Mug; - Cup; Key none has 3 uses
+		type qty=2
+		click
+		POST /keys 201|qty=2
+		page /: - Mug; - Cup; Key pw-73519842 has 5 uses`
+	for name, c := range map[string]struct {
+		adjust func(*effect.Sample)
+		want   bool
+	}{
+		"neither":    {func(*effect.Sample) {}, true},
+		"a variable": {func(s *effect.Sample) { s.Changing = []string{"2"} }, false},
+		"a secret":   {func(s *effect.Sample) { s.Redact = strings.NewReplacer("pw-73519842", "${KEY}").Replace }, false},
+	} {
+		sample := play(script)
+		c.adjust(&sample)
+		claims, _ := effect.Record(sample)
+		if got := slices.ContainsFunc(claims.Page, func(p effect.PageClaim) bool { return p.Line != "" }); got != c.want {
+			t.Errorf("%s: %+v", name, claims.Page)
+		}
+	}
+}

@@ -149,6 +149,14 @@ func (st *step) entered(phrase string) bool {
 	return slices.ContainsFunc(st.inputs, func(in Input) bool { return !in.label && words.HasPhrase(in.Text, phrase) })
 }
 
+// followsVariable reports whether a variable gave the step a number, a choice or a row. With another value, the same data leads to other sums.
+func (st *step) followsVariable() bool {
+	return slices.ContainsFunc(st.Changing, func(value string) bool {
+		_, isNumber := parseNumber(value)
+		return isNumber && st.entered(value) || slices.ContainsFunc(st.rows, func(own row) bool { return !own.old && value != "" && own.is(value) })
+	})
+}
+
 // withoutChanging puts a star for all that differs from run to run. Most lines are on the page at every action, so each is done once.
 func (st *step) withoutChanging(line string) string {
 	if text, known := st.steadied[line]; known {
