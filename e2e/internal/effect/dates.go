@@ -76,7 +76,7 @@ func daysIn(lines ...browser.TextLine) (days []time.Time) {
 
 // dateMove says whether the one date of an old line has gone up or down in the row with a name, or returns "" if that cannot be told.
 func (d stateDiff) dateMove(old, name string) string {
-	was, before := daysIn(browser.TextLine{Text: old}), daysIn(d.linesBefore(name)...)
+	was, before := daysIn(browser.TextLine{Text: old}), daysIn(linesIn(d.step.startOfLastPage(), name)...)
 	now := slices.DeleteFunc(daysIn(linesIn(d.step.End, name)...), func(day time.Time) bool { return slices.ContainsFunc(before, day.Equal) })
 	switch {
 	case len(was) != 1 || len(now) != 1 || now[0].Sub(d.step.began).Abs() < aboutToday:

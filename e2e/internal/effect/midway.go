@@ -38,7 +38,7 @@ func (r *run) midway(write int) *run {
 	return r.parts[write]
 }
 
-// recordMidway claims the typed texts, the amounts and the lines that the page shows on the way, unless the last page has the same claim.
+// recordMidway claims the typed texts and the amounts that the page shows on the way, unless the last page has the same claim.
 func (r *run) recordMidway(c Claims) (claims []PageClaim) {
 	for write := 1; write <= maxMidway; write++ {
 		part := r.midway(write)
@@ -49,9 +49,9 @@ func (r *run) recordMidway(c Claims) (claims []PageClaim) {
 			isTyped := p.Shows != "" && p.Notice+p.Under == "" && slices.Contains(part.step.typedTexts(), p.Shows)
 			isAmount := p.Is == product || p.isSum() || p.Goes != "" && p.By != "" && !p.unsure
 			isSame := func(other PageClaim) bool {
-				return other.Shows == p.Shows && other.Line == p.Line && labelOf(other.Number) == labelOf(p.Number)
+				return other.Shows == p.Shows && labelOf(other.Number) == labelOf(p.Number)
 			}
-			if (p.Line != "" || (isTyped || isAmount) && !p.SameData) && !slices.ContainsFunc(slices.Concat(c.Page, claims), isSame) {
+			if (isTyped || isAmount) && !p.SameData && !slices.ContainsFunc(slices.Concat(c.Page, claims), isSame) {
 				p.After, p.unsure = write, true
 				claims = append(claims, p)
 			}

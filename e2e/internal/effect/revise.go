@@ -101,7 +101,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
-		return p.unsure && !r.repeats(p)
+		return p.unsure && p.After == 0 && !r.repeats(p)
 	})
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
@@ -128,10 +128,6 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 // repeats reports whether what a claim lets differ was the same as in the first sample. If not, the app picks it anew each time.
 func (r *run) repeats(p PageClaim) bool {
 	switch {
-	case p.After > 0:
-		part := r.midway(p.After)
-		p.After = 0
-		return p.Line == "" || part != nil && part.repeats(p)
 	case p.Number != "" && p.Goes != "":
 		return r.page.changesBy(p)
 	case p.Line != "":

@@ -115,7 +115,7 @@ func TestRowsThatEarlierRunsLeftAreNotAskedFor(t *testing.T) {
 	}
 }
 
-func TestTheLinesOfAReviewAndACountAfterItsLabel(t *testing.T) {
+func TestACountMayFollowItsLabel(t *testing.T) {
 	tryWith(t, 2, `
 		page /count: - Wrap, 36; - Tape, 140
 		press Wrap, 36|data-id=7
@@ -127,7 +127,6 @@ func TestTheLinesOfAReviewAndACountAfterItsLabel(t *testing.T) {
 		POST /post 303|count=31
 		page /done/4: Adjustments: 1 for Wrap`, map[string]change{
 		"other stock":      then(passes, "36", "39", "-5", "-8"),
-		"the wrong sign":   then(v.PageDiffers, "-5", "+5"),
 		"more adjustments": then(v.PageDiffers, "Adjustments: 1", "Adjustments: 2"),
 	})
 }
