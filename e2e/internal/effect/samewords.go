@@ -222,7 +222,7 @@ func (d *pageDiff) checkDates(p PageClaim, s statement) string {
 	for _, date := range p.Dates {
 		other := slices.IndexFunc(s.dates, func(now string) bool { return formatOf(now) == formatOf(date) && !slices.Contains(p.Dates, now) })
 		if other >= 0 && !slices.Contains(s.dates, date) && d.step.hadShown(date) {
-			return fmt.Sprintf("%s has %s, not %s", d.step.quote(p.Line), s.dates[other], date)
+			return fmt.Sprintf("it says %s, not %s, in %s", d.step.quote(s.dates[other]), d.step.quote(date), d.step.quote(s.text))
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
@@ -133,7 +134,7 @@ func (p PageClaim) String() string {
 	case p.Reads != "":
 		return fmt.Sprintf("%q reads %q", p.Label, p.Reads)
 	case p.Line != "":
-		return fmt.Sprintf("the page says %q, or something in other words", p.Line)
+		return fmt.Sprintf("a line in these words has these values: %q", strings.Join(slices.Concat([]string{p.Line}, p.Dates), cellBreak))
 	case p.Replaces != "" && p.Goes != "":
 		return fmt.Sprintf("the date in the row of %q goes %s from %q", p.In, p.Goes, p.Replaces)
 	case p.Replaces != "":
