@@ -95,9 +95,11 @@ func (x *explainer) cameBack(f field) bool {
 
 func (x *explainer) explainField(f field) []Value {
 	if x.cameBack(f) { // it still has to be the right record that came back
-		v, ok := x.fromRow(f)
-		if ok && v.Is == RowID {
+		if v, ok := x.fromRow(f); ok && v.Is == RowID {
 			return []Value{v}
+		}
+		if x.isBoundWord(f) {
+			return []Value{{Field: f.claimed(), Is: Constant, Value: f.value, SameData: true}}
 		}
 		return nil
 	}
@@ -123,6 +125,12 @@ func (x *explainer) explainField(f field) []Value {
 		}
 	}
 	return values
+}
+
+// isBoundWord reports whether a field is a word among a call's arguments, such as "approve".
+// The page may have loaded it with the row's button, but it says what to do and is no data.
+func (x *explainer) isBoundWord(f field) bool {
+	return len(f.items) == 0 && allDigits.MatchString(lastPart(f.name)) && enumLike.MatchString(f.value) && !isID(f.value)
 }
 
 // rowOn returns the name of the row whose item a field is in. rowAround does so for the items around that one.

@@ -192,7 +192,8 @@ func (d stateDiff) checkRow(p PageClaim, c Claims) string {
 // While the other rows are as they were recorded, that is another state, and no new wording.
 func (d stateDiff) tookOthersState(row rowChange) bool {
 	gained := missingFrom(d.wordsOf(row.before.lines, false), d.wordsOf(row.after.lines, false))
-	return len(gained) > 0 && slices.ContainsFunc(row.before.beside(row.base), func(other rowView) bool {
+	others := slices.Concat(row.before.beside(row.base), row.after.beside(d.step.End)) // it may have moved to another list
+	return len(gained) > 0 && slices.ContainsFunc(others, func(other rowView) bool {
 		return len(missingFrom(d.wordsOf(other.lines, false), gained)) == 0
 	})
 }

@@ -34,6 +34,17 @@ func TestARowsState(t *testing.T) {
 	})
 }
 
+func TestTheStateOfARowThatMovesToAnotherList(t *testing.T) {
+	try(t, `
+		page /: # Open; - Ada, Holiday; - Kim, Sick; # Decided; - Sam, Declined
+		press Ada, Holiday|data-id=7
+		POST /decide/7 200
+		page /: # Open; - Kim, Sick; # Decided; - Ada, Approved; - Sam, Declined`, map[string]change{
+		"another row's state": then(v.PageDiffers, "Ada, Approved", "Ada, Declined"),
+		"other words":         then(passes, "Approved", "Granted"),
+	})
+}
+
 func TestALineThatGivesWay(t *testing.T) {
 	tryWith(t, 2, "page /: Status: Draft\nclick\nPOST /publish 200\npage /: Status: Published", map[string]change{
 		"it stays":    then(v.PageDiffers, "Published", "Draft"),

@@ -198,6 +198,15 @@ func TestWhatCannotBeToldFromARead(t *testing.T) {
 			"a double":      then(v.Doubled, create, create+"\n"+create),
 		})
 	})
+	t.Run("bound arguments", func(t *testing.T) {
+		try(t, `GET /requests 200||[{"name": "Farah Malik", "id": "5f3a9c01d2", "approve": ["5f3a9c01d2", "approve"]}]
+			page /: - Farah Malik, Holiday; - Joel Berg, Sick
+			press Farah Malik, Holiday|key=5f3a9c01d2
+			POST / 200|["5f3a9c01d2", "approve"]||Next-Action: a1`, map[string]change{
+			"another id":       then(passes, "5f3a9c01d2", "77b1e0c4aa"),
+			"another decision": then(v.LostValue, `"approve"]`, `"decline"]`),
+		})
+	})
 	t.Run("frames", func(t *testing.T) {
 		const say = `SEND 421["say", {"text": "At noon", "room": "lobby"}]`
 		try(t, "type text=At noon\nclick\n"+say, map[string]change{
