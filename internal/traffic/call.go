@@ -90,6 +90,8 @@ type Call struct {
 	Outcome Outcome
 	// Complaint is the error that its answer holds, if it holds one.
 	Complaint string
+	// Replied marks a socket's message after which a frame came on that socket.
+	Replied bool
 
 	// besideClock marks a write that an action sent on the route of a clock that was running, as Save does beside an autosave.
 	besideClock bool

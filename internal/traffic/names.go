@@ -52,7 +52,7 @@ func (c Call) reportsEvents() bool {
 var (
 	eventSink = regexp.MustCompile(`(?i)(^|/)(events?|track(_?events?)?)$`)
 	// onlyLooks is an event that changes nothing, as "ledger_view".
-	onlyLooks = regexp.MustCompile(`(?i)^\w+[_.: -](view(ed)?|opened|clicked|shown|impression)$`)
+	onlyLooks = regexp.MustCompile(`(?i)^(\w+[_.: -](view(ed)?|opened|clicked|shown|impression)|(page)?view|impression)$`)
 	// eventCode is the name of an event in a program, and not in a calendar.
 	eventCode = regexp.MustCompile(`^[a-z]+([_.:][a-z\d]+)+$`)
 )

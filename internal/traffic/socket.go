@@ -175,8 +175,9 @@ func (a App) messages(frames []browser.SocketFrame) (calls []Call) {
 		if !m.frame.Sent {
 			continue
 		}
-		c := a.sent(m)
-		if reply, ok := replyTo(m, all[i+1:min(len(all), i+maxReplyDistance)]); ok {
+		c, later := a.sent(m), all[i+1:min(len(all), i+maxReplyDistance)]
+		c.Replied = slices.ContainsFunc(later, func(other framed) bool { return !other.frame.Sent && other.frame.Socket == m.frame.Socket })
+		if reply, ok := replyTo(m, later); ok {
 			c.Answer, c.Complaint = reply.Body, reply.complaint
 		}
 		if c.Complaint != "" {

@@ -116,6 +116,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /events 202|{"event": "cart_view"}`, `POST /events 202|{"event": "cart_saved"}`, `POST /tickets 201|{"event": "ticket_opened"}`},
 			"POST /events: read or write, accepted event=cart_view\nPOST /events: read or write, accepted event=cart_saved\nPOST /tickets: write, accepted event=ticket_opened",
 		},
+		"any route that only listens, and is told of a view": {
+			[]string{`POST /t 202|{"event": "view"}`, `POST /doors 204|{"event": "opened"}`},
+			"POST /t: read or write, accepted event=view\nPOST /doors: write, accepted event=opened",
+		},
 		"a route that is told of steps, or of pages": {
 			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`, `POST /usage 202|{"event": "form_opened"}`},
 			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/\nPOST /usage: read or write, accepted event=form_opened",

@@ -100,6 +100,14 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 	return returned
 }
 
+// replyOf claims that the server speaks after a socket's message. A frame that does not name the message may have come by chance.
+func replyOf(s *sent) []Value {
+	if !s.Replied || s.Outcome != traffic.Accepted {
+		return nil
+	}
+	return []Value{{Is: Replied, unsure: !s.Answer.Exists()}}
+}
+
 // textsSentBack lists, as if they had been entered, the texts that a write sends back as it loaded them. The server may yet cut or drop one.
 func textsSentBack(s *sent, values []Value) (texts []Value) {
 	if !slices.ContainsFunc(values, func(v Value) bool { return v.Is == AsLoaded }) {

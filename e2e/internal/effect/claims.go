@@ -83,12 +83,13 @@ const (
 	Default  Kind = "default"    // Value, or the option that Row names, which the form came with
 	Unticked Kind = "unticked"   // a box that the form came without a tick in, and so leaves out
 	Returned Kind = "returned"   // what the answer then holds at From, if it has that. A second entry names a later read
+	Replied  Kind = "replied to" // a socket's message, after which the server speaks
 	Without  Kind = "without"    // a list that Row has left
 	Length   Kind = "length"     // a list of Value items
 	Position Kind = "position"   // a list in which Row is at Value, counted from 0
 )
 
-var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Date, Constant, AsLoaded, AsShown, Default, Unticked, Returned, Without, Length, Position}
+var kinds = []Kind{Typed, File, Entered, RowID, RowData, PageID, Answered, Date, Constant, AsLoaded, AsShown, Default, Unticked, Returned, Replied, Without, Length, Position}
 
 // A Value is a claim about one field of a write.
 type Value struct {
@@ -103,8 +104,9 @@ type Value struct {
 	On     string   `json:"on,omitempty"`
 	From   []string `json:"from,omitempty"`
 	Except []string `json:"except,omitempty"`
-	// Adds is how many items a write may add to what was loaded.
+	// Adds is how many items a write may add to what was loaded, and Moves how many it must move to another list.
 	Adds     int  `json:"adds,omitempty"`
+	Moves    int  `json:"moves,omitempty"`
 	SameData bool `json:"same_data,omitempty"`
 
 	// unsure is true until a second sample has borne the claim out.

@@ -155,6 +155,8 @@ type difference struct {
 	// changed are sent values, and added sent items.
 	changed map[*traffic.Node]bool
 	added   []*traffic.Node
+	// moved are the sent items that were loaded in another list.
+	moved []*traffic.Node
 	// dropped are the members and removed the items that did not come back.
 	dropped, removed []lostPart
 	// shuffled are the lists in which more than one item is out of its place.
@@ -179,6 +181,7 @@ func compare(loaded, sent *traffic.Node, name string) *difference {
 		if j >= 0 {
 			lost := d.removed[j]
 			d.removed, d.added = slices.Delete(d.removed, j, j+1), slices.Delete(d.added, i, i+1)
+			d.moved = append(d.moved, added)
 			d.compare(lost.node, added, lost.name)
 			i--
 		}

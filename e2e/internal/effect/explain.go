@@ -71,7 +71,7 @@ func (r *run) explain(s *sent) []Value {
 	}
 	traced := 0
 	for _, f := range s.fields {
-		if x.cameBack(f) && len(f.items) > 0 || traced >= maxExplained && len(x.fromInputs(f)) == 0 {
+		if x.cameBack(f) && len(f.items) > 0 && !x.isMoved(f) || traced >= maxExplained && len(x.fromInputs(f)) == 0 {
 			continue
 		}
 		traced++
@@ -83,6 +83,7 @@ func (r *run) explain(s *sent) []Value {
 	add(x.explainLists()...)
 	add(x.defaultsOf()...)
 	add(r.step.returnedOf(s, values)...)
+	add(replyOf(s)...)
 	add(listedOf(s, values)...)
 	add(r.step.readBackOf(s, values)...)
 	s.explained = &values
@@ -93,9 +94,15 @@ func (x *explainer) cameBack(f field) bool {
 	return slices.ContainsFunc(x.echoes, func(e echo) bool { return e.unchanged(f) })
 }
 
+// isMoved reports whether a field's item has come from another list.
+func (x *explainer) isMoved(f field) bool {
+	return f.node != nil && slices.ContainsFunc(x.echoes, func(e echo) bool { return slices.Contains(e.moved, f.node.Parent) })
+}
+
 func (x *explainer) explainField(f field) []Value {
-	if x.cameBack(f) { // it still has to be the right record that came back
+	if x.cameBack(f) { // it still has to be the right record that came back, in the right place
 		if v, ok := x.fromRow(f); ok && v.Is == RowID {
+			v.On = x.rowAround(f)
 			return []Value{v}
 		}
 		if x.isBoundWord(f) {

@@ -111,7 +111,7 @@ func newRows(before, after browser.Snapshot, value string) int {
 	return min(most(listOf), max(1, most(func(line browser.TextLine) string { return line.Path })))
 }
 
-// rowsWith returns a line for each part of a row that shows a value. A card's own heading and id are left out, since they name no list.
+// rowsWith returns a line for each part of a row that shows a value. The heading and id of a card around it are left out, since they name no list.
 func rowsWith(page browser.Snapshot, value string) []browser.TextLine {
 	headed := map[int]bool{}
 	for _, line := range page.Lines {
@@ -119,8 +119,10 @@ func rowsWith(page browser.Snapshot, value string) []browser.TextLine {
 	}
 	lines := oneEach(linesWith(page, value))
 	for i, line := range lines {
-		if headed[line.Row] {
-			lines[i].Section, lines[i].Path = "", afterTag.ReplaceAllString(line.Path, "")
+		for row := line.Row; row != browser.NoRow; row = page.Rows[row].Parent {
+			if headed[row] {
+				lines[i].Section, lines[i].Path = "", afterTag.ReplaceAllString(line.Path, "")
+			}
 		}
 	}
 	return lines

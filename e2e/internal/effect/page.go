@@ -84,7 +84,7 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	c.Page = claims
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
 	if writes {
-		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers(), d.recordLines(subjects), d.recordStale(subjects), d.recordCompany(subjects))
+		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers(), d.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
 	}
 	d.spellLabels(claims)
 	return slices.Concat(claims, d.recordAbsences(c, writes))

@@ -82,9 +82,7 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noChangedRow:
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	case noEmptiedList:
-		if format = "the row of %s is the only one left"; d.listedWith(p.In) == 1 {
-			found = p.In
-		}
+		return d.emptiedList(p)
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

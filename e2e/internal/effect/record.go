@@ -99,12 +99,18 @@ func (r *run) carriesRow(s *sent) bool {
 	names, acted := r.index.rowNames()
 	pressed := func(name string) bool { return slices.Contains(names[:acted], name) }
 	return slices.ContainsFunc(r.explain(s), func(v Value) bool {
-		if s.Method == traffic.MethodSend && strings.HasPrefix(v.Field, pathPrefix) {
-			return false // every message of a socket has its address, whatever it is about
+		// Every message of a socket has its address, whatever it is about, and a report may have the page's.
+		if s.Method == traffic.MethodSend && strings.HasPrefix(v.Field, pathPrefix) || slices.ContainsFunc(s.named(v.Field), r.step.isPageAddress) {
+			return false
 		}
 		byID := v.Is == RowID && (v.Row == "" || pressed(v.Row))
 		return byID || pressed(v.On) || v.Is == Without && pressed(v.Row) || v.Is == Typed && pressed(v.Value)
 	})
+}
+
+// isPageAddress reports whether a field holds the address of a page that the step was on, or the end of one.
+func (st *step) isPageAddress(f field) bool {
+	return strings.Contains(f.value, "/") && slices.ContainsFunc(st.pages(), func(page browser.Snapshot) bool { return strings.HasSuffix(page.URL, f.value) })
 }
 
 // recordWrites makes claims of the counted calls. The late ones came after their action was over, and are only allowed:

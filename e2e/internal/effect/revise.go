@@ -134,7 +134,7 @@ func (r *run) repeats(p PageClaim) bool {
 		_, found := r.page.findLine(p.Line)
 		return found
 	case p.No == noEmptiedList:
-		return r.page.listedWith(p.In) == int(p.change)
+		return r.page.rowsOfList(p) == int(p.change)
 	case p.follower != "":
 		return r.step.retimesAlike(p)
 	case len(p.InsteadOf) > 0:

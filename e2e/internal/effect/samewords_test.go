@@ -106,6 +106,21 @@ func TestANewRowIsNotLeftAloneOnAPageNotSeenBefore(t *testing.T) {
 	})
 }
 
+func TestAListOnAPageNotSeenBeforeHasRows(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Your booking
+		type plate=SK68 WXD
+		click
+		POST /amend 303|plate=SK68+WXD
+		page /bookings/1742: # Passengers; - Morag Baird; - Euan Baird; # Vehicles; - SK68 WXD`, map[string]change{
+		"other rows":      then(passes, "- Morag Baird; - Euan Baird", "- Ada Byron"),
+		"a line for them": then(passes, "- Morag Baird; - Euan Baird", "Morag and Euan Baird"),
+		"cards":           then(passes, "- Morag Baird; - Euan Baird", "- # Morag Baird; - # Euan Baird"),
+		"no such part":    then(passes, "# Passengers; - Morag Baird; - Euan Baird; ", ""),
+		"an empty list":   then(v.PageDiffers, "- Morag Baird; - Euan Baird; ", ""),
+	})
+}
+
 func TestRowsThatEarlierRunsLeftAreNotAskedFor(t *testing.T) {
 	first, _ := effect.Record(play(booking))
 	confirmed, _ := effect.Confirm(first, play(strings.Replace(booking, "- Tomas", "- Zoe Adler, Flu; - Tomas", 1)))

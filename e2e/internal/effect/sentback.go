@@ -72,7 +72,7 @@ func (e echo) unchanged(f field) bool {
 
 // echoClaims returns the claim that the part is as loaded but for the values, and those about the rows that it leaves out.
 func (ins *inspector) echoClaims(s *sent, e echo, values []Value) []Value {
-	claim := Value{Field: e.part.name, Is: AsLoaded, From: []string{e.base.source}, Adds: len(e.added)}
+	claim := Value{Field: e.part.name, Is: AsLoaded, From: []string{e.base.source}, Adds: len(e.added), Moves: len(e.moved)}
 	except := func(name string) {
 		if !slices.Contains(claim.Except, name) {
 			claim.Except = append(claim.Except, name)
@@ -158,6 +158,9 @@ func (ins *inspector) notAsLoaded(v Value, w Write, s *sent, e echo) string {
 	}
 	if len(e.added) > v.Adds {
 		return fmt.Sprintf("it has %d new items, not %d", len(e.added), v.Adds)
+	}
+	if len(e.moved) < v.Moves {
+		return "what the step moves is still where it was"
 	}
 	for _, f := range s.fields {
 		if !e.changed[f.node] || slices.Contains(v.Except, f.name) {

@@ -46,7 +46,7 @@ func (c Claims) Lines() (lines []verdict.Effect) {
 func (w Write) String() string {
 	var values []string
 	for _, v := range w.Values {
-		if !v.unsure && v.Is != Returned && v.Is != Unticked {
+		if !v.unsure && v.Is != Returned && v.Is != Replied && v.Is != Unticked {
 			values = append(values, v.String())
 		}
 	}
@@ -84,7 +84,7 @@ func (v Value) String() string {
 		text += " is a date in the " + strings.Join(v.From, "")
 	case Default:
 		text += fmt.Sprintf("=%q, as the form came", cmp.Or(v.Row, v.Value))
-	case Entered, AsLoaded, AsShown, Unticked, Returned:
+	case Entered, AsLoaded, AsShown, Unticked, Returned, Replied:
 		text += " " + string(v.Is)
 	case Without:
 		text += fmt.Sprintf(" without %q", v.Row)
@@ -115,6 +115,8 @@ func (p PageClaim) String() string {
 		return fmt.Sprintf("the number by %q is one that the page offered", p.Number)
 	case p.No == noLostRow && p.SameData:
 		return "no other list loses a row"
+	case p.No == noEmptiedList && p.Under != "":
+		return fmt.Sprintf("the list under %q is not empty", p.Under)
 	case p.No != "":
 		return spelledAbsences[p.No]
 	case p.Row != "" && p.Gains+p.Loses == "":

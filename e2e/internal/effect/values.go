@@ -14,6 +14,7 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/steps/words"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 const (
@@ -33,7 +34,7 @@ type inspector struct {
 
 // aboutOneField reports whether a claim is met by a single field, and not by a whole list or document.
 func (v Value) aboutOneField() bool {
-	return !slices.Contains([]Kind{AsLoaded, AsShown, Unticked, Returned, Without, Length, Position}, v.Is)
+	return !slices.Contains([]Kind{AsLoaded, AsShown, Unticked, Returned, Replied, Without, Length, Position}, v.Is)
 }
 
 // essential reports whether a write that has no such field at all has lost the step's own data, and not just changed its shape.
@@ -187,6 +188,8 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 		}
 	case v.Is == Returned:
 		return ins.step.notReturned(v, s)
+	case v.Is == Replied && s.Method == traffic.MethodSend && !s.Replied:
+		return "the server has not replied"
 	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), func(f field) bool { return f.value != "" && !isNo.MatchString(f.value) }):
 		return v.name() + " is ticked, and was not when it was recorded"
 	case v.Is == Without && position() >= 0:

@@ -133,6 +133,27 @@ func TestAListGoesBackInItsOrder(t *testing.T) {
 	})
 }
 
+func TestADocumentGoesBackWithItsItemMoved(t *testing.T) {
+	const museum, walk = `{"id": "a1b2c3d4", "title": "Tile Museum"}`, `{"id": "e5f6a7b8", "title": "Alfama walk"}`
+	days := func(friday, saturday, sunday string) string {
+		return fmt.Sprintf(`{"days": [{"name": "Friday", "stops": [%s]}, {"name": "Saturday", "stops": [%s]}, {"name": "Sunday", "stops": [%s]}]}`, friday, saturday, sunday)
+	}
+	loaded, moved := days(walk, museum, ""), days(walk, "", museum)
+	start := "GET /trip 200||" + loaded + "\npage /: - Alfama walk; - Tile Museum\npress Tile Museum\n"
+	try(t, start+"PUT /trip 200|"+moved, map[string]change{"as it was loaded": then(v.LostValue, moved, loaded)})
+	try(t, start+"choose Sunday\nPUT /trip 200|"+moved, map[string]change{
+		"to another day": then(v.LostValue, moved, days(walk+", "+museum, "", "")),
+		"another stop":   then(v.LostValue, moved, days("", museum, walk)),
+	})
+}
+
+func TestAMessageIsRepliedTo(t *testing.T) {
+	const say = "type text=At noon\nclick\n" + `SEND {"type": "say", "ref": 7, "text": "At noon"}` + "\n"
+	const ack, news = `RECV {"type": "ack", "ref": 7}`, `RECV {"type": "said", "text": "At noon"}`
+	try(t, say+ack, map[string]change{"silence": then(v.LostValue, ack, ""), "news for a reply": then(passes, ack, news)})
+	tryWith(t, 2, say+news, map[string]change{"silence": then(v.LostValue, news, "")})
+}
+
 func TestMarkupIsNoAnswerWhereDataIsDue(t *testing.T) {
 	try(t, "click\n"+`POST /save 200|{}|{"id": 1}|Content-Type: application/json`, map[string]change{
 		"a crash":            then(v.AnsweredOtherwise, `{"id": 1}`, "<br><b>Fatal error</b>"),

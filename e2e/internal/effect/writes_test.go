@@ -207,6 +207,13 @@ func TestWhatCannotBeToldFromARead(t *testing.T) {
 			"another decision": then(v.LostValue, `"approve"]`, `"decline"]`),
 		})
 	})
+	t.Run("reports of the page's address", func(t *testing.T) {
+		const view = `POST /t 202|{"event": "view", "path": "/orders/72607"}`
+		try(t, "page /: - Hartley Textiles\npress Hartley Textiles|data-id=72607\npage /orders/72607: Draft\nclick\nPOST /send 200", map[string]change{
+			"a view":   then(passes, "click", view+"\nclick"),
+			"an order": then(v.New, "click", view+"\n"+`POST /t 202|{"event": "cancelled", "orderId": 72607}`+"\nclick"),
+		})
+	})
 	t.Run("frames", func(t *testing.T) {
 		const say = `SEND 421["say", {"text": "At noon", "room": "lobby"}]`
 		try(t, "type text=At noon\nclick\n"+say, map[string]change{
