@@ -104,6 +104,17 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			same: [][]string{{`"pin", "cut"`, `"cut", "pin"`, `"Ada", "Bo"`, `"Bo", "Ada"`}},
 			lost: [][]string{{`"pin", "cut"`, `"pin"`}},
 		},
+		"a form's button whatever its card's caption": {
+			page: `<div class=card><h2>New guest</h2><label>Name <input></label><label>Email <input></label>
+				<button onclick="say(1)">Add</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Add"`,
+			same: [][]string{{"New guest", "Invite someone"}},
+		},
+		"the only card's button by that card's title": {
+			page:  `<div class=card><h2>Blue mug</h2><label>Quantity <input></label><button onclick="say(1)">Remove</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,
+			lost: [][]string{{"Blue mug", "Red cup"}},
+		},
 		"a swatch by its colour": {
 			page: `Colour <span id=list></span> or none` + each(`["red", "teal", "navy"]`,
 				`<button style="background: ${x}; width: 30px; height: 30px" onclick="say('${x}')"></button>`),

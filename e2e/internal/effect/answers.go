@@ -61,7 +61,7 @@ func isReturned(sent, answered string) bool {
 		timeLike.MatchString(sent) && strings.HasPrefix(answered, strings.TrimSuffix(sent, "Z"))
 }
 
-// returnedOf claims the typed and constant fields that the answer repeats, those that the server has set, and the members that say that the write was done.
+// returnedOf claims the typed fields, constants and ids that the answer repeats, those that the server has set, and the members that say that the write was done.
 func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 	if s.Outcome != traffic.Accepted || s.Kind == traffic.Read {
 		return nil
@@ -70,10 +70,15 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 	paths := slices.Sorted(maps.Keys(answer))
 	for _, v := range slices.Concat(values, textsSentBack(s, values)) {
 		own := s.named(v.Field)
-		if v.Is != Typed && v.Is != Constant && v.Is != Entered || len(own) != 1 || own[0].inPath() || v.unsure {
+		if !slices.Contains([]Kind{Typed, Constant, Entered, RowID}, v.Is) || len(own) != 1 || own[0].inPath() && v.Is != RowID || v.unsure {
 			continue
 		}
-		if i := slices.IndexFunc(paths, func(path string) bool { return sameName(path, v.Field) && isReturned(own[0].value, answer[path]) }); i >= 0 {
+		repeats := func(path string) bool {
+			// A number may be the id of another record by chance.
+			isRecord := v.Is == RowID && sameName(path, "id") && !allDigits.MatchString(own[0].value)
+			return (sameName(path, v.Field) || isRecord) && isReturned(own[0].value, answer[path])
+		}
+		if i := slices.IndexFunc(paths, repeats); i >= 0 {
 			returned = append(returned, Value{Field: v.Field, Is: Returned, From: []string{paths[i]}})
 			paths = slices.Delete(paths, i, i+1)
 		}

@@ -150,13 +150,21 @@ func (d *pageDiff) withoutCodes(text string) string {
 	return code.ReplaceAllString(text, "$1")
 }
 
-func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
-	titles := map[int]string{}
+// titlesOn returns the label of each row, by its index. That is its first words, unless those only start a code, as in WO/3506.
+// All rows would share them, so one that was pressed then goes by its name.
+func (d *pageDiff) titlesOn(page browser.Snapshot) map[int]string {
+	titles, coded := map[int]string{}, map[int]bool{}
 	for _, line := range page.Lines {
-		if line.Row != browser.NoRow && titles[line.Row] == "" {
+		if line.Row != browser.NoRow && (titles[line.Row] == "" || coded[line.Row] && d.step.isNameOfRow(line.Text)) {
 			titles[line.Row] = labelOf(d.withoutCodes(line.Text))
+			coded[line.Row] = hasDigit(line.Text) && !strings.Contains(line.Text, " ") && !d.step.isNameOfRow(line.Text)
 		}
 	}
+	return titles
+}
+
+func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
+	titles := d.titlesOn(page)
 	for _, line := range page.Lines {
 		// The digits of a phone number or a date that was typed are no amount.
 		isTyped := func(in Input) bool {

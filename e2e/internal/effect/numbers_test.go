@@ -21,6 +21,21 @@ func TestANumberChangesInItsOwnColumn(t *testing.T) {
 	})
 }
 
+func TestANumberChangesInItsOwnRowThoughRowsStartWithCodes(t *testing.T) {
+	const after = "Pump housing, 168 under Good; - WO/03507, Bearing seat, 15 under Good"
+	try(t, `
+		goal Report 48 for Pump housing
+		page /: - WO/03506, Pump housing, 120 under Good; - WO/03507, Bearing seat, 15 under Good
+		press WO/03506, Pump housing, 120|data-id=7
+		type good=48
+		click
+		POST /report 200|order=7&good=48
+		page /: - WO/03506, `+after, map[string]change{
+		"other codes":  then(passes, "WO/035", "WO/078"),
+		"the next row": then(v.PageDiffers, after, "Pump housing, 120 under Good; - WO/03507, Bearing seat, 63 under Good"),
+	})
+}
+
 func TestWhatTheFirstWriteCalculatesIsHeldToTheDataBeforeIt(t *testing.T) {
 	const paid = "€1112.50 under Tax"
 	script := func(later string) string {

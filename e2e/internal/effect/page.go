@@ -165,8 +165,15 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, SameData: stayed, unsure: true})
 	}
 	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
-		listGrew(base, d.step.End, after) && rowsLost(base, d.step.End, after) == 0
+		listGrew(base, d.step.End, after) && !d.lostRowsBeside(base, after)
 	return d.recordShown(claim, base, subjects)
+}
+
+// lostRowsBeside reports whether the lists that some lines are in have lost rows, since a page or since the last action.
+// The step may have brought the list up itself.
+func (d *pageDiff) lostRowsBeside(base browser.Snapshot, lines []browser.TextLine) bool {
+	last := d.step.Moments[len(d.step.Moments)-1].Page
+	return rowsLost(base, d.step.End, lines) > 0 || samePage(last, d.step.End) && rowsLost(last, d.step.End, lines) > 0
 }
 
 // recordShown adds to a claim where its value is shown: in the row of another subject, or under a heading that the goal names.

@@ -66,6 +66,20 @@ func TestANewRow(t *testing.T) {
 	})
 }
 
+func TestANewRowInAListThatTheStepBroughtUp(t *testing.T) {
+	try(t, `
+		page /: Choose a contact
+		button Helena Strand
+		page /: # Timeline; - Pilot kickoff; - Prefers mornings
+		type summary=Extend the pilot
+		click
+		POST /notes 201|summary=Extend+the+pilot
+		page /: # Timeline; - Extend the pilot; - Pilot kickoff; - Prefers mornings`, map[string]change{
+		"other rows":      then(passes, "; - Prefers mornings", ""),
+		"the others gone": then(v.PageDiffers, "pilot; - Pilot kickoff; - Prefers mornings", "pilot"),
+	})
+}
+
 func TestACardThatMoves(t *testing.T) {
 	const after = "# To do (0); # Doing (0); # Done (1); - Tax"
 	try(t, "page /: # To do (1); - Tax; # Doing (0); # Done (0)\npress Tax|id=3\nPOST /done/3 200\npage /: "+after, map[string]change{

@@ -37,6 +37,13 @@ func TestWhatTheAnswerGivesBack(t *testing.T) {
 	})
 }
 
+func TestTheAnswerIsAboutTheRecordThatWasSent(t *testing.T) {
+	try(t, "page /: - Milk; - Tax\npress Tax|data-id=5f3a9c01d2\n"+`POST /tasks/5f3a9c01d2/done 200||{"id": "5f3a9c01d2"}`, map[string]change{
+		"another id":     then(passes, "5f3a9c01d2", "77b1e0c4aa"),
+		"another record": then(v.LostValue, `"id": "5f3a9c01d2"`, `"id": "77b1e0c4aa"`),
+	})
+}
+
 func TestAnAnswerThatSaysWhatWasDone(t *testing.T) {
 	tryWith(t, 2, "click\n"+`POST /pay 200||{"id": 7, "status": "settled", "deletedCount": 1}`, map[string]change{
 		"another id":    then(passes, "7", "9"),

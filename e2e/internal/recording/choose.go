@@ -56,8 +56,9 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 	for _, c := range l.Clues {
 		// A title with a number is likely to change, and the goal has said which row is meant.
 		outdone := namesRow && c.Kind == browser.RowClue && strings.ContainsAny(c.Text, "0123456789*")
+		isCaption := l.InForm && c.Kind == browser.RowClue
 		switch {
-		case c.Essential && !outdone, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
+		case c.Essential && !outdone && !isCaption, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
 			kept = append(kept, c)
 		case named(c):
 			preferred = append(preferred, c)

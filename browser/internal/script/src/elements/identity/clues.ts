@@ -7,7 +7,7 @@ import { isToggle } from "../widget.ts";
 import { colorOf, heldValueOf, marksOf } from "./looks.ts";
 import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
-import { boxAround, buttonLinesOf, linesOf, rowAround } from "./rows.ts";
+import { boxAround, buttonLinesOf, isLoneForm, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
 import { hasLine, hasWords, loosened, steadier, steady, steadyName, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
@@ -26,6 +26,7 @@ export interface Likeness {
   count: number;
   index: number;
   siblings: number[];
+  inForm: boolean;
   clues: Clue[];
 }
 
@@ -142,5 +143,7 @@ export function likenessOf({ element, role }: Picked): Likeness {
       return { kind, text, essential, shared: theirs.flatMap((lines, index) => (hasLine(lines, text) ? index : [])) };
     });
   const siblings = all.flatMap((other, index) => (other === element || isSibling(element, other, base) ? index : []));
-  return { base, count: all.length, index: all.indexOf(element), siblings, clues };
+  const row = rowAround(element);
+  const inForm = row !== undefined && isLoneForm(row);
+  return { base, count: all.length, index: all.indexOf(element), siblings, inForm, clues };
 }

@@ -6,6 +6,7 @@ import { memo } from "../memo.ts";
 import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
 import { visibleText } from "../text.ts";
 import { ancestry, childrenOf, isRendered, parentOf } from "../tree.ts";
+import { isToggle } from "../widget.ts";
 import { hasWords, MAX_LINE } from "./steady.ts";
 
 const TITLES = `${HEADINGS}, legend`;
@@ -46,15 +47,25 @@ const areTitledAlike = (a: Element, b: Element): boolean =>
   a.getAttribute("class") === b.getAttribute("class") &&
   [a, b].every((box) => matches(box.firstElementChild, TITLES));
 
-const isRow = memo((element: Element): boolean => {
-  if (matches(element, MARKED_ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "")) return true;
+function hasTwin(element: Element): boolean {
   const isTwin = (other: Element | null): boolean =>
     other !== null && (outlineOf(other) === outlineOf(element) || areTitledAlike(element, other));
   return (
     propertyOf(element, "children").length > 1 &&
     (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling))
   );
-});
+}
+
+const isRow = memo(
+  (element: Element): boolean =>
+    matches(element, MARKED_ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "") || hasTwin(element),
+);
+
+/** Whether a row is only a form that is styled as a card. Its title is a caption such as "New guest". */
+export function isLoneForm(row: Element): boolean {
+  const labelled = [...row.querySelectorAll("label")].filter(({ control }) => control && !isToggle(control));
+  return labelled.length > 1 && !matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) && !hasTwin(row);
+}
 
 /** The title of a card or of a board's column that has neither role nor name, or else nothing. */
 export const panelTitle = memo((element: Element): string => {
