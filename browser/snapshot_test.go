@@ -106,6 +106,14 @@ func TestASnapshotHasTheRowThatIsPressed(t *testing.T) {
 	}
 }
 
+func TestTheOptionsInARowAreNotItsIDs(t *testing.T) {
+	r := page(t, `<div class=card id=bar>Two cows <select><option value=p1>Top Field<option value=p2>Meadow</select> <button>Move</button></div>`)
+	got := must(r.Snapshot(t.Context(), []actions.Point{*r.at("Move")}))(t).Pressed[0].Attributes
+	if diff := cmp.Diff([]browser.Attribute{{Name: "id", Value: "bar"}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestARowThatIsOneButtonHoldsData(t *testing.T) {
 	r := page(t, `<ul><li><button id=own><b>VPN drops</b><br>High</button><li><button><b>Printer</b><br>Low</button><li><button><i>Load more</i></button></ul>`)
 	got := must(r.Snapshot(t.Context(), []actions.Point{*r.one(browser.Query{CSS: "#own"}).Point}))(t)

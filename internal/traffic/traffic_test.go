@@ -120,6 +120,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /t 202|{"event": "view"}`, `POST /doors 204|{"event": "opened"}`},
 			"POST /t: read or write, accepted event=view\nPOST /doors: write, accepted event=opened",
 		},
+		"a call that logs the codes of events": {
+			[]string{`POST /logEvent 200|{"name": "dialog_open"}`, `POST /createEvent 200|{"name": "spring_fair"}`},
+			"POST /logEvent: read or write, accepted name=dialog_open\nPOST /createEvent: write, accepted name=spring_fair",
+		},
 		"a route that is told of steps, or of pages": {
 			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`, `POST /usage 202|{"event": "form_opened"}`},
 			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/\nPOST /usage: read or write, accepted event=form_opened",

@@ -137,10 +137,21 @@ func rowsLost(before, after browser.Snapshot, lines []browser.TextLine) (most in
 	return most
 }
 
-// listGrew reports whether any of the lists that some lines are in has more rows than before, or whether they are in none.
-func listGrew(before, after browser.Snapshot, lines []browser.TextLine) bool {
-	counts, lines := gains(oneEach(before.Lines), oneEach(after.Lines), listOf), inRows(lines)
-	return len(lines) == 0 || slices.ContainsFunc(lines, func(line browser.TextLine) bool { return counts[listOf(line)] > 0 })
+// growth returns the greatest loss of rows among the lists that some lines are in, or else the greatest gain. Lines in no list count as one row.
+// A list goes by its tags, since a new row may have a class of its own.
+func growth(before, after browser.Snapshot, lines []browser.TextLine) int {
+	counts := gains(oneEach(before.Lines), oneEach(after.Lines), tagsOf)
+	var changes []int
+	for _, line := range inRows(lines) {
+		changes = append(changes, counts[tagsOf(line)])
+	}
+	switch {
+	case len(changes) == 0:
+		return 1
+	case slices.Min(changes) < 0:
+		return slices.Min(changes)
+	}
+	return slices.Max(changes)
 }
 
 // oneEach keeps one line of each row for each of its parts.

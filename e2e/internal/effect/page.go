@@ -165,15 +165,19 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, SameData: stayed, unsure: true})
 	}
 	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
-		listGrew(base, d.step.End, after) && !d.lostRowsBeside(base, after)
+		d.rowsGained(base, value) > 0
 	return d.recordShown(claim, base, subjects)
 }
 
-// lostRowsBeside reports whether the lists that some lines are in have lost rows, since a page or since the last action.
-// The step may have brought the list up itself.
-func (d *pageDiff) lostRowsBeside(base browser.Snapshot, lines []browser.TextLine) bool {
-	last := d.step.Moments[len(d.step.Moments)-1].Page
-	return rowsLost(base, d.step.End, lines) > 0 || samePage(last, d.step.End) && rowsLost(last, d.step.End, lines) > 0
+// rowsGained returns how many rows the list that has come to show a value has gained, which is negative if it has lost some.
+// It also counts from the last action, since the step may have brought the list up itself.
+func (d *pageDiff) rowsGained(base browser.Snapshot, value string) int {
+	lines, last := linesWith(d.step.End, value), d.step.Moments[len(d.step.Moments)-1].Page
+	gained := growth(base, d.step.End, lines)
+	if samePage(last, d.step.End) && countShown(last, value) < len(lines) {
+		return min(gained, growth(last, d.step.End, lines))
+	}
+	return gained
 }
 
 // recordShown adds to a claim where its value is shown: in the row of another subject, or under a heading that the goal names.
@@ -191,7 +195,7 @@ func (d *pageDiff) recordShown(claim PageClaim, base browser.Snapshot, subjects 
 		// Of two values in one row, the row goes by the name that was pressed or else by the longer.
 		names := d.step.isNameOfRow(name) || len(name) > len(value) && !d.step.isNameOfRow(value)
 		if name != value && !weak(name) && names && shares && (!shared || !stayed) {
-			return []PageClaim{{Shows: value, In: name, Once: claim.Once, Column: claim.Column}}
+			return []PageClaim{{Shows: value, In: name, Once: claim.Once, NewRow: claim.NewRow, Column: claim.Column}}
 		}
 	}
 	// Of several lists, the goal may name the one that the value is for.

@@ -80,6 +80,18 @@ func TestANewRowInAListThatTheStepBroughtUp(t *testing.T) {
 	})
 }
 
+func TestANewRowDoesNotReplaceTheOnlyOne(t *testing.T) {
+	try(t, `
+		page /: # Policies; - Alder Road; - Annual Europe; # Claims; - Annual Europe, Theft
+		press Alder Road|data-id=7
+		type story=A pipe burst
+		click
+		POST /claims 201|policy=7&story=A+pipe+burst
+		page /: # Policies; - Alder Road; - Annual Europe; # Claims; - Alder Road, A pipe burst; - Annual Europe, Theft`, map[string]change{
+		"the old one gone": then(v.PageDiffers, "burst; - Annual Europe, Theft", "burst"),
+	})
+}
+
 func TestACardThatMoves(t *testing.T) {
 	const after = "# To do (0); # Doing (0); # Done (1); - Tax"
 	try(t, "page /: # To do (1); - Tax; # Doing (0); # Done (0)\npress Tax|id=3\nPOST /done/3 200\npage /: "+after, map[string]change{

@@ -120,7 +120,7 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return d.step.quote(p.Shows) + " is shown no more often than before the step"
 	// With other data, the list may be a full page, from which a new row pushes the last.
-	case compared && p.NewRow && (d.lostRowsBeside(base, after) || sameData && !listGrew(base, d.step.End, after)):
+	case compared && p.NewRow && (d.rowsGained(base, p.Shows) < 0 || sameData && d.rowsGained(base, p.Shows) == 0):
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
 	case p.Once:
 		if rows := newRows(base, d.step.End, p.Shows); rows > 1 {

@@ -148,7 +148,8 @@ function rowAttributes(row: Element, parts: Element[], path: Element[]): Attribu
   const taken = new Set(
     onPath.map(({ name }) => name).filter((name) => name.startsWith("data-") || name.startsWith("value")),
   );
-  const all = attributesOf(parts).filter(
+  // The options of a list in the row are other things' ids.
+  const all = attributesOf(parts.filter((part) => !matches(part, "option"))).filter(
     ({ name, value }) => !taken.has(name) || onPath.some((own) => own.name === name && own.value === value),
   );
   const neighbours = [row.previousElementSibling, row.nextElementSibling]
