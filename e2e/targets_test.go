@@ -115,6 +115,11 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,
 			lost: [][]string{{"Blue mug", "Red cup"}},
 		},
+		"the only editor in a list, and not by words that every row has": {
+			page:  `<ul><li>Low Water <p>4200 words<li><input aria-label=Title oninput="say(value)"> <p>5130 words<li>Landfall <p>6010 words</ul>`,
+			moves: []move{presses("input", 5, 5, fakemodel.Type("Q"))}, state: "Q", holds: `"name": "Title"`,
+			same: [][]string{{" words", " words, Louis"}},
+		},
 		"a swatch by its colour": {
 			page: `Colour <span id=list></span> or none` + each(`["red", "teal", "navy"]`,
 				`<button style="background: ${x}; width: 30px; height: 30px" onclick="say('${x}')"></button>`),

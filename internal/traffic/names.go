@@ -65,6 +65,9 @@ func classAnalytics(calls []Call) {
 			continue
 		}
 		event := cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)
+		if values := c.Body.Get("@values").Array(); len(values) == 1 { // its only member, whatever that is called
+			event = values[0].Str
+		}
 		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
 		onlyListens := c.Body.Get("event").Exists() && (c.Status == http.StatusAccepted || c.Status == http.StatusNoContent)
 		if isSink && eventCode.MatchString(event) || (isSink || onlyListens) && onlyLooks.MatchString(event) {

@@ -121,8 +121,8 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			"POST /t: read or write, accepted event=view\nPOST /doors: write, accepted event=opened",
 		},
 		"a call that logs the codes of events": {
-			[]string{`POST /logEvent 200|{"name": "dialog_open"}`, `POST /createEvent 200|{"name": "spring_fair"}`},
-			"POST /logEvent: read or write, accepted name=dialog_open\nPOST /createEvent: write, accepted name=spring_fair",
+			[]string{`POST /logEvent 200|{"e": "dialog_open"}`, `POST /createEvent 200|{"name": "spring_fair"}`},
+			"POST /logEvent: read or write, accepted e=dialog_open\nPOST /createEvent: write, accepted name=spring_fair",
 		},
 		"a route that is told of steps, or of pages": {
 			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`, `POST /usage 202|{"event": "form_opened"}`},

@@ -30,6 +30,7 @@ var (
 	// doneWords name a member that says whether or to how many records something was done.
 	doneWords = strings.Fields("deleted removed inserted modified changes sent queued delivered")
 	stateName = regexp.MustCompile(`^(?i:status|state|outcome|result)$`)
+	isLink    = regexp.MustCompile(`^(https?:/)?/\S+$`)
 	allIsWell = regexp.MustCompile(`^(?i:ok|success(ful)?|succeeded|done|created|saved|updated)$`)
 )
 
@@ -97,6 +98,9 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 			v.Value, hasType = value, true
 		case sameName(path, "id") && !hasID:
 			hasID = true
+		case pinned < maxPinned && isLink.MatchString(value): // to what the write has made, such as a label to print
+			v.SameData, v.unsure = true, true
+			pinned++
 		case !saysDone:
 			continue
 		}

@@ -83,6 +83,13 @@ func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 			visit(d, d.root)
 		}
 	}
+	// After an edit, another record may be more like it than its own.
+	own := identity(part)
+	if slices.ContainsFunc(found, func(b base) bool { return holdsItems(b.node.Parent) && identity(b.node) == own }) {
+		return slices.DeleteFunc(found, func(b base) bool {
+			return holdsItems(b.node.Parent) && bothHaveIDs(b.node, part) && identity(b.node) != own
+		})
+	}
 	return found
 }
 

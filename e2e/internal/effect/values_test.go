@@ -44,6 +44,26 @@ func TestTheAnswerIsAboutTheRecordThatWasSent(t *testing.T) {
 	})
 }
 
+func TestAnAnswerKeepsItsLinks(t *testing.T) {
+	tryWith(t, 2, "click\n"+`POST /returns 201||{"id": 4, "label": "/labels/R4"}`, map[string]change{
+		"another link": then(passes, "/labels/R4", "https://cdn.example.test/R5.pdf"),
+		"none":         then(v.LostValue, `"/labels/R4"`, "null"),
+	})
+}
+
+func TestARecordIsComparedWithItsOwnAndNotWithItsLike(t *testing.T) {
+	const other = `"ownerName": "Ola Berg", "points": 2, "size": "small"`
+	try(t, `GET /tasks 200||[{"id": "5f3a9c01d2", "title": "Retry", "ownerName": "Dev Patel", "points": 3, "size": "large", "team": "Pay"}, {"id": "77b1e0c4aa", "title": "Audit", `+other+`, "team": "Pay", "done": true}]
+		page /: - Retry; - Audit
+		press Retry
+		type owner=Marta Silva
+		type points=8
+		click
+		PUT /task 200|{"id": "5f3a9c01d2", "ownerName": "Marta Silva", "points": 8, "size": "large", "team": "Pay"}`, map[string]change{
+		"a record like the edited one": then(passes, other, `"ownerName": "Marta Silva", "points": 8, "size": "large"`),
+	})
+}
+
 func TestAnAnswerThatSaysWhatWasDone(t *testing.T) {
 	tryWith(t, 2, "click\n"+`POST /pay 200||{"id": 7, "status": "settled", "deletedCount": 1}`, map[string]change{
 		"another id":    then(passes, "7", "9"),

@@ -53,7 +53,16 @@ function needsTitle(element: Element, base: Target): boolean {
   // A room or an order may go by its number alone.
   if (/^#?\d{3,}$/.test(base.name ?? "") && linesOf(row)[0] === base.name) return false;
   const title = linesOf(row).find(hasWords);
-  return title === linesOf(row, element).find(hasWords) && title !== base.name;
+  return title === linesOf(row, element).find(hasWords) && title !== base.name && !isInEveryRow(title ?? "", row);
+}
+
+/** Whether the rows on either side have a line too, as they have "* words" where a field stands in the title's place. */
+function isInEveryRow(line: string, row: Element): boolean {
+  const form = (text: string): string => uncounted(loosened(text));
+  const others = [row.previousElementSibling, row.nextElementSibling].filter((other) => other !== null);
+  return (
+    form(line) !== line && others.length > 0 && others.every((other) => linesOf(other).map(form).includes(form(line)))
+  );
 }
 
 function rowOffers(element: Element, base: Target, all: Element[], own: string[]): Offer[] {
