@@ -34,7 +34,7 @@ browser:
 	@go run ./tools/getbrowser
 
 bin/golangci-lint: Makefile
-	GOFLAGS= GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	GOFLAGS= GOBIN=$(CURDIR)/bin go install -gcflags='all=-l -dwarf=false' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
 node_modules: package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund

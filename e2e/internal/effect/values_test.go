@@ -53,13 +53,13 @@ func TestAnAnswerKeepsItsLinks(t *testing.T) {
 
 func TestARecordIsComparedWithItsOwnAndNotWithItsLike(t *testing.T) {
 	const other = `"ownerName": "Ola Berg", "points": 2, "size": "small"`
-	try(t, `GET /tasks 200||[{"id": "5f3a9c01d2", "title": "Retry", "ownerName": "Dev Patel", "points": 3, "size": "large", "team": "Pay"}, {"id": "77b1e0c4aa", "title": "Audit", `+other+`, "team": "Pay", "done": true}]
+	try(t, `GET /tasks 200||[{"id": "5f3a9c01d2", "title": "Retry", "ownerName": "Dev Patel", "points": 3, "size": "large", "tags": ["api", "urgent"]}, {"id": "77b1e0c4aa", "title": "Audit", `+other+`, "tags": ["api"]}]
 		page /: - Retry; - Audit
 		press Retry
 		type owner=Marta Silva
 		type points=8
 		click
-		PUT /task 200|{"id": "5f3a9c01d2", "ownerName": "Marta Silva", "points": 8, "size": "large", "team": "Pay"}`, map[string]change{
+		PUT /task 200|{"id": "5f3a9c01d2", "ownerName": "Marta Silva", "points": 8, "size": "large", "tags": ["api", "urgent"]}`, map[string]change{
 		"a record like the edited one": then(passes, other, `"ownerName": "Marta Silva", "points": 8, "size": "large"`),
 	})
 }
