@@ -141,7 +141,9 @@ func (st *step) isSetting(path string, answer map[string]string, returned []Valu
 		return !truth.MatchString(value) && (enumLike.MatchString(value) || name != "result")
 	}
 	record := strings.TrimSuffix(path, name)
-	_, hasID := answer[record+"id"]
+	// The author of a comment may come without an id of its own.
+	outer := strings.TrimSuffix(record, lastPart(strings.TrimSuffix(record, "."))+".")
+	hasID := answer[record+"id"] != "" || answer[outer+"id"] != "" && hasWord(name, nameWords)
 	hasInput := slices.ContainsFunc(returned, func(v Value) bool { return v.Field != "" && v.From[0] == record+lastPart(v.From[0]) })
 	isChance := namesID(name) || volatile(name, value) || hasWord(name, chanceWords) || hasWord(name, messageWords) || name == "__typename"
 	return (hasID || hasInput) && !isChance

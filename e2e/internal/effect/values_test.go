@@ -44,6 +44,12 @@ func TestTheAnswerIsAboutTheRecordThatWasSent(t *testing.T) {
 	})
 }
 
+func TestAnAnswerKeepsTheNamesWithinItsRecord(t *testing.T) {
+	tryWith(t, 2, "click\n"+`POST /replies 201||{"id": 4, "author": {"name": "Jo Park"}}`, map[string]change{
+		"no author": then(v.LostValue, `{"name": "Jo Park"}`, "null"),
+	})
+}
+
 func TestAnAnswerKeepsItsLinks(t *testing.T) {
 	tryWith(t, 2, "click\n"+`POST /returns 201||{"id": 4, "label": "/labels/R4"}`, map[string]change{
 		"another link": then(passes, "/labels/R4", "https://cdn.example.test/R5.pdf"),
