@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
-	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
 const (
@@ -16,8 +15,6 @@ const (
 	nameLength = 2
 	// ambiguous is the place of a title that several rows have.
 	ambiguous = -1
-	// maxLists bounds the lists of one page that are claimed to have rows.
-	maxLists = 5
 )
 
 // lostRow returns a row that has gone from beside one that was pressed, or "".
@@ -159,71 +156,4 @@ func (d stateDiff) addedTwice() string {
 		}
 	}
 	return ""
-}
-
-// recordLists claims, of a page that the step had not seen before its write, that its lists have rows and that a new row has others beside it.
-// The second sample must find as many, which shows that they are the app's own data and not left by earlier runs.
-func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
-	if d.step.startOfLastPage().URL != "" {
-		return nil
-	}
-	claim := func(p PageClaim, fewest int) {
-		if rows := d.rowsOfList(p); rows >= fewest {
-			p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
-			claims = append(claims, p)
-		}
-	}
-	for _, value := range subjects {
-		if len(claims) == 0 && !weak(value) && !d.endsOnResult() {
-			claim(PageClaim{In: value}, 2)
-		}
-	}
-	for _, line := range d.step.End.Lines {
-		hasSubject := func(other browser.TextLine) bool {
-			return slices.ContainsFunc(subjects, func(value string) bool { return words.HasPhrase(other.Text, value) })
-		}
-		if line.Heading && line.Row == browser.NoRow && len(claims) < maxLists && !slices.ContainsFunc(d.under(line.Text), hasSubject) {
-			claim(PageClaim{Under: line.Text}, 1)
-		}
-	}
-	return claims
-}
-
-// rowsOfList counts the rows of the list that a claim names, by a value in it or by its heading.
-func (d *pageDiff) rowsOfList(p PageClaim) int {
-	if p.Under == "" {
-		return d.listedWith(p.In)
-	}
-	return countRows(inRows(d.under(p.Under)))
-}
-
-// under returns the lines that stand under a heading at the step's end.
-func (d *pageDiff) under(heading string) []browser.TextLine {
-	section := sectionOf(heading)
-	return slices.DeleteFunc(slices.Clone(d.step.End.Lines), func(line browser.TextLine) bool {
-		return bySection(line) != section || sectionOf(line.Text) == section
-	})
-}
-
-// emptiedList says what is left of a list that has lost its rows, or returns "". Other markup may make them lines or cards.
-func (d *pageDiff) emptiedList(p PageClaim) string {
-	if p.Under == "" && d.listedWith(p.In) == 1 {
-		return "the row of " + d.step.quote(p.In) + " is the only one left"
-	}
-	lines := d.step.End.Lines
-	at := slices.IndexFunc(lines, func(line browser.TextLine) bool { return line.Heading && line.Text == p.Under })
-	if at >= 0 && (at == len(lines)-1 || lines[at+1].Heading && lines[at+1].Row == browser.NoRow) {
-		return "nothing is listed under " + d.step.quote(p.Under)
-	}
-	return ""
-}
-
-// listedWith counts the rows of the list in which one row alone shows a value. If there is no such row, that is 0.
-func (d *pageDiff) listedWith(value string) int {
-	own := inRows(linesWith(d.step.End, value))
-	if countRows(own) != 1 {
-		return 0
-	}
-	place := func(line browser.TextLine) string { return afterTag.ReplaceAllString(line.Path, "") }
-	return countRows(slices.DeleteFunc(inRows(d.step.End.Lines), func(line browser.TextLine) bool { return place(line) != place(own[0]) }))
 }

@@ -164,8 +164,7 @@ func (d *pageDiff) recordValue(value string, subjects []string, writes, deletes 
 	if writes && (isSmallNumber || isElsewhere) {
 		return append(d.recordShown(claim, base, subjects), PageClaim{Shows: value, Once: true, SameData: stayed, unsure: true})
 	}
-	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) &&
-		d.rowsGained(base, value) > 0
+	claim.NewRow = claim.Once && !d.step.isNameOfRow(value) && len(d.step.End.Rows) > len(base.Rows) && d.rowsGained(base, value) > 0
 	return d.recordShown(claim, base, subjects)
 }
 

@@ -1,0 +1,86 @@
+package effect
+
+// The lists of a page that a step sees only after its write. None may be left empty.
+
+import (
+	"slices"
+
+	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/steps/words"
+)
+
+// maxLists bounds the lists of one page that are claimed to have rows.
+const maxLists = 5
+
+// recordLists claims, of a page that the step had not seen before its write, that its lists have rows and that a new row has others beside it.
+// The second sample must find as many, which shows that they are the app's own data and not left by earlier runs.
+func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
+	if d.step.startOfLastPage().URL != "" {
+		return nil
+	}
+	claim := func(p PageClaim, fewest int) {
+		if rows := d.rowsOfList(p); rows >= fewest {
+			p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
+			claims = append(claims, p)
+		}
+	}
+	for _, value := range subjects {
+		if len(claims) == 0 && !weak(value) && !d.endsOnResult() {
+			claim(PageClaim{In: value}, 2)
+		}
+	}
+	hasSubject := func(line browser.TextLine) bool {
+		return slices.ContainsFunc(subjects, func(value string) bool { return words.HasPhrase(line.Text, value) })
+	}
+	lists := rowsBySection(d.step.End)
+	for _, line := range d.step.End.Lines {
+		if !line.Heading || line.Row != browser.NoRow || len(claims) >= maxLists {
+			continue
+		}
+		if rows := lists[sectionOf(line.Text)]; len(rows) > 0 && !slices.ContainsFunc(rows, hasSubject) {
+			claim(PageClaim{Under: line.Text}, 1)
+		}
+		delete(lists, sectionOf(line.Text))
+	}
+	return claims
+}
+
+// rowsOfList counts the rows of the list that a claim names, by a value in it or by its heading.
+func (d *pageDiff) rowsOfList(p PageClaim) int {
+	if p.Under == "" {
+		return d.listedWith(p.In)
+	}
+	return countRows(rowsBySection(d.step.End)[sectionOf(p.Under)])
+}
+
+// rowsBySection returns the lines of a page's rows, by the heading that they stand under.
+func rowsBySection(page browser.Snapshot) map[string][]browser.TextLine {
+	lists := map[string][]browser.TextLine{}
+	for _, line := range inRows(page.Lines) {
+		lists[bySection(line)] = append(lists[bySection(line)], line)
+	}
+	return lists
+}
+
+// emptiedList says what is left of a list that has lost its rows, or returns "". Other markup may make them lines or cards.
+func (d *pageDiff) emptiedList(p PageClaim) string {
+	if p.Under == "" && d.listedWith(p.In) == 1 {
+		return "the row of " + d.step.quote(p.In) + " is the only one left"
+	}
+	lines := d.step.End.Lines
+	at := slices.IndexFunc(lines, func(line browser.TextLine) bool { return line.Heading && line.Text == p.Under })
+	if at >= 0 && (at == len(lines)-1 || lines[at+1].Heading && lines[at+1].Row == browser.NoRow) {
+		return "nothing is listed under " + d.step.quote(p.Under)
+	}
+	return ""
+}
+
+// listedWith counts the rows of the list in which one row alone shows a value. If there is no such row, that is 0.
+func (d *pageDiff) listedWith(value string) int {
+	own := inRows(linesWith(d.step.End, value))
+	if countRows(own) != 1 {
+		return 0
+	}
+	place := func(line browser.TextLine) string { return afterTag.ReplaceAllString(line.Path, "") }
+	return countRows(slices.DeleteFunc(inRows(d.step.End.Lines), func(line browser.TextLine) bool { return place(line) != place(own[0]) }))
+}
