@@ -84,11 +84,9 @@ func (ix *rowIndex) bases(s *sent, part *traffic.Node) (found []base) {
 		}
 	}
 	// After an edit, another record may be more like it than its own.
-	own := identity(part)
-	if slices.ContainsFunc(found, func(b base) bool { return holdsItems(b.node.Parent) && identity(b.node) == own }) {
-		return slices.DeleteFunc(found, func(b base) bool {
-			return holdsItems(b.node.Parent) && bothHaveIDs(b.node, part) && identity(b.node) != own
-		})
+	isRecord := func(b base) bool { return holdsItems(b.node.Parent) && bothHaveIDs(b.node, part) }
+	if slices.ContainsFunc(found, func(b base) bool { return isRecord(b) && itemID(b.node) == itemID(part) }) {
+		return slices.DeleteFunc(found, func(b base) bool { return isRecord(b) && itemID(b.node) != itemID(part) })
 	}
 	return found
 }
@@ -229,8 +227,8 @@ func (d *difference) compare(loaded, sent *traffic.Node, name string) {
 	}
 }
 
-// identity is what an item is known by: its key in a map, its id, or else all that it holds.
-func identity(n *traffic.Node) string {
+// itemID is the identity of an item that has a key in a map or an id, and else "".
+func itemID(n *traffic.Node) string {
 	if n.Parent != nil && n.Parent.Shape == traffic.Object {
 		return "id " + n.Key
 	}
@@ -238,6 +236,14 @@ func identity(n *traffic.Node) string {
 		if id := n.Child(key); id != nil && id.Value != "" {
 			return "id " + id.Value
 		}
+	}
+	return ""
+}
+
+// identity is what an item is known by: its id, or else all that it holds.
+func identity(n *traffic.Node) string {
+	if id := itemID(n); id != "" {
+		return id
 	}
 	var values []string
 	for part := range n.All() {
@@ -312,7 +318,7 @@ func (d *difference) outOfPlace(sent *traffic.Node) (count int) {
 }
 
 func bothHaveIDs(a, b *traffic.Node) bool {
-	return strings.HasPrefix(identity(a), "id ") && strings.HasPrefix(identity(b), "id ")
+	return itemID(a) != "" && itemID(b) != ""
 }
 
 // likest returns the loaded item that has the most members in common with a sent one, or nil.

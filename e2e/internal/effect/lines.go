@@ -121,7 +121,7 @@ func rowsWith(page browser.Snapshot, value string) []browser.TextLine {
 	for i, line := range lines {
 		for row := line.Row; row != browser.NoRow; row = page.Rows[row].Parent {
 			if headed[row] {
-				lines[i].Section, lines[i].Path = "", afterTag.ReplaceAllString(line.Path, "")
+				lines[i].Section, lines[i].Path = "", barePath(line)
 			}
 		}
 	}

@@ -18,15 +18,14 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 	if d.step.startOfLastPage().URL != "" {
 		return nil
 	}
-	claim := func(p PageClaim, fewest int) {
-		if rows := d.rowsOfList(p); rows >= fewest {
-			p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
-			claims = append(claims, p)
-		}
+	claim := func(p PageClaim, rows int) {
+		p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
+		claims = append(claims, p)
 	}
 	for _, value := range subjects {
-		if len(claims) == 0 && !weak(value) && !d.endsOnResult() {
-			claim(PageClaim{In: value}, 2)
+		if rows := d.listedWith(value); rows > 1 && !weak(value) && !d.endsOnResult() {
+			claim(PageClaim{In: value}, rows)
+			break
 		}
 	}
 	hasSubject := func(line browser.TextLine) bool {
@@ -38,7 +37,7 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 			continue
 		}
 		if rows := lists[sectionOf(line.Text)]; len(rows) > 0 && !slices.ContainsFunc(rows, hasSubject) {
-			claim(PageClaim{Under: line.Text}, 1)
+			claim(PageClaim{Under: line.Text}, countRows(rows))
 		}
 		delete(lists, sectionOf(line.Text))
 	}
@@ -81,6 +80,6 @@ func (d *pageDiff) listedWith(value string) int {
 	if countRows(own) != 1 {
 		return 0
 	}
-	place := func(line browser.TextLine) string { return afterTag.ReplaceAllString(line.Path, "") }
-	return countRows(slices.DeleteFunc(inRows(d.step.End.Lines), func(line browser.TextLine) bool { return place(line) != place(own[0]) }))
+	place := barePath(own[0])
+	return countRows(slices.DeleteFunc(inRows(d.step.End.Lines), func(line browser.TextLine) bool { return barePath(line) != place }))
 }

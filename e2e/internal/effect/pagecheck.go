@@ -109,6 +109,10 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 	before, after := linesWith(base, p.Shows), linesWith(d.step.End, p.Shows)
 	shares, hasRow := sharesRow(d.step.End, p.In, p.Shows)
 	compared := samePage(base, d.step.End)
+	fewestGained := 0 // with other data, the list may be a full page, from which a new row pushes the last
+	if sameData {
+		fewestGained = 1
+	}
 	inColumn := func(line browser.TextLine) bool { return words.Fold(line.Column) == words.Fold(p.Column) }
 	switch {
 	case len(after) == 0:
@@ -119,8 +123,7 @@ func (d *pageDiff) checkShows(p PageClaim, sameData bool) string {
 		return fmt.Sprintf("%s is not under %s", d.step.quote(p.Shows), d.step.quote(p.Column))
 	case compared && len(after) <= len(before) && (p.NewRow || len(after) < p.Times):
 		return d.step.quote(p.Shows) + " is shown no more often than before the step"
-	// With other data, the list may be a full page, from which a new row pushes the last.
-	case compared && p.NewRow && (d.rowsGained(base, p.Shows) < 0 || sameData && d.rowsGained(base, p.Shows) == 0):
+	case compared && p.NewRow && d.rowsGained(base, p.Shows) < fewestGained:
 		return "other rows have gone from the list that has " + d.step.quote(p.Shows)
 	case p.Once:
 		if rows := newRows(base, d.step.End, p.Shows); rows > 1 {

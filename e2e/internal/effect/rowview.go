@@ -61,10 +61,11 @@ func (v rowView) beside(page browser.Snapshot) []rowView {
 
 var afterTag = regexp.MustCompile(`\.\S*`)
 
-// tagsOf says where a line stands, without the classes that tell a row's state.
-func tagsOf(line browser.TextLine) string {
-	return afterTag.ReplaceAllString(line.Path, "") + bySection(line)
-}
+// barePath is a line's path without the classes that tell a row's state.
+func barePath(line browser.TextLine) string { return afterTag.ReplaceAllString(line.Path, "") }
+
+// tagsOf says where a line stands: by its tags, and under which heading.
+func tagsOf(line browser.TextLine) string { return barePath(line) + bySection(line) }
 
 // findView returns the smallest row that has a pressed row's name and the most of its other texts. Like is that row on an earlier page, if known.
 func findView(page browser.Snapshot, own row, like rowView) (best rowView, found bool) {
