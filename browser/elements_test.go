@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,19 @@ frame "Help"
   "Ask us"`
 	if diff := cmp.Diff(want, must(r.Outline(t.Context()))(t)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAMarginPartsWords(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{"/": `<p>Depot<a style="margin-left:24px">Roster</a><p><i><b style="margin-right:4px">Total</b></i><span>5</span>
+		<p><a style="padding:8px">Home</a><a style="padding:8px">About</a>
+		<p><mark style="padding:4px">Grape</mark>fruit<p>$<span style="margin-left:4px">22</span>`})
+	if got, want := must(r.Text(t.Context()))(t), "Depot Roster\nTotal 5\nHome About\nGrapefruit\n$22"; got != want {
+		t.Errorf("the text is %q, want %q", got, want)
+	}
+	if got := must(r.BlocksWith(t.Context(), "Total 5"))(t); !slices.Equal(got, []string{"Total 5"}) {
+		t.Errorf("the blocks are %q", got)
 	}
 }
 

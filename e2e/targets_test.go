@@ -110,6 +110,12 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Add"`,
 			same: [][]string{{"New guest", "Invite someone"}},
 		},
+		"a list's button whatever its card's caption": {
+			page: `<section class=card><h2>Crews</h2><ul><li>Apex<li>Brick</ul><button onclick="say(1)">Add</button></section>
+				<section class=card><h2>Weather</h2><p>Dry</section>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Add"`,
+			same: [][]string{{"Crews", "Who was on site"}},
+		},
 		"the only card's button by that card's title": {
 			page:  `<div class=card><h2>Blue mug</h2><label>Quantity <input></label><button onclick="say(1)">Remove</button></div>`,
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,

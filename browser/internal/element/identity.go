@@ -51,8 +51,8 @@ type Likeness struct {
 	Count, Index int
 	// Siblings are those that differ from it only by their place in one thing, as the ports of a node do.
 	Siblings []int
-	// InForm is true if its row is only a form in a card, whose title may be mere wording.
-	InForm bool
+	// InSection is true if its row is only a form or a list in a card, whose title may be mere wording.
+	InSection bool
 	// Clues come in the order in which a person would use them.
 	Clues []Clue
 }

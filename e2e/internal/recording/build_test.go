@@ -233,3 +233,23 @@ func TestAValueInALinksPathIsStoredByItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestASectionsTitleIsKeptOnlyIfTheGoalNamesIt(t *testing.T) {
+	for _, c := range []struct {
+		title, goal string
+		kept        bool
+	}{
+		{"New guest", "Add a guest", false},
+		{"Crews", "Crews are listed: add Apex", true},
+		{"Order for Ada Byron", "Cancel Ada's order", true},
+		{"Order for Ada Byron", "Order lunch", false},
+		{"Check for table 12", "Send the risotto to table 12", true},
+		{"Check for table 120", "Send 12 rolls", false},
+	} {
+		clues := []browser.Clue{{Kind: browser.RowClue, Text: c.title, Essential: true, Shared: []int{0}}}
+		target, _ := Choose(browser.Likeness{Base: browser.Target{Name: "Go"}, Count: 1, InSection: true, Clues: clues}, c.goal)
+		if kept := len(target.Row) > 0; kept != c.kept {
+			t.Errorf("%q for %q: kept is %v", c.title, c.goal, kept)
+		}
+	}
+}

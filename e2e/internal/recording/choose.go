@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +57,7 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 	for _, c := range l.Clues {
 		// A title with a number is likely to change, and the goal has said which row is meant.
 		outdone := namesRow && c.Kind == browser.RowClue && strings.ContainsAny(c.Text, "0123456789*")
-		isCaption := l.InForm && c.Kind == browser.RowClue
+		isCaption := l.InSection && c.Kind == browser.RowClue && !sharesName(goal, c.Text)
 		switch {
 		case c.Essential && !outdone && !isCaption, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
 			kept = append(kept, c)
@@ -67,6 +68,14 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 		}
 	}
 	return kept, append(preferred, others...)
+}
+
+// properName finds a number, or a word with a capital that does not start the text.
+var properName = regexp.MustCompile(`\d+|\s\p{Lu}\p{L}+`)
+
+// sharesName reports whether a title has one of the names in a goal, as "Ada Byron" has for "Cancel Ada's order".
+func sharesName(goal, title string) bool {
+	return slices.ContainsFunc(properName.FindAllString(goal, -1), func(name string) bool { return words.HasPhrase(title, name) })
 }
 
 // fitting returns the alike elements that have all the clues.

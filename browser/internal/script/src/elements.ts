@@ -13,7 +13,7 @@ import { meansScope, type Query } from "./elements/query.ts";
 import { Rank } from "./elements/rank.ts";
 import { resolve } from "./elements/refs.ts";
 import { controlAround } from "./elements/roles.ts";
-import { blockTextAround, visibleText } from "./elements/text.ts";
+import { blockTextAround, readableText } from "./elements/text.ts";
 import { agent, contains } from "./elements/tree.ts";
 
 export * from "./elements/gestures.ts";
@@ -67,7 +67,7 @@ function findScopes(place: Place, query: Query): Ranked[] {
   const { scopes, partial } = scopesOf(query);
   return scopes.map((scope) => ({
     ...summarize(scope[0] as Element, place),
-    text: scope.map((part) => visibleText(part)).join("\n"),
+    text: scope.map(readableText).join("\n"),
     rank: partial ? Rank.partOfText : Rank.text,
   }));
 }
@@ -116,7 +116,7 @@ export function reach(place: Place, ref: number, at: Offset | null): Description
 }
 
 export function text(): string {
-  const page = document.documentElement ? visibleText(document.documentElement) : "";
+  const page = document.documentElement ? readableText(document.documentElement) : "";
   return [page, agent.validationMessage()].filter(Boolean).join("\n");
 }
 

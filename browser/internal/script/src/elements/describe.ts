@@ -12,7 +12,7 @@ import { refOf } from "./refs.ts";
 import { isControl, isField, labelOf, nameOf, roleOf, testIdOf } from "./roles.ts";
 import { scopeOf } from "./scope.ts";
 import { readTable, type Table } from "./table.ts";
-import { visibleText } from "./text.ts";
+import { readableText, visibleText } from "./text.ts";
 import { agent, ancestry, rectOf } from "./tree.ts";
 import { holdsTypedText, isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
 import { isVisible, showsContent } from "./visibility.ts";
@@ -88,7 +88,7 @@ export function summarize(element: Element, place: Place): Summary {
     testId: testIdOf(element),
     tag: element.localName,
     inputType: field instanceof HTMLInputElement ? field.type : "",
-    text: isField(element) && !isCheckable(element) ? "" : visibleText(element),
+    text: isField(element) && !isCheckable(element) ? "" : readableText(element),
     value: values.join(", "),
     values,
     control: isControl(element),

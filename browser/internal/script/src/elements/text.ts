@@ -100,9 +100,31 @@ export function visibleText(root: Element, skip?: Element | ((element: Element) 
   return tidyLines(rawText(root, inner));
 }
 
+/** Stands for the room that a style leaves beside an inline element. It is a noncharacter, so no page has it. */
+const ROOM = "\ufdd1";
+const ROOM_BETWEEN_WORDS = new RegExp(`(?<=[\\p{L}\\p{N}])${ROOM}+(?=[\\p{L}\\p{N}])`, "gu");
+/** In pixels. Padding counts half, since a highlight within a word has some too. */
+const LEAST_ROOM = 3;
+
+const inWords: (child: Element) => string = memo((child: Element) => {
+  const text = childText(child, false, inWords);
+  if (!text || !isInline(child)) return text;
+  const room = (side: "start" | "end"): string => {
+    const pixels = (box: string): number => Number.parseFloat(styleOf(child).getPropertyValue(`${box}-inline-${side}`));
+    return pixels("margin") + pixels("padding") / 2 >= LEAST_ROOM ? ROOM : "";
+  };
+  return room("start") + text + room("end");
+});
+
+/** The visible text as a person reads it: words that only a margin parts, as is usual in JSX, are two words. */
+export function readableText(root: Element): string {
+  if (!isRendered(root)) return "";
+  return tidyLines(rawText(root, inWords).replace(ROOM_BETWEEN_WORDS, " ").replaceAll(ROOM, ""));
+}
+
 /** The lines of the page's text that the block around an element draws. */
 export function blockTextAround(element: Element): string {
   const block = ancestry(element).find((at) => gapAround(at, false) === "\n") ?? document.documentElement;
   const showsChildren = (at: Element): boolean => isRendered(at) && replacedText(at) === undefined;
-  return !isTransparent(block) && ancestry(parentOf(block)).every(showsChildren) ? visibleText(block) : "";
+  return !isTransparent(block) && ancestry(parentOf(block)).every(showsChildren) ? readableText(block) : "";
 }

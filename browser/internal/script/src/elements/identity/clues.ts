@@ -7,7 +7,7 @@ import { isToggle } from "../widget.ts";
 import { colorOf, heldValueOf, marksOf } from "./looks.ts";
 import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
-import { boxAround, buttonLinesOf, isLoneForm, linesOf, rowAround } from "./rows.ts";
+import { boxAround, buttonLinesOf, isSection, linesOf, rowAround } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
 import { hasLine, hasWords, loosened, steadier, steady, steadyName, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
@@ -26,7 +26,7 @@ export interface Likeness {
   count: number;
   index: number;
   siblings: number[];
-  inForm: boolean;
+  inSection: boolean;
   clues: Clue[];
 }
 
@@ -153,6 +153,6 @@ export function likenessOf({ element, role }: Picked): Likeness {
     });
   const siblings = all.flatMap((other, index) => (other === element || isSibling(element, other, base) ? index : []));
   const row = rowAround(element);
-  const inForm = row !== undefined && isLoneForm(row);
-  return { base, count: all.length, index: all.indexOf(element), siblings, inForm, clues };
+  const inSection = row !== undefined && isSection(row);
+  return { base, count: all.length, index: all.indexOf(element), siblings, inSection, clues };
 }

@@ -6,7 +6,6 @@ import { memo } from "../memo.ts";
 import { accessibleName, isControl, nameOf, roleOf } from "../roles.ts";
 import { visibleText } from "../text.ts";
 import { ancestry, childrenOf, isRendered, parentOf } from "../tree.ts";
-import { isToggle } from "../widget.ts";
 import { hasWords, MAX_LINE } from "./steady.ts";
 
 const TITLES = `${HEADINGS}, legend`;
@@ -47,24 +46,24 @@ const areTitledAlike = (a: Element, b: Element): boolean =>
   a.getAttribute("class") === b.getAttribute("class") &&
   [a, b].every((box) => matches(box.firstElementChild, TITLES));
 
-function hasTwin(element: Element): boolean {
-  const isTwin = (other: Element | null): boolean =>
-    other !== null && (outlineOf(other) === outlineOf(element) || areTitledAlike(element, other));
-  return (
-    propertyOf(element, "children").length > 1 &&
-    (isTwin(element.previousElementSibling) || isTwin(element.nextElementSibling))
-  );
-}
+const areBuiltAlike = (a: Element, b: Element): boolean => outlineOf(a) === outlineOf(b);
+
+const hasTwin = (element: Element, areAlike: (a: Element, b: Element) => boolean): boolean =>
+  propertyOf(element, "children").length > 1 &&
+  [element.previousElementSibling, element.nextElementSibling].some((other) => other && areAlike(element, other));
 
 const isRow = memo(
   (element: Element): boolean =>
-    matches(element, MARKED_ROWS) || CARD_CLASS.test(element.getAttribute("class") ?? "") || hasTwin(element),
+    matches(element, MARKED_ROWS) ||
+    CARD_CLASS.test(element.getAttribute("class") ?? "") ||
+    hasTwin(element, areBuiltAlike) ||
+    hasTwin(element, areTitledAlike),
 );
 
-/** Whether a row is only a form that is styled as a card. Its title is a caption such as "New guest". */
-export function isLoneForm(row: Element): boolean {
-  const labelled = [...row.querySelectorAll("label")].filter(({ control }) => control && !isToggle(control));
-  return labelled.length > 1 && !matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) && !hasTwin(row);
+/** Whether a row is only a form or a list that is styled as a card. Its title is a caption such as "New guest". */
+export function isSection(row: Element): boolean {
+  if (matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) || hasTwin(row, areBuiltAlike)) return false;
+  return row.querySelectorAll("label").length > 1 || [...row.querySelectorAll("*")].filter(isRow).length > 1;
 }
 
 /** The title of a card or of a board's column that has neither role nor name, or else nothing. */
