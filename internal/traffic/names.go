@@ -57,7 +57,8 @@ var (
 	eventCode = regexp.MustCompile(`^[a-z]+([_.:][a-z\d]+)+$`)
 )
 
-// classAnalytics doubts each write to a route such as /events, once the page has told it what was looked at, or the code of an event.
+// classAnalytics doubts each write to a route such as /events, once that has made nothing of one,
+// or the page has told it what was looked at, or the code of an event.
 func classAnalytics(calls []Call) {
 	watching := map[string]bool{}
 	for _, c := range calls {
@@ -69,8 +70,9 @@ func classAnalytics(calls []Call) {
 			event = values[0].Str
 		}
 		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
-		onlyListens := c.Body.Get("event").Exists() && (c.Status == http.StatusAccepted || c.Status == http.StatusNoContent)
-		if isSink && eventCode.MatchString(event) || (isSink || onlyListens) && onlyLooks.MatchString(event) {
+		onlyListens := c.Status == http.StatusAccepted || c.Status == http.StatusNoContent
+		isLook := onlyLooks.MatchString(event)
+		if isSink && (onlyListens || isLook || eventCode.MatchString(event)) || onlyListens && isLook && c.Body.Get("event").Exists() {
 			watching[c.Route()] = true
 		}
 	}

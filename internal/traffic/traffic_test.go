@@ -128,6 +128,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /api/events 202|{"event": "wizard_step"}`, `POST /stats/pageview 200|{"page": "/"}`, `POST /usage 202|{"event": "form_opened"}`},
 			"POST /api/events: read or write, accepted event=wizard_step\nPOST /stats/pageview: read or write, accepted page=/\nPOST /usage: read or write, accepted event=form_opened",
 		},
+		"a route for events that makes nothing of them": {
+			[]string{`POST /events 202|{"name": "reorder"}`, `POST /calendar/events 201|{"name": "standup"}`},
+			"POST /events: read or write, accepted name=reorder\nPOST /calendar/events: write, accepted name=standup",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 

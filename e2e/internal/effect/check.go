@@ -136,8 +136,8 @@ func (m *matcher) compare(i int, w Write, s *sent) match {
 		}
 	case w.Mutates != "" && s.Mutates != "" && w.Mutates != s.Mutates:
 		line.Verdict, line.Why = verdict.Moved, fmt.Sprintf("%s now calls %s, not %s", w.Route(), s.Mutates, w.Mutates)
-	case len(found.lost) > 0:
-		line.Verdict, line.Why, line.Lost = verdict.LostField, w.Route()+" "+found.spellLost(), found.lost
+	case len(found.lost)+len(found.quoted) > 0:
+		line.Verdict, line.Why, line.Lost = verdict.LostField, w.Route()+" "+found.spellLost(), slices.Concat(found.lost, found.quoted)
 	}
 	return match{i, s, found, line}
 }
@@ -150,6 +150,9 @@ func (f finding) spellLost() string {
 		} else {
 			parts = append(parts, "no longer sends "+name)
 		}
+	}
+	for _, name := range f.quoted {
+		parts = append(parts, "now sends "+name+" as text")
 	}
 	return strings.Join(parts, ", and ")
 }

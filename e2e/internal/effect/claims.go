@@ -99,7 +99,9 @@ type Value struct {
 	// Value is also what a looked-up field may hold instead, where it may have been a constant all along.
 	Value string `json:"value,omitempty"`
 	Match Match  `json:"match,omitempty"`
-	Row   string `json:"row,omitempty"`
+	// Unquoted marks a number, a true or a false. To a server, the same in quotes is something else.
+	Unquoted bool   `json:"unquoted,omitempty"`
+	Row      string `json:"row,omitempty"`
 	// On is the row whose item in a list must have the field.
 	On     string   `json:"on,omitempty"`
 	From   []string `json:"from,omitempty"`

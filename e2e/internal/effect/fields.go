@@ -39,6 +39,10 @@ type item struct {
 
 func (f field) inPath() bool { return f.node == nil }
 
+func (f field) isUnquoted() bool {
+	return f.node != nil && (f.node.Shape == traffic.Number || f.node.Shape == traffic.Boolean)
+}
+
 // item returns the id of the innermost item that the field is in, or "".
 func (f field) item() string {
 	if len(f.items) == 0 {

@@ -170,6 +170,11 @@ func (r *run) writeOf(s *sent) Write {
 		inPattern := strings.HasPrefix(v.Field, pathPrefix) && v.Is == Typed && slices.ContainsFunc(strings.Split(w.Path, "/"), v.heldBy)
 		return inPattern || v.Is == Constant && v.Value == s.Operation
 	})
+	for i, v := range w.Values {
+		w.Values[i].Unquoted = (v.Is == Typed || v.Is == Constant) && !v.SameData && slices.ContainsFunc(s.named(v.Field), func(f field) bool {
+			return f.isUnquoted() && v.heldBy(f.value)
+		})
+	}
 	slices.SortStableFunc(w.Values, func(a, b Value) int { return cmp.Compare(a.Field, b.Field) })
 	w.Fields = fieldNames(s, w.Values)
 	return w

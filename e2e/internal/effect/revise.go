@@ -175,8 +175,9 @@ func Revise(c Claims, s Sample) Claims {
 		old := c.Writes[m.write]
 		now.Repeats, now.Values = old.Repeats, nil
 		for _, v := range old.Values {
+			v.Unquoted = v.Unquoted && !slices.Contains(m.found.quoted, v.Field)
 			if renamed := m.found.renamed[v.Field]; renamed != "" {
-				v.Field = renamed
+				v.Field, v.Unquoted = renamed, false
 			} else if slices.Contains(m.found.lost, v.Field) {
 				continue
 			}

@@ -187,7 +187,8 @@ func (d stateDiff) recordSaid(claims []PageClaim) (said []PageClaim) {
 		}
 	}
 	for _, name := range names {
-		add(name, func(text string) bool { return terms[text] })
+		// Text that has the name in it is only the name and its neighbour run together, which other markup would part.
+		add(name, func(text string) bool { return terms[text] && !words.HasPhrase(text, name) })
 		if own, ok := d.recordOwnState(name, known); ok && !slices.ContainsFunc(said, saysSame(own.Says)) {
 			said = append(said, own)
 		}

@@ -83,6 +83,8 @@ type finding struct {
 	// lost are the fields that are gone or have been emptied. renamed has the new name of those whose value is now in another.
 	lost    []string
 	renamed map[string]string
+	// quoted are the fields that hold their value as text, and did not.
+	quoted []string
 }
 
 // inspect holds a call to all that is claimed of a write's content.
@@ -124,6 +126,9 @@ func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 			continue
 		}
 		if slices.ContainsFunc(own, meets) {
+			if v.Unquoted && !slices.ContainsFunc(own, func(f field) bool { return f.isUnquoted() && meets(f) }) {
+				found.quoted = append(found.quoted, v.Field)
+			}
 			continue
 		}
 		moved := slices.IndexFunc(s.fields, func(f field) bool { return w.mayHaveRenamed(v, f) && meets(f) })

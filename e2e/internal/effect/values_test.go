@@ -26,6 +26,14 @@ func TestWhatAFormCameWith(t *testing.T) {
 	})
 }
 
+func TestANumberStaysANumber(t *testing.T) {
+	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
+		"a number as text": then(v.LostField, ": 95", `: "95"`),
+		"a flag as text":   then(v.LostField, "false", `"false"`),
+		"text as a number": then(passes, `"4711"`, "4711"),
+	})
+}
+
 func TestWhatTheAnswerGivesBack(t *testing.T) {
 	const answer = `{"post": {"id": 4, "title": "Oat milk", "status": "published"}}`
 	try(t, "type title=Oat milk\nclick\n"+`POST /posts 201|{"title": "Oat milk", "status": "published"}|`+answer, map[string]change{
