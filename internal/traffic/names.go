@@ -65,10 +65,7 @@ func classAnalytics(calls []Call) {
 		if c.Kind != Write || c.Method != http.MethodPost || c.Type == "Document" {
 			continue
 		}
-		event := cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)
-		if values := c.Body.Get("@values").Array(); len(values) == 1 { // its only member, whatever that is called
-			event = values[0].Str
-		}
+		event := c.eventName()
 		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
 		onlyListens := c.Status == http.StatusAccepted || c.Status == http.StatusNoContent
 		isLook := onlyLooks.MatchString(event)
@@ -79,8 +76,16 @@ func classAnalytics(calls []Call) {
 	for i, c := range calls {
 		if len(watching) > 0 && c.Kind == Write && watching[c.Route()] {
 			calls[i].class(Unclear, "its route is told of events, as analytics are")
+			calls[i].Event = c.eventName()
 		}
 	}
+}
+
+func (c Call) eventName() string {
+	if values := c.Body.Get("@values").Array(); len(values) == 1 { // its only member, whatever that is called
+		return values[0].Str
+	}
+	return cmp.Or(c.Body.Get("event").Str, c.Body.Get("name").Str)
 }
 
 // isTelemetry reports whether a request is in the format of a service that only watches the app.

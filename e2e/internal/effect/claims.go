@@ -129,6 +129,7 @@ const (
 	noEmptiedList   = "list emptied"
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
+	noCutLine       = "line cut short"
 	noNaN           = "NaN"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"

@@ -22,6 +22,8 @@ var (
 		nonce csrf xsrf authenticity token signature sig hash checksum digest etag seed salt random
 		seq sequence serial ref rev revision version build release trace span session correlation idempotency request mutation tx client
 		locale lang language timezone tz agent referrer referer url href viewport screen scroll cursor selection`)
+	// proofWords are those of them by which any form proves that it is the page's own, whatever its row.
+	proofWords = strings.Fields("csrf xsrf csrfmiddlewaretoken authenticity nonce wpnonce")
 	// settingWords are those of them that are a person's settings when the server supplies them.
 	settingWords = strings.Fields("locale lang language timezone tz")
 	// derivedWords name a number that the page works out from other rows or from prices.

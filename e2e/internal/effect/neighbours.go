@@ -75,10 +75,14 @@ func (d stateDiff) changedRow() string {
 	return ""
 }
 
-// movedRow returns a row that has changed places with another although the step is about neither, or "".
+// movedRow returns a row that has changed places with another, or gone to another list, although the step is not about it, or "".
 func (d stateDiff) movedRow() string {
-	places := map[string]int{}
-	for i, view := range d.otherRows(d.step.startOfLastPage()) {
+	start, places, sections := d.step.startOfLastPage(), map[string]int{}, map[string]bool{}
+	for _, line := range start.Lines {
+		sections[sectionOf(line.Text)] = sections[sectionOf(line.Text)] || line.Heading
+	}
+	before := d.otherRows(start)
+	for i, view := range before {
 		title := view.title().Text
 		if _, twice := places[title]; twice {
 			i = ambiguous
@@ -88,7 +92,7 @@ func (d stateDiff) movedRow() string {
 	last := 0
 	for _, view := range d.otherRows(d.step.End) {
 		if place, known := places[view.title().Text]; known && place != ambiguous {
-			if place < last {
+			if now := bySection(view.title()); place < last || now != bySection(before[place].title()) && sections[now] {
 				return view.title().Text
 			}
 			last = place
@@ -97,13 +101,21 @@ func (d stateDiff) movedRow() string {
 	return ""
 }
 
-// otherRows returns the rows with a title that show nothing that the step pressed or entered.
+// otherRows returns the rows with a title that show nothing that the step pressed or entered, but for what it searched for.
 func (d stateDiff) otherRows(page browser.Snapshot) []rowView {
+	inputs := slices.DeleteFunc(slices.Clone(d.step.inputs), func(in Input) bool { return in.old || weak(in.Text) || d.step.isSearch(in) })
 	return slices.DeleteFunc(rowViews(page), func(view rowView) bool {
 		title := view.title().Text
 		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
-		hasInput := slices.ContainsFunc(d.step.inputs, func(in Input) bool { return !in.old && !weak(in.Text) && view.shows(in.Text) })
+		hasInput := slices.ContainsFunc(inputs, func(in Input) bool { return view.shows(in.Text) })
 		return title == "" || isPressed || hasInput
+	})
+}
+
+// isSearch reports whether an input is only a part of the name of a row that was pressed, as "Raman" is of "Priya Raman".
+func (st *step) isSearch(in Input) bool {
+	return !in.label && slices.ContainsFunc(st.rows, func(own row) bool {
+		return !own.old && own.control == "" && own.name != in.Text && strings.Contains(own.name, in.Text)
 	})
 }
 

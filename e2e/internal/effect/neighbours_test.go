@@ -43,6 +43,19 @@ func TestOtherRowsKeepTheirOrder(t *testing.T) {
 	})
 }
 
+func TestARowThatASearchFindsTooStaysInItsList(t *testing.T) {
+	const after = "# Expected; - Anil Raman; # Inside; - Priya Raman"
+	tryWith(t, 2, `
+		page /: # Expected; - Anil Raman; - Priya Raman; # Inside; - Dev Kapoor
+		type find=Raman
+		press Priya Raman|data-id=7
+		POST /guests/7/in 200
+		page /: `+after+"; - Dev Kapoor", map[string]change{
+		"other headings": then(passes, "Inside", "Here"),
+		"it goes along":  then(v.PageDiffers, after, "# Expected; # Inside; - Anil Raman; - Priya Raman"),
+	})
+}
+
 func TestASmallNumberComesToOneRow(t *testing.T) {
 	tryWith(t, 2, `
 		page /: - Ferns, 5 min; - Tomatoes, 10 min; - Herbs, 8 min

@@ -125,6 +125,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 			claims = append(claims, PageClaim{No: kind, SameData: true, unsure: true})
 		}
 	}
+	if writes && len(start.Lines) > 0 {
+		claims = append(claims, PageClaim{No: noCutLine, SameData: true, unsure: true})
+	}
 	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
 	}

@@ -83,6 +83,8 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	case noEmptiedList:
 		return d.emptiedList(p)
+	case noCutLine:
+		found, format = d.cutLine(), "the line %s has lost some of its words"
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

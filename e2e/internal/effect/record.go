@@ -103,6 +103,9 @@ func (r *run) carriesRow(s *sent) bool {
 		if s.Method == traffic.MethodSend && strings.HasPrefix(v.Field, pathPrefix) || slices.ContainsFunc(s.named(v.Field), r.step.isPageAddress) {
 			return false
 		}
+		if v.Is == Typed && v.heldBy(s.Event) { // a report of a press is often named after its button
+			return false
+		}
 		byID := v.Is == RowID && (v.Row == "" || pressed(v.Row))
 		return byID || pressed(v.On) || v.Is == Without && pressed(v.Row) || v.Is == Typed && pressed(v.Value)
 	})

@@ -5,6 +5,7 @@ package effect
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -214,6 +215,46 @@ func (d *pageDiff) checkLine(p PageClaim) string {
 		}
 	}
 	return ""
+}
+
+// cutLine returns a line outside of rows that has given way to a part of itself, or "". Both are of one run, so that is no rewording.
+func (d *pageDiff) cutLine() string {
+	before, after := d.linesOutsideRows(d.step.startOfLastPage()), d.linesOutsideRows(d.step.End)
+	added := map[string][]string{} // by their first words
+	for key := range after {
+		if _, old := before[key]; !old {
+			first, _, _ := strings.Cut(key, " ")
+			added[first] = append(added[first], key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(before)) {
+		first, _, _ := strings.Cut(key, " ")
+		isPart := func(other string) bool { return isSubsequence(strings.Fields(other), strings.Fields(key)) }
+		if _, stays := after[key]; !stays && slices.ContainsFunc(added[first], isPart) {
+			return before[key]
+		}
+	}
+	return ""
+}
+
+// linesOutsideRows returns them by their wording.
+func (d *pageDiff) linesOutsideRows(page browser.Snapshot) map[string]string {
+	lines := map[string]string{}
+	for _, s := range d.statementsOn(page) {
+		if s.row == browser.NoRow && len(s.text) <= maxShown && twoLetters.MatchString(s.text) {
+			lines[wordingKey(s.text)] = s.text
+		}
+	}
+	return lines
+}
+
+func isSubsequence(part, whole []string) bool {
+	for _, word := range whole {
+		if len(part) > 0 && part[0] == word {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
 }
 
 // checkDates asks only for those that the page has shown in this run too, and in a format that the statement still has.

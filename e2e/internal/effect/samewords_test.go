@@ -30,6 +30,17 @@ func TestALineInTheSameWordsHasTheSameData(t *testing.T) {
 	})
 }
 
+func TestALineThatTheStepIsNotAboutKeepsItsWords(t *testing.T) {
+	tryWith(t, 2, `
+		page /: Octavia with Breakdown and Windscreen; - Callum; - Martin
+		press Callum|data-id=7
+		DELETE /drivers/7 200
+		page /: Octavia with Breakdown and Windscreen; - Martin`, map[string]change{
+		"fewer all along": then(passes, " and Windscreen", ""),
+		"it loses some":   then(v.PageDiffers, " Breakdown and Windscreen; - Martin", "; - Martin"),
+	})
+}
+
 func TestALineGoesBackToWhatItWas(t *testing.T) {
 	tryWith(t, 2, `
 		page /: - Webpack; - Gradle; 0 selected

@@ -92,7 +92,7 @@ func (x *explainer) fromRow(f field) (Value, bool) {
 func (x *explainer) plausible(f field, known fact, pressed bool) bool {
 	alike := sameName(known.source, f.name) || sameName(strings.TrimPrefix(known.source, "@data-"), f.name)
 	switch {
-	case known.shared || known.source == "@name" || known.own && !known.isID():
+	case known.shared || known.source == "@name" || known.own && !known.isID(), hasWord(f.name, proofWords):
 		return false
 	case known.endsWrapped(f.value):
 		return pressed && known.trust(f.name) >= trustedID

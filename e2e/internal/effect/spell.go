@@ -28,7 +28,8 @@ var spelledAbsences = map[string]string{
 	noLostRow:       "no other row is lost",
 	noEmptiedList:   "the new row is not alone in its list",
 	noChangedRow:    "no other row changes",
-	noMovedRow:      "the other rows keep their order",
+	noCutLine:       "no line loses some of its words",
+	noMovedRow:      "the other rows keep their places",
 }
 
 // Lines lists the claims for a report.

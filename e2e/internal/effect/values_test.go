@@ -26,6 +26,18 @@ func TestWhatAFormCameWith(t *testing.T) {
 	})
 }
 
+func TestAFormsTokenIsNoRowsID(t *testing.T) {
+	try(t, "page /: - Allow two days; - Tax\npress Allow two days|value _csrf=5f3a9c01d2e4\nPOST /refill 303|_csrf=5f3a9c01d2e4", map[string]change{
+		"other words": then(passes, "Allow two days", "Ready soon"),
+	})
+}
+
+func TestAReportOfAPressIsNoWrite(t *testing.T) {
+	try(t, "button Remove\nPOST /tracks/clear 200", map[string]change{
+		"named after the button": then(passes, "POST /tracks", `POST /events 202|{"name": "remove", "at": 1}`+"\nPOST /tracks"),
+	})
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),
