@@ -24,6 +24,20 @@ func spellLine(line browser.TextLine) string {
 	return strings.TrimSpace(fmt.Sprintf("%s/%s %s", line.Section, strings.Join(parts, " +"), line.Label))
 }
 
+func TestASnapshotKnowsAnEmptyLayerOverThePage(t *testing.T) {
+	const layer = `<p>Text<div style="position:fixed;inset:0;`
+	for html, want := range map[string]bool{
+		layer + `"></div>`:                     true,
+		layer + `pointer-events:none"></div>`:  false,
+		layer + `"><span>Our app</span></div>`: false,
+		layer + `"></div><div style="position:fixed;inset:0 0 0 80%">A drawer</div>`: false,
+	} {
+		if got := must(page(t, html).Snapshot(t.Context(), nil))(t).Covered; got != want {
+			t.Errorf("covered is %v for %s", got, html)
+		}
+	}
+}
+
 func TestALineKnowsItsColumn(t *testing.T) {
 	r := page(t, `<table><tr><th>Name<th>Value<tr><td>docs<td><code>pages</code><tr><td colspan=2>End</table>
 		<dl><dt>Ward:<dd>Cedar<dt>Bed<dd><b>Nine</b></dl><table><tr><th>Owner<td>Kim</table>

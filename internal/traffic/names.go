@@ -26,7 +26,7 @@ var (
 	readVerbs  = strings.Fields("get list fetch load search find read query count watch")
 	writeVerbs = strings.Fields(`add create insert update upsert set put patch save write edit rename move reorder delete remove destroy
 		clear empty purge reset archive restore send submit cancel confirm approve reject assign toggle mark complete publish
-		invite checkout pay transfer upload import mutation`)
+		invite checkout pay transfer upload import mutation commit activate deactivate enable disable revoke unlock accept decline`)
 )
 
 // Apps often pass their analytics and error reports through their own origin, to get past ad blockers.
@@ -135,6 +135,11 @@ func (c *Call) classByName(what, name string) {
 func (c *Call) classByAnswer() {
 	members := c.Answer.Map()
 	onlyDone := c.Answer.Type == gjson.True || c.Answer.Str == "ok" || len(members) == 1 && (members["ok"].Exists() || members["success"].Exists())
+	for _, verb := range NameWords(c.Operation) {
+		for _, past := range []string{verb + "d", verb + "ed", strings.TrimSuffix(verb, "y") + "ied"} { // as {"applied": true} for "apply"
+			onlyDone = onlyDone || members[past].Type == gjson.True
+		}
+	}
 	if c.Kind == Unclear && onlyDone {
 		c.class(Write, "its answer only says that it was done")
 	}

@@ -132,6 +132,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /events 202|{"name": "reorder"}`, `POST /calendar/events 201|{"name": "standup"}`},
 			"POST /events: read or write, accepted name=reorder\nPOST /calendar/events: write, accepted name=standup",
 		},
+		"a call whose answer says that it was done": {
+			[]string{`POST /rpc 200|{"jsonrpc": "2.0", "id": 1, "method": "config.apply"}|{"id": 1, "result": {"applied": true, "version": 4}}`},
+			"POST /rpc config.apply: write, accepted",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 

@@ -28,12 +28,15 @@ var fixedFlags = []string{
 	"--disable-smooth-scrolling", "--disable-checker-imaging", "--force-color-profile=srgb",
 	"--disable-gpu-compositing", "--disable-gpu-rasterization", "--enable-unsafe-swiftshader",
 
-	"--enable-features=CDPScreenshotNewSurface",
+	// Each frame would also paint 4,000 pixels on every side of the view, ready for a flick of the wheel.
+	"--enable-features=CDPScreenshotNewSurface,ExpandCompositedCullRect:pixels/256/changed_enough/128",
 	"--disable-features=" + strings.Join([]string{
 		"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "LocalNetworkAccessChecks", "PaintHolding", "Prerender2",
 		"Translate", "MediaRouter", "OptimizationHints", "AutofillServerCommunication", "OverlayScrollbar",
 		// Each navigation would set up a new frame and compositor.
 		"RenderDocument",
+		// After a click or a key, the page's requests and timers would wait for the next frame.
+		"DeferRendererTasksAfterInput",
 		// Chromium would start renderers for each window's toolbar, which nobody sees.
 		"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI",
 	}, ","),

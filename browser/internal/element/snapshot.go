@@ -24,6 +24,8 @@ type Snapshot struct {
 	Fields   []FieldState
 	// Pressed has, for each point, the rows around it from the innermost out, and then the control that is there.
 	Pressed []Pressed
+	// Covered is true if a layer with nothing on it lies over the whole page, as the backdrop of a dialog that has gone does.
+	Covered bool
 	// Cut is true if the page has more lines than are read.
 	Cut bool
 }
@@ -125,7 +127,7 @@ func (s *Snapshot) addPopup(popup Snapshot) {
 // add appends a document's part. The first is the top one.
 func (s *Snapshot) add(part Snapshot) {
 	if s.URL == "" {
-		s.URL, s.Document = part.URL, part.Document
+		s.URL, s.Document, s.Covered = part.URL, part.Document, part.Covered
 	}
 	offset, refs := len(s.Rows), 0
 	if part.Document != s.Document {

@@ -130,6 +130,8 @@ const (
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
 	noCutLine       = "line cut short"
+	noEmptiedData   = "data emptied"
+	noCover         = "page left covered"
 	noNaN           = "NaN"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"

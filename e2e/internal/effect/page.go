@@ -113,6 +113,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	claim(noFailedLoad, true)
 	claim(noBrokenReview, writes && len(d.step.reviewed()) > 0)
 	claim(noOpenDialog, inDialog)
+	claim(noCover, stayed && writes)
 	claim(noBusy, stayed && slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }))
 	claim(noUndoneField, keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()))
 	claim(noLeftText, stayed && writes && len(typed) > 0 && !stillHeld)
@@ -124,6 +125,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		for _, kind := range []string{noChangedRow, noLostRow, noMovedRow} {
 			claims = append(claims, PageClaim{No: kind, SameData: true, unsure: true})
 		}
+	}
+	if writes && len(d.index.loaded.all()) > 0 {
+		claims = append(claims, PageClaim{No: noEmptiedData, SameData: true, unsure: true})
 	}
 	if writes && len(start.Lines) > 0 {
 		claims = append(claims, PageClaim{No: noCutLine, SameData: true, unsure: true})

@@ -85,6 +85,12 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		return d.emptiedList(p)
 	case noCutLine:
 		found, format = d.cutLine(), "the line %s has lost some of its words"
+	case noEmptiedData:
+		found, format = d.index.loaded.emptiedMember(), "a record has come back with nothing in %s"
+	case noCover:
+		if d.step.End.Covered && !d.step.Moments[0].Page.Covered {
+			return "an empty layer covers all of it"
+		}
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

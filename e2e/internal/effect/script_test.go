@@ -156,6 +156,8 @@ func (s *stage) show(text string) {
 		line := browser.TextLine{Text: strings.TrimLeft(part, "#-!*@ "), Row: browser.NoRow, Section: section, Path: "p"}
 		switch {
 		case part == "":
+		case part == "(covered)":
+			page.Covered = true
 		case part[0] == '[':
 			field, invalid := strings.CutSuffix(strings.TrimSuffix(part[1:], "]"), " invalid")
 			name, value, _ := strings.Cut(field, "=")

@@ -29,6 +29,8 @@ var spelledAbsences = map[string]string{
 	noEmptiedList:   "the new row is not alone in its list",
 	noChangedRow:    "no other row changes",
 	noCutLine:       "no line loses some of its words",
+	noEmptiedData:   "no record comes back with a member emptied",
+	noCover:         "the page is not left covered",
 	noMovedRow:      "the other rows keep their places",
 }
 

@@ -92,6 +92,7 @@ func TestWhatAStepLeavesBehind(t *testing.T) {
 	try(t, "page /: @Really?; @Yes; @No\nconfirm\nDELETE /all 204\npage /: Done", map[string]change{
 		"an open dialog": then(v.PageDiffers, "Done", "@Really?; @Yes; @No"),
 		"another dialog": then(passes, "Done", "@Rate us; @No"),
+		"a backdrop":     then(v.PageDiffers, "Done", "Done; (covered)"),
 		"a busy button":  then(v.PageDiffers, "Done", "Deleting…"),
 	})
 	const send = "click\nPOST /notes 201|t=Plumber\n"

@@ -38,6 +38,18 @@ func TestAReportOfAPressIsNoWrite(t *testing.T) {
 	})
 }
 
+func TestARecordComesBackWithItsMembers(t *testing.T) {
+	const after = `"column": "done", "steps": ["Plan"]`
+	tryWith(t, 2, `GET /cards 200||[{"id": "5f3a9c01d2", "column": "new", "steps": ["Plan"]}]
+		click
+		POST /move 204
+		GET /cards 200||[{"id": "5f3a9c01d2", `+after+`}]`, map[string]change{
+		"empty all along": then(passes, `["Plan"]`, "[]"),
+		"it is left out":  then(passes, after, `"column": "done"`),
+		"it is emptied":   then(v.PageDiffers, after, `"column": "done", "steps": []`),
+	})
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),

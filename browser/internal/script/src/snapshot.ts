@@ -16,6 +16,7 @@ interface Snapshot extends Content {
   url: string;
   document: number;
   pressed: Pressed[];
+  covered: boolean;
 }
 
 watchEdits();
@@ -30,6 +31,16 @@ function elementAt({ x, y }: Point): Element | null {
   return hit;
 }
 
+/** Where the page is tried, in shares of its width. A dialog or a drawer would be at one of them. */
+const ACROSS = [0.1, 0.5, 0.9];
+
+function isCovered(): boolean {
+  const [layer, ...others] = ACROSS.map((share) => elementAt({ x: innerWidth * share, y: innerHeight / 2 }));
+  if (!(layer instanceof HTMLDivElement) || others.some((other) => other !== layer)) return false;
+  const isWhole = layer.offsetHeight >= (visualViewport?.height ?? innerHeight);
+  return isWhole && getComputedStyle(layer).position === "fixed" && layer.textContent.trim() === "";
+}
+
 /** The points are on the screen, and the place says where this document is. Without points, keys are about to be pressed. */
 export function take(place: Point & { scale: number }, points: Point[] | null): Snapshot {
   const inside = ({ x, y }: Point): Point => ({ x: (x - place.x) / place.scale, y: (y - place.y) / place.scale });
@@ -37,5 +48,5 @@ export function take(place: Point & { scale: number }, points: Point[] | null): 
   const pressed = targets.flatMap((target) =>
     target && !matches(target, "html, body, iframe") ? pressedAt(target) : [],
   );
-  return { ...readContent(), url: location.href, document: performance.timeOrigin, pressed };
+  return { ...readContent(), url: location.href, document: performance.timeOrigin, pressed, covered: isCovered() };
 }

@@ -1,0 +1,46 @@
+package effect
+
+// A record that the app gives out again after a write. It must not have lost a member that the write was not about.
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/pillion-dev/pillion/internal/traffic"
+)
+
+// A recordKey tells one record from all others. A small number does so only at one place in one source.
+type recordKey struct{ id, source, path string }
+
+// emptiedMember returns the name of a member that a record had filled before the step wrote, and now has empty, or "".
+func (l *loadedData) emptiedMember() string {
+	before, after := map[recordKey]*traffic.Node{}, map[recordKey]*traffic.Node{}
+	latest := before
+	for _, d := range l.all() {
+		if d.ofStep {
+			latest = after
+		}
+		for n := range d.root.All() {
+			if id := cmp.Or(n.Child("id"), n.Child("_id")); id != nil && id.Value != "" && !d.fromPage {
+				key := recordKey{id: id.Value}
+				if allDigits.MatchString(id.Value) {
+					key.source, key.path = d.source, pathOf(n)
+				}
+				latest[key] = n
+			}
+		}
+	}
+	emptied := map[string]bool{}
+	for key, record := range after {
+		was := cmp.Or(before[key], record)
+		for _, now := range record.Children {
+			if old := was.Child(now.Key); old != nil && isFilled(old) && !isFilled(now) {
+				emptied[old.Key] = true
+			}
+		}
+	}
+	return cmp.Or(slices.Sorted(maps.Keys(emptied))...)
+}
+
+func isFilled(n *traffic.Node) bool { return n.Value != "" || len(n.Children) > 0 }
