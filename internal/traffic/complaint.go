@@ -52,7 +52,7 @@ func complaintAt(value gjson.Result, depth int) (complaint string) {
 		switch {
 		case value.IsArray() || wrapperKey.MatchString(key.Str) && isContainer(member):
 			complaint = complaintAt(member, depth+1)
-		case errorKey.MatchString(key.Str) && holdsAnything(member):
+		case errorKey.MatchString(key.Str) && holdsAnything(member), depth == 0 && failureKey.MatchString(key.Str) && explains(member.Get("0")):
 			complaint = messageOf(member)
 		case successKey.MatchString(key.Str) && isNo(member), !isRecord && saysFailed(key.Str, member):
 			complaint = cmp.Or(value.Get("message").Str, value.Get("msg").Str, messageOf(value.Get("error")), key.Str+": "+member.String())

@@ -50,7 +50,7 @@ func (c Call) reportsEvents() bool {
 }
 
 var (
-	eventSink = regexp.MustCompile(`(?i)(^|/)(((track|log|record|report)_?)?events?|track)$`)
+	eventSink = regexp.MustCompile(`(?i)(^|[/.])(((track|log|record|report)_?)?events?|track)$`)
 	// onlyLooks is an event that changes nothing, as "ledger_view".
 	onlyLooks = regexp.MustCompile(`(?i)^(\w+[_.: -](view(ed)?|opened|clicked|shown|impression)|(page)?view|impression)$`)
 	// eventCode is the name of an event in a program, and not in a calendar.

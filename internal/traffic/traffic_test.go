@@ -136,6 +136,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /rpc 200|{"jsonrpc": "2.0", "id": 1, "method": "config.apply"}|{"id": 1, "result": {"applied": true, "version": 4}}`},
 			"POST /rpc config.apply: write, accepted",
 		},
+		"a method that is told of events": {
+			[]string{`POST /rpc 200|{"jsonrpc": "2.0", "id": 1, "method": "events.track", "params": {"name": "wizard_step"}}|{"id": 1, "result": true}`},
+			"POST /rpc events.track: read or write, accepted name=wizard_step",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 
@@ -220,6 +224,7 @@ func TestErrorsInsideASuccess(t *testing.T) {
 		`{"updated": 0}`: true, `{"saved": false}`: true, `{"failed": [3]}`: true, `{"type": "failure"}`: true, `ERROR: locked`: true, `-1`: true, `{"__typename": "Denied"}`: true,
 		`{"error": null}`: false, `{"errors": []}`: false, `{"errors": {"name": null}}`: false, `{"code": 0}`: false, `{"status": 0}`: false,
 		`{"id": 1, "status": "failed"}`: false, `{"id": 1, "accepted": false}`: false, `{"failed": 0}`: false, `{"error": "$undefined"}`: false,
+		`{"id": 1, "failed": [{"id": 4, "reason": "locked"}]}`: true, `{"id": 1, "failed": []}`: false,
 		`{"note": "error"}`: false, `Errors are rare`: false,
 	} {
 		c := app.Read([]browser.Request{request(0, "POST /a 200||"+answer+"|Accept: text/plain")})[0]

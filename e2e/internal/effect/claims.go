@@ -132,6 +132,7 @@ const (
 	noCutLine       = "line cut short"
 	noEmptiedData   = "data emptied"
 	noCover         = "page left covered"
+	noButtonLeft    = "button left"
 	noNaN           = "NaN"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"

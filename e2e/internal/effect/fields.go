@@ -203,6 +203,11 @@ func (s *sent) has(name string) bool {
 	return slices.ContainsFunc(s.fields, func(f field) bool { return f.name == name })
 }
 
+// hasStrong reports whether a field has a value that would not be there by chance.
+func (s *sent) hasStrong(name string) bool {
+	return slices.ContainsFunc(s.named(name), func(f field) bool { return !weak(f.value) })
+}
+
 // itemsOf returns the items of a list, in their order.
 func (s *sent) itemsOf(list string) []item { return s.lists[list] }
 

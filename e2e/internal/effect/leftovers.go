@@ -40,6 +40,27 @@ func (st *step) openDialog() (first string, wasInDialog bool) {
 	return "", true
 }
 
+// buttonLeft returns the words of the first button that was pressed, if the page has no fewer of them than it had.
+// It also says whether it had several, as a grid of free slots has.
+func (st *step) buttonLeft() (text string, wasOneOfMany bool) {
+	first := st.Moments[0].Page
+	if len(first.Pressed) == 0 || !samePage(first, st.End) {
+		return "", false
+	}
+	for _, text := range first.Pressed[len(first.Pressed)-1].Texts {
+		isOther := func(line browser.TextLine) bool { return !line.Control || line.Text != text }
+		before, after := slices.DeleteFunc(slices.Clone(first.Lines), isOther), slices.DeleteFunc(slices.Clone(st.End.Lines), isOther)
+		switch {
+		case len(before) < 2:
+		case len(after) < len(before):
+			return "", true
+		default:
+			return text, true
+		}
+	}
+	return "", false
+}
+
 // busy returns a line that says that the page is at work, and was not there as the step began.
 func (st *step) busy() string {
 	for _, line := range st.End.Lines {

@@ -22,8 +22,11 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 		p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
 		claims = append(claims, p)
 	}
+	lists := rowsBySection(d.step.End)
 	for _, value := range subjects {
-		if rows := d.listedWith(value); rows > 1 && !weak(value) && !d.endsOnResult() {
+		// The page of one record has several lists that look alike.
+		isAlone := func(own browser.TextLine) bool { return d.endsOnResult() && countRows(lists[bySection(own)]) == 1 }
+		if rows := d.listedWith(value); rows > 1 && !weak(value) && !slices.ContainsFunc(linesWith(d.step.End, value), isAlone) {
 			claim(PageClaim{In: value}, rows)
 			break
 		}
@@ -31,7 +34,6 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 	hasSubject := func(line browser.TextLine) bool {
 		return slices.ContainsFunc(subjects, func(value string) bool { return words.HasPhrase(line.Text, value) })
 	}
-	lists := rowsBySection(d.step.End)
 	for _, line := range d.step.End.Lines {
 		if !line.Heading || line.Row != browser.NoRow || len(claims) >= maxLists {
 			continue

@@ -103,13 +103,22 @@ func (d stateDiff) movedRow() string {
 
 // otherRows returns the rows with a title that show nothing that the step pressed or entered, but for what it searched for.
 func (d stateDiff) otherRows(page browser.Snapshot) []rowView {
-	inputs := slices.DeleteFunc(slices.Clone(d.step.inputs), func(in Input) bool { return in.old || weak(in.Text) || d.step.isSearch(in) })
+	inputs := d.step.ownInputs()
 	return slices.DeleteFunc(rowViews(page), func(view rowView) bool {
 		title := view.title().Text
 		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
-		hasInput := slices.ContainsFunc(inputs, func(in Input) bool { return view.shows(in.Text) })
-		return title == "" || isPressed || hasInput
+		return title == "" || isPressed || slices.ContainsFunc(inputs, view.shows)
 	})
+}
+
+// ownInputs returns the texts that the step entered and that mark a row as its own.
+func (st *step) ownInputs() (texts []string) {
+	for _, in := range st.inputs {
+		if !in.old && !weak(in.Text) && !st.isSearch(in) {
+			texts = append(texts, in.Text)
+		}
+	}
+	return texts
 }
 
 // isSearch reports whether an input is only a part of the name of a row that was pressed, as "Raman" is of "Priya Raman".
@@ -152,8 +161,9 @@ func (d stateDiff) doubledRow() string {
 	return ""
 }
 
-// addedTwice returns the title of two like rows that have come to a list.
-func (d stateDiff) addedTwice() string {
+// addedTwice returns the title of two like rows that have come to a list. With ownOnly, they must show one of the step's inputs.
+func (d stateDiff) addedTwice(ownOnly bool) string {
+	inputs := d.step.ownInputs()
 	start := d.step.startOfLastPage()
 	was, added := map[string]bool{}, map[string]bool{}
 	for _, view := range rowViews(start) {
@@ -161,7 +171,7 @@ func (d stateDiff) addedTwice() string {
 	}
 	for _, view := range rowViews(d.step.End) {
 		if title := view.title(); title.Text != "" && title.Row == view.index && was[tagsOf(title)] && !was[view.text()] {
-			if added[tagsOf(title)+view.text()] {
+			if added[tagsOf(title)+view.text()] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
 				return title.Text
 			}
 			added[tagsOf(title)+view.text()] = true

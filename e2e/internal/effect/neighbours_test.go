@@ -56,6 +56,19 @@ func TestARowThatASearchFindsTooStaysInItsList(t *testing.T) {
 	})
 }
 
+func TestARowWithWhatWasTypedComesOnceWhateverTheData(t *testing.T) {
+	try(t, "page /: - Goal in 12\ntype who=Priya\nclick\nPOST /subs 201|who=Priya\npage /: - Goal in 12; - Priya is on; - Change for Priya", map[string]change{
+		"twice": then(v.PageDiffers, "in 12", "in 30", "- Change for Priya", "- Change for Priya; - Change for Priya"),
+	})
+}
+
+func TestASlotThatIsBookedIsNoLongerOffered(t *testing.T) {
+	tryWith(t, 2, "page /: - 17:00, >Book; - 18:00, >Book\nbutton Book\nPOST /slots 201\npage /: - 17:00, >Book; - 18:00, Yours", map[string]change{
+		"other words": then(passes, "Yours", "Mine"),
+		"it still is": then(v.PageDiffers, "Yours", ">Book"),
+	})
+}
+
 func TestASmallNumberComesToOneRow(t *testing.T) {
 	tryWith(t, 2, `
 		page /: - Ferns, 5 min; - Tomatoes, 10 min; - Herbs, 8 min

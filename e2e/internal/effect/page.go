@@ -133,7 +133,11 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		claims = append(claims, PageClaim{No: noCutLine, SameData: true, unsure: true})
 	}
 	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
+		claim(noRowAddedTwice, len(d.step.ownInputs()) > 0)
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
+	}
+	if _, wasOneOfMany := d.step.buttonLeft(); writes && wasOneOfMany && !onData {
+		claims = append(claims, PageClaim{No: noButtonLeft, SameData: true, unsure: true})
 	}
 	return claims
 }

@@ -78,7 +78,7 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noDoubledRow:
 		found, format = stateDiff{d.step}.doubledRow(), "the list has one more row of %s"
 	case noRowAddedTwice:
-		found, format = stateDiff{d.step}.addedTwice(), "%s has been added twice"
+		found, format = stateDiff{d.step}.addedTwice(!p.SameData), "%s has been added twice"
 	case noChangedRow:
 		found, format = stateDiff{d.step}.changedRow(), "the row of %s has changed too"
 	case noEmptiedList:
@@ -91,6 +91,9 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		if d.step.End.Covered && !d.step.Moments[0].Page.Covered {
 			return "an empty layer covers all of it"
 		}
+	case noButtonLeft:
+		found, _ = d.step.buttonLeft()
+		format = "it still offers %s as often as before"
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

@@ -59,6 +59,8 @@ func (r *run) counts(s *sent) bool {
 		return r.carriesInput(s) || r.carriesRow(s) && r.index.deliveredRow(s.Origin)
 	case s.Kind == traffic.Write && !s.Idle:
 		return true
+	case s.Event != "" && !slices.ContainsFunc(r.explain(s), func(v Value) bool { return v.essential() && s.hasStrong(v.Field) }):
+		return false // the "step": 2 of a report may be a typed number or an id by chance
 	}
 	return r.carriesInput(s) || r.carriesRow(s)
 }

@@ -103,6 +103,11 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
 		return p.unsure && p.After == 0 && !r.repeats(p)
 	})
+	for i, p := range c.Page {
+		if len(p.Dates) > 0 && p.After == 0 {
+			c.Page[i] = r.page.withDatesOf(p)
+		}
+	}
 	c = r.keepWhatHolds(c)
 	whole = c.size() == size
 	for _, m := range r.matchWrites(c) {

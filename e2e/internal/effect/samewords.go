@@ -262,11 +262,28 @@ func (d *pageDiff) checkDates(p PageClaim, s statement) string {
 	formatOf := func(date string) string { return numberRun.ReplaceAllString(letters.ReplaceAllString(date, "a"), "0") }
 	for _, date := range p.Dates {
 		other := slices.IndexFunc(s.dates, func(now string) bool { return formatOf(now) == formatOf(date) && !slices.Contains(p.Dates, now) })
-		if other >= 0 && !slices.Contains(s.dates, date) && d.step.hadShown(date) {
+		if other < 0 || slices.Contains(s.dates, date) {
+			continue
+		}
+		// If the pressed row has another date today, some other row may have the recorded one by chance.
+		if d.step.hadShown(date) && (d.step.pressedRowHad(date) || !d.step.pressedRowHad(s.dates[other])) {
 			return fmt.Sprintf("it says %s, not %s, in %s", d.step.quote(s.dates[other]), d.step.quote(date), d.step.quote(s.text))
 		}
 	}
 	return ""
+}
+
+func (st *step) pressedRowHad(date string) bool {
+	return slices.ContainsFunc(st.rows, func(own row) bool {
+		return !own.old && slices.ContainsFunc(own.texts, func(text string) bool { return strings.Contains(text, date) })
+	})
+}
+
+// withDatesOf leaves a claim only those of its dates that this sample has too. The others follow from the clock.
+func (d *pageDiff) withDatesOf(p PageClaim) PageClaim {
+	s, _ := d.findLine(p.Line)
+	p.Dates = slices.DeleteFunc(slices.Clone(p.Dates), func(date string) bool { return !slices.Contains(s.dates, date) })
+	return p
 }
 
 // swapsName reports whether two wordings differ only in one name, and the new one is taken from other data.

@@ -115,6 +115,22 @@ func TestANewRowIsNotLeftAloneOnAPageNotSeenBefore(t *testing.T) {
 		"other rows":      then(passes, "- Tomas Okafor, Flu", "- Ada Byron, Flu; - Kim Lee, Flu"),
 		"the others gone": then(v.PageDiffers, "- Tomas Okafor, Flu; ", ""),
 	})
+	tryWith(t, 2, "type note=Burr on edge\nclick\nPOST /log 303|note=Burr+on+edge\npage /orders/17: - Scratch; - Burr on edge", map[string]change{
+		"the others gone from a record's page": then(v.PageDiffers, "- Scratch; ", ""),
+	})
+}
+
+func TestAnotherRowMayHaveTheRecordedTimeByChance(t *testing.T) {
+	const script = `
+		page /: - Press, Since 02:45, Waiting; - Lathe, Since 02:10, Waiting
+		press Press, Since 02:45|data-id=7
+		type note=Bring seals
+		POST /stops/7 200|note=Bring+seals
+		page /: - Press, Since 02:45, Sent 2 people, Bring seals; - Lathe, Since 02:10, Waiting`
+	tryWith(t, 2, script, map[string]change{
+		"the times change places": then(passes, "02:45", "02:10", "02:10", "02:45"),
+		"it takes the other's":    then(v.PageDiffers, "02:45, Sent", "02:10, Sent"),
+	})
 }
 
 func TestAListOnAPageNotSeenBeforeHasRows(t *testing.T) {

@@ -31,6 +31,7 @@ var spelledAbsences = map[string]string{
 	noCutLine:       "no line loses some of its words",
 	noEmptiedData:   "no record comes back with a member emptied",
 	noCover:         "the page is not left covered",
+	noButtonLeft:    "the button that was pressed first goes",
 	noMovedRow:      "the other rows keep their places",
 }
 

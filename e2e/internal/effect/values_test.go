@@ -36,6 +36,9 @@ func TestAReportOfAPressIsNoWrite(t *testing.T) {
 	try(t, "button Remove\nPOST /tracks/clear 200", map[string]change{
 		"named after the button": then(passes, "POST /tracks", `POST /events 202|{"name": "remove", "at": 1}`+"\nPOST /tracks"),
 	})
+	try(t, "type nights=3\nclick\nPOST /stays 201|nights=3", map[string]change{
+		"with a typed number by chance": then(passes, "POST /stays", `POST /events 202|{"name": "wizard_step", "step": 3}`+"\nPOST /stays"),
+	})
 }
 
 func TestARecordComesBackWithItsMembers(t *testing.T) {
