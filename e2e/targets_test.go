@@ -116,6 +116,11 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Add"`,
 			same: [][]string{{"Crews", "Who was on site"}},
 		},
+		"a size whatever the price that touches it": {
+			page:  `<button onclick="say(1)">Cello 3/4<b>£26 a month</b></button>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Cello 3/4* a month"`,
+			same: [][]string{{"26", "31"}}, lost: [][]string{{"3/4", "3/8"}},
+		},
 		"the only card's button by that card's title": {
 			page:  `<div class=card><h2>Blue mug</h2><label>Quantity <input></label><button onclick="say(1)">Remove</button></div>`,
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,

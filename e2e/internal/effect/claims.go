@@ -133,6 +133,7 @@ const (
 	noEmptiedData   = "data emptied"
 	noCover         = "page left covered"
 	noButtonLeft    = "button left"
+	noTakenRow      = "other row taken along"
 	noNaN           = "NaN"
 	noRawText       = "raw text"
 	noFailedLoad    = "failed load"

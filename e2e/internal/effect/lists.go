@@ -1,6 +1,6 @@
 package effect
 
-// The lists of a page that a step sees only after its write. None may be left empty.
+// The lists of a page that a step sees only after its write. None may be left empty, or have a row that the step did not pick.
 
 import (
 	"slices"
@@ -74,6 +74,32 @@ func (d *pageDiff) emptiedList(p PageClaim) string {
 		return "nothing is listed under " + d.step.quote(p.Under)
 	}
 	return ""
+}
+
+// takenAlong returns a row that stood beside one that was pressed, and stands beside it again on a later page, or "".
+// It also says whether there is such a page with a row that was picked from among others.
+func (d stateDiff) takenAlong() (title string, wasPicked bool) {
+	for _, own := range d.step.rows {
+		if own.old || own.control != "" || own.name == "" || samePage(d.step.Moments[own.moment].Page, d.step.End) {
+			continue
+		}
+		base := d.step.Moments[own.moment].Page
+		before, wasThere := findView(base, own, rowView{})
+		after, isThere := findView(d.step.End, own, rowView{})
+		if !wasThere || !isThere {
+			continue
+		}
+		left := map[string]bool{}
+		for _, other := range before.beside(base) {
+			left[other.title().Text], wasPicked = !own.is(other.title().Text), true
+		}
+		for _, other := range after.beside(d.step.End) {
+			if title := other.title().Text; title != "" && left[title] {
+				return title, true
+			}
+		}
+	}
+	return "", wasPicked
 }
 
 // listedWith counts the rows of the list in which one row alone shows a value. If there is no such row, that is 0.

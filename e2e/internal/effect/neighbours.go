@@ -101,13 +101,16 @@ func (d stateDiff) movedRow() string {
 	return ""
 }
 
-// otherRows returns the rows with a title that show nothing that the step pressed or entered, but for what it searched for.
+// otherRows returns the rows with a title that the step did not press, and that showed none of its inputs when they were first seen.
 func (d stateDiff) otherRows(page browser.Snapshot) []rowView {
-	inputs := d.step.ownInputs()
+	inputs, wasOther := d.step.ownInputs(), map[string]bool{}
+	for _, view := range rowViews(d.step.startOfLastPage()) {
+		wasOther[view.title().Text] = !slices.ContainsFunc(inputs, view.shows)
+	}
 	return slices.DeleteFunc(rowViews(page), func(view rowView) bool {
 		title := view.title().Text
 		isPressed := slices.ContainsFunc(d.step.rows, func(own row) bool { return !own.old && own.control == "" && own.is(title) })
-		return title == "" || isPressed || slices.ContainsFunc(inputs, view.shows)
+		return title == "" || isPressed || !wasOther[title] && slices.ContainsFunc(inputs, view.shows)
 	})
 }
 

@@ -69,6 +69,18 @@ func TestASlotThatIsBookedIsNoLongerOffered(t *testing.T) {
 	})
 }
 
+func TestAnotherRowDoesNotBecomeTheStepsOwn(t *testing.T) {
+	const after = "# Here; - Tobi; # Gone; - Amara, By Grace Bello"
+	tryWith(t, 2, `
+		page /: # Here; - Amara; - Tobi; # Gone
+		press Amara|data-id=7
+		type by=Grace Bello
+		POST /children/7 200|by=Grace+Bello
+		page /: `+after, map[string]change{
+		"it goes too": then(v.PageDiffers, after, "# Here; # Gone; - Amara, By Grace Bello; - Tobi, >Undo, With Grace Bello"),
+	})
+}
+
 func TestASmallNumberComesToOneRow(t *testing.T) {
 	tryWith(t, 2, `
 		page /: - Ferns, 5 min; - Tomatoes, 10 min; - Herbs, 8 min

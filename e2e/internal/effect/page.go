@@ -136,6 +136,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		claim(noRowAddedTwice, len(d.step.ownInputs()) > 0)
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
 	}
+	if _, wasPicked := states.takenAlong(); writes && wasPicked {
+		claims = append(claims, PageClaim{No: noTakenRow, SameData: true, unsure: true})
+	}
 	if _, wasOneOfMany := d.step.buttonLeft(); writes && wasOneOfMany && !onData {
 		claims = append(claims, PageClaim{No: noButtonLeft, SameData: true, unsure: true})
 	}

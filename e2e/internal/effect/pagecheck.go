@@ -94,6 +94,9 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noButtonLeft:
 		found, _ = d.step.buttonLeft()
 		format = "it still offers %s as often as before"
+	case noTakenRow:
+		found, _ = stateDiff{d.step}.takenAlong()
+		format = "the row of %s has come along too"
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

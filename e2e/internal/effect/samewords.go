@@ -210,7 +210,9 @@ func (d *pageDiff) checkLine(p PageClaim) string {
 	old, recorded := d.textsOn(d.step.startOfLastPage()), wordingOf(p.Line)
 	for _, s := range d.statementsOn(d.step.End) {
 		now := wordingOf(s.text)
-		if slices.Equal(recorded, now) || !old[s.text] && d.swapsName(recorded, now) {
+		was, is := differingWords(recorded, now)
+		lacksInput := s.row != browser.NoRow && len(now) > 1 && is == "" && !weak(was) && d.step.entered(was)
+		if slices.Equal(recorded, now) || lacksInput || !old[s.text] && was != strings.Join(recorded, " ") && d.swapsName(was, is) {
 			return fmt.Sprintf("it says %s, not %s", d.step.quote(s.text), d.step.quote(p.Line))
 		}
 	}
@@ -286,18 +288,21 @@ func (d *pageDiff) withDatesOf(p PageClaim) PageClaim {
 	return p
 }
 
-// swapsName reports whether two wordings differ only in one name, and the new one is taken from other data.
-// A name that the rest of the page has too, in place of the old, is rather that of another user.
-func (d *pageDiff) swapsName(recorded, now []string) bool {
-	length := len(recorded)
+// differingWords returns two wordings without the words that both start and end with.
+func differingWords(recorded, now []string) (was, is string) {
 	for len(recorded) > 0 && len(now) > 0 && recorded[0] == now[0] {
 		recorded, now = recorded[1:], now[1:]
 	}
 	for len(recorded) > 0 && len(now) > 0 && recorded[len(recorded)-1] == now[len(now)-1] {
 		recorded, now = recorded[:len(recorded)-1], now[:len(now)-1]
 	}
-	was, is := strings.Join(recorded, " "), strings.Join(now, " ")
-	if len(recorded) == length || !isCapital(was) || !isCapital(is) || namesTime(was) {
+	return strings.Join(recorded, " "), strings.Join(now, " ")
+}
+
+// swapsName reports whether one name has given way to another that is taken from other data.
+// A name that the rest of the page has too, in place of the old, is rather that of another user.
+func (d *pageDiff) swapsName(was, is string) bool {
+	if !isCapital(was) || !isCapital(is) || namesTime(was) {
 		return false
 	}
 	var inRow, elsewhere bool

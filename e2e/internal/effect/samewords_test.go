@@ -41,6 +41,17 @@ func TestALineThatTheStepIsNotAboutKeepsItsWords(t *testing.T) {
 	})
 }
 
+func TestARowShowsAllOfAListThatWasTyped(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Noah Lindqvist, Egg, Karin Lindqvist; - Ida Berg, Nuts, Ola Berg
+		press Noah Lindqvist|data-id=7
+		type allergies=Egg; sesame
+		PUT /children/7 200|{"allergies": "Egg; sesame"}
+		page /: - Noah Lindqvist, Egg, sesame, Karin Lindqvist; - Ida Berg, Nuts, Ola Berg`, map[string]change{
+		"a part is lost": then(v.PageDiffers, "Egg, sesame, Karin", "Egg, Karin"),
+	})
+}
+
 func TestALineGoesBackToWhatItWas(t *testing.T) {
 	tryWith(t, 2, `
 		page /: - Webpack; - Gradle; 0 selected
@@ -117,6 +128,14 @@ func TestANewRowIsNotLeftAloneOnAPageNotSeenBefore(t *testing.T) {
 	})
 	tryWith(t, 2, "type note=Burr on edge\nclick\nPOST /log 303|note=Burr+on+edge\npage /orders/17: - Scratch; - Burr on edge", map[string]change{
 		"the others gone from a record's page": then(v.PageDiffers, "- Scratch; ", ""),
+	})
+}
+
+func TestOnlyThePickedRowComesToTheNextPage(t *testing.T) {
+	const result = "/returns/17: - Sweater, Open"
+	tryWith(t, 2, "page /: - Canvas tote; - Sweater\npress Sweater|data-id=7\nPOST /returns 303|line=7\npage "+result, map[string]change{
+		"an earlier return": then(passes, result, result+"; - Rain hat, Open"),
+		"the whole order":   then(v.PageDiffers, result, result+"; - Canvas tote, Open"),
 	})
 }
 

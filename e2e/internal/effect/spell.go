@@ -32,6 +32,7 @@ var spelledAbsences = map[string]string{
 	noEmptiedData:   "no record comes back with a member emptied",
 	noCover:         "the page is not left covered",
 	noButtonLeft:    "the button that was pressed first goes",
+	noTakenRow:      "no other row comes along to the next page",
 	noMovedRow:      "the other rows keep their places",
 }
 

@@ -39,7 +39,7 @@ export const steadyName = (name: string): string =>
 
 const CURRENCY = String.raw`(?:\p{Sc}|\b(?:USD|EUR|GBP|CHF)\b)`;
 const AMOUNT = String.raw`\d+(?:[.,'\u00a0\u202f]\d+)*`;
-const PRICES = new RegExp(String.raw`${CURRENCY}\s?${AMOUNT}|${AMOUNT}\s?${CURRENCY}`, "gu");
+const PRICES = new RegExp(String.raw`${CURRENCY}\s?${AMOUNT}|${AMOUNT}\s?${CURRENCY}(?!\d)`, "gu");
 
 const MONTH_NAME =
   "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)";
