@@ -84,6 +84,8 @@ type Call struct {
 	Idle bool
 	// Retried marks one that was turned away for a stale sign-in or an unknown query hash, and then sent again.
 	Retried bool
+	// Telemetry marks a report to a service that only watches the app.
+	Telemetry bool
 	// Event is what a call to an app's own analytics reports.
 	Event string
 	// Why is the reason for Kind, Idle and Retried.

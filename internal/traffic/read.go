@@ -105,6 +105,7 @@ func (a App) Unopened(request browser.Request) Call {
 		c.class(Read, "it is the browser's own report")
 	case c.isTelemetry() || c.reportsEvents():
 		c.class(Read, "it is a report to an analytics service")
+		c.Telemetry = true
 	case isPolledSocket(request):
 		c.class(Read, "it only carries a socket's messages")
 	case c.Method == http.MethodPost && c.Type != "Document" && asksOnly.MatchString(lastSegment):

@@ -28,8 +28,8 @@ type Claims struct {
 	// Upgraded marks the claims of a version 1 file, which knew only whole HTTP requests to the app and no names of fields.
 	Upgraded bool `json:"upgraded,omitempty"`
 
-	// butForCodes take the place of Data and FirstData if a second sample has other codes.
-	butForCodes fingerprints
+	// looser take the place of Data and FirstData if a second sample has other codes or numbers.
+	looser []fingerprints
 }
 
 // The outcomes of a write that are not a bare status class.

@@ -13,8 +13,11 @@ import (
 	"github.com/pillion-dev/pillion/browser"
 )
 
-// butForCodes starts the fingerprint of a page whose codes are new in every run.
-const butForCodes = "~"
+// The marks that start a fingerprint which leaves out what is new in every run.
+const (
+	butForCodes   = "~"
+	butForNumbers = "#"
+)
 
 // anyCode is a word of letters and digits, such as R-6871, or the end of a key.
 var anyCode = regexp.MustCompile(`[\w-]*(\d[-_]?[A-Za-z]|[A-Za-z][-_]?\d)[\w-]*|…\w+`)
@@ -22,17 +25,42 @@ var anyCode = regexp.MustCompile(`[\w-]*(\d[-_]?[A-Za-z]|[A-Za-z][-_]?\d)[\w-]*|
 // fingerprints are those of the data that a step met.
 type fingerprints struct{ data, first string }
 
-// fingerprintsButForCodes are those that two samples share if they differ only in generated codes.
-func fingerprintsButForCodes(s Sample) fingerprints {
-	st := newStep(s)
-	st.randomCodes = true
-	return fingerprints{st.data(), st.firstData()}
+// looserFingerprints are those that two samples share if they differ only in generated codes, or only in those and in numbers.
+func looserFingerprints(s Sample) (all []fingerprints) {
+	for _, mark := range []string{butForCodes, butForNumbers} {
+		st := newStep(s)
+		st.leftOut = mark
+		all = append(all, fingerprints{st.data(), st.firstData()})
+	}
+	return all
 }
+
+// sharedWith gives claims the strictest fingerprints that a second sample has too, if any.
+// Without the numbers, it keeps only those claims about the same data that no number decides.
+func (c Claims) sharedWith(second Sample) Claims {
+	if c.Data == newStep(second).data() {
+		return c
+	}
+	theirs := looserFingerprints(second)
+	i := slices.IndexFunc(c.looser, func(own fingerprints) bool { return slices.Contains(theirs, own) })
+	if i < 0 {
+		return c
+	}
+	if c.Data, c.FirstData = c.looser[i].data, c.looser[i].first; !c.leavesOutNumbers() {
+		return c
+	}
+	isName := func(v Value) bool {
+		return v.Is == Returned && v.Field == "" && !truth.MatchString(v.Value) && !stateName.MatchString(lastPart(v.From[0]))
+	}
+	return c.filter(func(v Value) bool { return !v.SameData || isName(v) }, func(p PageClaim) bool { return !p.SameData || p.No != "" })
+}
+
+func (c Claims) leavesOutNumbers() bool { return strings.HasPrefix(c.Data, butForNumbers) }
 
 // runFor reads a sample in the way that some claims were made.
 func runFor(c Claims, s Sample) *run {
 	r := newRun(s)
-	r.step.randomCodes = strings.HasPrefix(c.Data, butForCodes)
+	r.step.leftOut = strings.TrimRight(c.Data, "0123456789abcdef")
 	return r
 }
 
@@ -84,8 +112,11 @@ func (st *step) fingerprint(moment int) string {
 	// A line counts once, since a model may look at a page on which a replay never acts.
 	seen := map[string]bool{}
 	add := func(text string) {
-		if text = st.withoutChanging(text); st.randomCodes {
+		if text = st.withoutChanging(text); st.leftOut != "" {
 			text = anyCode.ReplaceAllString(text, "*")
+		}
+		if st.leftOut == butForNumbers {
+			text = numberToken.ReplaceAllString(text, "*")
 		}
 		if !seen[text] {
 			seen[text] = true
@@ -104,8 +135,5 @@ func (st *step) fingerprint(moment int) string {
 			}
 		}
 	}
-	if st.randomCodes {
-		return fmt.Sprintf("%s%08x", butForCodes, sum.Sum32())
-	}
-	return fmt.Sprintf("%08x", sum.Sum32())
+	return fmt.Sprintf("%s%08x", st.leftOut, sum.Sum32())
 }

@@ -103,7 +103,7 @@ func (st *step) failedLoad() string {
 		return (c.Status >= http.StatusBadRequest || refusedInside) && c.Status != http.StatusUnauthorized
 	}
 	for _, c := range st.Calls {
-		isOwn := c.Ours && !c.Idle && !c.Started.Before(st.began) && c.AnsweredBy != browser.ByMock
+		isOwn := c.Ours && !c.Idle && !c.Telemetry && !c.Started.Before(st.began) && c.AnsweredBy != browser.ByMock
 		if !isOwn || c.Kind != traffic.Read || !failed(c) || !slices.Contains(loadTypes, c.Type) || declared(st.Rules.Ignore, c.Method, c.Path, c.Operation) {
 			continue
 		}

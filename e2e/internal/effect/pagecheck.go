@@ -27,7 +27,7 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case len(p.Says) > 0:
 		return stateDiff{d.step}.checkSaid(p)
 	case p.Reads != "":
-		return stateDiff{d.step}.checkLabelled(p, d.step.beganWithSameData(c))
+		return stateDiff{d.step}.checkLabelled(p, d.step.beganWithSameData(c) && !c.leavesOutNumbers())
 	case p.Line != "":
 		return d.checkLine(p)
 	case p.Replaces != "":

@@ -25,7 +25,7 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 	r := newRun(s)
 	route := traffic.RouteOf(cmp.Or(s.Sooner.URL, s.End.URL))
 	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.index.loaded.ids(route))), Data: r.step.data(), FirstData: r.step.firstData()}
-	claims.butForCodes = fingerprintsButForCodes(s)
+	claims.looser = looserFingerprints(s)
 	var counted, late []*sent
 	for _, sent := range r.sent {
 		switch {

@@ -93,9 +93,7 @@ func Rebase(c Claims, s Sample) Claims {
 
 // Confirm returns what two samples agree on: the claims of the first that hold in the second. Whole is true if all of them did.
 func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
-	if c.Data != newStep(second).data() && c.butForCodes == fingerprintsButForCodes(second) {
-		c.Data, c.FirstData = c.butForCodes.data, c.butForCodes.first
-	}
+	c = c.sharedWith(second)
 	r := runFor(c, second)
 	sameData := c.Data == r.step.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })

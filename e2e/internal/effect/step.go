@@ -23,9 +23,9 @@ type step struct {
 	data func() string
 	// firstData returns the fingerprint as the first write was sent, if a later page has other data.
 	firstData func() string
-	// randomCodes leaves codes out of both. It must be set before either is called.
-	randomCodes bool
-	steadied    map[string]string
+	// leftOut is the mark of what both leave out, if anything. It must be set before either is called.
+	leftOut  string
+	steadied map[string]string
 }
 
 func newStep(s Sample) *step {

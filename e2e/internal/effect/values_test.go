@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	v "github.com/pillion-dev/pillion/internal/steps/verdict"
 )
 
@@ -51,6 +52,28 @@ func TestARecordComesBackWithItsMembers(t *testing.T) {
 		"it is left out":  then(passes, after, `"column": "done"`),
 		"it is emptied":   then(v.PageDiffers, after, `"column": "done", "steps": []`),
 	})
+}
+
+func TestNumbersThatAreNewInEveryRunLeaveTheClaimsThatNoneDecides(t *testing.T) {
+	const script = "page /: - Slugs, %[1]d views; - Felt, 7 views\ntype body=Use tape\nclick\n" +
+		`POST /posts 201|body=Use+tape|{"id": 4, "author": "fern", "state": "new"}` + "\npage /: - Slugs, %[1]d views; - Felt, 7 views; - Use tape"
+	first, _ := effect.Record(play(fmt.Sprintf(script, 120)))
+	claims, _ := effect.Confirm(first, play(fmt.Sprintf(script, 345)))
+	for name, c := range map[string]change{
+		"nothing":        then(passes),
+		"another state":  then(passes, `"new"`, `"hot"`),
+		"other data":     then(passes, "Felt", "Seeds", "fern", "pete"),
+		"another author": then(v.LostValue, "fern", "pete"),
+		"a lost row":     then(v.PageDiffers, "- Felt, 7 views; - Use", "- Use"),
+	} {
+		if got := differences(effect.Check(stored(t, claims), play(c.applied(t, fmt.Sprintf(script, 678))))); got != string(c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAnalyticsThatAreDownAreNoFailedLoad(t *testing.T) {
+	try(t, "click\nPOST /posts 201", map[string]change{"down": then(passes, "click", "click\n"+`POST /collect 503|{"event": "click"}`)})
 }
 
 func TestANumberStaysANumber(t *testing.T) {
