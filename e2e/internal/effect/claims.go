@@ -85,7 +85,7 @@ const (
 	Returned Kind = "returned"   // what the answer then holds at From, if it has that. A second entry names a later read
 	Replied  Kind = "replied to" // a socket's message, after which the server speaks
 	Without  Kind = "without"    // a list that Row has left
-	Length   Kind = "length"     // a list of Value items
+	Length   Kind = "length"     // a list of Value items. With From, it is that list of the answer
 	Position Kind = "position"   // a list in which Row is at Value, counted from 0
 )
 

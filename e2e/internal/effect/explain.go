@@ -85,6 +85,7 @@ func (r *run) explain(s *sent) []Value {
 	add(r.step.returnedOf(s, values)...)
 	add(replyOf(s)...)
 	add(listedOf(s, values)...)
+	add(pickedOf(s, values)...)
 	add(r.step.readBackOf(s, values)...)
 	s.explained = &values
 	return values

@@ -3,11 +3,14 @@ package effect
 // Two more ways in which a server says what it has stored: a list in its answer, and what the page reads next.
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
@@ -55,6 +58,42 @@ func (st *step) notListed(v Value, s *sent) string {
 	own := s.named(v.Field)
 	if i := lacking(list, own); has && i >= 0 {
 		return fmt.Sprintf("%s has %s, and the answer does not", v.name(), st.quote(own[i].value))
+	}
+	return ""
+}
+
+// listsIn returns the outermost lists of a call's answer, in its order.
+func listsIn(s *sent) (lists []*traffic.Node) {
+	if !s.Answer.Exists() || s.IsStorage() {
+		return nil
+	}
+	for n := range s.Loaded()[0].All() {
+		if n.Shape == traffic.List && !strings.Contains(pathOf(n), "[]") {
+			lists = append(lists, n)
+		}
+	}
+	return lists
+}
+
+// pickedOf claims the length of each list in the answer that has only the rows which the write named, such as an order's items.
+func pickedOf(s *sent, values []Value) (lengths []Value) {
+	namesRow := func(n *traffic.Node) bool {
+		return slices.ContainsFunc(values, func(v Value) bool { return v.Is == RowID && v.Row != "" && v.Row == n.Value })
+	}
+	isOther := func(item *traffic.Node) bool { return !namesRow(item) && !slices.ContainsFunc(item.Children, namesRow) }
+	for _, list := range listsIn(s) {
+		if len(list.Children) > 0 && !slices.ContainsFunc(list.Children, isOther) {
+			lengths = append(lengths, Value{Is: Length, Value: strconv.Itoa(len(list.Children)), From: []string{pathOf(list)}, SameData: true, unsure: true})
+		}
+	}
+	return lengths
+}
+
+func notAsMany(v Value, s *sent) string {
+	for _, list := range listsIn(s) {
+		if pathOf(list) == v.From[0] && strconv.Itoa(len(list.Children)) != v.Value {
+			return fmt.Sprintf("the answer has %s in %s, not %s", progress.Count(len(list.Children), "item"), cmp.Or(v.From[0], "it"), v.Value)
+		}
 	}
 	return ""
 }

@@ -94,6 +94,9 @@ func (v Value) String() string {
 	case Without:
 		text += fmt.Sprintf(" without %q", v.Row)
 	case Length:
+		if len(v.From) > 0 {
+			text = "the answer's " + cmp.Or(v.From[0], "list")
+		}
 		text += " of length " + v.Value
 	case Position:
 		text += fmt.Sprintf(" with %q at %s", v.Row, v.Value)

@@ -199,6 +199,8 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 		return v.name() + " is ticked, and was not when it was recorded"
 	case v.Is == Without && position() >= 0:
 		return fmt.Sprintf("%s still has %q", v.name(), v.Row)
+	case v.Is == Length && len(v.From) > 0:
+		return notAsMany(v, s)
 	case v.Is == Length && isThere && strconv.Itoa(len(items)) != v.Value:
 		return fmt.Sprintf("%s has %s, not %s", v.name(), progress.Count(len(items), "item"), v.Value)
 	case v.Is == Position && isThere && strconv.Itoa(position()) != v.Value:

@@ -76,6 +76,13 @@ func TestAnalyticsThatAreDownAreNoFailedLoad(t *testing.T) {
 	try(t, "click\nPOST /posts 201", map[string]change{"down": then(passes, "click", "click\n"+`POST /collect 503|{"event": "click"}`)})
 }
 
+func TestAnOrderHasOnlyTheRowsThatWerePicked(t *testing.T) {
+	tryWith(t, 2, "page /: - Inhaler; - Statin\npress Inhaler|data-id=5f3a9c01d2\n"+`POST /orders 201|{"item": "5f3a9c01d2"}|{"items": [{"name": "Inhaler"}]}`, map[string]change{
+		"no list":     then(passes, `"items"`, `"lines"`),
+		"all of them": then(v.LostValue, `"Inhaler"}`, `"Inhaler"}, {"name": "Statin"}`),
+	})
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),
