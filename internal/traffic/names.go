@@ -51,6 +51,8 @@ func (c Call) reportsEvents() bool {
 
 var (
 	eventSink = regexp.MustCompile(`(?i)(^|[/.])(((track|log|record|report)_?)?events?|track)$`)
+	// watchingOperation is one of a service that only watches, as "telemetry.view".
+	watchingOperation = regexp.MustCompile(`(?i)^(telemetry|analytics)[./:_]`)
 	// onlyLooks is an event that changes nothing, as "ledger_view".
 	onlyLooks = regexp.MustCompile(`(?i)^(\w+[_.: -](view(ed)?|opened|clicked|shown|impression)|(page)?view|impression)$`)
 	// eventCode is the name of an event in a program, and not in a calendar.
@@ -69,7 +71,7 @@ func classAnalytics(calls []Call) {
 		isSink := eventSink.MatchString(cmp.Or(c.Operation, c.Path))
 		onlyListens := c.Status == http.StatusAccepted || c.Status == http.StatusNoContent
 		isLook := onlyLooks.MatchString(event)
-		if isSink && (onlyListens || isLook || eventCode.MatchString(event)) || onlyListens && isLook && c.Body.Get("event").Exists() {
+		if watchingOperation.MatchString(c.Operation) || isSink && (onlyListens || isLook || eventCode.MatchString(event)) || onlyListens && isLook && c.Body.Get("event").Exists() {
 			watching[c.Route()] = true
 		}
 	}

@@ -140,6 +140,10 @@ func TestRequestsAreOpenedAndClassed(t *testing.T) {
 			[]string{`POST /rpc 200|{"jsonrpc": "2.0", "id": 1, "method": "events.track", "params": {"name": "wizard_step"}}|{"id": 1, "result": true}`},
 			"POST /rpc events.track: read or write, accepted name=wizard_step",
 		},
+		"a method of the app's telemetry": {
+			[]string{`POST /rpc 200|{"jsonrpc": "2.0", "id": 1, "method": "telemetry.view"}|{"id": 1, "result": true}`},
+			"POST /rpc telemetry.view: read or write, accepted",
+		},
 		"a preflight":   {[]string{"OPTIONS /a 204", "POST /a 307"}, ""},
 		"other origins": {[]string{"PUT https://api.example.test/a 200", "PUT http://else.test/a 200"}, "PUT api:/a: write, accepted\nPUT else.test:/a: write, accepted"},
 

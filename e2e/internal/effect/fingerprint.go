@@ -19,8 +19,8 @@ const (
 	butForNumbers = "#"
 )
 
-// anyCode is a word of letters and digits, such as R-6871, or the end of a key.
-var anyCode = regexp.MustCompile(`[\w-]*(\d[-_]?[A-Za-z]|[A-Za-z][-_]?\d)[\w-]*|…\w+`)
+// anyCode is a word of letters and digits, such as R-6871, one whose serial number has been starred, or the end of a key.
+var anyCode = regexp.MustCompile(`[\w-]*(\d[-_]?[A-Za-z]|[A-Za-z][-_]?\d)[\w-]*|[\w-]+[-_]\*|…\w+`)
 
 // fingerprints are those of the data that a step met.
 type fingerprints struct{ data, first string }

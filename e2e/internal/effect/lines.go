@@ -21,9 +21,14 @@ type finder struct {
 	formats *regexp.Regexp
 }
 
+// paddedNumber is a code, such as an account's, whose zeros count.
+var paddedNumber = regexp.MustCompile(`^0\d{3,}$`)
+
 func finderOf(value string) finder {
 	f := finder{value: value, formats: formatsOf(value)}
-	f.number, f.isNumber = parseNumber(value)
+	if !paddedNumber.MatchString(value) {
+		f.number, f.isNumber = parseNumber(value)
+	}
 	for _, word := range tokenBreak.Split(strings.ToLower(value), -1) {
 		if len(word) > len(f.longestWord) {
 			f.longestWord = word

@@ -29,7 +29,7 @@ func Record(s Sample) (claims Claims, unchecked []string) {
 	var counted, late []*sent
 	for _, sent := range r.sent {
 		switch {
-		case r.counts(sent) || r.isAboutPage(sent):
+		case r.counts(sent) || r.isAboutPage(sent) || r.isLikeCounted(sent):
 			counted = append(counted, sent)
 		case sent.Ours && sent.Kind == traffic.Write && sent.Idle && sent.IsHTTP() && !r.step.ticks(sent):
 			late = append(late, sent)
@@ -63,6 +63,13 @@ func (r *run) counts(s *sent) bool {
 		return false // the "step": 2 of a report may be a typed number or an id by chance
 	}
 	return r.carriesInput(s) || r.carriesRow(s)
+}
+
+// isLikeCounted reports whether a press sent a call with the same name as one that counts, and so of the same kind.
+func (r *run) isLikeCounted(s *sent) bool {
+	return s.Operation != "" && s.Event == "" && !r.step.byTimer(s) && slices.ContainsFunc(r.sent, func(other *sent) bool {
+		return other.SameRoute(s.Call) && r.step.momentOf(other) != r.step.momentOf(s) && r.counts(other)
+	})
 }
 
 // isCommand reports whether a call that carries nothing of the step's is still what its last press did:

@@ -77,7 +77,8 @@ func (x *explainer) fromRow(f field) (Value, bool) {
 			continue
 		}
 		v := Value{Field: f.claimed(), Is: RowData, Row: name, From: bestSources(holding, f.name)}
-		if slices.ContainsFunc(holding, fact.isID) && (isID(f.value) || wrappedID.MatchString(f.value)) || saysID {
+		isKey := func(known fact) bool { return known.source == "@data-id" && known.value == f.value && !weak(f.value) }
+		if slices.ContainsFunc(holding, fact.isID) && (isID(f.value) || wrappedID.MatchString(f.value)) || saysID || slices.ContainsFunc(holding, isKey) {
 			v.Is = RowID
 		}
 		if !saysID && (weak(f.value) || v.Is == RowData && !volatile(f.name, f.value) && len(f.value) <= maxConstant) {
@@ -175,7 +176,8 @@ func (x *explainer) asConstant(f field) (Value, bool) {
 	isWording := hasWord(f.name, wordingWords) || slices.ContainsFunc(x.step.rows, func(own row) bool {
 		return slices.Contains(own.texts, f.value) && (own.control == "submit" && f.value != strings.ToLower(f.value) || strings.Contains(f.value, " "))
 	})
-	if x.isServedSetting(f) {
+	isFlag := f.value == "true" || f.value == "false" // "release": false is no version
+	if x.isServedSetting(f) || isFlag && volatile(f.name, f.value) {
 		v.SameData, v.unsure = true, true
 		return v, true
 	}

@@ -83,6 +83,31 @@ func TestAnOrderHasOnlyTheRowsThatWerePicked(t *testing.T) {
 	})
 }
 
+func TestAFlagIsAConstantWhateverItsName(t *testing.T) {
+	tryWith(t, 2, "click\nPUT /marks 200|release=false", map[string]change{"flipped": then(v.LostValue, "false", "true")})
+}
+
+func TestAnAccountKeepsItsZeros(t *testing.T) {
+	try(t, "type account=00482913\nclick\nPOST /accounts 303|account=00482913\npage /staff: - Marta Novak, 00482913", map[string]change{
+		"as a number": then(v.PageDiffers, ", 00482913", ", 482913"),
+	})
+}
+
+func TestAMessageLikeOneThatCountsCountsToo(t *testing.T) {
+	const power = `SEND {"type": "state", "on": true}`
+	try(t, "socket /hub\nclick\n"+power+"\ntype tone=Warm white\nclick\n"+`SEND {"type": "state", "tone": "Warm white"}`, map[string]change{
+		"it is not sent": then(v.Missing, power, ""),
+	})
+}
+
+func TestACodeIsOneWhateverItsDigits(t *testing.T) {
+	const script = "page /: - Orders, vol-%s; - Media\nclick\nPOST /resize 200"
+	first, _ := effect.Record(play(fmt.Sprintf(script, "bfc12a50a019")))
+	if claims, _ := effect.Confirm(first, play(fmt.Sprintf(script, "f8530fe4c7b1"))); !strings.HasPrefix(claims.Data, "~") {
+		t.Errorf("the samples have no data in common: %q", claims.Data)
+	}
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),
