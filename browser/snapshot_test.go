@@ -38,6 +38,15 @@ func TestASnapshotKnowsAnEmptyLayerOverThePage(t *testing.T) {
 	}
 }
 
+func TestACardThatIsOnlyAFormIsMarked(t *testing.T) {
+	const card = `<div class=card><button style="width:200px;height:40px">Add</button><h2>New charge</h2><label>Item <input></label><label>Memo <input></label></div>`
+	for html, want := range map[string]bool{card: true, card + card: false} {
+		if got := must(page(t, html).Snapshot(t.Context(), []actions.Point{{X: 50, Y: 30}}))(t).Pressed[0]; got.Form != want || got.Control != "" {
+			t.Errorf("%s gives %+v", html, got)
+		}
+	}
+}
+
 func TestALineKnowsItsColumn(t *testing.T) {
 	r := page(t, `<table><tr><th>Name<th>Value<tr><td>docs<td><code>pages</code><tr><td colspan=2>End</table>
 		<dl><dt>Ward:<dd>Cedar<dt>Bed<dd><b>Nine</b></dl><table><tr><th>Owner<td>Kim</table>

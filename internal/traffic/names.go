@@ -51,8 +51,8 @@ func (c Call) reportsEvents() bool {
 
 var (
 	eventSink = regexp.MustCompile(`(?i)(^|[/.])(((track|log|record|report)_?)?events?|track)$`)
-	// watchingOperation is one of a service that only watches, as "telemetry.view".
-	watchingOperation = regexp.MustCompile(`(?i)^(telemetry|analytics)[./:_]`)
+	// watchingOperation is one of a service that only watches, as "telemetry.view" or "audit.viewed".
+	watchingOperation = regexp.MustCompile(`(?i)^(telemetry|analytics)[./:_]|^audit[./:_]view`)
 	// onlyLooks is an event that changes nothing, as "ledger_view".
 	onlyLooks = regexp.MustCompile(`(?i)^(\w+[_.: -](view(ed)?|opened|clicked|shown|impression)|(page)?view|impression)$`)
 	// eventCode is the name of an event in a program, and not in a calendar.

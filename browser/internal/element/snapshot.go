@@ -88,6 +88,8 @@ type Pressed struct {
 	// Field is the Ref of a control that is a field, or 0. Dialog is true if the control is in one.
 	Field  int
 	Dialog bool
+	// Form is true for a row that is only a form in a card, whose title may be mere wording.
+	Form bool
 }
 
 // An Attribute is one of a row's or of its parts', in which an id may be. Shared is true if the rows beside it have the same.

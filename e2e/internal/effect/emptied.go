@@ -10,7 +10,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-// A recordKey tells one record from all others. A small number does so only at one place in one source.
+// A recordKey tells one record from all others. A number, or what may be another record's id, does so only at one place in one source.
 type recordKey struct{ id, source, path string }
 
 // emptiedMember returns the name of a member that a record had filled before the step wrote, and now has empty, or "".
@@ -22,9 +22,9 @@ func (l *loadedData) emptiedMember() string {
 			latest = after
 		}
 		for n := range d.root.All() {
-			if id := cmp.Or(n.Child("id"), n.Child("_id")); id != nil && id.Value != "" && !d.fromPage {
+			if id := idOf(n); id != nil && id.Value != "" && !d.fromPage {
 				key := recordKey{id: id.Value}
-				if allDigits.MatchString(id.Value) {
+				if allDigits.MatchString(id.Value) || id.Key != "id" {
 					key.source, key.path = d.source, pathOf(n)
 				}
 				latest[key] = n
@@ -41,6 +41,15 @@ func (l *loadedData) emptiedMember() string {
 		}
 	}
 	return cmp.Or(slices.Sorted(maps.Keys(emptied))...)
+}
+
+// idOf returns a record's "id", or else its first member that is named like one, as "patientId".
+func idOf(n *traffic.Node) *traffic.Node {
+	i := slices.IndexFunc(n.Children, func(member *traffic.Node) bool { return n.Shape == traffic.Object && namesID(member.Key) })
+	if i < 0 {
+		return nil
+	}
+	return cmp.Or(n.Child("id"), n.Children[i])
 }
 
 func isFilled(n *traffic.Node) bool { return n.Value != "" || len(n.Children) > 0 }

@@ -210,11 +210,21 @@ func (d stateDiff) openedRow() (row, bool) {
 	return d.step.rows[i], true
 }
 
+// namesUser reports whether some lines have a name that the page had shown only outside of rows, as it shows who is signed in.
+func (d stateDiff) namesUser(lines []browser.TextLine) bool {
+	first := d.step.readablePages()[0]
+	return slices.ContainsFunc(lines, func(line browser.TextLine) bool {
+		shown := linesWith(first, line.Text)
+		isBeside := len(shown) > 0 && !slices.ContainsFunc(shown, func(other browser.TextLine) bool { return other.Row != browser.NoRow || other.Heading })
+		return isBeside && properName.MatchString(line.Text) && !d.step.entered(line.Text)
+	})
+}
+
 func (d stateDiff) checkSaid(p PageClaim) string {
 	terms, lines := d.terms(), linesIn(d.step.End, p.In)
 	i := slices.IndexFunc(p.Says, func(text string) bool { return terms[text] && !anyHas(lines, text) })
 	switch {
-	case i < 0 || len(lines) == 0:
+	case i < 0 || len(lines) == 0, properName.MatchString(p.Says[i]) && d.namesUser(lines):
 		return ""
 	case p.In == "":
 		return "it does not say " + d.step.quote(p.Says[i])

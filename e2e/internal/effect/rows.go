@@ -73,7 +73,9 @@ func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789")
 func (st *step) findRows() (rows []row) {
 	for i, m := range st.Moments {
 		for _, pressed := range m.Page.Pressed {
-			rows = append(rows, st.rowOf(pressed, i))
+			if own := st.rowOf(pressed, i); !pressed.Form || words.HasPhrase(st.Goal, own.name) {
+				rows = append(rows, own)
+			}
 		}
 	}
 	st.eachEdit(func(_, now browser.FieldState) {

@@ -51,6 +51,7 @@ func TestARecordComesBackWithItsMembers(t *testing.T) {
 		"empty all along": then(passes, `["Plan"]`, "[]"),
 		"it is left out":  then(passes, after, `"column": "done"`),
 		"it is emptied":   then(v.PageDiffers, after, `"column": "done", "steps": []`),
+		"by another id":   then(v.PageDiffers, `"id"`, `"cardId"`, after, `"column": "done", "steps": []`),
 	})
 }
 
@@ -106,6 +107,14 @@ func TestACodeIsOneWhateverItsDigits(t *testing.T) {
 	if claims, _ := effect.Confirm(first, play(fmt.Sprintf(script, "f8530fe4c7b1"))); !strings.HasPrefix(claims.Data, "~") {
 		t.Errorf("the samples have no data in common: %q", claims.Data)
 	}
+}
+
+func TestARowMayBeCreditedToAnotherUserWhoIsSignedIn(t *testing.T) {
+	const before = "Ann Voss; - Filling, Ann Voss; - Crown, Kim Lee"
+	tryWith(t, 2, "page /: "+before+"\ntype note=Caries\nclick\nPOST /findings 201|note=Caries\npage /: "+before+"; - Caries, Ann Voss", map[string]change{
+		"another user":  then(passes, "/: Ann Voss", "/: Sam Amari", "Caries, Ann Voss", "Caries, Sam Amari"),
+		"another row's": then(v.PageDiffers, "Caries, Ann Voss", "Caries, Kim Lee"),
+	})
 }
 
 func TestANumberStaysANumber(t *testing.T) {

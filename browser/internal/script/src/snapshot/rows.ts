@@ -21,6 +21,7 @@ export interface Pressed {
   rank: number;
   field?: number;
   dialog?: boolean;
+  form?: boolean;
 }
 
 const LISTED = `${MARKED_ROWS}, [draggable=true]`;
@@ -56,6 +57,12 @@ function hasTwin(element: Element): boolean {
 export function isRow(element: Element): boolean {
   if (matches(element, "td, th, label, button, [role=cell], [role=gridcell]")) return false;
   return matches(element, ROWS) || CARD_CLASS.test(classOf(element)) || hasTwin(element);
+}
+
+/** Whether a row is only a form that is styled as a card, and has no like beside it. */
+function isLoneForm(row: Element): boolean {
+  const isForm = (box: Element | null): boolean => box !== null && box.querySelectorAll("label").length > 1;
+  return isForm(row) && !matches(row, ROWS) && !isForm(row.previousElementSibling) && !isForm(row.nextElementSibling);
 }
 
 function rankOf(row: Element): number {
@@ -200,7 +207,13 @@ export function pressedAt(target: Element): Pressed[] {
     if (parts.length >= MAX_PARTS || parts.some((part) => matches(part, "main, [role=main]"))) break;
     const texts = rowTexts(parts);
     if (!texts.some((text) => hasLetters(text) || /\d{3}/.test(text))) continue;
-    rows.push({ control: "", texts, attributes: rowAttributes(row, parts, path), rank: rankOf(row) });
+    rows.push({
+      control: "",
+      texts,
+      attributes: rowAttributes(row, parts, path),
+      rank: rankOf(row),
+      form: isLoneForm(row),
+    });
     inner = row;
   }
   return [...rows, describeControl(path, target)];
