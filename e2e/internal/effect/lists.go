@@ -12,11 +12,12 @@ import (
 // maxLists bounds the lists of one page that are claimed to have rows.
 const maxLists = 5
 
-// recordLists claims, of a page that the step had not seen before its write, that its lists have rows and that a new row has others beside it.
+// recordLists claims, of the lists that the step had not seen before its write, that they have rows and that a new row has others beside it.
 // The second sample must find as many, which shows that they are the app's own data and not left by earlier runs.
 func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
-	if d.step.startOfLastPage().URL != "" {
-		return nil
+	start, seen := d.step.startOfLastPage(), map[string]bool{}
+	for _, line := range inRows(start.Lines) {
+		seen[tagsOf(line)] = true
 	}
 	claim := func(p PageClaim, rows int) {
 		p.No, p.SameData, p.unsure, p.change = noEmptiedList, true, true, float64(rows)
@@ -26,10 +27,16 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 	for _, value := range subjects {
 		// The page of one record has several lists that look alike.
 		isAlone := func(own browser.TextLine) bool { return d.endsOnResult() && countRows(lists[bySection(own)]) == 1 }
+		if slices.ContainsFunc(linesWith(d.step.End, value), func(own browser.TextLine) bool { return seen[tagsOf(own)] }) {
+			continue
+		}
 		if rows := d.listedWith(value); rows > 1 && !weak(value) && !slices.ContainsFunc(linesWith(d.step.End, value), isAlone) {
 			claim(PageClaim{In: value}, rows)
 			break
 		}
+	}
+	if start.URL != "" {
+		return claims
 	}
 	hasSubject := func(line browser.TextLine) bool {
 		return slices.ContainsFunc(subjects, func(value string) bool { return words.HasPhrase(line.Text, value) })
@@ -100,6 +107,23 @@ func (d stateDiff) takenAlong() (title string, wasPicked bool) {
 		}
 	}
 	return "", wasPicked
+}
+
+// recordLeftOut claims that a pressed row is missing from a later page which lists the rows that stood beside it.
+func (d stateDiff) recordLeftOut() (claims []PageClaim) {
+	for _, own := range d.step.rows {
+		if own.old || own.control != "" || weak(own.name) || countShown(d.step.End, own.name) > 0 {
+			continue
+		}
+		base := d.step.Moments[own.moment].Page
+		view, found := findView(base, own, rowView{})
+		if found && !samePage(base, d.step.End) && slices.ContainsFunc(view.beside(base), func(other rowView) bool {
+			return other.title().Text != "" && len(inRows(linesWith(d.step.End, other.title().Text))) > 0
+		}) {
+			claims = append(claims, PageClaim{Hides: own.name, SameData: true, unsure: true})
+		}
+	}
+	return claims
 }
 
 // listedWith counts the rows of the list in which one row alone shows a value. If there is no such row, that is 0.

@@ -173,7 +173,7 @@ func (d stateDiff) addedTwice(ownOnly bool) string {
 		was[tagsOf(view.title())], was[view.text()] = true, true
 	}
 	for _, view := range rowViews(d.step.End) {
-		if title := view.title(); title.Text != "" && title.Row == view.index && was[tagsOf(title)] && !was[view.text()] {
+		if title := view.title(); title.Text != "" && title.Row == view.index && (was[tagsOf(title)] || start.URL == "" && len(view.lines) > 1) && !was[view.text()] {
 			if added[tagsOf(title)+view.text()] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
 				return title.Text
 			}

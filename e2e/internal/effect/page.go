@@ -85,6 +85,9 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
 	if writes {
 		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers(), d.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
+		if !deletes {
+			claims = append(claims, stateDiff{d.step}.recordLeftOut()...)
+		}
 	}
 	d.spellLabels(claims)
 	return slices.Concat(claims, d.recordAbsences(c, writes))
@@ -132,8 +135,8 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	if writes && len(start.Lines) > 0 {
 		claims = append(claims, PageClaim{No: noCutLine, SameData: true, unsure: true})
 	}
-	if writes && len(start.Rows) > 0 && len(d.step.End.Rows) > len(start.Rows) {
-		claim(noRowAddedTwice, len(d.step.ownInputs()) > 0)
+	if writes && (len(start.Rows) > 0 || start.URL == "") && len(d.step.End.Rows) > len(start.Rows) {
+		claim(noRowAddedTwice, start.URL != "" && len(d.step.ownInputs()) > 0)
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
 	}
 	if _, wasPicked := states.takenAlong(); writes && wasPicked {

@@ -77,6 +77,8 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 		for _, claim.By = range factors {
 			if len(claim.Rows) > 0 && d.isAmount(claim, size) {
 				claim.byInput = claim.By != "1"
+				const mostByChance = 4 // as "2 days" in the row, where a wizard goes on by two steps
+				claim.SameData = size <= mostByChance && size == math.Trunc(size) && !claim.byInput
 				// While the page shows the same prices, it is also the same one of them.
 				if d.isShownAmount(claim, size) {
 					return []PageClaim{claim, exact}

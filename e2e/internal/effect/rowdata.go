@@ -135,6 +135,9 @@ func countRows(lines []browser.TextLine) int {
 }
 
 func (d stateDiff) checkKept(p PageClaim, sameData bool) string {
+	if start := d.step.startOfLastPage(); sameData && len(inRows(linesWith(start, p.In))) > 0 && countShown(d.step.End, p.In) == 0 {
+		return d.step.quote(p.In) + " is no longer on the page"
+	}
 	before, after := d.linesBefore(p.In), linesIn(d.step.End, p.In)
 	for _, text := range p.Keeps {
 		// With other data, a small number may be that of another cell, and any number that of another row with the name.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/origin"
+	"github.com/pillion-dev/pillion/internal/steps/words"
 )
 
 const (
@@ -211,7 +212,7 @@ func (d *pageDiff) checkLine(p PageClaim) string {
 	for _, s := range d.statementsOn(d.step.End) {
 		now := wordingOf(s.text)
 		was, is := differingWords(recorded, now)
-		lacksInput := s.row != browser.NoRow && len(now) > 1 && is == "" && !weak(was) && d.step.entered(was)
+		lacksInput := s.row != browser.NoRow && len(now) > 1 && is == "" && !weak(was) && (d.step.entered(was) || d.step.ticked(was))
 		if slices.Equal(recorded, now) || lacksInput || !old[s.text] && was != strings.Join(recorded, " ") && d.swapsName(was, is) {
 			return fmt.Sprintf("it says %s, not %s", d.step.quote(s.text), d.step.quote(p.Line))
 		}
@@ -273,6 +274,13 @@ func (d *pageDiff) checkDates(p PageClaim, s statement) string {
 		}
 	}
 	return ""
+}
+
+// ticked reports whether some words are the label of a box that the step worked.
+func (st *step) ticked(label string) bool {
+	return slices.ContainsFunc(st.inputs, func(in Input) bool {
+		return !in.old && slices.ContainsFunc(in.Names, func(name string) bool { return words.Fold(name) == words.Fold(label) }) && (in.Toggle || in.code)
+	})
 }
 
 func (st *step) pressedRowHad(date string) bool {

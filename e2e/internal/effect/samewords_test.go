@@ -139,6 +139,40 @@ func TestOnlyThePickedRowComesToTheNextPage(t *testing.T) {
 	})
 }
 
+func TestTheRowsOfALaterPage(t *testing.T) {
+	const after = "/tickets/17: # Thread; - Tom Reyes, It closes; # Queue; - Printer jam"
+	tryWith(t, 2, "page /: - VPN drops; - Printer jam\npress VPN drops|data-id=7\nPOST /merge 303|id=7\npage "+after, map[string]change{
+		"a message names the row": then(passes, "# Thread", "Merged VPN drops; # Thread"),
+		"it is still listed":      then(v.PageDiffers, "Queue; ", "Queue; - VPN drops; "),
+		"a row comes twice":       then(v.PageDiffers, "; # Queue", "; - Tom Reyes, It closes; # Queue"),
+	})
+}
+
+func TestAWizardsNewRowIsNotLeftAlone(t *testing.T) {
+	tryWith(t, 2, "page /: # Cars; - Skoda\ntype driver=Maren Holt\nclick\nPOST /hire 201|driver=Maren+Holt\npage /: # Bookings; - Ola Berg; - Maren Holt", map[string]change{
+		"the earlier one is gone": then(v.PageDiffers, "- Ola Berg; ", ""),
+	})
+}
+
+func TestARowKeepsItsName(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Mill Lane, Lead; - Quarry, Zinc
+		press Mill Lane, Lead|data-id=7
+		type value=Too high
+		POST /results/7 200|value=Too+high
+		page /: - Mill Lane, Lead, Too high; - Quarry, Zinc`, map[string]change{
+		"it is lost": then(v.PageDiffers, "Mill Lane, Lead, Too high", "Too high"),
+	})
+}
+
+func TestARowShowsTheBoxThatWasTicked(t *testing.T) {
+	tryWith(t, 2, "page /: - Ann Voss, Hello\ntype body=Refund is queued\ntick Internal\nclick\nPOST /notes 201|body=Refund+is+queued&Internal=on\n"+
+		"page /: - Ann Voss, Hello; - Ann Voss, Internal, Refund is queued", map[string]change{
+		"other words": then(passes, "Voss, Internal", "Voss, Private"),
+		"it does not": then(v.PageDiffers, "Voss, Internal", "Voss"),
+	})
+}
+
 func TestAnotherRowMayHaveTheRecordedTimeByChance(t *testing.T) {
 	const script = `
 		page /: - Press, Since 02:45, Waiting; - Lathe, Since 02:10, Waiting
