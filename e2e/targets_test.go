@@ -121,6 +121,16 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Cello 3/4* a month"`,
 			same: [][]string{{"26", "31"}}, lost: [][]string{{"3/4", "3/8"}},
 		},
+		"a wizard's button whatever its step's caption": {
+			page:  `<div class=card><h2>Vehicle</h2><label>Plate <input></label><button onclick="say(1)">Next</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Next"`,
+			same: [][]string{{"Vehicle", "Your car"}},
+		},
+		"a row whose title gains a time": {
+			page:  `<ul><li><b>Omar Diaz</b> <button onclick="say(1)">Reply</button><li><b>Kim Lee</b> <button onclick="say(2)">Reply</button></ul>`,
+			moves: []move{presses("li:first-child button", 5, 5)}, state: "1", holds: `"row": ["Omar Diaz"]`,
+			same: [][]string{{"Diaz", "Diaz · 03:15"}}, lost: [][]string{{"Diaz", "Diaz · Junior"}},
+		},
 		"the only card's button by that card's title": {
 			page:  `<div class=card><h2>Blue mug</h2><label>Quantity <input></label><button onclick="say(1)">Remove</button></div>`,
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,

@@ -276,10 +276,11 @@ func (d *pageDiff) checkDates(p PageClaim, s statement) string {
 	return ""
 }
 
-// ticked reports whether some words are the label of a box that the step worked.
-func (st *step) ticked(label string) bool {
+// ticked reports whether a text has a word that names a box which the step worked.
+func (st *step) ticked(text string) bool {
+	isNamed := func(name string) bool { return !weak(name) && words.HasPhrase(text, name) }
 	return slices.ContainsFunc(st.inputs, func(in Input) bool {
-		return !in.old && slices.ContainsFunc(in.Names, func(name string) bool { return words.Fold(name) == words.Fold(label) }) && (in.Toggle || in.code)
+		return !in.old && (in.Toggle || in.code) && slices.ContainsFunc(in.Names, isNamed)
 	})
 }
 

@@ -53,6 +53,13 @@ export function loosened(text: string): string {
 
 export const hasWords = (text: string): boolean => /\p{L}{2}/u.test(steadier(text));
 
+/** A line of several facts without those that are only a time or a price: "Ada" for "Ada · 03:15". */
+function onlyWords(line: string): string {
+  if (!listsFacts(line)) return line;
+  const facts = line.split(/ [·•|] /);
+  return facts.filter((fact) => steady(fact.replace(PRICES, "*")) !== "*").join(" · ");
+}
+
 /** Names and lines are cut at this length. */
 export const MAX_LINE = 200;
 
@@ -67,6 +74,7 @@ export function hasLine(lines: readonly string[], recorded: string): boolean {
   return lines.some(
     (line) =>
       fold(line) === wanted ||
+      fold(onlyWords(line)) === wanted ||
       (wanted.includes("*") && (fitsStars(line) || fitsStars(loosened(line)))) ||
       isCutFrom(line, recorded),
   );
