@@ -39,6 +39,7 @@ func (r *run) midway(write int) *run {
 }
 
 // recordMidway claims the typed texts and the amounts that the page shows on the way, unless the last page has the same claim.
+// A new row is claimed on the page that it comes to, whatever a later one shows.
 func (r *run) recordMidway(c Claims) (claims []PageClaim) {
 	for write := 1; write <= maxMidway; write++ {
 		part := r.midway(write)
@@ -49,7 +50,8 @@ func (r *run) recordMidway(c Claims) (claims []PageClaim) {
 			isTyped := p.Shows != "" && p.Notice+p.Under == "" && slices.Contains(part.step.typedTexts(), p.Shows)
 			isAmount := p.Is == product || p.isSum() || p.Goes != "" && p.By != "" && !p.unsure
 			isSame := func(other PageClaim) bool {
-				return other.Shows == p.Shows && labelOf(other.Number) == labelOf(p.Number)
+				isHere := other.After > 0 || p.NewRow == other.NewRow || samePage(part.step.End, r.step.End)
+				return isHere && other.Shows == p.Shows && labelOf(other.Number) == labelOf(p.Number)
 			}
 			if (isTyped || isAmount) && !p.SameData && !slices.ContainsFunc(slices.Concat(c.Page, claims), isSame) {
 				p.After, p.unsure = write, true

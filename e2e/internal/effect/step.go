@@ -119,13 +119,20 @@ func (st *step) pageAt(s *sent) browser.Snapshot {
 	return browser.Snapshot{}
 }
 
-// writingMoments returns the actions that sent the app a write at once, by their index.
+// writingMoments returns the actions that sent the app a write at once, by their index, or for want of any those that stored something.
 func (st *step) writingMoments() (moments []int) {
+	var storing []int
 	for _, c := range st.Calls {
-		isWrite := c.Ours && !c.IsStorage() && (c.Kind == traffic.Write || c.Protocol == traffic.ServerAction)
-		if s := (&sent{Call: c}); isWrite && !c.Started.Before(st.began) && !st.byTimer(s) {
+		switch s := (&sent{Call: c}); {
+		case !c.Ours || c.Started.Before(st.began) || st.byTimer(s):
+		case c.IsStorage():
+			storing = append(storing, st.momentOf(s))
+		case c.Kind == traffic.Write || c.Protocol == traffic.ServerAction:
 			moments = append(moments, st.momentOf(s))
 		}
+	}
+	if len(moments) == 0 {
+		return slices.Compact(storing)
 	}
 	return slices.Compact(moments)
 }

@@ -117,6 +117,14 @@ func TestARowMayBeCreditedToAnotherUserWhoIsSignedIn(t *testing.T) {
 	})
 }
 
+func TestAStoredRowShowsBeforeTheStepGoesOn(t *testing.T) {
+	const added = "page /: - Airport run; - Client visit\n"
+	tryWith(t, 2, "page /: - Airport run\ntype purpose=Client visit\nclick\n"+`STORE trips|[{"purpose": "Client visit"}]|[]`+"\n"+added+
+		"click\npage /summary: - Airport run; - Client visit", map[string]change{
+		"it does not": then(v.PageDiffers, added, "page /: - Airport run\n"),
+	})
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),

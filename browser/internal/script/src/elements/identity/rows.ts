@@ -66,8 +66,7 @@ const isRow = memo(
 export function isSection(row: Element): boolean {
   if (matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) || hasTwin(row, areBuiltAlike)) return false;
   const leadsOn = [...buttonLinesOf(row)].some((line) => LEADS_ON.test(line));
-  const labels = row.querySelectorAll("label").length;
-  return labels > (leadsOn ? 0 : 1) || [...row.querySelectorAll("*")].filter(isRow).length > 1;
+  return leadsOn || row.querySelectorAll("label").length > 1 || [...row.querySelectorAll("*")].filter(isRow).length > 1;
 }
 
 /** The title of a card or of a board's column that has neither role nor name, or else nothing. */
