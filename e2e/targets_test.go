@@ -126,6 +126,11 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Next"`,
 			same: [][]string{{"Vehicle", "Your car"}},
 		},
+		"a choice whatever the question": {
+			page:  `<div class=card><h2>Who is coming in?</h2><button onclick="say(1)">Biscuit</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"name": "Biscuit"`,
+			same: [][]string{{"Who is coming in?", "Your pet"}},
+		},
 		"a row whose title gains a time": {
 			page:  `<ul><li><b>Omar Diaz</b> <button onclick="say(1)">Reply</button><li><b>Kim Lee</b> <button onclick="say(2)">Reply</button></ul>`,
 			moves: []move{presses("li:first-child button", 5, 5)}, state: "1", holds: `"row": ["Omar Diaz"]`,

@@ -173,11 +173,15 @@ func (d stateDiff) addedTwice(ownOnly bool) string {
 		was[tagsOf(view.title())], was[view.text()] = true, true
 	}
 	for _, view := range rowViews(d.step.End) {
-		if title := view.title(); title.Text != "" && title.Row == view.index && (was[tagsOf(title)] || start.URL == "" && len(view.lines) > 1) && !was[view.text()] {
-			if added[tagsOf(title)+view.text()] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
+		if title := view.title(); title.Text != "" && title.Row == view.index && (was[tagsOf(title)] || start.URL == "" && len(strings.Fields(view.text())) > nameLength) && !was[view.text()] {
+			key := tagsOf(title) + view.text()
+			if start.URL == "" { // a record that was made twice has two references
+				key = anyCode.ReplaceAllString(key, "*")
+			}
+			if added[key] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
 				return title.Text
 			}
-			added[tagsOf(title)+view.text()] = true
+			added[key] = true
 		}
 	}
 	return ""

@@ -148,6 +148,13 @@ func TestTheRowsOfALaterPage(t *testing.T) {
 	})
 }
 
+func TestABookingIsMadeOnceWhateverItsReference(t *testing.T) {
+	tryWith(t, 2, "click\nPOST /book 303\npage /bookings: - SH4711 for a deep clean", map[string]change{
+		"another kind": then(passes, "deep clean", "deep clean; - SH4712 for the windows"),
+		"twice":        then(v.PageDiffers, "deep clean", "deep clean; - SH4712 for a deep clean"),
+	})
+}
+
 func TestAWizardsNewRowIsNotLeftAlone(t *testing.T) {
 	tryWith(t, 2, "page /: # Cars; - Skoda\ntype driver=Maren Holt\nclick\nPOST /hire 201|driver=Maren+Holt\npage /: # Bookings; - Ola Berg; - Maren Holt", map[string]change{
 		"the earlier one is gone": then(v.PageDiffers, "- Ola Berg; ", ""),
