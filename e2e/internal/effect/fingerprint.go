@@ -59,6 +59,16 @@ func (c Claims) leavesOutNumbers() bool { return strings.HasPrefix(c.Data, butFo
 
 // runFor reads a sample in the way that some claims were made.
 func runFor(c Claims, s Sample) *run {
+	s.claimedRows = nil
+	for _, w := range c.Writes {
+		for _, v := range w.Values {
+			s.claimedRows = append(s.claimedRows, v.Row)
+		}
+	}
+	for _, p := range c.Page {
+		s.claimedRows = append(s.claimedRows, p.Rows...)
+	}
+	s.claimedRows = slices.DeleteFunc(s.claimedRows, func(name string) bool { return name == "" })
 	r := newRun(s)
 	r.step.leftOut = strings.TrimRight(c.Data, "0123456789abcdef")
 	return r

@@ -73,7 +73,7 @@ func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789")
 func (st *step) findRows() (rows []row) {
 	for i, m := range st.Moments {
 		for _, pressed := range m.Page.Pressed {
-			if own := st.rowOf(pressed, i); !pressed.Form || words.HasPhrase(st.Goal, own.name) {
+			if own := st.rowOf(pressed, i); !pressed.Form || words.HasPhrase(st.Goal, own.name) || slices.Contains(st.claimedRows, own.name) {
 				rows = append(rows, own)
 			}
 		}

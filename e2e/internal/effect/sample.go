@@ -34,6 +34,9 @@ type Sample struct {
 	File func(name string) string
 	// Redact hides secrets in a value before it is shortened for a report. It may be nil.
 	Redact func(string) string
+
+	// claimedRows are those that the claims name. Each counts as a row, whatever it looks like now.
+	claimedRows []string
 }
 
 // A Moment is the page as an action began.

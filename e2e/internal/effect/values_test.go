@@ -125,6 +125,19 @@ func TestAStoredRowShowsBeforeTheStepGoesOn(t *testing.T) {
 	})
 }
 
+func TestARecordedRowCountsThoughItLooksLikeAForm(t *testing.T) {
+	const script = "page /: - Night train; - Ferry\npress Night train|data-id=5f3a9c01d2\nPOST /book 200|trip=5f3a9c01d2"
+	claims, _ := effect.Record(play(script))
+	asForm := play(script)
+	asForm.Moments[0].Page.Pressed[0].Form = true
+	if got := differences(effect.Check(stored(t, claims), asForm)); got != "" {
+		t.Errorf("the replay differs: %s", got)
+	}
+	if fresh, _ := effect.Record(asForm); strings.Contains(fmt.Sprint(fresh.Writes), "Night train") {
+		t.Errorf("a form's caption is claimed as a row: %v", fresh.Writes)
+	}
+}
+
 func TestANumberStaysANumber(t *testing.T) {
 	try(t, "type seconds=95\ntype code=4711\nclick\n"+`POST /stories 201|{"seconds": 95, "code": "4711", "live": false}`, map[string]change{
 		"a number as text": then(v.LostField, ": 95", `: "95"`),
