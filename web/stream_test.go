@@ -97,7 +97,7 @@ func TestTakingOver(t *testing.T) {
 func TestAHolderTakesControlBackFromTheirOldSocket(t *testing.T) {
 	r := newRig(t, nil)
 	path := r.open(nil)
-	old, fresh := r.watch(path, "frames=off"), r.watch(path, "frames=off&state=on")
+	old, fresh := r.watch(path, "frames=off"), r.watch(path, "frames=off")
 	for _, viewer := range []socket{old, fresh} {
 		viewer.tell(object{"type": "take_over", "who": "ada"})
 		if !viewer.until("control").Get("held").Bool() {
@@ -110,7 +110,7 @@ func TestAHolderTakesControlBackFromTheirOldSocket(t *testing.T) {
 	old.Close()
 	fresh.tell(object{"type": "input", "action": st.ClickAdd})
 	r.app.Expect(t, "add")
-	if holder := fresh.until("state").Get("session.holder").Str; holder != "ada" {
+	if holder := r.expect(200, "GET", path, nil).Get("holder").Str; holder != "ada" {
 		t.Errorf("the holder is %q", holder)
 	}
 }
