@@ -75,6 +75,9 @@ func (w *Window) do(ctx context.Context, a actions.Action, until Until, act func
 		return Settling{}, err
 	}
 	return inTurn(ctx, w, func(ctx context.Context) (Settling, error) {
+		if until == BeforeLook {
+			w.cast.Pause()
+		}
 		settling, err := w.settler.Do(ctx, a, until, act)
 		if errors.Is(err, targets.ErrFrozen) {
 			err = cmp.Or(w.navigator.Recover(ctx), err)

@@ -120,3 +120,18 @@ func TestAStillPageWithASecretStopsSendingFrames(t *testing.T) {
 		t.Errorf("it sent %d frames", n)
 	}
 }
+
+func TestLiveFramesGoOnWhileOneActionFollowsAnother(t *testing.T) {
+	t.Parallel()
+	r := page(t, `<output>0</output>`+button("$('output').value++"))
+	var frames atomic.Int32
+	ctx, stop := context.WithCancel(t.Context())
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer stop()
+	watching.Go(func() { _ = r.Watch(ctx, browser.WatchOptions{}, func([]byte) { frames.Add(1) }) })
+	const enough = 6
+	if !eventually(func() bool { r.click("Go"); return frames.Load() >= enough }) {
+		t.Errorf("only %d frames came", frames.Load())
+	}
+}

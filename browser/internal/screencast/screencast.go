@@ -4,6 +4,7 @@ package screencast
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
@@ -14,8 +15,12 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/wire"
 )
 
-// quality is that of the JPEGs: small text stays readable.
-const quality = 70
+const (
+	// quality is that of the JPEGs: small text stays readable.
+	quality = 70
+	// pauseLength is five of Chrome's frames, of which a click and its screenshot take four.
+	pauseLength = 80 * time.Millisecond
+)
 
 // A Cast is Chrome's stream of frames from the front tab, which all watchers share.
 type Cast struct {
@@ -29,6 +34,10 @@ type Cast struct {
 	latest frame
 	// owed holds the acknowledgements that Chrome awaits before it sends more, which is what paces it.
 	owed []int64
+	// pause ends the pause that is under way, if one is.
+	pause *time.Timer
+	// flowing is true if a frame has come since the stream last began.
+	flowing bool
 }
 
 // A frame is the latest that the stream has to show.
@@ -86,7 +95,9 @@ func (c *Cast) aim() {
 	if tab == c.latest.tab && width == c.latest.width {
 		return
 	}
-	c.start(tab, width)
+	c.stop()
+	c.latest = frame{tab: tab, width: width, version: c.latest.version + 1}
+	c.begin()
 }
 
 // renew starts the stream again for a tab's new page. One that was started during the navigation may send nothing.
@@ -95,23 +106,50 @@ func (c *Cast) renew(d *targets.Document) {
 		return
 	}
 	c.update(func() {
-		if c.latest.tab == d.Frame.Tab && c.latest.jpeg == nil {
-			c.start(c.latest.tab, c.latest.width)
+		if c.latest.tab == d.Frame.Tab {
+			c.stop()
+			c.begin()
 		}
 	})
 }
 
-// start ends the stream, and begins that of a tab unless it is nil. The caller holds c.mu.
-func (c *Cast) start(tab *targets.Tab, width int) {
+// stop ends the stream. The caller holds c.mu.
+func (c *Cast) stop() {
 	if c.latest.tab != nil {
 		wire.Send(c.latest.tab.Host.Session, page.StopScreencast, cdp.Empty{})
 	}
-	c.latest, c.owed = frame{tab: tab, width: width, version: c.latest.version + 1}, nil
-	if tab != nil {
-		wire.Send(tab.Host.Session, page.StartScreencast, page.StartScreencastParams{
-			Format: "jpeg", Quality: new(int64(quality)), MaxWidth: int64(width), MaxFramesInFlight: 1, SendLastFrame: new(true),
+}
+
+// begin starts the stream, whose first frame shows the page as it is. The caller holds c.mu.
+func (c *Cast) begin() {
+	if c.pause != nil {
+		c.pause.Stop()
+	}
+	c.pause, c.owed, c.flowing = nil, nil, false
+	if c.latest.tab != nil {
+		wire.Send(c.latest.tab.Host.Session, page.StartScreencast, page.StartScreencastParams{
+			Format: "jpeg", Quality: new(int64(quality)), MaxWidth: int64(c.latest.width), MaxFramesInFlight: 1, SendLastFrame: new(true),
 		})
 	}
+}
+
+// Pause stops the stream for about as long as an action and its screenshot take. Chrome would copy and encode
+// each frame that they cause, which delays them. Watchers get a frame between any two pauses.
+func (c *Cast) Pause() {
+	c.update(func() {
+		if c.flowing && c.pause == nil {
+			c.stop()
+			c.pause = time.AfterFunc(pauseLength, c.resume)
+		}
+	})
+}
+
+func (c *Cast) resume() {
+	c.update(func() {
+		if c.pause != nil {
+			c.begin()
+		}
+	})
 }
 
 func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
@@ -119,7 +157,7 @@ func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
 		if tab != c.latest.tab {
 			return
 		}
-		c.owed = append(c.owed, e.SessionID)
+		c.owed, c.flowing = append(c.owed, e.SessionID), true
 		// Taking a masked picture makes Chrome draw again. Were that news, a still page would stream for ever.
 		if !slices.Equal(e.Data, c.latest.jpeg) {
 			c.latest.jpeg = e.Data
@@ -129,14 +167,14 @@ func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
 }
 
 // take returns the latest frame, whose version counts the overlay's changes too, and asks Chrome for the next.
-// It reports false if that is the version which the caller has shown, and Chrome is waiting for nothing.
+// It reports false if that is the version which the caller has shown, Chrome is waiting for nothing, and there is no pause.
 func (c *Cast) take(shown int) (frame, bool) {
 	drawn := c.overlay.Version()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	latest := c.latest
 	latest.version += drawn
-	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 {
+	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 && c.pause == nil {
 		return latest, false
 	}
 	for _, id := range c.owed {

@@ -55,8 +55,12 @@ func (w *watcher) next(ctx context.Context) ([]byte, error) {
 		latest, changed = w.cast.take(w.shown)
 		return changed
 	})
-	if err != nil || latest.version == w.shown {
+	if err != nil || latest.tab == nil {
 		return nil, err
+	}
+	if latest.version == w.shown {
+		w.clean = w.clean && w.showsNoSecret(ctx, latest.tab) // during a pause, no frame tells of one that appears
+		return nil, nil
 	}
 	picture, err := w.render(ctx, latest)
 	if err == nil {
@@ -69,9 +73,8 @@ func (w *watcher) next(ctx context.Context) ([]byte, error) {
 func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	c := w.cast
 	covered := c.overlay.Shown() != nil || latest.tab.Host.Silent()
-	areas, err := c.camera.SecretAreas(ctx, latest.tab)
 	wasClean := w.clean
-	w.clean = err == nil && len(areas) == 0
+	w.clean = w.showsNoSecret(ctx, latest.tab)
 	if covered || !wasClean || !w.clean || latest.jpeg == nil {
 		return w.picture(ctx, latest.tab)
 	}
@@ -86,6 +89,11 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	var small bytes.Buffer
 	err = jpeg.Encode(&small, imaging.Resize(img, w.width, 0, imaging.Linear), nil)
 	return small.Bytes(), err
+}
+
+func (w *watcher) showsNoSecret(ctx context.Context, tab *targets.Tab) bool {
+	areas, err := w.cast.camera.SecretAreas(ctx, tab)
+	return err == nil && len(areas) == 0
 }
 
 // picture takes a masked one. While a dialog or a slow server holds the page, it stays as the watcher saw it last:
