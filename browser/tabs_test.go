@@ -18,7 +18,7 @@ func TestAPopupIsFollowedAndReturnsToItsOpener(t *testing.T) {
 	display := actions.Size{Width: 900, Height: 600}
 	r := visit(t, pages{
 		"/":     button("window.open('OTHER/auth', 'auth', 'width=300,height=300')") + `<script>onmessage = () => setTimeout(done, 200)</script>`,
-		"/auth": `<title>Sign in</title><button onclick="log([innerWidth, innerHeight]); opener.postMessage(1, '*'); window.close()">Allow</button>`,
+		"/auth": `<title>Sign in</title><button onclick="log([innerWidth, innerHeight, outerWidth, outerHeight]); opener.postMessage(1, '*'); window.close()">Allow</button>`,
 	}, browser.Settings{Display: display})
 	view := r.click("Go")
 	wantNote(t, view, "tab", "new tab")
@@ -33,7 +33,7 @@ func TestAPopupIsFollowedAndReturnsToItsOpener(t *testing.T) {
 	if !isDone(t, view) {
 		t.Error("the opener's reaction is not on the screenshot")
 	}
-	r.expect("900,600")
+	r.expect("900,600,900,600")
 }
 
 func TestTabShortcuts(t *testing.T) {
@@ -117,4 +117,11 @@ func TestATabForAnotherProgramIsClosed(t *testing.T) {
 	if wantNote(t, view, "link", "mailto:"); view.URL != r.url+"/" {
 		t.Errorf("%s is in front", view.URL)
 	}
+}
+
+func TestEveryFrameTakesTheWindowForAsLargeAsTheDisplay(t *testing.T) {
+	t.Parallel()
+	const report = `<script>var screen = 1; log([outerWidth, outerHeight]); var outerWidth = 5; log(outerWidth)</script>`
+	r := visit(t, pages{"/": `<iframe src=OTHER/f></iframe>`, "/f": report}, browser.Settings{Display: actions.Size{Width: 1000, Height: 700}})
+	r.expect("1000,700", "5")
 }

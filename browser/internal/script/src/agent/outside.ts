@@ -8,6 +8,8 @@ export interface Note {
 }
 
 const MAX_NOTES = 10;
+/** Taken early, since a page may have a variable of that name. */
+const display = screen;
 let notes: Note[] = [];
 
 function note(kind: Note["kind"], detail = ""): void {
@@ -70,6 +72,11 @@ export function hookOutside(): void {
   for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"]) {
     Reflect.deleteProperty(window, name);
   }
+  // Chrome's own window stays 800 by 600, whatever display it emulates.
+  Object.defineProperties(window, {
+    outerWidth: { get: () => display.width },
+    outerHeight: { get: () => display.height },
+  });
 }
 
 export function cancelChooser(input: Element): void {
