@@ -72,6 +72,9 @@ func (w *Window) Guard(ctx context.Context, e Element, point actions.Point) erro
 	return err
 }
 
+// HasDialog reports whether an alert, a confirm, a prompt or a sign-in box is open. Nothing of the page behind it can be found or read.
+func (w *Window) HasDialog() bool { return w.tree.Held() }
+
 // Text returns the text that is drawn, in view or not, in every frame and popup, with a line for each block.
 func (w *Window) Text(ctx context.Context) (string, error) { return inTurn(ctx, w, w.elements.Text) }
 

@@ -108,9 +108,13 @@ func (a *attempt) run(ctx context.Context) outcome {
 	defer a.limit.stop()
 
 	err := a.start(limited)
-	if a.suite.options.Prove {
+	switch {
+	case a.suite.options.Prove:
 		a.proof.runSteps(limited)
-	} else {
+	case a.seedsData():
+		a.runBefore(limited)
+		a.runSteps(limited, a.test.Steps)
+	default:
 		a.runSteps(limited, slices.Concat(a.test.Before, a.test.Steps))
 	}
 	a.hold(stoppable)
@@ -129,12 +133,31 @@ func (a *attempt) start(ctx context.Context) error {
 	if err == nil {
 		a.results, err = a.users.switchTo(ctx, a.test.As)
 	}
+	a.failToOpen(ctx, err)
+	return err
+}
+
+func (a *attempt) failToOpen(ctx context.Context, err error) {
 	if err != nil && !a.failed() {
 		result := verdict.Step{Verb: "open", Text: a.secrets.Redact(a.app.Start), File: a.test.File}
 		steps.Fail(ctx, &result, a.runner.Page, a.secrets.RedactError(err))
 		a.results = append(a.results, result)
 	}
-	return err
+}
+
+// seedsData reports whether the before steps send requests and leave the start page alone, which is then out of date.
+func (a *attempt) seedsData() bool {
+	isHTTP := func(step *spec.Step) bool { return step.Verb == "http" }
+	usesPage := func(step *spec.Step) bool { return step.Acts() || step.Verb == "mock" || step.Verb == "as" }
+	leaves := len(a.test.Steps) > 0 && a.test.Steps[0].Verb == "goto"
+	return slices.ContainsFunc(a.test.Before, isHTTP) && !slices.ContainsFunc(a.test.Before, usesPage) && !leaves
+}
+
+func (a *attempt) runBefore(ctx context.Context) {
+	a.runSteps(ctx, a.test.Before)
+	if a.seedsData() && !a.failed() {
+		a.failToOpen(ctx, a.runner.Page.GoToStart(ctx))
+	}
 }
 
 func (a *attempt) define() error {

@@ -43,7 +43,7 @@ type proof struct {
 // runSteps leaves out of the proof what the before steps and the sign-ins write.
 func (p *proof) runSteps(ctx context.Context) {
 	a := p.attempt
-	a.runSteps(ctx, a.test.Before)
+	a.runBefore(ctx)
 	p.began = map[*page.Page]browser.Cursor{}
 	p.arm(ctx)
 	a.runner.SwitchUser = func(ctx context.Context, user string) ([]verdict.Step, error) {

@@ -90,6 +90,27 @@ func TestASignInThatChecksNothingStillNoticesARefusal(t *testing.T) {
 	holds(t, r.run(e2e.Options{}, report.Failed).printed, "a password field is still shown")
 }
 
+func TestTheStartPageShowsWhatTheBeforeStepsHaveSeeded(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	var seeds atomic.Int32
+	r.app.Handle("/seed", func(http.ResponseWriter, *http.Request) { seeds.Add(1) })
+	r.app.Handle("/count", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintf(w, "<p>Seeded %d times", seeds.Load()) })
+	r.write("a.test.yaml", "url: /count\nbefore: [{http: POST /seed}]\nsteps: [{expect: Seeded 1 times}]")
+	r.run(e2e.Options{}, report.Passed)
+}
+
+func TestAnUncaughtErrorShowsOnlyThePagesOwnStack(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.show("/", `<button onclick="setTimeout(function save() { null.x })">Save</button>`)
+	r.write("a.test.yaml", "steps: [{click: Save}]")
+	printed := r.run(e2e.Options{}, report.Failed).printed
+	if holds(t, printed, "at save ("); strings.Contains(printed, "<anonymous>") {
+		t.Errorf("the agent's frames are shown:\n%s", printed)
+	}
+}
+
 func TestALockKeepsTestsApart(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
@@ -106,7 +127,7 @@ func TestWarningsLimitsAndStopping(t *testing.T) {
 	r.write("c.test.yaml", "timeout: 200ms\nsteps: [{expect: Never, timeout: 1h}]")
 	r.write("d.test.yaml", passing)
 	got := r.run(e2e.Options{Workers: 1, FailFast: true}, report.Passed, report.Skipped, report.Failed, report.Skipped)
-	holds(t, got.printed, "a.test.yaml:5  this held before", "time limit of 200ms", "under --fail-fast")
+	holds(t, got.printed, "a.test.yaml:5  this expectation held before", "time limit of 200ms", "under --fail-fast")
 	if got = r.run(e2e.Options{Names: []string{"b"}}, report.Skipped); got.Verdict() != report.Failed {
 		t.Error("a suite that checked nothing passed")
 	}

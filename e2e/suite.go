@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pillion-dev/pillion/e2e/internal/report"
+	"github.com/pillion-dev/pillion/internal/progress"
 )
 
 // A suiteRun is one run of a plan.
@@ -43,6 +44,9 @@ func (s *suiteRun) run(ctx context.Context) error {
 		})
 	}
 	workers.Wait()
+	if err := s.app.Crash(); err != nil {
+		s.board.say(progress.Safe("Warning: " + s.sessions.Config().Secrets.Redact(err.Error())))
+	}
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/e2e/internal/effect"
 	"github.com/pillion-dev/pillion/internal/origin"
@@ -141,8 +140,7 @@ func (u *users) signIn(ctx context.Context, user *spec.User, into *signIn) (resu
 	}
 	// The test begins on the same page whether or not the sign-in was reused.
 	p.Inputs = nil
-	p.BeginStep()
-	if err := p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()}); err != nil {
+	if err := p.GoToStart(ctx); err != nil {
 		return results, err
 	}
 	// The state is read only now, since an app may replace its token at each load.

@@ -181,6 +181,9 @@ func (a *app) newLogger(server bool) (*slog.Logger, error) {
 	return nil, usagef("--log-format %.40q: use text or json", a.logFormat)
 }
 
+// playwrightFlags are the ones that newcomers type, with Pillion's for the same job.
+var playwrightFlags = map[string]string{"headed": "watch", "ui": "watch", "grep": "name", "repeat-each": "repeat"}
+
 func suggestFlag(cmd *cobra.Command, err error) error {
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
@@ -188,7 +191,8 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-	if nearest := yamlfile.Nearest(unknown.GetSpecifiedName(), names); nearest != "" && len(unknown.GetSpecifiedName()) > 1 {
+	given := unknown.GetSpecifiedName()
+	if nearest := yamlfile.Nearest(cmp.Or(playwrightFlags[given], given), names); nearest != "" && len(given) > 1 {
 		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 	}
 	return err

@@ -78,6 +78,7 @@ func TestBadInputGetsOneClearMessage(t *testing.T) {
 		{"--files missing", "", "", exitUsage, "missing"},
 		{"--storage-state missing.json", "", "", exitUsage, "--storage-state"},
 		{"--config missing.yaml", "", "", exitUsage, "missing.yaml"},
+		{"--headed", "", "", exitUsage, "did you mean --watch?"},
 		{"--max-turn 3", "", "", exitUsage, "did you mean --max-turns?"},
 		{"--watch --addr here", "", "", exitUsage, "HOST:PORT"},
 		{"second", "", "", exitUsage, "in quotes"},

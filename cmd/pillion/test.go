@@ -48,7 +48,7 @@ func newTestCommand(a *app) *cobra.Command {
 	flags := cmd.Flags()
 	addTestFlags(flags, &a.config.Test)
 	flags.BoolVar(&list, "list", false, "check the files and list the tests, without running them")
-	flags.BoolVar(&accept, "accept", false, "take the healed and changed recordings that wait under --out, or under the given folders")
+	flags.BoolVar(&accept, "accept", false, "save the healed and changed recordings of an earlier run, from --out or from the given folders")
 	flags.BoolVar(&schema, "schema", false, "print the JSON Schema of test files")
 	flags.BoolVar(&a.watch, "watch", false, "also serve the dashboard, and print its link")
 	flags.BoolVar(&a.json, "json", false, "print the report as JSON")
@@ -58,7 +58,7 @@ func newTestCommand(a *app) *cobra.Command {
 }
 
 func addTestFlags(flags *pflag.FlagSet, o *e2e.Options) {
-	flags.StringVar(&o.Mode, "mode", "", "who does do steps: `auto|replay|record` (default replay if CI is set, else auto)")
+	flags.StringVar(&o.Mode, "mode", "", "how \"do\" steps run: `auto|replay|record` (default replay if CI is set, else auto)")
 	flags.StringArrayVar(&o.Names, "name", nil, "run the tests whose name holds this `TEXT` (repeatable)")
 	flags.StringSliceVar(&o.Tags, "tag", nil, "run the tests that have this `TAG` (repeatable)")
 	flags.StringSliceVar(&o.SkipTags, "skip-tag", nil, "leave out the tests that have this `TAG` (repeatable)")

@@ -93,6 +93,9 @@ func (a *App) start(ctx context.Context, say func(string)) (err error) {
 	defer func() { err = errors.Join(err, p.close()) }()
 	target := p.target(origin.Of(address))
 	if p.probe(ctx, target) == nil {
+		if a.server == nil {
+			say(fmt.Sprintf("The app is not started, since %s answers already.", target.address))
+		}
 		return nil
 	}
 	a.server.stop() // one that an earlier run started, and that has stopped answering
@@ -108,6 +111,16 @@ func (a *App) start(ctx context.Context, say func(string)) (err error) {
 		return a.shell.explain(fmt.Errorf("app.start ended before %s answered (%w)", target.address, a.server.failure()))
 	}
 	return a.shell.explain(fmt.Errorf("%s did not come up within %v of app.start (%w): correct url, or raise app.timeout", target.address, a.commands.Timeout, err))
+}
+
+// Crash returns an error with the app's last output, if the start command has failed since the app answered.
+func (a *App) Crash() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.server == nil || a.server.failure() == nil {
+		return nil
+	}
+	return a.shell.explain(fmt.Errorf("the app ended during the run (%w), and %s has its output", a.server.failure(), LogFile))
 }
 
 // Close runs the teardown, stops what Start started, and saves what the commands printed.

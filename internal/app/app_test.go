@@ -84,10 +84,25 @@ func TestAnAppThatAnswersIsLeftAlone(t *testing.T) {
 	server.Listener = listener
 	server.Start()
 	defer server.Close()
-	st.Check(t, r.prepare(t))
+	var said string
+	st.Check(t, r.Prepare(t.Context(), nil, func(line string) { said += line }))
+	if !strings.Contains(said, "The app is not started") {
+		t.Errorf("it said %q", said)
+	}
 	st.Check(t, r.Close())
 	if _, err := os.Stat(filepath.Join(r.dir, "ran")); err == nil || !r.answers() {
 		t.Errorf("started: %v; still answers: %v", err == nil, r.answers())
+	}
+}
+
+func TestAnAppThatEndsLaterIsReportedWithItsOutput(t *testing.T) {
+	r := newRig(t, app.Commands{Start: "mkfifo end; SERVE & read -r _ <end; echo no $((6*7)); exit 7"})
+	st.Check(t, r.prepare(t))
+	st.Check(t, r.Crash())
+	st.Check(t, os.WriteFile(filepath.Join(r.dir, "end"), []byte("\n"), 0o600))
+	st.Eventually(t, func() bool { return r.Crash() != nil })
+	if err := r.Crash(); !strings.Contains(err.Error(), "exit status 7") || !strings.Contains(err.Error(), "| no 42") {
+		t.Errorf("got %v", err)
 	}
 }
 

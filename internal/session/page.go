@@ -35,6 +35,9 @@ func query[T any](ctx context.Context, p Page, ask func(*browser.Window) (T, err
 	return answer, err
 }
 
+// HasDialog reports whether a dialog of the browser's keeps the page from being read.
+func (p Page) HasDialog() bool { return p.session.window != nil && p.session.window.HasDialog() }
+
 // Find returns the elements that fit a query.
 func (p Page) Find(ctx context.Context, q browser.Query) ([]browser.Element, error) {
 	return query(ctx, p, func(w *browser.Window) ([]browser.Element, error) { return w.Find(ctx, q) })

@@ -121,7 +121,7 @@ func (r *Runner) RunAll(ctx context.Context, steps []*spec.Step) []verdict.Step 
 		}
 		run := r.Start(ctx, step)
 		if slices.Contains(r.heldBefore, step) {
-			run.Warn("this held before the step that it follows, so it does not show that the step worked")
+			run.Warn("this expectation held before the last action too, so it does not show that the action worked")
 		}
 		if run.Result.Status == verdict.Skipped {
 			r.heldBefore = nil

@@ -95,6 +95,8 @@ func syntaxHint(text string, line int, message string) string {
 		return ": a colon is followed by a no-break space, as pasting from a web page leaves it; use an ordinary space"
 	case strings.Count(content, ": ") > 1 || strings.Contains(content, "${"):
 		return `: if a value holds ": " or braces, put it in quotes`
+	case strings.Contains(message, "not allowed in this context"):
+		return ": check the indentation of this line and the next. The keys of one step start in the same column"
 	}
 	return ""
 }

@@ -99,6 +99,8 @@ func TestFaultsNamePlaceAndFix(t *testing.T) {
 		{"max_turns: [1]", "f.yaml:1:12: expected a single value here, not a list"},
 		{"on: no\nON: yes", `f.yaml:2:1: "on" is already set on line 1`},
 		{"on: no\non: yes", "f.yaml:2:1: "},
+		{"steps:\n  - click: Go\n  in: Ada", "check the indentation"},
+		{"steps:\n  - click: Go\n      in: Ada", "check the indentation"},
 		{"env:\n\tA: b", "indent with spaces"},
 		{"env:\n\u00a0\u00a0A: b", "f.yaml:2: the line is indented with a no-break space"},
 		{"words: caf\xe9", "f.yaml:1: the line is not UTF-8"},

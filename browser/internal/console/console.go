@@ -3,6 +3,7 @@ package console
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/chromedp/cdproto/runtime"
@@ -17,6 +18,9 @@ import (
 var levels = map[runtime.ConsoleAPICalledType]string{
 	"error": "error", "assert": "error", "warning": "warning", "info": "info", "log": "log", "debug": "debug",
 }
+
+// agentFrames are the lines of a stack that lie in the agent's hooks, which have no address and mean nothing to the page's author.
+var agentFrames = regexp.MustCompile(`(?m)\n +at ([^(\n]*\()?<anonymous>:\d+:\d+\)?$`)
 
 // Track logs what the tree's pages, frames and workers print and throw, from now on.
 func Track(tree *targets.Tree, log *pagelog.Log) {
@@ -40,7 +44,7 @@ func Track(tree *targets.Tree, log *pagelog.Log) {
 		wire.On(h.Session, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
 			details := e.ExceptionDetails
 			log.Add(pagelog.Exception{
-				Text: clip.To(clip.Text, script.ExceptionText(details)),
+				Text: clip.To(clip.Text, agentFrames.ReplaceAllString(script.ExceptionText(details), "")),
 				URL:  appURL(cmp.Or(scriptURL(details.StackTrace), details.URL)), Source: h.SourceOfScript(details.ExecutionContextID),
 			})
 		})

@@ -3,11 +3,14 @@ package drive
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 )
+
+var looksLikeSelector = regexp.MustCompile(`^([#.][a-zA-Z]|[a-z]*\[.+=.+\])`)
 
 // whyAbsent loosens a query that finds nothing, one way after another, and says which part of it is at fault.
 func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Query) string {
@@ -21,7 +24,7 @@ func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Que
 	if q.In != nil && q.Text+q.Role+q.TestID+q.CSS != "" {
 		rows, _ := d.Page.Find(ctx, browser.Query{In: q.In})
 		if len(rows) == 0 {
-			return fmt.Sprintf("nothing on the page fits in: %s", target.In)
+			return fmt.Sprintf("no row, card or dialog is named %s", target.In)
 		}
 		row := rows[0]
 		if row.Partial {
@@ -41,6 +44,9 @@ func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Que
 		} else if found {
 			return "those words are on an element that has no role: leave role out"
 		}
+	}
+	if looksLikeSelector.MatchString(q.Text) {
+		return fmt.Sprintf("if that is a selector, write {css: %q}", target.Words())
 	}
 	q.Hidden = true
 	if _, found := first(q); found && q.Text+q.Role+q.TestID+q.CSS != "" {

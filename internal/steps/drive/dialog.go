@@ -28,6 +28,9 @@ func (d Driver) answer(ctx context.Context, args spec.Dialog) error {
 		buttons = d.Search(spec.Target{CSS: "[role=dialog] .buttons > button:last-child"}).inPopup()
 	}
 	buttons.Name = "an alert, confirm or prompt"
+	buttons.whyAbsent = func(context.Context) string {
+		return "this step is for the browser's own dialogs: in one that the page draws, click its button"
+	}
 	button, err := d.Await(ctx, buttons)
 	if err != nil {
 		return err
@@ -55,7 +58,8 @@ func (d Driver) checkSays(message string, args spec.Dialog) error {
 	if says == "" || words.HasPhrase(message, says) || within && args.Partial != nil && *args.Partial {
 		return nil
 	}
-	err := verdict.Errorf("the dialog says something else, and was not answered").Versus(args.Says, message)
+	err := verdict.Errorf("the dialog says something else, and was not answered").Versus(args.Says, message).
+		WithHint("if its words have changed on purpose, change says")
 	if within {
 		err.Hint = "that is only part of a longer word or number: write it in full, or add partial: true"
 	}

@@ -122,7 +122,9 @@ func TestAFailureGivesTheTrueReason(t *testing.T) {
 	for _, c := range [][2]string{
 		{`click: Remove, in: Noor`, `in: keeps to the part that reads "Noor Locked"`},
 		{`click: Delete, in: Mia`, `in: "Mia" holds button "Remove"`},
-		{`click: Remove, in: Pia`, `nothing on the page fits in: "Pia"`},
+		{`click: Remove, in: Pia`, `no row, card or dialog is named "Pia"`},
+		{`click: "#pay"`, `write {css: "#pay"}`},
+		{`dialog: accept`, "click its button"},
 		{`click: Remove, in: Omar`, `is only a part of "Omar Haddad"`},
 		{`click: Help, at: [500, 5]`, "at is outside"},
 		{`click: {role: button, text: Help}`, "those words are on a link"},
@@ -141,4 +143,18 @@ func TestAFailureGivesTheTrueReason(t *testing.T) {
 	} {
 		r.Fail(t, c[0], c[1])
 	}
+}
+
+func TestNothingIsAbsentFromAPageThatADialogHides(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	open(t, r, `<ul><li>Mia <button onclick="confirm('Sure?') && this.parentNode.remove()">Remove</button></ul>`)
+	r.Pass(t, `{click: Remove}, {expect: "Sure?"}, {expect: {in: {role: dialog}, no_text: Mia}}, {expect: {request: DELETE /mia, times: 0}}`)
+	for _, absence := range []string{
+		"no_text: Mia", "element: Mia, visible: false", "element: Mia, count: 0", "element: Mia, count: {at_most: 1}", "element: {css: li}, texts: []",
+	} {
+		r.Fail(t, "expect: {"+absence+"}", "cannot be read while a dialog is open")
+	}
+	r.Fail(t, "click: Remove, in: Mia", "as dialog: accept does")
+	r.Pass(t, "{dialog: accept}, {expect: {no_text: Mia}}")
 }

@@ -41,9 +41,9 @@ func (c Checker) expectElements(ctx context.Context, s drive.Search, e spec.Expe
 	case e.Texts != nil:
 		return c.expectTexts(ctx, s, e)
 	case e.Count != nil:
-		return expectCount(ctx, s, *e.Count)
+		return c.expectCount(ctx, s, *e.Count)
 	case e.Visible != nil && !*e.Visible:
-		return expectCount(ctx, s, spec.Count{Exactly: new(spec.Number(0))})
+		return c.expectCount(ctx, s, spec.Count{Exactly: new(spec.Number(0))})
 	}
 	element, err := s.One(ctx)
 	if err != nil {
@@ -62,8 +62,11 @@ func (c Checker) expectElements(ctx context.Context, s drive.Search, e spec.Expe
 	return c.expectText(element.Text, "in "+s.Name, e)
 }
 
-func expectCount(ctx context.Context, s drive.Search, count spec.Count) error {
+func (c Checker) expectCount(ctx context.Context, s drive.Search, count spec.Count) error {
 	found, err := s.Count(ctx)
+	if err == nil && found == 0 {
+		err = c.checkReadable()
+	}
 	if err != nil || count.Fits(found) {
 		return err
 	}
@@ -72,6 +75,9 @@ func expectCount(ctx context.Context, s drive.Search, count spec.Count) error {
 
 func (c Checker) expectTexts(ctx context.Context, s drive.Search, e spec.Expect) error {
 	found, err := s.Look(ctx)
+	if err == nil && len(found) == 0 {
+		err = c.checkReadable()
+	}
 	if err != nil {
 		return err
 	}

@@ -94,10 +94,21 @@ func (c Checker) expectWhole(ctx context.Context, e spec.Expect) error {
 		return nil
 	}
 	text, err := c.Page.Text(ctx)
+	if err == nil && len(e.NoText) > 0 {
+		err = c.checkReadable()
+	}
 	if err != nil {
 		return err
 	}
 	return c.expectText(text, "on the page", e)
+}
+
+// checkReadable keeps a page that cannot be seen from passing for one that lacks something.
+func (c Checker) checkReadable() error {
+	if c.Page.HasDialog() {
+		return verdict.Errorf("the page cannot be read while a dialog is open")
+	}
+	return nil
 }
 
 func (c Checker) expectConsole(ctx context.Context, e spec.Expect) error {

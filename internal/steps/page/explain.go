@@ -30,7 +30,11 @@ func (p *Page) Explain(ctx context.Context, e *verdict.Error) *verdict.Failure {
 	if tab, err := p.Front(ctx); err == nil {
 		f.URL = tab.URL
 	}
-	if e.Diagnose != nil && f.Hint == "" {
+	switch {
+	case f.Hint != "":
+	case p.HasDialog():
+		f.Hint = "a dialog of the browser's hides the page until a step answers it, as dialog: accept does"
+	case e.Diagnose != nil:
 		f.Hint = e.Diagnose(ctx)
 	}
 	if e.Wanted != "" && f.Nearest == "" {

@@ -152,6 +152,12 @@ func (p *Page) Picture(label, image string) verdict.Picture {
 	return verdict.Picture{Label: label, Path: filepath.Join(p.TraceName(), trace.ImagesDir, image)}
 }
 
+// GoToStart loads the start page again. Requests count from there.
+func (p *Page) GoToStart(ctx context.Context) error {
+	p.BeginStep()
+	return p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()})
+}
+
 // Park takes the pointer off whatever it rests on.
 func (p *Page) Park(ctx context.Context) error { return p.Act(ctx, Move(actions.Point{})) }
 
