@@ -84,3 +84,6 @@ func (w *Window) Read(ctx context.Context, e Element) (*Reading, error) {
 func (w *Window) Activity(ctx context.Context) (Activity, error) {
 	return inTurn(ctx, w, w.elements.Activity)
 }
+
+// AnyCaption starts a line of a [Target]'s row that stands for any which ends as it does.
+const AnyCaption = "… "

@@ -104,7 +104,7 @@ func TestAnUncaughtErrorShowsOnlyThePagesOwnStack(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.show("/", `<button onclick="setTimeout(function save() { null.x })">Save</button>`)
-	r.write("a.test.yaml", "steps: [{click: Save}]")
+	r.write("a.test.yaml", "steps: [{click: Save}, {expect: Saved}]")
 	printed := r.run(e2e.Options{}, report.Failed).printed
 	if holds(t, printed, "at save ("); strings.Contains(printed, "<anonymous>") {
 		t.Errorf("the agent's frames are shown:\n%s", printed)

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,8 @@ import (
 
 // A roundTrip is a step that is recorded on one page, and replayed on others. Each page says what state it is in.
 type roundTrip struct {
+	// goal is "Do it" unless it is given.
+	goal  string
 	page  string
 	moves []move
 	state string
@@ -28,7 +31,7 @@ func (c roundTrip) run(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.show("/", c.page)
-	r.write("a.test.yaml", "steps: [{do: Do it}, {expect: Said}]")
+	r.write("a.test.yaml", "steps: [{do: "+cmp.Or(c.goal, "Do it")+"}, {expect: Said}]")
 	r.script(c.moves...)
 	recorded := r.run(e2e.Options{}, report.Passed)
 	if said, _ := r.take(); !slices.Equal(said, []string{c.state}) || r.read(book) == "" {
@@ -140,6 +143,18 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			page:  `<div class=card><h2>Blue mug</h2><label>Quantity <input></label><button onclick="say(1)">Remove</button></div>`,
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Blue mug"]`,
 			lost: [][]string{{"Blue mug", "Red cup"}},
+		},
+		"the only card's button by the name that ends its title": {
+			goal:  "Book what Birch Dental has paid",
+			page:  `<div class=card><h2>Payment from Birch Dental</h2><button onclick="say(1)">Post</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["… Birch Dental"]`,
+			same: [][]string{{"Payment from", "What came in from"}}, lost: [][]string{{"Birch", "Oak"}, {"Dental", "Dental North"}, {"Birch", "Silverbirch"}},
+		},
+		"the only card's button by the line that the step names": {
+			goal:  "Book a visit for Biscuit",
+			page:  `<div class=card><h2>Summary</h2><dl><dt>Pet<dd>Biscuit</dl><button onclick="say(1)">Book</button></div>`,
+			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["Biscuit"]`,
+			same: [][]string{{"Summary", "Your visit"}}, lost: [][]string{{"Biscuit", "Pickle"}},
 		},
 		"the only editor in a list, and not by words that every row has": {
 			page:  `<ul><li>Low Water <p>4200 words<li><input aria-label=Title oninput="say(value)"> <p>5130 words<li>Landfall <p>6010 words</ul>`,

@@ -53,6 +53,8 @@ type Likeness struct {
 	Siblings []int
 	// InSection is true if its row is only a form or a list in a card, whose title may be mere wording.
 	InSection bool
+	// LoneCard has the lines of its row, if it has no like and that is a card outside any list.
+	LoneCard []string
 	// Clues come in the order in which a person would use them.
 	Clues []Clue
 }

@@ -129,6 +129,8 @@ const (
 	noEmptiedList   = "list emptied"
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
+	noEmptiedCell   = "cell emptied"
+	noDoubledValue  = "value doubled"
 	noCutLine       = "line cut short"
 	noEmptiedData   = "data emptied"
 	noCover         = "page left covered"

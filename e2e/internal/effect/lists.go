@@ -3,6 +3,7 @@ package effect
 // The lists of a page that a step sees only after its write. None may be left empty, or have a row that the step did not pick.
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -27,10 +28,11 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 	for _, value := range subjects {
 		// The page of one record has several lists that look alike.
 		isAlone := func(own browser.TextLine) bool { return d.endsOnResult() && countRows(lists[bySection(own)]) == 1 }
-		if slices.ContainsFunc(linesWith(d.step.End, value), func(own browser.TextLine) bool { return seen[tagsOf(own)] }) {
+		lines := linesWith(d.step.End, value)
+		if slices.ContainsFunc(lines, func(own browser.TextLine) bool { return seen[tagsOf(own)] }) {
 			continue
 		}
-		if rows := d.listedWith(value); rows > 1 && !weak(value) && !slices.ContainsFunc(linesWith(d.step.End, value), isAlone) {
+		if rows := d.listedWith(value); rows > 1 && !weak(value) && !slices.ContainsFunc(lines, isAlone) {
 			claim(PageClaim{In: value}, rows)
 			break
 		}
@@ -83,27 +85,46 @@ func (d *pageDiff) emptiedList(p PageClaim) string {
 	return ""
 }
 
+// pickedEarlier yields each row that was pressed on an earlier page, with the titles of the rows that stood beside it there.
+func (d stateDiff) pickedEarlier() iter.Seq2[row, []string] {
+	return func(yield func(row, []string) bool) {
+		for _, own := range d.step.rows {
+			if own.old || own.control != "" || own.name == "" || samePage(d.step.Moments[own.moment].Page, d.step.End) {
+				continue
+			}
+			if titles, found := titlesBeside(d.step.Moments[own.moment].Page, own); found && !yield(own, titles) {
+				return
+			}
+		}
+	}
+}
+
+// titlesBeside lists the other rows of a pressed row's list, and reports whether the page has that row.
+func titlesBeside(page browser.Snapshot, own row) (titles []string, found bool) {
+	view, found := findView(page, own, rowView{})
+	if !found {
+		return nil, false
+	}
+	for _, other := range view.beside(page) {
+		if title := other.title().Text; title != "" {
+			titles = append(titles, title)
+		}
+	}
+	return titles, true
+}
+
 // takenAlong returns a row that stood beside one that was pressed, and stands beside it again on a later page, or "".
 // It also says whether there is such a page with a row that was picked from among others.
 func (d stateDiff) takenAlong() (title string, wasPicked bool) {
-	for _, own := range d.step.rows {
-		if own.old || own.control != "" || own.name == "" || samePage(d.step.Moments[own.moment].Page, d.step.End) {
-			continue
-		}
-		base := d.step.Moments[own.moment].Page
-		before, wasThere := findView(base, own, rowView{})
-		after, isThere := findView(d.step.End, own, rowView{})
-		if !wasThere || !isThere {
-			continue
-		}
+	for own, before := range d.pickedEarlier() {
+		after, isThere := titlesBeside(d.step.End, own)
+		wasPicked = wasPicked || isThere && len(before) > 0
 		left := map[string]bool{}
-		for _, other := range before.beside(base) {
-			left[other.title().Text], wasPicked = !own.is(other.title().Text), true
+		for _, title := range before {
+			left[title] = !own.is(title)
 		}
-		for _, other := range after.beside(d.step.End) {
-			if title := other.title().Text; title != "" && left[title] {
-				return title, true
-			}
+		if i := slices.IndexFunc(after, func(title string) bool { return left[title] }); i >= 0 {
+			return after[i], true
 		}
 	}
 	return "", wasPicked
@@ -111,15 +132,9 @@ func (d stateDiff) takenAlong() (title string, wasPicked bool) {
 
 // recordLeftOut claims that a pressed row is missing from a later page which lists the rows that stood beside it.
 func (d stateDiff) recordLeftOut() (claims []PageClaim) {
-	for _, own := range d.step.rows {
-		if own.old || own.control != "" || weak(own.name) || countShown(d.step.End, own.name) > 0 {
-			continue
-		}
-		base := d.step.Moments[own.moment].Page
-		view, found := findView(base, own, rowView{})
-		if found && !samePage(base, d.step.End) && slices.ContainsFunc(view.beside(base), func(other rowView) bool {
-			return other.title().Text != "" && len(inRows(linesWith(d.step.End, other.title().Text))) > 0
-		}) {
+	isListed := func(title string) bool { return len(inRows(linesWith(d.step.End, title))) > 0 }
+	for own, before := range d.pickedEarlier() {
+		if !weak(own.name) && countShown(d.step.End, own.name) == 0 && slices.ContainsFunc(before, isListed) {
 			claims = append(claims, PageClaim{Hides: own.name, SameData: true, unsure: true})
 		}
 	}

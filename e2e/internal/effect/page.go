@@ -122,12 +122,16 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	claim(noLeftText, stayed && writes && len(typed) > 0 && !stillHeld)
 	claim(noDoubledRow, onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }))
 	claim(noLostRow, onData)
+	claim(noDoubledValue, writes && slices.ContainsFunc(d.step.ownInputs(), func(text string) bool { return len(inRows(linesWith(d.step.End, text))) > 0 }))
 	// The rows that the step is not about may be live, so these take a second sample.
 	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {
 		for _, kind := range []string{noChangedRow, noLostRow, noMovedRow} {
 			claims = append(claims, PageClaim{No: kind, SameData: true, unsure: true})
 		}
+	}
+	if writes && slices.ContainsFunc(inRows(start.Lines), hasColumn) {
+		claims = append(claims, PageClaim{No: noEmptiedCell, SameData: true, unsure: true})
 	}
 	if writes && len(d.index.loaded.all()) > 0 {
 		claims = append(claims, PageClaim{No: noEmptiedData, SameData: true, unsure: true})
@@ -139,10 +143,13 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 		claim(noRowAddedTwice, start.URL != "" && len(d.step.ownInputs()) > 0)
 		claims = append(claims, PageClaim{No: noRowAddedTwice, SameData: true, unsure: true})
 	}
-	if _, wasPicked := states.takenAlong(); writes && wasPicked {
+	if !writes {
+		return claims
+	}
+	if _, wasPicked := states.takenAlong(); wasPicked {
 		claims = append(claims, PageClaim{No: noTakenRow, SameData: true, unsure: true})
 	}
-	if _, wasOneOfMany := d.step.buttonLeft(); writes && wasOneOfMany && !onData {
+	if _, wasOneOfMany := d.step.buttonLeft(); wasOneOfMany && !onData {
 		claims = append(claims, PageClaim{No: noButtonLeft, SameData: true, unsure: true})
 	}
 	return claims

@@ -97,6 +97,10 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noTakenRow:
 		found, _ = stateDiff{d.step}.takenAlong()
 		format = "the row of %s has come along too"
+	case noEmptiedCell:
+		return stateDiff{d.step}.emptiedCell()
+	case noDoubledValue:
+		found, format = stateDiff{d.step}.doubledValue(), "%s has come to one row twice"
 	case noMovedRow:
 		found, format = stateDiff{d.step}.movedRow(), "the row of %s has moved"
 	default:

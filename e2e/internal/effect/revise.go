@@ -198,7 +198,7 @@ func Pressed(s Sample, lines []string) (inThatRow, inAnyRow bool) {
 			continue
 		}
 		inAnyRow = true
-		inThatRow = inThatRow || !slices.ContainsFunc(lines, func(line string) bool { return !own.is(line) && !own.is(steady(line)) })
+		inThatRow = inThatRow || !slices.ContainsFunc(lines, func(line string) bool { return !own.hasLine(line) })
 	}
 	return inThatRow, inAnyRow
 }

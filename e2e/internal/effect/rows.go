@@ -175,3 +175,11 @@ func (own row) is(name string) bool {
 		return words.Squash(text) == wanted || strings.Contains(name, "*") && words.Squash(steady(text)) == wanted
 	})
 }
+
+// hasLine reports whether the row has a line of a recorded target's.
+func (own row) hasLine(line string) bool {
+	if name, isEnd := strings.CutPrefix(line, browser.AnyCaption); isEnd {
+		return slices.ContainsFunc(own.texts, func(text string) bool { return strings.HasSuffix(" "+words.Fold(text), " "+words.Fold(name)) })
+	}
+	return own.is(line) || own.is(steady(line))
+}

@@ -33,6 +33,8 @@ var spelledAbsences = map[string]string{
 	noCover:         "the page is not left covered",
 	noButtonLeft:    "the button that was pressed first goes",
 	noTakenRow:      "no other row comes along to the next page",
+	noEmptiedCell:   "no cell of a table is emptied",
+	noDoubledValue:  "no value comes to a row twice",
 	noMovedRow:      "the other rows keep their places",
 }
 

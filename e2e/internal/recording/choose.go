@@ -59,6 +59,9 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 		outdone := namesRow && c.Kind == browser.RowClue && strings.ContainsAny(c.Text, "0123456789*")
 		isCaption := l.InSection && c.Kind == browser.RowClue && !sharesName(goal, c.Text)
 		switch {
+		case c.Essential && c.Kind == browser.RowClue && !isCaption && !named(c) && len(l.LoneCard) > 0:
+			c.Text = subjectOf(c.Text, l.LoneCard, goal)
+			kept = append(kept, c)
 		case c.Essential && !outdone && !isCaption, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
 			kept = append(kept, c)
 		case named(c):
@@ -68,6 +71,23 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 		}
 	}
 	return kept, append(preferred, others...)
+}
+
+// captionAndName splits a title such as "Payment from Ada Byron".
+var captionAndName = regexp.MustCompile(`^.+? (?:for|from|to|of|with) (\p{Lu}.+)$`)
+
+// subjectOf returns what a card outside any list is about. Where the goal names that, the rest of its title is mere wording.
+func subjectOf(title string, lines []string, goal string) string {
+	if parts := captionAndName.FindStringSubmatch(title); parts != nil && words.HasPhrase(goal, parts[1]) {
+		return browser.AnyCaption + parts[1]
+	}
+	isNamed := func(line string) bool {
+		return len(line) >= minNamed && words.HasPhrase(goal, line) && sharesName(goal, line)
+	}
+	if i := slices.IndexFunc(lines, isNamed); i >= 0 && !sharesName(goal, title) {
+		return lines[i]
+	}
+	return title
 }
 
 // properName finds a number, or a word with a capital that does not start the text.

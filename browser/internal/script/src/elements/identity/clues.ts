@@ -7,7 +7,7 @@ import { isToggle } from "../widget.ts";
 import { colorOf, heldValueOf, marksOf } from "./looks.ts";
 import { alike, type ClueKind, clueReaders, isInSameLayer } from "./match.ts";
 import type { Picked } from "./pick.ts";
-import { boxAround, buttonLinesOf, isSection, linesOf, rowAround } from "./rows.ts";
+import { boxAround, buttonLinesOf, isSection, linesAround, linesOf, rowAround, standsAlone } from "./rows.ts";
 import { isShape, nodeAround, nodeLabelOf } from "./shapes.ts";
 import { hasLine, hasWords, loosened, steadier, steady, steadyName, uncounted } from "./steady.ts";
 import { baseTarget, hasGuessedName, nameAs, type Target, thingsAround, wordsNear } from "./target.ts";
@@ -27,6 +27,7 @@ export interface Likeness {
   index: number;
   siblings: number[];
   inSection: boolean;
+  loneCard: string[];
   clues: Clue[];
 }
 
@@ -154,5 +155,6 @@ export function likenessOf({ element, role }: Picked): Likeness {
   const siblings = all.flatMap((other, index) => (other === element || isSibling(element, other, base) ? index : []));
   const row = rowAround(element);
   const inSection = row !== undefined && isSection(row);
-  return { base, count: all.length, index: all.indexOf(element), siblings, inSection, clues };
+  const loneCard = row && all.length === 1 && standsAlone(row) ? linesAround(element) : [];
+  return { base, count: all.length, index: all.indexOf(element), siblings, inSection, loneCard, clues };
 }

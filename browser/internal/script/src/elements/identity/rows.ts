@@ -12,8 +12,8 @@ const TITLES = `${HEADINGS}, legend`;
 const REGIONS = /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|main|menu|search)$/;
 /** A button that ends a form or a step of one. No row of data has it. */
 const LEADS_ON = /^(next|continue|proceed|submit|finish)\b/i;
-/** A title that asks for something. */
-const PROMPT = /^(choose|select|pick) |\?$/i;
+/** A title that asks for something, or counts the steps of a form. */
+const PROMPT = /^(choose|select|pick|(check|review|confirm) (the|your)) |^step \d|\?$/i;
 /** A row's identity is in its first lines. */
 const MAX_LINES = 60;
 
@@ -64,9 +64,13 @@ const isRow = memo(
     hasTwin(element, areTitledAlike),
 );
 
+/** Whether a row is a card that is no part of a list. */
+export const standsAlone = (row: Element): boolean =>
+  !matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) && !hasTwin(row, areBuiltAlike);
+
 /** Whether a row is only a form, a question or a list that is styled as a card. Its title is a caption such as "New guest". */
 export function isSection(row: Element): boolean {
-  if (matches(row, `${MARKED_ROWS}, [data-id], [data-key]`) || hasTwin(row, areBuiltAlike)) return false;
+  if (!standsAlone(row)) return false;
   const asks = PROMPT.test(allLinesOf(row)[0] ?? "") || [...buttonLinesOf(row)].some((line) => LEADS_ON.test(line));
   return asks || row.querySelectorAll("label").length > 1 || [...row.querySelectorAll("*")].filter(isRow).length > 1;
 }

@@ -67,6 +67,12 @@ export const MAX_LINE = 200;
 export const isCutFrom = (text: string, recorded: string): boolean =>
   text.length === MAX_LINE && fold(recorded).startsWith(fold(text));
 
+/** As browser.AnyCaption. */
+const ANY_CAPTION = "… ";
+
+const endsWithName = (line: string, recorded: string): boolean =>
+  recorded.startsWith(ANY_CAPTION) && ` ${fold(line)}`.endsWith(` ${fold(recorded.slice(ANY_CAPTION.length))}`);
+
 /** Whether one of the lines is the recorded one, as it stands or but for its times, ids, counts and prices. */
 export function hasLine(lines: readonly string[], recorded: string): boolean {
   const wanted = fold(recorded);
@@ -76,7 +82,8 @@ export function hasLine(lines: readonly string[], recorded: string): boolean {
       fold(line) === wanted ||
       fold(onlyWords(line)) === wanted ||
       (wanted.includes("*") && (fitsStars(line) || fitsStars(loosened(line)))) ||
-      isCutFrom(line, recorded),
+      isCutFrom(line, recorded) ||
+      endsWithName(line, recorded),
   );
 }
 
