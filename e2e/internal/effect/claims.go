@@ -130,6 +130,8 @@ const (
 	noChangedRow    = "other row changed"
 	noMovedRow      = "other row moved"
 	noEmptiedCell   = "cell emptied"
+	noAddedRows     = "other rows added"
+	noDoubledPage   = "page doubled"
 	noDoubledValue  = "value doubled"
 	noCutLine       = "line cut short"
 	noEmptiedData   = "data emptied"

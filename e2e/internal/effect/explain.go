@@ -254,7 +254,7 @@ func (x *explainer) explainLists() (values []Value) {
 			if name != "" || it.node.IsLeaf() && len(x.fromInputs(x.s.byItem[it.id][0])) > 0 {
 				own++
 			}
-			if slices.Contains(x.names[:x.acted], name) && len(items) > 1 && list.node.Shape == traffic.List && !x.stayed(it) {
+			if slices.Contains(x.names[:x.acted], name) && x.step.isNameOfRow(name) && len(items) > 1 && list.node.Shape == traffic.List && !x.stayed(it) {
 				positions = append(positions, Value{Field: list.name, Is: Position, Row: name, Value: strconv.Itoa(i), SameData: true})
 			}
 		}

@@ -72,6 +72,26 @@ func (st *step) busy() string {
 	return ""
 }
 
+// doubledHeading returns a heading that the page had once and has twice, as when a whole page is put where a part of it belongs.
+func (st *step) doubledHeading() string {
+	count := func(page browser.Snapshot) map[string]int {
+		counts := map[string]int{}
+		for _, line := range page.Lines {
+			if line.Heading && line.Row == browser.NoRow && !line.Dialog {
+				counts[line.Text]++
+			}
+		}
+		return counts
+	}
+	before, after := count(st.Moments[0].Page), count(st.End)
+	for _, line := range st.End.Lines {
+		if before[line.Text] == 1 && after[line.Text] > 1 {
+			return line.Text
+		}
+	}
+	return ""
+}
+
 // isBlankForm reports whether the step typed into fields that were empty, on a page on which no other text was filled in.
 func (st *step) isBlankForm() bool {
 	typed, filled := false, false

@@ -186,3 +186,28 @@ func (d stateDiff) addedTwice(ownOnly bool) string {
 	}
 	return ""
 }
+
+// addedRows returns the first of several rows that the last action has brought to a list, though the step is not about them, or "".
+// A single one may be a colleague's, or fill the place of one that has gone.
+func (d stateDiff) addedRows() string {
+	last := d.step.Moments[len(d.step.Moments)-1].Page
+	seen, grown := map[string]bool{}, gains(oneEach(last.Lines), oneEach(d.step.End.Lines), tagsOf)
+	for _, page := range []browser.Snapshot{d.step.startOfLastPage(), last} {
+		for _, view := range rowViews(page) {
+			seen[view.title().Text], seen[tagsOf(view.title())] = true, true
+		}
+	}
+	first := map[string]browser.TextLine{}
+	for _, view := range d.otherRows(d.step.End) {
+		title := view.title()
+		list := tagsOf(title)
+		if seen[title.Text] || !seen[list] || grown[list] < 2 {
+			continue
+		}
+		if earlier, has := first[list]; has && earlier != title {
+			return earlier.Text
+		}
+		first[list] = title
+	}
+	return ""
+}

@@ -123,3 +123,11 @@ func TestACardsOwnTitleIsNoList(t *testing.T) {
 		"the cards lose their headings": then(passes, "# queijo; - cheese; # table; - mesa", "- queijo, cheese; - table, mesa", "# queijo; - cheese", "- queijo, cheese"),
 	})
 }
+
+func TestAWriteBringsNoOtherRows(t *testing.T) {
+	tryWith(t, 2, "page /: # Chapters; - Intro; - Cables\ntype title=Questions\nclick\nPOST /chapters 201|title=Questions\npage /: # Chapters; - Intro; - Cables; - Questions", map[string]change{
+		"a colleague's":       then(passes, "- Questions", "- Questions; - Outro"),
+		"the filter is lost":  then(v.PageDiffers, "- Questions", "- Questions; - Volcanoes; - Glaciers"),
+		"the page is doubled": then(v.PageDiffers, "# Chapters; - Intro; - Cables; - Questions", "# Chapters; # Chapters; - Intro; - Cables; - Questions"),
+	})
+}

@@ -117,12 +117,14 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	claim(noBrokenReview, writes && len(d.step.reviewed()) > 0)
 	claim(noOpenDialog, inDialog)
 	claim(noCover, stayed && writes)
+	claim(noDoubledPage, stayed && writes)
 	claim(noBusy, stayed && slices.ContainsFunc(c.Writes, func(w Write) bool { return !w.Optional }))
 	claim(noUndoneField, keepsField && (d.step.endsByTyping() || writes && !d.step.isBlankForm()))
 	claim(noLeftText, stayed && writes && len(typed) > 0 && !stillHeld)
 	claim(noDoubledRow, onData && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return row.stays }))
 	claim(noLostRow, onData)
-	claim(noDoubledValue, writes && slices.ContainsFunc(d.step.ownInputs(), func(text string) bool { return len(inRows(linesWith(d.step.End, text))) > 0 }))
+	hasOwnRow := writes && slices.ContainsFunc(d.step.ownInputs(), func(text string) bool { return len(inRows(linesWith(d.step.End, text))) > 0 })
+	claim(noDoubledValue, hasOwnRow)
 	// The rows that the step is not about may be live, so these take a second sample.
 	start := d.step.startOfLastPage()
 	if writes && len(start.Rows) > 1 {
@@ -145,6 +147,9 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	}
 	if !writes {
 		return claims
+	}
+	if last := d.step.Moments[len(d.step.Moments)-1].Page; hasOwnRow && len(last.Rows) > 1 && samePage(last, d.step.End) {
+		claims = append(claims, PageClaim{No: noAddedRows, SameData: true, unsure: true})
 	}
 	if _, wasPicked := states.takenAlong(); wasPicked {
 		claims = append(claims, PageClaim{No: noTakenRow, SameData: true, unsure: true})

@@ -99,6 +99,10 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 		format = "the row of %s has come along too"
 	case noEmptiedCell:
 		return stateDiff{d.step}.emptiedCell()
+	case noAddedRows:
+		found, format = stateDiff{d.step}.addedRows(), "other rows have come too, such as that of %s"
+	case noDoubledPage:
+		found, format = d.step.doubledHeading(), "it has come to show the heading %s twice"
 	case noDoubledValue:
 		found, format = stateDiff{d.step}.doubledValue(), "%s has come to one row twice"
 	case noMovedRow:

@@ -227,7 +227,7 @@ func (d stateDiff) checkSaid(p PageClaim) string {
 	terms, lines := d.terms(), linesIn(d.step.End, p.In)
 	i := slices.IndexFunc(p.Says, func(text string) bool { return terms[text] && !anyHas(lines, text) })
 	switch {
-	case i < 0 || len(lines) == 0, properName.MatchString(p.Says[i]) && d.namesUser(lines):
+	case i < 0 || len(lines) == 0, p.In != "" && properName.MatchString(p.Says[i]) && d.namesUser(lines):
 		return ""
 	case p.In == "":
 		return "it does not say " + d.step.quote(p.Says[i])

@@ -34,6 +34,8 @@ var spelledAbsences = map[string]string{
 	noButtonLeft:    "the button that was pressed first goes",
 	noTakenRow:      "no other row comes along to the next page",
 	noEmptiedCell:   "no cell of a table is emptied",
+	noAddedRows:     "no other rows come to a list",
+	noDoubledPage:   "the page is not drawn twice",
 	noDoubledValue:  "no value comes to a row twice",
 	noMovedRow:      "the other rows keep their places",
 }
