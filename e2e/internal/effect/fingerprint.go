@@ -52,7 +52,7 @@ func (c Claims) sharedWith(second Sample) Claims {
 	isName := func(v Value) bool {
 		return v.Is == Returned && v.Field == "" && !truth.MatchString(v.Value) && !stateName.MatchString(lastPart(v.From[0]))
 	}
-	return c.filter(func(v Value) bool { return !v.SameData || isName(v) }, func(p PageClaim) bool { return !p.SameData || p.No != "" })
+	return c.filter(func(v Value) bool { return !v.SameData || v.Is == Length || isName(v) }, func(p PageClaim) bool { return !p.SameData || p.No != "" })
 }
 
 func (c Claims) leavesOutNumbers() bool { return strings.HasPrefix(c.Data, butForNumbers) }

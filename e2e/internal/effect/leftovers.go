@@ -77,15 +77,15 @@ func (st *step) doubledHeading() string {
 	count := func(page browser.Snapshot) map[string]int {
 		counts := map[string]int{}
 		for _, line := range page.Lines {
-			if line.Heading && line.Row == browser.NoRow && !line.Dialog {
+			if line.Heading && !line.Dialog {
 				counts[line.Text]++
 			}
 		}
 		return counts
 	}
 	before, after := count(st.Moments[0].Page), count(st.End)
-	for _, line := range st.End.Lines {
-		if before[line.Text] == 1 && after[line.Text] > 1 {
+	for _, line := range st.Moments[0].Page.Lines {
+		if line.Row == browser.NoRow && before[line.Text] == 1 && after[line.Text] > 1 {
 			return line.Text
 		}
 	}

@@ -192,10 +192,8 @@ func (d stateDiff) addedTwice(ownOnly bool) string {
 func (d stateDiff) addedRows() string {
 	last := d.step.Moments[len(d.step.Moments)-1].Page
 	seen, grown := map[string]bool{}, gains(oneEach(last.Lines), oneEach(d.step.End.Lines), tagsOf)
-	for _, page := range []browser.Snapshot{d.step.startOfLastPage(), last} {
-		for _, view := range rowViews(page) {
-			seen[view.title().Text], seen[tagsOf(view.title())] = true, true
-		}
+	for _, view := range rowViews(last) {
+		seen[view.title().Text], seen[tagsOf(view.title())] = true, true
 	}
 	first := map[string]browser.TextLine{}
 	for _, view := range d.otherRows(d.step.End) {
