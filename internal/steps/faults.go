@@ -23,9 +23,7 @@ func (r *Run) pageFault(ctx context.Context) error {
 	}
 	for _, call := range failures {
 		if !r.declares(call) {
-			return verdict.Errorf("the app answered %s with status %d", call.Route(), call.Status).
-				Versus("a status below 500", strings.TrimSpace(call.String()+"\n"+r.answerOf(call))).
-				WithHint(fmt.Sprintf("if that is meant, follow the step with expect: {request: %s %s, status: %d}, or list the route under writes: {ignore: …}", call.Method, call.Path, call.Status))
+			return r.serverFault(call)
 		}
 	}
 	for _, e := range exceptions {
@@ -35,6 +33,17 @@ func (r *Run) pageFault(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *Run) serverFault(call traffic.Call) error {
+	const orIgnore = ", or list the route under writes: {ignore: …}"
+	if call.Broke {
+		return verdict.Errorf("the app did not answer %s", call.Route()).Versus("an answer", call.Error).
+			WithHint("see whether its server has crashed. If that is meant, mock the request with abort: true" + orIgnore)
+	}
+	return verdict.Errorf("the app answered %s with status %d", call.Route(), call.Status).
+		Versus("a status below 500", strings.TrimSpace(call.String()+"\n"+r.answerOf(call))).
+		WithHint(fmt.Sprintf("if that is meant, follow the step with expect: {request: %s %s, status: %d}", call.Method, call.Path, call.Status) + orIgnore)
 }
 
 func (r *Run) answerOf(call traffic.Call) string {

@@ -68,3 +68,36 @@ func TestAMissingTargetIsExplainedByTheStepBeforeIt(t *testing.T) {
 		t.Errorf("the failure is %+v", failure)
 	}
 }
+
+func TestARequestThatBreaksFailsItsStep(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t, withoutSecrets)
+	r.App.Handle("/drop", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	r.App.Show("/", `<a href=/drop>Go</a> <script>const save = (path, signal) => fetch(path, {method: "POST", signal}).catch(() => {})</script>
+		<button onclick="save('/drop')">Save</button> <button onclick="save('/api/offline')">Queue</button>
+		<button onclick="const c = new AbortController(); save('/drop', c.signal); c.abort()">Cancel</button>`)
+	r.Pass(t, "{goto: /}, {click: Cancel}, {mock: POST /api/offline, abort: true}, {click: Queue}")
+	for step, route := range map[string]string{"{click: Save}": "POST /drop", "{click: Go}": "GET /drop"} {
+		r.Pass(t, "{goto: /}")
+		if got := st.Must(r.Send(t, step))[0]; got.Failure == nil || got.Failure.Message != "the app did not answer "+route {
+			t.Errorf("%s: %+v", step, got)
+		}
+	}
+}
+
+func TestRequestsCountFromTheLastStepThatDidSomething(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Show("/", `<button onclick="post('/api/save')">Save</button> <button onclick="post('/api/remove'); confirm('Sure?')">Remove</button>`)
+	r.Pass(t, "{goto: /}, {click: Save}, {click: Accept cookies, optional: true, timeout: 1ms}, {expect: {request: POST /api/save, times: 1}}")
+	r.Pass(t, "{click: Remove}, {dialog: dismiss}, {expect: {request: POST /api/remove, times: 1}}")
+}
+
+func TestWhatIsHalfDoneOrNeverStartedDoesNotPass(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t, withoutSecrets)
+	r.App.Show("/", `<input aria-label=Name><script type=module src=/missing.js></script>`)
+	r.Pass(t, `{goto: /}, {script: "[NaN, new Set([1]), new Map([['a', 2]])]", equals: ["NaN", [1], {a: 2}]}`)
+	r.Fail(t, "fill: {Name: Ada, Zip: a}, optional: true", "Zip")
+	r.Fail(t, "expect: {no_console_errors: true}", "could not load GET /missing.js")
+}

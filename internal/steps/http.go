@@ -208,11 +208,16 @@ func (h *httpStep) inspect(answer browser.Request) error {
 	return r.saveAll(args.Save, body)
 }
 
-// complaint is the error in an answer that has a good status, or a write's being sent on to the sign-in page.
+// complaint is the error in an answer that has a good status, or the request's being sent on to the sign-in page.
 func (h *httpStep) complaint() string {
-	for _, call := range h.run.Page.App.Read(h.hops) {
+	calls := h.run.Page.App.Read(h.hops)
+	for i, call := range calls {
 		if call.Complaint != "" {
 			return call.Complaint
+		}
+		// The start page may rightly do that, and is asked to see whether the app is up.
+		if i > 0 && calls[0].Path != "/" && calls[0].SendsToSignIn(call) {
+			return "go to " + call.Path
 		}
 	}
 	return ""

@@ -40,6 +40,7 @@ func TestAnHTTPStepSeesARefusalBehindAGoodStatus(t *testing.T) {
 	r.App.Show("/login", "Who are you?")
 	r.App.Show("/api/no", `{"ok": false, "note": "Not\nsaved", "order": {"gift": false}}`)
 	r.Fail(t, "http: POST /seed", "go to /login")
+	r.Fail(t, "http: GET /seed, status: 200", "go to /login")
 	r.Fail(t, "http: POST /api/no", "ok: false")
 	r.Fail(t, "http: /api/no, matches: {order: {gift: true}}", "order.gift: true", "order.gift: false")
 	r.Fail(t, "http: /api/no, contains: save", "partial: true")

@@ -58,17 +58,23 @@ func (r *Run) perform(ctx context.Context) error {
 		r.Page.BeginStep()
 	}
 	err := r.dispatch(ctx)
+	// An answer to a dialog belongs to the step that opened it, and a step that found no target has done nothing.
+	if r.Step.Verb == "dialog" || verdict.IsNoTarget(err) && len(r.Page.Acted) == 0 {
+		r.Page.Log.Step = lastActed
+	}
 	if err == nil && r.Step.Acts() {
 		err = r.Page.TakePicture(ctx)
 	}
-	if r.Step.Optional && verdict.IsAbsent(err) && ctx.Err() == nil {
+	halfDone := r.Step.Verb == "fill" && len(r.Page.Acted) > 0
+	if r.Step.Optional && verdict.IsAbsent(err) && !halfDone && ctx.Err() == nil {
 		r.Result.Status, r.Result.Note = verdict.Skipped, "optional, and its target did not turn up"
 		err = nil
 	}
-	if verdict.IsNoTarget(err) && len(r.Page.Acted) == 0 { // the cause may be in what the step before it did
-		r.Page.Log.Step = lastActed
+	fault := r.pageFault(ctx)
+	if errors.Is(err, browser.ErrUnreachable) { // it says more than that there was no answer
+		return err
 	}
-	return cmp.Or(r.pageFault(ctx), err)
+	return cmp.Or(fault, err)
 }
 
 func (r *Run) dispatch(ctx context.Context) error {

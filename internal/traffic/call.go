@@ -8,7 +8,6 @@ package traffic
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -119,10 +118,10 @@ func (c Call) Failed() bool {
 	return !c.Retried && (c.Outcome == Refused || c.Status == 0 && c.Error != "" && !c.Outlived)
 }
 
-// ServerError reports whether the app itself answered 5xx to a page load or a write, and not to a poll or a refresh.
+// ServerError reports whether the app itself failed at a page load or a write, and not at a poll or a refresh.
 func (c Call) ServerError() bool {
 	matters := c.Type == "Document" || c.Kind == Write || c.Kind == Unclear
-	return c.Ours && c.Status >= http.StatusInternalServerError && c.AnsweredBy != browser.ByMock && matters && (!c.Idle || c.besideClock)
+	return c.Ours && c.ServerFailed() && c.AnsweredBy != browser.ByMock && matters && (!c.Idle || c.besideClock)
 }
 
 // SameRoute reports whether two calls ask the same thing of the same address, whatever they carry.

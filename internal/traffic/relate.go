@@ -59,12 +59,17 @@ func followRedirects(calls []Call) {
 			continue
 		}
 		switch {
-		case signInPage.MatchString(hop.Path) && !aboutSignIn.MatchString(c.Path):
+		case c.SendsToSignIn(hop):
 			c.Outcome, c.Complaint = Refused, "go to "+hop.Path
 		case hop.Complaint != "" && hop.Status < http.StatusBadRequest:
 			c.Outcome, c.Complaint = Refused, hop.Complaint
 		}
 	}
+}
+
+// SendsToSignIn reports whether a redirect of the call turns it away as a stranger's.
+func (c Call) SendsToSignIn(hop Call) bool {
+	return signInPage.MatchString(hop.Path) && !aboutSignIn.MatchString(c.Path)
 }
 
 func (c Call) signedOut() bool {

@@ -204,7 +204,8 @@ func (t *Tracker) failed(e network.EventLoadingFailed) {
 	var cause string
 	if r.status == 0 {
 		cause = t.Diagnose(r.chromeURL, cmp.Or(e.ErrorText, string(e.BlockedReason))).Cause
-		t.log.Update(r.entry, func(logged *pagelog.Request) { logged.Error = cause })
+		broke := e.ErrorText != Aborted && !e.Canceled
+		t.log.Update(r.entry, func(logged *pagelog.Request) { logged.Error, logged.Broke = cause, broke })
 	}
 	if r.isDocument() {
 		t.documentFailed(r, e.ErrorText, cause)

@@ -53,6 +53,8 @@ type Request struct {
 	Status     int
 	Error      string
 	AnsweredBy Responder
+	// Broke is true if it got no answer, and not because the page gave it up or left.
+	Broke bool
 	// Outlived is true for a beacon or keepalive request that went on after its page had gone. It was sent, though its answer may be unknown.
 	Outlived bool
 	Started  time.Time
@@ -90,6 +92,9 @@ type FormFile struct {
 
 // Pending reports whether the request is still waiting for its answer.
 func (r Request) Pending() bool { return r.Status == 0 && r.Error == "" && !r.Outlived }
+
+// ServerFailed reports whether the answer is a 5xx, or the request broke.
+func (r Request) ServerFailed() bool { return r.Status >= http.StatusInternalServerError || r.Broke }
 
 // IsResource reports whether the request only fetches a part of a page, such as a picture or a script.
 func (r Request) IsResource() bool { return r.kind() == resources }

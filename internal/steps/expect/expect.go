@@ -4,9 +4,12 @@ package expect
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/progress"
 	"github.com/pillion-dev/pillion/internal/steps/drive"
 	"github.com/pillion-dev/pillion/internal/steps/page"
@@ -111,6 +114,10 @@ func (c Checker) checkReadable() error {
 	return nil
 }
 
+func isLostCode(r browser.Request) bool {
+	return (r.Type == "Script" || r.Type == "Stylesheet") && (r.Status >= http.StatusBadRequest || r.Broke)
+}
+
 func (c Checker) expectConsole(ctx context.Context, e spec.Expect) error {
 	if !e.NoConsoleErrors {
 		return nil
@@ -118,9 +125,15 @@ func (c Checker) expectConsole(ctx context.Context, e spec.Expect) error {
 	events := c.Page.Log.All(ctx)
 	var texts []string
 	for _, message := range page.ConsoleErrors(events.Console) {
-		askedByChrome := strings.HasSuffix(message.URL, "/favicon.ico")
-		if !askedByChrome && c.Page.Log.IsApps(message.Source) {
+		if c.Page.Log.IsApps(message.Source) {
 			texts = append(texts, strings.TrimSpace(message.Text+" "+message.URL))
+		}
+	}
+	// A console shows these too, and an app without its script has no way to complain.
+	lost := slices.DeleteFunc(events.Requests, func(r browser.Request) bool { return !isLostCode(r) })
+	for _, call := range c.Page.App.Read(lost) {
+		if call.Ours && call.AnsweredBy != browser.ByMock {
+			texts = append(texts, "could not load "+call.String())
 		}
 	}
 	if len(texts) > 0 {

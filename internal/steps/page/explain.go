@@ -18,8 +18,6 @@ const (
 	lookTimeout = 5 * time.Second
 	maxClues    = 5
 	maxLine     = 200 // characters of a clue or a candidate
-	// failedResource begins Chrome's own console message for a request that failed.
-	failedResource = "Failed to load resource"
 )
 
 // Explain adds what the page shows to an error, and makes it fit to be shown. It does so even if ctx has ended.
@@ -78,9 +76,7 @@ func (p *Page) clues(ctx context.Context) (clues []string) {
 		}
 	}
 	for _, message := range ConsoleErrors(p.Log.Recent(ctx).Console) {
-		if !strings.HasPrefix(message.Text, failedResource) {
-			clues = append(clues, "console: "+message.Text)
-		}
+		clues = append(clues, "console: "+message.Text)
 	}
 	clues = slices.Compact(clues)
 	return clues[max(0, len(clues)-maxClues):]

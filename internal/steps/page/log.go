@@ -58,14 +58,14 @@ func (l *Log) IsApps(source browser.Source) bool {
 	return source.Place == browser.InPage || !source.Sandboxed && (ours || source.Origin == "")
 }
 
-// TakeServerErrors returns the 5xx answers to the app's page loads and writes that have come since it was last called.
+// TakeServerErrors returns the app's page loads and writes that have got a 5xx, or broken, since it was last called.
 func (l *Log) TakeServerErrors(ctx context.Context) (failed []traffic.Call) {
 	events := l.page.Since(ctx, l.answers)
 	requests := slices.DeleteFunc(events.Requests, browser.Request.IsResource)
-	isNew := func(r browser.Request) bool { return r.Status >= http.StatusInternalServerError && !l.taken[r.ID] }
+	isNew := func(r browser.Request) bool { return r.ServerFailed() && !l.taken[r.ID] }
 	if slices.ContainsFunc(requests, isNew) {
 		failed = slices.DeleteFunc(l.app.Read(requests), func(c traffic.Call) bool {
-			return !c.ServerError() || !isNew(c.Request) || loadedAgain(c.Request, requests)
+			return !c.ServerError() || !isNew(c.Request) || askedAgain(c.Request, requests)
 		})
 	}
 	l.answers, l.taken = events.Next, map[uint64]bool{}
@@ -73,17 +73,18 @@ func (l *Log) TakeServerErrors(ctx context.Context) (failed []traffic.Call) {
 		if r.Pending() && !r.Background && (r.Method != http.MethodGet || r.Type == "Document") {
 			l.answers = min(l.answers, browser.Cursor(r.ID-1))
 		}
-		if r.Status >= http.StatusInternalServerError {
+		if r.ServerFailed() {
 			l.taken[r.ID] = true
 		}
 	}
 	return failed
 }
 
-// loadedAgain reports whether a page was asked for once more at once, as the start URL is while the app comes up.
-func loadedAgain(load browser.Request, all []browser.Request) bool {
-	return load.Type == "Document" && load.Method == http.MethodGet && slices.ContainsFunc(all, func(r browser.Request) bool {
-		return r.ID > load.ID && r.Type == load.Type && r.URL == load.URL
+// askedAgain reports whether a request was repeated at once: the start URL while the app comes up, or one whose connection broke.
+func askedAgain(first browser.Request, all []browser.Request) bool {
+	mayRepeat := first.Broke || first.Type == "Document" && first.Method == http.MethodGet
+	return mayRepeat && slices.ContainsFunc(all, func(r browser.Request) bool {
+		return r.ID > first.ID && r.Type == first.Type && r.Method == first.Method && r.URL == first.URL && r.RequestBody == first.RequestBody
 	})
 }
 

@@ -143,9 +143,7 @@ func (v *visit) reportEvents(ctx context.Context, a *answer) {
 		errors = append(errors, fmt.Sprintf("uncaught: %q", v.line(exception.Text)))
 	}
 	for _, message := range page.ConsoleErrors(events.Console) {
-		if !strings.HasPrefix(message.Text, "Failed to load resource") { // Chrome's own word on a failed request
-			errors = append(errors, fmt.Sprintf("console error: %q", v.line(message.Text)))
-		}
+		errors = append(errors, fmt.Sprintf("console error: %q", v.line(message.Text)))
 	}
 	for _, lines := range [][]string{sent, failed, errors} {
 		a.sayFirst(lines, "(and %d more: call logs)")

@@ -139,11 +139,18 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   };
 }
 
+/** Stands in for what JSON would refuse, or turn into a null or an empty object. */
+function plain(value: unknown): unknown {
+  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
+  if (value instanceof Set) return [...value];
+  return value instanceof Map ? Object.fromEntries(value) : value;
+}
+
 /** The JSON of what a test's script came to. A function is called, as other tools call it, and a promise awaited. */
 export async function resultOf(_: unknown, value: unknown): Promise<string> {
   const result: unknown = await (typeof value === "function" ? value() : value);
   try {
-    return JSON.stringify(result, (_, part) => (typeof part === "bigint" ? String(part) : part)) ?? "null";
+    return JSON.stringify(result, (_, part) => plain(part)) ?? "null";
   } catch {
     return "null"; // such as a window, which holds itself
   }
