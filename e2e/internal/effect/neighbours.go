@@ -173,18 +173,28 @@ func (d stateDiff) addedTwice(ownOnly bool) string {
 		was[tagsOf(view.title())], was[view.text()] = true, true
 	}
 	for _, view := range rowViews(d.step.End) {
-		if title := view.title(); title.Text != "" && title.Row == view.index && (was[tagsOf(title)] || start.URL == "" && len(strings.Fields(view.text())) > nameLength) && !was[view.text()] {
-			key := tagsOf(title) + view.text()
-			if start.URL == "" { // a record that was made twice has two references
-				key = anyCode.ReplaceAllString(key, "*")
-			}
-			if added[key] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
-				return title.Text
-			}
-			added[key] = true
+		title := view.title()
+		isListed := was[tagsOf(title)] || start.URL == "" && d.isRecord(view)
+		if title.Text == "" || title.Row != view.index || !isListed || was[view.text()] {
+			continue
 		}
+		key := tagsOf(title) + view.text()
+		if start.URL == "" { // a record that was made twice has two references
+			key = anyCode.ReplaceAllString(key, "*")
+		}
+		if added[key] && (!ownOnly || slices.ContainsFunc(inputs, view.shows)) {
+			return title.Text
+		}
+		added[key] = true
 	}
 	return ""
+}
+
+// isRecord reports whether a row says too much to be like another by chance, or is about one that was pressed.
+func (d stateDiff) isRecord(view rowView) bool {
+	return len(strings.Fields(view.text())) > nameLength || slices.ContainsFunc(d.step.rows, func(own row) bool {
+		return !own.old && own.control == "" && !weak(own.name) && view.shows(own.name)
+	})
 }
 
 // addedRows returns the first of several rows that the last action has brought to a list, though the step is not about them, or "".

@@ -131,3 +131,13 @@ func TestAWriteBringsNoOtherRows(t *testing.T) {
 		"the page is doubled": then(v.PageDiffers, "# Chapters; - Intro; - Cables; - Questions", "# Chapters; # Chapters; - Intro; - Cables; - Questions"),
 	})
 }
+
+func TestAnEditMakesNoSecondRecord(t *testing.T) {
+	tryWith(t, 2, `
+		page /: - Biscuit; - Rex
+		press Biscuit|data-id=7
+		POST /dogs/7/feed 200
+		page /dogs/7: # All guests; - Rex Beagle; - Biscuit Spaniel`, map[string]change{
+		"it does": then(v.PageDiffers, "- Biscuit Spaniel", "- Biscuit Spaniel; - Biscuit Spaniel"),
+	})
+}
