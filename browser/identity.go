@@ -85,5 +85,5 @@ func (w *Window) Activity(ctx context.Context) (Activity, error) {
 	return inTurn(ctx, w, w.elements.Activity)
 }
 
-// AnyCaption starts a line of a [Target]'s row that stands for any which ends as it does.
+// AnyCaption is a prefix in a [Target]'s row: "… Ada" fits any title that ends in "Ada".
 const AnyCaption = "… "

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"time"
@@ -145,12 +146,16 @@ func (a *attempt) failToOpen(ctx context.Context, err error) {
 	}
 }
 
-// seedsData reports whether the before steps send requests and leave the start page alone, which is then out of date.
+// seedsData reports whether the before steps write to the app and leave the start page alone, which is then out of date.
 func (a *attempt) seedsData() bool {
-	isHTTP := func(step *spec.Step) bool { return step.Verb == "http" }
+	writes := func(step *spec.Step) bool {
+		args, isHTTP := step.Args.(spec.HTTP)
+		method, _ := args.Route()
+		return isHTTP && method != http.MethodGet
+	}
 	usesPage := func(step *spec.Step) bool { return step.Acts() || step.Verb == "mock" || step.Verb == "as" }
 	leaves := len(a.test.Steps) > 0 && a.test.Steps[0].Verb == "goto"
-	return slices.ContainsFunc(a.test.Before, isHTTP) && !slices.ContainsFunc(a.test.Before, usesPage) && !leaves
+	return slices.ContainsFunc(a.test.Before, writes) && !slices.ContainsFunc(a.test.Before, usesPage) && !leaves
 }
 
 func (a *attempt) runBefore(ctx context.Context) {

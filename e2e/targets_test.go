@@ -148,7 +148,8 @@ func TestTargetsKeepTheirIdentity(t *testing.T) {
 			goal:  "Book what Birch Dental has paid",
 			page:  `<div class=card><h2>Payment from Birch Dental</h2><button onclick="say(1)">Post</button></div>`,
 			moves: []move{presses("button", 5, 5)}, state: "1", holds: `"row": ["… Birch Dental"]`,
-			same: [][]string{{"Payment from", "What came in from"}}, lost: [][]string{{"Birch", "Oak"}, {"Dental", "Dental North"}, {"Birch", "Silverbirch"}},
+			same: [][]string{{"Payment from", "What came in from"}}, lost: [][]string{{"Birch", "Oak"}, {"Dental", "Dental North"}, {"Birch", "Silverbirch"},
+				{"Birch Dental</h2>", "Oak Dental</h2><p>Sent on by Birch Dental</p>"}},
 		},
 		"the only card's button by the line that the step names": {
 			goal:  "Book a visit for Biscuit",

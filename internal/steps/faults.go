@@ -38,8 +38,8 @@ func (r *Run) pageFault(ctx context.Context) error {
 func (r *Run) serverFault(call traffic.Call) error {
 	const orIgnore = ", or list the route under writes: {ignore: …}"
 	if call.Broke {
-		return verdict.Errorf("the app did not answer %s", call.Route()).Versus("an answer", call.Error).
-			WithHint("see whether its server has crashed. If that is meant, mock the request with abort: true" + orIgnore)
+		return verdict.Errorf("%s got no answer that the page could read", call.Route()).Versus("an answer", call.Error).
+			WithHint("if that is meant, mock the request with abort: true" + orIgnore)
 	}
 	return verdict.Errorf("the app answered %s with status %d", call.Route(), call.Status).
 		Versus("a status below 500", strings.TrimSpace(call.String()+"\n"+r.answerOf(call))).

@@ -79,7 +79,7 @@ func TestARequestThatBreaksFailsItsStep(t *testing.T) {
 	r.Pass(t, "{goto: /}, {click: Cancel}, {mock: POST /api/offline, abort: true}, {click: Queue}")
 	for step, route := range map[string]string{"{click: Save}": "POST /drop", "{click: Go}": "GET /drop"} {
 		r.Pass(t, "{goto: /}")
-		if got := st.Must(r.Send(t, step))[0]; got.Failure == nil || got.Failure.Message != "the app did not answer "+route {
+		if got := st.Must(r.Send(t, step))[0]; got.Failure == nil || got.Failure.Message != route+" got no answer that the page could read" {
 			t.Errorf("%s: %+v", step, got)
 		}
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
 	"github.com/pillion-dev/pillion/internal/trace"
+	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
 const (
@@ -44,11 +45,7 @@ type httpStep struct {
 // send makes an http step's request. Only a GET is safe to repeat.
 func (r *Run) send(ctx context.Context, args spec.HTTP) (err error) {
 	h := &httpStep{run: r, args: args}
-	h.method, h.address = spec.SplitRoute(args.Request)
-	if h.method == "" && (args.JSON != nil || args.Form != nil || args.Body != "") {
-		h.method = http.MethodPost
-	}
-	h.method = cmp.Or(h.method, http.MethodGet)
+	h.method, h.address = args.Route()
 	if h.address, err = page.Resolve(r.Page.App.Start, h.address); err != nil {
 		return err
 	}
@@ -216,7 +213,8 @@ func (h *httpStep) complaint() string {
 			return call.Complaint
 		}
 		// The start page may rightly do that, and is asked to see whether the app is up.
-		if i > 0 && calls[0].Path != "/" && calls[0].SendsToSignIn(call) {
+		asked := traffic.RouteOf(calls[0].URL)
+		if i > 0 && asked != "/" && asked != traffic.RouteOf(h.run.Page.App.Start) && calls[0].SendsToSignIn(call) {
 			return "go to " + call.Path
 		}
 	}

@@ -65,8 +65,7 @@ func (r *Run) perform(ctx context.Context) error {
 	if err == nil && r.Step.Acts() {
 		err = r.Page.TakePicture(ctx)
 	}
-	halfDone := r.Step.Verb == "fill" && len(r.Page.Acted) > 0
-	if r.Step.Optional && verdict.IsAbsent(err) && !halfDone && ctx.Err() == nil {
+	if r.Step.Optional && verdict.IsAbsent(err) && ctx.Err() == nil {
 		r.Result.Status, r.Result.Note = verdict.Skipped, "optional, and its target did not turn up"
 		err = nil
 	}

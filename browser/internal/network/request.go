@@ -204,6 +204,9 @@ func (t *Tracker) failed(e network.EventLoadingFailed) {
 	var cause string
 	if r.status == 0 {
 		cause = t.Diagnose(r.chromeURL, cmp.Or(e.ErrorText, string(e.BlockedReason))).Cause
+		if e.CorsErrorStatus != nil {
+			cause = "CORS does not allow it (" + string(e.CorsErrorStatus.CorsError) + ")"
+		}
 		broke := e.ErrorText != Aborted && !e.Canceled
 		t.log.Update(r.entry, func(logged *pagelog.Request) { logged.Error, logged.Broke = cause, broke })
 	}

@@ -44,6 +44,8 @@ type watcher struct {
 	shown int
 	// clean is true if the page showed no secret when last checked.
 	clean bool
+	// suspect is the last of Chrome's frames that may show one. It stays the latest until Chrome sends another.
+	suspect []byte
 	// passed is the last of Chrome's frames that it was given, unless it has had a picture of the page since.
 	passed frame
 }
@@ -75,7 +77,10 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	covered := c.overlay.Shown() != nil || latest.tab.Host.Silent()
 	wasClean := w.clean
 	w.clean = w.showsNoSecret(ctx, latest.tab)
-	if covered || !wasClean || !w.clean || latest.jpeg == nil {
+	if !wasClean || !w.clean {
+		w.suspect = latest.jpeg
+	}
+	if covered || latest.jpeg == nil || bytes.Equal(latest.jpeg, w.suspect) {
 		return w.picture(ctx, latest.tab)
 	}
 	w.passed = latest

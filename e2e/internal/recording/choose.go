@@ -58,11 +58,12 @@ func sortClues(l browser.Likeness, goal string) (kept, others []browser.Clue) {
 		// A title with a number is likely to change, and the goal has said which row is meant.
 		outdone := namesRow && c.Kind == browser.RowClue && strings.ContainsAny(c.Text, "0123456789*")
 		isCaption := l.InSection && c.Kind == browser.RowClue && !sharesName(goal, c.Text)
+		needed := c.Essential && !outdone && !isCaption
 		switch {
-		case c.Essential && c.Kind == browser.RowClue && !isCaption && !named(c) && len(l.LoneCard) > 0:
+		case needed && c.Kind == browser.RowClue && !named(c) && len(l.LoneCard) > 0:
 			c.Text = subjectOf(c.Text, l.LoneCard, goal)
 			kept = append(kept, c)
-		case c.Essential && !outdone && !isCaption, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
+		case needed, c.Kind == browser.RowClue && named(c) && (!singlesOut || !isCommon(c)):
 			kept = append(kept, c)
 		case named(c):
 			preferred = append(preferred, c)

@@ -2,6 +2,7 @@ package drive
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -13,7 +14,7 @@ import (
 )
 
 func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error {
-	for _, entry := range args.Entries() {
+	for i, entry := range args.Entries() {
 		s := d.SearchField(entry.Field)
 		err := d.UntilPressed(func() error {
 			if selects {
@@ -21,6 +22,9 @@ func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error
 			}
 			return d.Fill(ctx, d.orCell(s, entry.Field), entry.Values[0])
 		})
+		if failure, ok := errors.AsType[*verdict.Error](err); ok && i > 0 {
+			failure.Present = true // half a form has been filled, so an optional step is not skipped
+		}
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -72,6 +73,15 @@ type HTTP struct {
 	Partial  *bool              `yaml:"partial" doc:"Whether text that is only part of a word or number counts."`
 	Matches  *yamlfile.Node     `yaml:"matches" doc:"JSON that the answer must hold. It may hold more."`
 	Save     map[string]Extract `yaml:"save" doc:"Names for values of the answer."`
+}
+
+// Route returns what is asked for. A request that names no method is a POST if it has a body, and else a GET.
+func (h HTTP) Route() (method, address string) {
+	method, address = SplitRoute(h.Request)
+	if h.JSON != nil || h.Form != nil || h.Body != "" {
+		return cmp.Or(method, http.MethodPost), address
+	}
+	return cmp.Or(method, http.MethodGet), address
 }
 
 // An Extract picks a value out of an answer.

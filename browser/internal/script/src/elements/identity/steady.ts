@@ -70,11 +70,13 @@ export const isCutFrom = (text: string, recorded: string): boolean =>
 /** As browser.AnyCaption. */
 const ANY_CAPTION = "… ";
 
-const endsWithName = (line: string, recorded: string): boolean =>
-  recorded.startsWith(ANY_CAPTION) && ` ${fold(line)}`.endsWith(` ${fold(recorded.slice(ANY_CAPTION.length))}`);
+function titleEndsIn(lines: readonly string[], name: string): boolean {
+  return ` ${fold(lines.find(hasWords) ?? "")}`.endsWith(` ${fold(name)}`);
+}
 
 /** Whether one of the lines is the recorded one, as it stands or but for its times, ids, counts and prices. */
 export function hasLine(lines: readonly string[], recorded: string): boolean {
+  if (recorded.startsWith(ANY_CAPTION) && titleEndsIn(lines, recorded.slice(ANY_CAPTION.length))) return true;
   const wanted = fold(recorded);
   const fitsStars = (line: string): boolean => [steadier, uncounted].some((strip) => fold(strip(line)) === wanted);
   return lines.some(
@@ -82,8 +84,7 @@ export function hasLine(lines: readonly string[], recorded: string): boolean {
       fold(line) === wanted ||
       fold(onlyWords(line)) === wanted ||
       (wanted.includes("*") && (fitsStars(line) || fitsStars(loosened(line)))) ||
-      isCutFrom(line, recorded) ||
-      endsWithName(line, recorded),
+      isCutFrom(line, recorded),
   );
 }
 
