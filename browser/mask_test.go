@@ -57,7 +57,8 @@ func TestLiveFrames(t *testing.T) {
 		_ = r.Watch(ctx, browser.WatchOptions{MaxWidth: 640}, func(data []byte) {
 			img, err := jpeg.Decode(bytes.NewReader(data))
 			if err != nil || img.Bounds().Dx() != 640 {
-				t.Errorf("a bad frame: %v", err)
+				config, _ := jpeg.DecodeConfig(bytes.NewReader(data))
+				t.Errorf("a bad frame, %d by %d: %v", config.Width, config.Height, err)
 				return
 			}
 			if red, g, _, _ := img.At(100, 70).RGBA(); g > 0xa000 && red < 0x4000 {
@@ -103,15 +104,19 @@ func TestASecretStaysMaskedWhileItsFrameNavigates(t *testing.T) {
 	}
 }
 
+// countFrames watches the live picture until the test ends.
+func countFrames(t *testing.T, r *rig) *atomic.Int32 {
+	var frames atomic.Int32
+	var watching sync.WaitGroup
+	t.Cleanup(watching.Wait)
+	watching.Go(func() { _ = r.Watch(t.Context(), browser.WatchOptions{}, func([]byte) { frames.Add(1) }) })
+	return &frames
+}
+
 func TestAStillPageWithASecretStopsSendingFrames(t *testing.T) {
 	t.Parallel()
 	r := page(t, "████", secrets)
-	var frames atomic.Int32
-	ctx, stop := context.WithCancel(t.Context())
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	defer stop()
-	watching.Go(func() { _ = r.Watch(ctx, browser.WatchOptions{}, func([]byte) { frames.Add(1) }) })
+	frames := countFrames(t, r)
 	eventually(func() bool { return frames.Load() > 0 })
 	for range 12 {
 		r.do() // each picture has Chrome draw again
@@ -124,12 +129,7 @@ func TestAStillPageWithASecretStopsSendingFrames(t *testing.T) {
 func TestLiveFramesGoOnWhileOneActionFollowsAnother(t *testing.T) {
 	t.Parallel()
 	r := page(t, `<output>0</output>`+button("$('output').value++"))
-	var frames atomic.Int32
-	ctx, stop := context.WithCancel(t.Context())
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	defer stop()
-	watching.Go(func() { _ = r.Watch(ctx, browser.WatchOptions{}, func([]byte) { frames.Add(1) }) })
+	frames := countFrames(t, r)
 	const enough = 6
 	if !eventually(func() bool { r.click("Go"); return frames.Load() >= enough }) {
 		t.Errorf("only %d frames came", frames.Load())
