@@ -84,7 +84,7 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 		return w.picture(ctx, latest.tab)
 	}
 	w.passed = latest
-	if latest.width == w.width {
+	if hasWidth(latest.jpeg, w.width) {
 		return latest.jpeg, nil
 	}
 	img, err := jpeg.Decode(bytes.NewReader(latest.jpeg))
@@ -94,6 +94,12 @@ func (w *watcher) render(ctx context.Context, latest frame) ([]byte, error) {
 	var small bytes.Buffer
 	err = jpeg.Encode(&small, imaging.Resize(img, w.width, 0, imaging.Linear), nil)
 	return small.Bytes(), err
+}
+
+// hasWidth reads the frame itself, since Chrome does not always send the width that it was asked for. It may round by a pixel.
+func hasWidth(data []byte, width int) bool {
+	size, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	return err == nil && max(size.Width-width, width-size.Width) <= 1
 }
 
 func (w *watcher) showsNoSecret(ctx context.Context, tab *targets.Tab) bool {
