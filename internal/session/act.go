@@ -25,6 +25,8 @@ type Batch struct {
 	On *browser.Element
 	// Blind returns without a screenshot. The trace gets one as soon as the page is left alone.
 	Blind bool
+	// Pictured says that the caller of a blind batch asks for a picture next, which can then begin as the page settles.
+	Pictured bool
 	// Aside leaves the notes unread, for whoever drives the session.
 	Aside bool
 }
@@ -145,7 +147,7 @@ func (r *batchRun) until(action actions.Action, rest []actions.Action) browser.U
 		return browser.Delivered
 	case len(rest) > 0 && rest[0].Validate(r.actor.session.Display()) == nil:
 		return browser.Before(rest[0])
-	case len(rest) == 0 && (!r.Blind || action.Kind == actions.Goto):
+	case len(rest) == 0 && (!r.Blind || r.Pictured || action.Kind == actions.Goto):
 		return browser.BeforeLook
 	}
 	return browser.Settled

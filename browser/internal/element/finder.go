@@ -193,7 +193,7 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 			return Element{}, targets.ErrInterrupted
 		}
 		in := screen[i]
-		now, err := f.describeOne(ctx, in, "reach", e.Handle, e.at)
+		now, err := f.describeOne(ctx, in, "reach", e.Handle, e.at, len(in.Frame.Tab.Documents()) == 1)
 		if err != nil || now.Box == e.Box && in.Outer == nil {
 			return now, err
 		}
@@ -203,8 +203,8 @@ func (f *Finder) Reach(ctx context.Context, e Element) (Element, error) {
 				return Element{}, err
 			}
 		}
-		// What comes into view may only now load its script or its rows.
-		if _, err := f.Settler.Again(ctx, settle.Settled); err != nil {
+		// What comes into view may only now load its script or its rows. The press that follows takes a picture first.
+		if _, err := f.Settler.Again(ctx, settle.BeforeLook); err != nil {
 			return Element{}, err
 		}
 		if in.Place, err = geometry.PlaceOf(ctx, in.Document, f.Display); err != nil {

@@ -33,6 +33,7 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 			continue
 		}
 		scroll := r.scroller(scrolls)
+		r.driver.FieldsFollow = len(rest) > 0
 		err := r.driver.UntilPressed(func() error { return r.replayOne(ctx, a, scroll) })
 		if a.Optional && verdict.IsNoTarget(err) {
 			continue

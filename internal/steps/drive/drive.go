@@ -19,6 +19,8 @@ type Driver struct {
 	Scope *vars.Scope
 	// Timeout is how long it waits for each target.
 	Timeout time.Duration
+	// FieldsFollow says that the step goes on after this field, so that no picture is due yet.
+	FieldsFollow bool
 }
 
 // Retry calls try until it succeeds, fails for good, or the timeout has passed.
@@ -46,7 +48,7 @@ func (d Driver) perform(ctx context.Context, verb string, args spec.Args) error 
 		return d.fillAll(ctx, args, verb == "select")
 	case spec.Type:
 		d.Page.AddInputs(page.Input{Text: args.Text})
-		return d.Page.Act(ctx, page.Type(args.Text))
+		return d.Page.ActLast(ctx, page.Type(args.Text))
 	case spec.Press:
 		return d.press(ctx, args)
 	case spec.Scroll:

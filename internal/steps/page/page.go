@@ -87,16 +87,21 @@ func (p *Page) Front(ctx context.Context) (browser.Tab, error) {
 // Act runs actions one by one, each to the settled page.
 func (p *Page) Act(ctx context.Context, all ...actions.Action) error {
 	for _, action := range all {
-		if err := p.act(ctx, action, nil); err != nil {
+		if err := p.act(ctx, action, session.Batch{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// ActLast is [Page.Act] for an action that [Page.TakePicture] follows, and makes that quicker.
+func (p *Page) ActLast(ctx context.Context, action actions.Action) error {
+	return p.act(ctx, action, session.Batch{Pictured: true})
+}
+
 // ActOn runs an action that presses an element. If the page has put something else there, nothing is pressed and it returns [browser.ErrMissed].
 func (p *Page) ActOn(ctx context.Context, e browser.Element, action actions.Action) error {
-	err := p.act(ctx, action, &e)
+	err := p.act(ctx, action, session.Batch{On: &e})
 	if errors.Is(err, browser.ErrMissed) {
 		return fmt.Errorf("%s: %w", e, err)
 	}
@@ -108,11 +113,12 @@ func (p *Page) ClickOn(ctx context.Context, e browser.Element) error {
 	return p.ActOn(ctx, e, Click(*e.Point))
 }
 
-func (p *Page) act(ctx context.Context, action actions.Action, on *browser.Element) error {
+func (p *Page) act(ctx context.Context, action actions.Action, batch session.Batch) error {
 	p.Hovering = action.Kind == actions.Move
 	p.Acted = append(p.Acted, time.Now())
 	p.Changed()
-	outcome, err := p.Session.Act(ctx, session.Batch{By: trace.ByTest, Actions: []actions.Action{action}, On: on, Blind: true})
+	batch.By, batch.Actions, batch.Blind = trace.ByTest, []actions.Action{action}, true
+	outcome, err := p.Session.Act(ctx, batch)
 	if err == nil && outcome.Failure != nil {
 		return outcome.Failure.Err
 	}

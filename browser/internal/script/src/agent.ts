@@ -25,6 +25,7 @@ export { moveClock, setClock } from "./agent/clock.ts";
 export { enterDate } from "./agent/dates.ts";
 export { focus, keyTaken } from "./agent/focus.ts";
 export { renew, startingUp } from "./agent/ledger.ts";
+export { expectJump } from "./agent/motion.ts";
 export { cancelChooser, seedSession } from "./agent/outside.ts";
 export { guardPress, refusePress } from "./agent/press.ts";
 export { allRoots, focusedElement, shadowRootOf } from "./agent/roots.ts";
@@ -73,10 +74,10 @@ watch();
 
 /** Says that an action is about to happen. All work that is under way becomes background. Returns false if its press would miss. */
 export function begin(): boolean {
+  ledger.begin();
   watch();
   forgetKey();
   forgetChoice();
-  ledger.begin();
   motion.begin();
   return beginPress();
 }

@@ -106,11 +106,15 @@ export function refresh(place: Place, ref: number, at: Offset | null): Descripti
   return element && describe(element, place, { at });
 }
 
-/** As refresh, after scrolling to the element unless a click would reach it already. */
-export function reach(place: Place, ref: number, at: Offset | null): Description | null {
+/**
+ * As refresh, after scrolling to the element unless a click would reach it already.
+ * Unless this document is alone in its tab, the scroll counts as motion, which gives Chrome time to learn where frames are.
+ */
+export function reach(place: Place, ref: number, at: Offset | null, alone: boolean): Description | null {
   const [element, now] = [resolve(ref), refresh(place, ref, at)];
   // A frame cannot tell what covers it.
   if (!element || !now?.visible || (now.point && !now.coveredBy && window === top)) return now;
+  if (alone) agent.expectJump();
   scrollTo(element, at ?? undefined);
   return refresh(place, ref, at);
 }

@@ -3,6 +3,7 @@
 import { listen, now } from "./hook.ts";
 import { cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
 import { allRoots, shadowRootOf } from "./roots.ts";
+import { nextFrame } from "./timers.ts";
 
 /** A longer animation is a toast's countdown or an ornament. */
 const LONGEST_ANIMATION = 2100;
@@ -33,8 +34,11 @@ let lastMotion = { time: -STILL, since: 0, mover: "" };
 let changed = false;
 let moved = false;
 let changeCount = 0;
+let jumping = false;
 /** The node whose text the action last changed to something like "Saving…". */
 let announcement: Node | undefined;
+/** Whether the page's own markup has been searched for one. */
+let searched = false;
 
 const observer = new MutationObserver((records) => {
   for (const { target, addedNodes, attributeName } of records) {
@@ -89,8 +93,17 @@ export const activity = (): number => changeCount;
 /** Whether something has moved too lately to have come to rest. */
 export const moving = (): boolean => lastMotion.time >= now() - STILL;
 
+/** Says that Pillion is about to scroll in one jump. The page hears of it in the next frame, and it is over by then. */
+export function expectJump(): void {
+  jumping = true;
+  changeCount++;
+  void nextFrame().then(() => {
+    jumping = false;
+  });
+}
+
 function scrolled({ target }: Event): void {
-  if (target instanceof Node && noteChange(target, "scrolling")) changed = true;
+  if (!jumping && target instanceof Node && noteChange(target, "scrolling")) changed = true;
 }
 
 export function observe(root: Document | ShadowRoot): void {
@@ -98,8 +111,26 @@ export function observe(root: Document | ShadowRoot): void {
   listen("scroll", scrolled, root);
 }
 
+/** Hearing of each node that the parser adds would slow a large page's load, so that goes unobserved. */
 export function watch(): void {
+  if (document.readyState !== "loading" || !loading()) observe(document);
+  else listen("readystatechange", parsed, document);
+}
+
+function parsed(): void {
   observe(document);
+  changed = true;
+  moved = true;
+}
+
+/** The last text in the page that says something like "Loading…". */
+function lastAnnouncement(): Node | undefined {
+  const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  let found: Node | undefined;
+  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
+    if (announces(text) && isShown(text)) found = text;
+  }
+  return found;
 }
 
 function animations(): Animation[] {
@@ -193,12 +224,17 @@ function spins({ target, timing }: { target: Element; timing: ComputedEffectTimi
   return timing.iterations === Number.POSITIVE_INFINITY && width > 4 && height > 1;
 }
 
+const isShown = (node: Node | null | undefined): boolean =>
+  (node instanceof Element ? node : node?.parentElement)?.checkVisibility() === true;
+
 function looksBusy(): boolean {
-  const shown = (node: Node | null | undefined): boolean =>
-    (node instanceof Element ? node : node?.parentElement)?.checkVisibility() === true;
+  if (loading() && !searched && document.readyState !== "loading") {
+    searched = true;
+    announcement ??= lastAnnouncement();
+  }
   return (
-    (announcement !== undefined && shown(announcement) && announces(announcement)) ||
-    shown(document.querySelector("[aria-busy=true], progress:not([value])")) ||
+    (announcement !== undefined && isShown(announcement) && announces(announcement)) ||
+    isShown(document.querySelector("[aria-busy=true], progress:not([value])")) ||
     (!loading() && startedByAction().some(spins))
   );
 }

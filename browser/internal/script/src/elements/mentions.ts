@@ -1,6 +1,7 @@
 // Which elements could answer to some words, going by the markup alone.
 // This spares the rest of a large page all questions of style and layout.
 
+import { memo } from "./memo.ts";
 import { TOOLTIP } from "./names.ts";
 import { agent, childrenOf, innermost, selected } from "./tree.ts";
 import { bare, fold } from "./words.ts";
@@ -21,9 +22,13 @@ export interface Mentions {
 /** Says which text an element's attribute may add to it. Undefined stands for any. */
 type Reading = (element: Element, attribute: string) => string | undefined;
 
+const isNaming = memo((attribute: string) => NAMING.test(attribute) || TOOLTIP.test(attribute));
+/** The rows of a large page repeat their words. */
+const folded = memo(fold);
+
 const asName: Reading = (element, attribute) => {
   if (attribute === "aria-labelledby") return undefined;
-  return NAMING.test(attribute) || TOOLTIP.test(attribute) ? (element.getAttribute(attribute) ?? "") : "";
+  return isNaming(attribute) ? (element.getAttribute(attribute) ?? "") : "";
 };
 
 const asDrawn: Reading = (element, attribute) =>
@@ -35,8 +40,9 @@ function scan(roots: readonly Element[], words: string, read: Reading): Mentions
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_KEYS);
   const [all, overlap] = [2 ** keys.length - 1, (keys[0]?.length ?? 1) - 1];
-  const keysIn = (text: string): number =>
-    keys.reduce((bits, key, i) => (text.includes(key) ? bits | (1 << i) : bits), 0);
+  const keysIn = memo((text: string) =>
+    keys.reduce((bits, key, i) => (text.includes(key) ? bits | (1 << i) : bits), 0),
+  );
   const [elements, holding] = [[] as Element[], new Set<Element>()];
   /** The end of the text so far, since a word may go on in the next node. */
   let tail = "";
@@ -46,17 +52,19 @@ function scan(roots: readonly Element[], words: string, read: Reading): Mentions
     for (const attribute of element.getAttributeNames()) {
       const text = read(element, attribute);
       if (text === undefined) return all;
-      if (text) bits |= keysIn(fold(text));
+      if (text) bits |= keysIn(folded(text));
     }
     return bits;
   }
 
+  function keysInText(data: string): number {
+    const text = tail + folded(data);
+    tail = text.slice(Math.max(0, text.length - overlap));
+    return keysIn(text);
+  }
+
   function visit(node: Node): number {
-    if (node instanceof Text) {
-      const text = tail + fold(node.data);
-      tail = text.slice(Math.max(0, text.length - overlap));
-      return keysIn(text);
-    }
+    if (node instanceof Text) return keysInText(node.data);
     if (!(node instanceof Element)) return 0;
     elements.push(node);
     let bits = node.hasAttributes() ? keysInAttributes(node) : 0;
@@ -64,7 +72,9 @@ function scan(roots: readonly Element[], words: string, read: Reading): Mentions
     if (tag === "slot" || agent.shadowRootOf(node)) {
       for (const child of childrenOf(node)) bits |= visit(child);
     } else if (tag !== "script" && tag !== "style") {
-      for (let child = node.firstChild; child; child = child.nextSibling) bits |= visit(child);
+      // A text node costs more to reach than to read.
+      if (!node.firstElementChild) bits |= keysInText(node.textContent);
+      else for (let child = node.firstChild; child; child = child.nextSibling) bits |= visit(child);
     }
     if (bits === all) holding.add(node);
     return bits;

@@ -115,8 +115,9 @@ export function hasOwnText(element: Element): boolean {
   if (children.some((child) => child instanceof Text && child.data.trim())) return true;
   // A slot has no box, so its text counts as its parent's.
   if (children.some((child) => child instanceof HTMLSlotElement && hasOwnText(child))) return true;
-  const inline = children.filter((child) => child instanceof Element && child.textContent?.trim());
-  return inline.length > 1 && inline.every((child) => isInline(child as Element) && !isControl(child as Element));
+  const says = (child: Node): child is Element => child instanceof Element && child.textContent.trim() !== "";
+  const standsApart = (child: Node): boolean => says(child) && (!isInline(child) || isControl(child));
+  return !children.some(standsApart) && children.filter(says).length > 1;
 }
 
 /** The stretches of an element's text between its controls, without badges that have no letters. */
