@@ -48,6 +48,8 @@ type frame struct {
 	jpeg []byte
 	// version goes up with each new picture.
 	version int
+	// paused is true if it was taken during a pause.
+	paused bool
 }
 
 // New returns a cast, which makes no frames until somebody watches.
@@ -174,7 +176,8 @@ func (c *Cast) take(shown int) (frame, bool) {
 	defer c.mu.Unlock()
 	latest := c.latest
 	latest.version += drawn
-	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 && c.pause == nil {
+	latest.paused = c.pause != nil
+	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 && !latest.paused {
 		return latest, false
 	}
 	for _, id := range c.owed {

@@ -18,7 +18,8 @@ const longestWait = time.Minute
 // Watch calls show with a JPEG of a width whenever the picture changes, until the context ends or the window is gone.
 func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)) error {
 	defer c.join(width)()
-	pace := time.NewTicker(time.Second / time.Duration(fps))
+	interval := time.Second / time.Duration(fps)
+	pace := time.NewTicker(interval)
 	defer pace.Stop()
 	viewer := watcher{cast: c, width: width, shown: -1}
 	for {
@@ -28,6 +29,8 @@ func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)
 		}
 		if err == nil && picture != nil {
 			show(picture)
+		} else if viewer.paused {
+			pace.Reset(interval) // a tick may be waiting
 		}
 		select {
 		case <-pace.C:
@@ -48,6 +51,8 @@ type watcher struct {
 	suspect []byte
 	// passed is the last of Chrome's frames that it was given, unless it has had a picture of the page since.
 	passed frame
+	// paused is true if the stream was paused when it last looked.
+	paused bool
 }
 
 // next waits for a frame and returns its picture, or nil if that is the last one again. After an error, the same change is tried again.
@@ -60,8 +65,13 @@ func (w *watcher) next(ctx context.Context) ([]byte, error) {
 	if err != nil || latest.tab == nil {
 		return nil, err
 	}
+	wasPaused := w.paused
+	w.paused = latest.paused
 	if latest.version == w.shown {
-		w.clean = w.clean && w.showsNoSecret(ctx, latest.tab) // during a pause, no frame tells of one that appears
+		// During a pause, no frame tells of a secret that appears. As one begins, its action has yet to change anything.
+		if wasPaused {
+			w.clean = w.clean && w.showsNoSecret(ctx, latest.tab)
+		}
 		return nil, nil
 	}
 	picture, err := w.render(ctx, latest)
