@@ -62,8 +62,11 @@ func isReturned(sent, answered string) bool {
 		timeLike.MatchString(sent) && strings.HasPrefix(answered, strings.TrimSuffix(sent, "Z"))
 }
 
+// responses finds a write's values in its own answer, and in what the page reads after it.
+type responses struct{ step *step }
+
 // returnedOf claims the typed fields, constants and ids that the answer repeats, those that the server has set, and the members that say that the write was done.
-func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
+func (rs responses) returnedOf(s *sent, values []Value) (returned []Value) {
 	if s.Outcome != traffic.Accepted || s.Kind == traffic.Read {
 		return nil
 	}
@@ -89,7 +92,7 @@ func (st *step) returnedOf(s *sent, values []Value) (returned []Value) {
 		v, value := Value{Is: Returned, From: []string{path}}, answer[path]
 		saysDone := weak(value) && (hasWord(path, doneWords) || path == "count" && len(answer) == 1)
 		switch {
-		case pinned < maxPinned && !saysDone && st.isSetting(path, answer, returned):
+		case pinned < maxPinned && !saysDone && rs.isSetting(path, answer, returned):
 			v.Value, v.SameData, v.unsure = value, true, true
 			pinned++
 		case value == "" || isNo.MatchString(value):
@@ -132,9 +135,9 @@ func textsSentBack(s *sent, values []Value) (texts []Value) {
 }
 
 // isSetting reports whether a member of an answer is a state, or else a choice or a name that the server has put in a record.
-func (st *step) isSetting(path string, answer map[string]string, returned []Value) bool {
+func (rs responses) isSetting(path string, answer map[string]string, returned []Value) bool {
 	value, name := answer[path], lastPart(path)
-	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || st.withoutChanging(value) != value || namesTime(value) {
+	if value == "" || hasDigit(value) || len(strings.Fields(value)) > maxSettingWords || rs.step.withoutChanging(value) != value || namesTime(value) {
 		return false
 	}
 	if stateName.MatchString(name) || path == "type" {
@@ -156,15 +159,15 @@ func namesTime(word string) bool {
 }
 
 // notReturned says what an answer holds in place of what is claimed, or returns "".
-func (st *step) notReturned(v Value, s *sent) string {
+func (rs responses) notReturned(v Value, s *sent) string {
 	if len(v.From) == 0 {
 		return ""
 	}
 	if len(v.From) > 1 {
-		return st.notReadBack(v, s)
+		return rs.notReadBack(v, s)
 	}
 	if strings.HasSuffix(v.From[0], "[]") && v.Field != "" {
-		return st.notListed(v, s)
+		return rs.notListed(v, s)
 	}
 	answer, path, own := answerFields(s.Call), v.From[0], s.named(v.Field)
 	for outer, value := range answer {
@@ -176,11 +179,11 @@ func (st *step) notReturned(v Value, s *sent) string {
 	switch {
 	case !has:
 	case v.Field != "" && len(own) == 1 && !isReturned(own[0].value, answered):
-		return fmt.Sprintf("%s is %s, and the answer has %s", v.name(), st.quote(own[0].value), st.quote(answered))
+		return fmt.Sprintf("%s is %s, and the answer has %s", v.name(), rs.step.quote(own[0].value), rs.step.quote(answered))
 	case v.Value != "" && !strings.EqualFold(v.Value, answered) && !allIsWell.MatchString(answered):
-		return fmt.Sprintf("the answer has %s for %s, not %s", st.quote(answered), path, st.quote(v.Value))
+		return fmt.Sprintf("the answer has %s for %s, not %s", rs.step.quote(answered), path, rs.step.quote(v.Value))
 	case v.Field+v.Value == "" && (answered == "" || isNo.MatchString(answered)):
-		return fmt.Sprintf("the answer has %s for %s", st.quote(answered), path)
+		return fmt.Sprintf("the answer has %s for %s", rs.step.quote(answered), path)
 	}
 	return ""
 }

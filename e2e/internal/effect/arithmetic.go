@@ -34,20 +34,20 @@ func (p PageClaim) isSum() bool {
 }
 
 // recordProducts claims the new amounts that are a typed quantity times the price of a row that was pressed.
-func (d *pageDiff) recordProducts() (claims []PageClaim) {
-	names, acted := d.index.rowNames()
-	for _, n := range d.numberChanges() {
+func (nd *numberDiff) recordProducts() (claims []PageClaim) {
+	names, acted := nd.index.rowNames()
+	for _, n := range nd.numberChanges() {
 		if !n.isNew() || n.currency == "" || len(claims) >= maxNumberClaims {
 			continue
 		}
-		for _, in := range d.step.inputs {
+		for _, in := range nd.step.inputs {
 			if quantity, isNumber := parseNumber(in.Text); !isNumber || in.old || in.mixed || quantity <= 1 || quantity == n.value {
 				continue
 			}
 			claim := PageClaim{Number: n.label, Is: product, By: in.Text, byInput: true}
 			isPriced := func(name string) bool {
 				claim.Rows = []string{name}
-				return !slices.Contains(d.index.amountsOf(name, true), n.value) && d.isShownAmount(claim, n.value)
+				return !slices.Contains(nd.index.amountsOf(name, true), n.value) && nd.isShownAmount(claim, n.value)
 			}
 			if slices.ContainsFunc(names[:acted], isPriced) {
 				claims = append(claims, claim)
@@ -59,8 +59,8 @@ func (d *pageDiff) recordProducts() (claims []PageClaim) {
 }
 
 // offers returns the sums of money that the step brought up and then confirmed, such as an estimate.
-func (d *pageDiff) offers() (amounts []float64) {
-	for _, line := range d.step.reviewed() {
+func (nd *numberDiff) offers() (amounts []float64) {
+	for _, line := range nd.step.reviewed() {
 		if currencyOf(line.Text) != "" {
 			amounts = append(amounts, numbersIn(line.Text)...)
 		}
@@ -69,9 +69,9 @@ func (d *pageDiff) offers() (amounts []float64) {
 }
 
 // recordOffers claims the amounts that the step was offered, and that the last page has come to show.
-func (d *pageDiff) recordOffers() (claims []PageClaim) {
-	offers, amounts := d.offers(), d.amounts()
-	for _, n := range d.broughtUp(amounts) {
+func (nd *numberDiff) recordOffers() (claims []PageClaim) {
+	offers, amounts := nd.offers(), nd.amounts()
+	for _, n := range nd.broughtUp(amounts) {
 		if _, alone := onlyAmount(amounts, n.label); alone && n.value != 0 && slices.Contains(offers, n.value) && len(claims) < maxNumberClaims {
 			claims = append(claims, PageClaim{Number: n.label, Is: offered, unsure: true})
 		}
@@ -80,27 +80,27 @@ func (d *pageDiff) recordOffers() (claims []PageClaim) {
 }
 
 // checkOffered says nothing if the label has gone, or the page no longer makes an offer.
-func (d *pageDiff) checkOffered(p PageClaim) string {
-	value, ok := onlyAmount(d.amounts(), labelOf(p.Number))
-	if offers := d.offers(); ok && len(offers) > 0 && !slices.Contains(offers, value) {
+func (nd *numberDiff) checkOffered(p PageClaim) string {
+	value, ok := onlyAmount(nd.amounts(), labelOf(p.Number))
+	if offers := nd.offers(); ok && len(offers) > 0 && !slices.Contains(offers, value) {
 		return fmt.Sprintf("the number by %q is %s, which the page did not show before", p.Number, spellNumber(value))
 	}
 	return ""
 }
 
 // broughtUp leaves out the amounts that the step's first page had too.
-func (d *pageDiff) broughtUp(amounts []shownNumber) []shownNumber {
+func (nd *numberDiff) broughtUp(amounts []shownNumber) []shownNumber {
 	old := map[string]bool{}
 	key := func(n shownNumber) string { return n.label + spellNumber(n.value) }
-	for _, n := range d.numbersOn(d.step.readablePages()[0]) {
+	for _, n := range nd.numbersOn(nd.step.readablePages()[0]) {
 		old[key(n)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(amounts), func(n shownNumber) bool { return old[key(n)] })
 }
 
 // amounts returns the sums of money on the last page, in its order.
-func (d *pageDiff) amounts() []shownNumber {
-	return slices.DeleteFunc(d.numbersOn(d.step.End), func(n shownNumber) bool { return !n.isMoney || n.isPercent })
+func (nd *numberDiff) amounts() []shownNumber {
+	return slices.DeleteFunc(nd.numbersOn(nd.step.End), func(n shownNumber) bool { return !n.isMoney || n.isPercent })
 }
 
 // onlyAmount returns the amount by a label, if there is just one.
@@ -113,9 +113,9 @@ func onlyAmount(amounts []shownNumber, label string) (value float64, ok bool) {
 }
 
 // recordSums claims each total that the step has brought up or changed, and that the amounts just above it add up to.
-func (d *pageDiff) recordSums() (claims []PageClaim) {
-	amounts := d.amounts()
-	for _, total := range d.broughtUp(amounts) {
+func (nd *numberDiff) recordSums() (claims []PageClaim) {
+	amounts := nd.amounts()
+	for _, total := range nd.broughtUp(amounts) {
 		if len(claims) >= maxNumberClaims || !totalWord.MatchString(total.label) {
 			continue
 		}
@@ -153,8 +153,8 @@ func spellSum(terms []shownNumber, total float64) string {
 }
 
 // checkSum says nothing if a label has gone. The total may also have lines that it did not have.
-func (d *pageDiff) checkSum(p PageClaim) string {
-	amounts := d.amounts()
+func (nd *numberDiff) checkSum(p PageClaim) string {
+	amounts := nd.amounts()
 	total, ok := onlyAmount(amounts, labelOf(p.Number))
 	sum, named := 0.0, []string{labelOf(p.Number)}
 	for _, term := range sumTerm.FindAllStringSubmatch(p.Is, -1) {

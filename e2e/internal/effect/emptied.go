@@ -16,7 +16,7 @@ type recordKey struct{ id, source, path string }
 // emptiedMember returns the name of a member that a record had filled before the step wrote, and now has empty, or "".
 func (l *loadedData) emptiedMember() string {
 	before, after := map[recordKey]*traffic.Node{}, map[recordKey]*traffic.Node{}
-	latest, written := before, l.step.Moments[l.step.firstWrite()].Time
+	latest, written := before, l.step.Moments[l.step.prints.firstWrite()].Time
 	for _, d := range l.all() {
 		if d.at.After(written) {
 			latest = after

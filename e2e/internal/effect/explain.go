@@ -82,11 +82,11 @@ func (r *run) explain(s *sent) []Value {
 	}
 	add(x.explainLists()...)
 	add(x.defaultsOf()...)
-	add(r.step.returnedOf(s, values)...)
+	add(responses{r.step}.returnedOf(s, values)...)
 	add(replyOf(s)...)
 	add(listedOf(s, values)...)
 	add(pickedOf(s, values)...)
-	add(r.step.readBackOf(s, values)...)
+	add(responses{r.step}.readBackOf(s, values)...)
 	s.explained = &values
 	return values
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pillion-dev/pillion/browser"
 )
@@ -29,8 +30,8 @@ type fingerprints struct{ data, first string }
 func looserFingerprints(s Sample) (all []fingerprints) {
 	for _, mark := range []string{butForCodes, butForNumbers} {
 		st := newStep(s)
-		st.leftOut = mark
-		all = append(all, fingerprints{st.data(), st.firstData()})
+		st.prints.leftOut = mark
+		all = append(all, fingerprints{st.prints.data(), st.prints.firstData()})
 	}
 	return all
 }
@@ -38,7 +39,7 @@ func looserFingerprints(s Sample) (all []fingerprints) {
 // sharedWith gives claims the strictest fingerprints that a second sample has too, if any.
 // Without the numbers, it keeps only those claims about the same data that no number decides.
 func (c Claims) sharedWith(second Sample) Claims {
-	if c.Data == newStep(second).data() {
+	if c.Data == newStep(second).prints.data() {
 		return c
 	}
 	theirs := looserFingerprints(second)
@@ -70,32 +71,50 @@ func runFor(c Claims, s Sample) *run {
 	}
 	s.claimedRows = slices.DeleteFunc(s.claimedRows, func(name string) bool { return name == "" })
 	r := newRun(s)
-	r.step.leftOut = strings.TrimRight(c.Data, "0123456789abcdef")
+	r.step.prints.leftOut = strings.TrimRight(c.Data, "0123456789abcdef")
 	return r
 }
 
-func (st *step) findFirstData() string {
-	if first := st.fingerprint(st.firstWrite()); first != st.data() {
+// A fingerprinter sums up the data that a step met.
+type fingerprinter struct {
+	step *step
+	// data returns the fingerprint of the page.
+	data func() string
+	// firstData returns the fingerprint as the first write was sent, if a later page has other data.
+	firstData func() string
+	// leftOut is the mark of what both leave out, if anything. It must be set before either is called.
+	leftOut string
+}
+
+func newFingerprinter(st *step) *fingerprinter {
+	fp := &fingerprinter{step: st}
+	fp.data = sync.OnceValue(func() string { return fp.fingerprint(len(st.Moments) - 1) })
+	fp.firstData = sync.OnceValue(fp.findFirstData)
+	return fp
+}
+
+func (fp *fingerprinter) findFirstData() string {
+	if first := fp.fingerprint(fp.firstWrite()); first != fp.data() {
 		return first
 	}
 	return ""
 }
 
 // beganWithSameData reports whether the page had the recorded data up to the step's first write.
-func (st *step) beganWithSameData(c Claims) bool {
-	return c.Data == st.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(st.firstData(), st.data())
+func (fp *fingerprinter) beganWithSameData(c Claims) bool {
+	return c.Data == fp.data() || cmp.Or(c.FirstData, c.Data) == cmp.Or(fp.firstData(), fp.data())
 }
 
 // hasSameData reports whether the step met the recorded data. What its own first write made of that data does not count:
 // it may be wrong.
-func (st *step) hasSameData(c Claims) bool {
-	return c.Data == st.data() || st.beganWithSameData(c) && st.stayedOnItsRows()
+func (fp *fingerprinter) hasSameData(c Claims) bool {
+	return c.Data == fp.data() || fp.beganWithSameData(c) && fp.stayedOnItsRows()
 }
 
 // stayedOnItsRows reports whether the step's last action was on the page of its first write, with the same rows.
-func (st *step) stayedOnItsRows() bool {
-	first, pages := st.Moments[st.firstWrite()].Page, st.readablePages()
-	if len(st.writingMoments()) == 0 || len(first.Rows) == 0 {
+func (fp *fingerprinter) stayedOnItsRows() bool {
+	first, pages := fp.step.Moments[fp.firstWrite()].Page, fp.step.readablePages()
+	if len(fp.step.writingMoments()) == 0 || len(first.Rows) == 0 {
 		return false
 	}
 	last := pages[len(pages)-1]
@@ -104,28 +123,28 @@ func (st *step) stayedOnItsRows() bool {
 }
 
 // firstWrite returns the action that sent it, or else the first.
-func (st *step) firstWrite() int { return append(st.writingMoments(), 0)[0] }
+func (fp *fingerprinter) firstWrite() int { return append(fp.step.writingMoments(), 0)[0] }
 
 // hadSameData reports whether the page had the recorded data when it sent a call.
-func (st *step) hadSameData(c Claims, s *sent) bool {
-	return c.Data == st.data() || c.FirstData != "" && c.FirstData == st.fingerprint(st.momentOf(s))
+func (fp *fingerprinter) hadSameData(c Claims, s *sent) bool {
+	return c.Data == fp.data() || c.FirstData != "" && c.FirstData == fp.fingerprint(fp.step.momentOf(s))
 }
 
 // fingerprint sums up the data on the page as the step began, as it first saw its last page, and as one of its actions began.
-func (st *step) fingerprint(moment int) string {
+func (fp *fingerprinter) fingerprint(moment int) string {
 	sum := fnv.New32a()
-	pages := slices.DeleteFunc(st.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
+	pages := slices.DeleteFunc(fp.step.pages()[:moment+1], func(page browser.Snapshot) bool { return page.URL == "" })
 	if len(pages) > 2 {
-		start := max(0, slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, st.End) }))
+		start := max(0, slices.IndexFunc(pages, func(page browser.Snapshot) bool { return samePage(page, fp.step.End) }))
 		pages = []browser.Snapshot{pages[0], pages[start], pages[len(pages)-1]}
 	}
 	// A line counts once, since a model may look at a page on which a replay never acts.
 	seen := map[string]bool{}
 	add := func(text string) {
-		if text = st.withoutChanging(text); st.leftOut != "" {
+		if text = fp.step.withoutChanging(text); fp.leftOut != "" {
 			text = anyCode.ReplaceAllString(text, "*")
 		}
-		if st.leftOut == butForNumbers {
+		if fp.leftOut == butForNumbers {
 			text = numberToken.ReplaceAllString(text, "*")
 		}
 		if !seen[text] {
@@ -145,5 +164,5 @@ func (st *step) fingerprint(moment int) string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s%08x", st.leftOut, sum.Sum32())
+	return fmt.Sprintf("%s%08x", fp.leftOut, sum.Sum32())
 }

@@ -43,36 +43,26 @@ func (d *pageDiff) rawText() string {
 
 var notANumber = regexp.MustCompile(`\bNaN\b`)
 
+// glitches finds what a working page neither shows nor stores.
+type glitches struct{ step *step }
+
 // notANumber returns a line with a failed calculation. Unlike an error, it is not excused by having been there before the step.
-func (st *step) notANumber() string {
-	for _, line := range st.End.Lines {
-		if notANumber.MatchString(line.Text) && !st.entered("NaN") {
+func (g glitches) notANumber() string {
+	for _, line := range g.step.End.Lines {
+		if notANumber.MatchString(line.Text) && !g.step.entered("NaN") {
 			return line.Text
 		}
 	}
 	return ""
 }
 
-// reviewed returns the lines that the step brought up and then confirmed with a write, as the review before a payment.
-// Other pages on the way may have been passed while they were still loading.
-func (st *step) reviewed() (lines []browser.TextLine) {
-	old := map[string]bool{}
-	for _, line := range st.Moments[0].Page.Lines {
-		old[line.Text] = true
-	}
-	for _, moment := range st.writingMoments() {
-		lines = append(lines, slices.DeleteFunc(slices.Clone(st.Moments[moment].Page.Lines), func(line browser.TextLine) bool { return old[line.Text] })...)
-	}
-	return lines
-}
-
 // brokenBeforeSending returns a reviewed line with a NaN or the like, if the page had none and none was typed.
-func (st *step) brokenBeforeSending() string {
-	for _, line := range st.reviewed() {
+func (g glitches) brokenBeforeSending() string {
+	for _, line := range g.step.reviewed() {
 		broken := brokenValue.FindString(line.Text)
 		isTyped := func(in Input) bool { return strings.Contains(in.Text, broken) }
 		isOld := func(old browser.TextLine) bool { return strings.Contains(old.Text, broken) }
-		if broken != "" && !slices.ContainsFunc(st.inputs, isTyped) && !slices.ContainsFunc(st.Moments[0].Page.Lines, isOld) {
+		if broken != "" && !slices.ContainsFunc(g.step.inputs, isTyped) && !slices.ContainsFunc(g.step.Moments[0].Page.Lines, isOld) {
 			return line.Text
 		}
 	}
@@ -80,9 +70,9 @@ func (st *step) brokenBeforeSending() string {
 }
 
 // storedJunk returns a key of storage in which the step left what a script makes of a missing value.
-func (st *step) storedJunk() string {
-	for _, c := range lastStored(st.Calls) {
-		isOwn := c.Method == traffic.MethodStore && c.Ours && !c.Idle && !c.Started.Before(st.began)
+func (g glitches) storedJunk() string {
+	for _, c := range lastStored(g.step.Calls) {
+		isOwn := c.Method == traffic.MethodStore && c.Ours && !c.Idle && !c.Started.Before(g.step.began)
 		if isOwn && c.Body.Type == gjson.String && c.Body.Str != "null" && junk.MatchString(c.Body.Str) {
 			return c.Path + " = " + c.Body.Str
 		}
@@ -96,20 +86,20 @@ var loadTypes = []string{"Fetch", "XHR", "Image", "Script", "Stylesheet", "Docum
 var asksToSignIn = regexp.MustCompile(`(?i)unauth|not (authenticated|(signed|logged) in)`)
 
 // failedLoad returns something that the step had the page ask the app for, in vain. What failed before the step, or is there at a second try, does not count.
-func (st *step) failedLoad() string {
+func (g glitches) failedLoad() string {
 	// A 401 is how many apps ask whether somebody is signed in.
 	failed := func(c traffic.Call) bool {
 		refusedInside := c.Protocol != "" && c.Outcome == traffic.Refused && !asksToSignIn.MatchString(c.Complaint)
 		return (c.Status >= http.StatusBadRequest || refusedInside) && c.Status != http.StatusUnauthorized
 	}
-	for _, c := range st.Calls {
-		isOwn := c.Ours && !c.Idle && !c.Telemetry && !c.Started.Before(st.began) && c.AnsweredBy != browser.ByMock
-		if !isOwn || c.Kind != traffic.Read || !failed(c) || !slices.Contains(loadTypes, c.Type) || declared(st.Rules.Ignore, c.Method, c.Path, c.Operation) {
+	for _, c := range g.step.Calls {
+		isOwn := c.Ours && !c.Idle && !c.Telemetry && !c.Started.Before(g.step.began) && c.AnsweredBy != browser.ByMock
+		if !isOwn || c.Kind != traffic.Read || !failed(c) || !slices.Contains(loadTypes, c.Type) || declared(g.step.Rules.Ignore, c.Method, c.Path, c.Operation) {
 			continue
 		}
 		excuses := func(other traffic.Call) bool {
 			if failed(other) {
-				return other.Started.Before(st.began) && Pattern(other.Path, nil) == Pattern(c.Path, nil) && other.Operation == c.Operation
+				return other.Started.Before(g.step.began) && Pattern(other.Path, nil) == Pattern(c.Path, nil) && other.Operation == c.Operation
 			}
 			return other.SameRoute(c) && other.Started.After(c.Started)
 		}
@@ -118,7 +108,7 @@ func (st *step) failedLoad() string {
 			return other.Method == http.MethodDelete && strings.HasPrefix(c.Path, other.Path) ||
 				c.Protocol != "" && other.Kind == traffic.Write && removes.MatchString(strings.Join(traffic.NameWords(other.Operation), " "))
 		}
-		if !slices.ContainsFunc(st.Calls, excuses) && !slices.ContainsFunc(st.Calls, isDeleted) {
+		if !slices.ContainsFunc(g.step.Calls, excuses) && !slices.ContainsFunc(g.step.Calls, isDeleted) {
 			return strings.TrimSpace(fmt.Sprintf("%s → %d %s", c.Route(), c.Status, c.Complaint))
 		}
 	}

@@ -189,3 +189,30 @@ func isInstantOf(date string, count float64) bool {
 	}
 	return err == nil && time.Unix(int64(count), 0).Sub(day).Abs() <= farthestZone
 }
+
+// isBlankForm reports whether the step typed into fields that were empty, on a page on which no other text was filled in.
+func (st *step) isBlankForm() bool {
+	typed, filled := false, false
+	st.eachEdit(func(first, now browser.FieldState) {
+		typed = typed || !isChoice(now) && first.Value == ""
+		for _, page := range st.readablePages() {
+			filled = filled || slices.ContainsFunc(page.Fields, func(f browser.FieldState) bool {
+				return f.Edits == 0 && f.Value != "" && slices.Contains([]string{"text", "textarea", "editor", "email", "tel", "url"}, f.Type)
+			})
+		}
+	})
+	return typed && !filled
+}
+
+// endsByTyping reports whether nothing was pressed after the last edit, as in an editor that saves by itself.
+func (st *step) endsByTyping() bool { return st.Moments[len(st.Moments)-1].Edits }
+
+// typedTexts lists what the step put into fields of text.
+func (st *step) typedTexts() (texts []string) {
+	st.eachEdit(func(_, now browser.FieldState) {
+		if !isChoice(now) && now.Type != "file" && !weak(now.Entered) {
+			texts = append(texts, now.Entered)
+		}
+	})
+	return texts
+}

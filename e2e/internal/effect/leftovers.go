@@ -14,9 +14,12 @@ import (
 // busyText is what a page says while it works, as "Saving…".
 var busyText = regexp.MustCompile(`(?i)^\W*(\pL+ing|please wait)\b[\pL ]{0,20}(…|\.\.\.)$`)
 
+// leftovers finds what a step has left on the page that it should have taken away.
+type leftovers struct{ step *step }
+
 // openDialog returns the first line of the dialog that the last action pressed in, if that is still open.
-func (st *step) openDialog() (first string, wasInDialog bool) {
-	last := st.Moments[len(st.Moments)-1].Page
+func (l leftovers) openDialog() (first string, wasInDialog bool) {
+	last := l.step.Moments[len(l.step.Moments)-1].Page
 	inDialog := func(page browser.Snapshot, text string) bool {
 		return slices.ContainsFunc(page.Lines, func(line browser.TextLine) bool { return line.Dialog && line.Text == text })
 	}
@@ -28,7 +31,7 @@ func (st *step) openDialog() (first string, wasInDialog bool) {
 	for _, line := range last.Lines {
 		switch {
 		case !line.Dialog:
-		case inDialog(st.End, line.Text):
+		case inDialog(l.step.End, line.Text):
 			kept = append(kept, line.Text)
 		default:
 			gone++
@@ -42,14 +45,14 @@ func (st *step) openDialog() (first string, wasInDialog bool) {
 
 // buttonLeft returns the words of the first button that was pressed, if the page has no fewer of them than it had.
 // It also says whether it had several, as a grid of free slots has.
-func (st *step) buttonLeft() (text string, wasOneOfMany bool) {
-	first := st.Moments[0].Page
-	if len(first.Pressed) == 0 || !samePage(first, st.End) {
+func (l leftovers) buttonLeft() (text string, wasOneOfMany bool) {
+	first := l.step.Moments[0].Page
+	if len(first.Pressed) == 0 || !samePage(first, l.step.End) {
 		return "", false
 	}
 	for _, text := range first.Pressed[len(first.Pressed)-1].Texts {
 		isOther := func(line browser.TextLine) bool { return !line.Control || line.Text != text }
-		before, after := slices.DeleteFunc(slices.Clone(first.Lines), isOther), slices.DeleteFunc(slices.Clone(st.End.Lines), isOther)
+		before, after := slices.DeleteFunc(slices.Clone(first.Lines), isOther), slices.DeleteFunc(slices.Clone(l.step.End.Lines), isOther)
 		switch {
 		case len(before) < 2:
 		case len(after) < len(before):
@@ -62,10 +65,10 @@ func (st *step) buttonLeft() (text string, wasOneOfMany bool) {
 }
 
 // busy returns a line that says that the page is at work, and was not there as the step began.
-func (st *step) busy() string {
-	for _, line := range st.End.Lines {
-		isTyped := slices.ContainsFunc(st.inputs, func(in Input) bool { return in.Text == line.Text })
-		if busyText.MatchString(line.Text) && !isTyped && samePage(st.Moments[0].Page, st.End) && countLines(st.Moments[0].Page, line.Text) == 0 {
+func (l leftovers) busy() string {
+	for _, line := range l.step.End.Lines {
+		isTyped := slices.ContainsFunc(l.step.inputs, func(in Input) bool { return in.Text == line.Text })
+		if busyText.MatchString(line.Text) && !isTyped && samePage(l.step.Moments[0].Page, l.step.End) && countLines(l.step.Moments[0].Page, line.Text) == 0 {
 			return line.Text
 		}
 	}
@@ -73,7 +76,7 @@ func (st *step) busy() string {
 }
 
 // doubledHeading returns a heading that the page had once and has twice, as when a whole page is put where a part of it belongs.
-func (st *step) doubledHeading() string {
+func (l leftovers) doubledHeading() string {
 	count := func(page browser.Snapshot) map[string]int {
 		counts := map[string]int{}
 		for _, line := range page.Lines {
@@ -83,27 +86,13 @@ func (st *step) doubledHeading() string {
 		}
 		return counts
 	}
-	before, after := count(st.Moments[0].Page), count(st.End)
-	for _, line := range st.Moments[0].Page.Lines {
+	before, after := count(l.step.Moments[0].Page), count(l.step.End)
+	for _, line := range l.step.Moments[0].Page.Lines {
 		if line.Row == browser.NoRow && before[line.Text] == 1 && after[line.Text] > 1 {
 			return line.Text
 		}
 	}
 	return ""
-}
-
-// isBlankForm reports whether the step typed into fields that were empty, on a page on which no other text was filled in.
-func (st *step) isBlankForm() bool {
-	typed, filled := false, false
-	st.eachEdit(func(first, now browser.FieldState) {
-		typed = typed || !isChoice(now) && first.Value == ""
-		for _, page := range st.readablePages() {
-			filled = filled || slices.ContainsFunc(page.Fields, func(f browser.FieldState) bool {
-				return f.Edits == 0 && f.Value != "" && slices.Contains([]string{"text", "textarea", "editor", "email", "tel", "url"}, f.Type)
-			})
-		}
-	})
-	return typed && !filled
 }
 
 func isToggle(f browser.FieldState) bool {
@@ -112,11 +101,8 @@ func isToggle(f browser.FieldState) bool {
 
 func isChoice(f browser.FieldState) bool { return isToggle(f) || f.Type == "select" }
 
-// endsByTyping reports whether nothing was pressed after the last edit, as in an editor that saves by itself.
-func (st *step) endsByTyping() bool { return st.Moments[len(st.Moments)-1].Edits }
-
 // undoneField returns a field that the step changed and that is as it was before, and whether any that it changed is still there.
-func (st *step) undoneField() (name string, anyLeft bool) {
+func (l leftovers) undoneField() (name string, anyLeft bool) {
 	key := func(page browser.Snapshot, f browser.FieldState) string {
 		title := ""
 		if f.Row != browser.NoRow {
@@ -126,8 +112,8 @@ func (st *step) undoneField() (name string, anyLeft bool) {
 	}
 	judge := func(page browser.Snapshot, first browser.FieldState) {
 		wanted := key(page, first)
-		twins := slices.DeleteFunc(slices.Clone(st.End.Fields), func(f browser.FieldState) bool {
-			return f.Name != first.Name || f.Label != first.Label || key(st.End, f) != wanted
+		twins := slices.DeleteFunc(slices.Clone(l.step.End.Fields), func(f browser.FieldState) bool {
+			return f.Name != first.Name || f.Label != first.Label || key(l.step.End, f) != wanted
 		})
 		if len(twins) != 1 {
 			return
@@ -138,7 +124,7 @@ func (st *step) undoneField() (name string, anyLeft bool) {
 		}
 	}
 	seen := map[fieldKey]bool{}
-	for _, page := range st.readablePages() {
+	for _, page := range l.step.readablePages() {
 		for _, f := range page.Fields {
 			pressed := isToggle(f) && (f.Type != "radio" || !f.Checked) && slices.ContainsFunc(page.Pressed, func(p browser.Pressed) bool { return p.Field == f.Ref })
 			if id := (fieldKey{page.Document, f.Ref}); !seen[id] && pressed {
@@ -147,30 +133,20 @@ func (st *step) undoneField() (name string, anyLeft bool) {
 			}
 		}
 	}
-	st.eachEdit(func(first, now browser.FieldState) {
-		pages := st.readablePages()
+	l.step.eachEdit(func(first, now browser.FieldState) {
+		pages := l.step.readablePages()
 		i := slices.IndexFunc(pages, func(page browser.Snapshot) bool { return slices.Contains(page.Fields, first) })
-		if i >= 0 && !isToggle(now) && (first.Value != "" || st.endsByTyping()) && now.Entered != first.Value {
+		if i >= 0 && !isToggle(now) && (first.Value != "" || l.step.endsByTyping()) && now.Entered != first.Value {
 			judge(pages[i], first)
 		}
 	})
 	return name, anyLeft
 }
 
-// typedTexts lists what the step put into fields of text.
-func (st *step) typedTexts() (texts []string) {
-	st.eachEdit(func(_, now browser.FieldState) {
-		if !isChoice(now) && now.Type != "file" && !weak(now.Entered) {
-			texts = append(texts, now.Entered)
-		}
-	})
-	return texts
-}
-
 // leftText returns a text that the step typed, if its field has been neither emptied nor closed.
-func (st *step) leftText() (left string) {
-	for _, text := range st.typedTexts() {
-		if slices.ContainsFunc(st.End.Fields, func(f browser.FieldState) bool { return f.Edits > 0 && f.Type != "hidden" && f.Value == text }) {
+func (l leftovers) leftText() (left string) {
+	for _, text := range l.step.typedTexts() {
+		if slices.ContainsFunc(l.step.End.Fields, func(f browser.FieldState) bool { return f.Edits > 0 && f.Type != "hidden" && f.Value == text }) {
 			left = text
 		}
 	}

@@ -27,7 +27,9 @@ func (d *pageDiff) recordLists(subjects []string) (claims []PageClaim) {
 	lists := rowsBySection(d.step.End)
 	for _, value := range subjects {
 		// The page of one record has several lists that look alike.
-		isAlone := func(own browser.TextLine) bool { return d.endsOnResult() && countRows(lists[bySection(own)]) == 1 }
+		isAlone := func(own browser.TextLine) bool {
+			return d.numbers.endsOnResult() && countRows(lists[bySection(own)]) == 1
+		}
 		lines := linesWith(d.step.End, value)
 		if slices.ContainsFunc(lines, func(own browser.TextLine) bool { return seen[tagsOf(own)] }) {
 			continue

@@ -125,11 +125,20 @@ func labelOf(text string) string {
 	return strings.Join(parts, " ")
 }
 
+// A numberDiff finds what a step did to the page's numbers, and holds that to claims.
+type numberDiff struct {
+	page  *pageDiff
+	step  *step
+	index *rowIndex
+	// changes are there once they have been asked for.
+	changes []numberChange
+}
+
 // spellLabels gives the labels of claims their words as the page has them, for the person who reads the recording.
-func (d *pageDiff) spellLabels(claims []PageClaim) {
+func (nd *numberDiff) spellLabels(claims []PageClaim) {
 	spelled := map[string]string{}
 	for _, besideNumber := range []bool{false, true} {
-		for _, line := range d.step.End.Lines {
+		for _, line := range nd.step.End.Lines {
 			if hasDigit(line.Text) == besideNumber {
 				for _, word := range letters.FindAllString(words.Fold(line.Text), maxLabel) {
 					spelled[labelOf(word)] = word
@@ -143,8 +152,8 @@ func (d *pageDiff) spellLabels(claims []PageClaim) {
 }
 
 // withoutCodes leaves of a code such as INV-9DA41 only its start. Its digits are no amount, and its letters differ from run to run.
-func (d *pageDiff) withoutCodes(text string) string {
-	if text = d.step.withoutChanging(text); !hasDigit(text) {
+func (nd *numberDiff) withoutCodes(text string) string {
+	if text = nd.step.withoutChanging(text); !hasDigit(text) {
 		return text
 	}
 	return code.ReplaceAllString(text, "$1")
@@ -152,31 +161,31 @@ func (d *pageDiff) withoutCodes(text string) string {
 
 // titlesOn returns the label of each row, by its index. That is its first words, unless those only start a code, as in WO/3506.
 // All rows would share them, so one that was pressed then goes by its name.
-func (d *pageDiff) titlesOn(page browser.Snapshot) map[int]string {
+func (nd *numberDiff) titlesOn(page browser.Snapshot) map[int]string {
 	titles, coded := map[int]string{}, map[int]bool{}
 	for _, line := range page.Lines {
-		if line.Row != browser.NoRow && (titles[line.Row] == "" || coded[line.Row] && d.step.isNameOfRow(line.Text)) {
-			titles[line.Row] = labelOf(d.withoutCodes(line.Text))
-			coded[line.Row] = hasDigit(line.Text) && !strings.Contains(line.Text, " ") && !d.step.isNameOfRow(line.Text)
+		if line.Row != browser.NoRow && (titles[line.Row] == "" || coded[line.Row] && nd.step.isNameOfRow(line.Text)) {
+			titles[line.Row] = labelOf(nd.withoutCodes(line.Text))
+			coded[line.Row] = hasDigit(line.Text) && !strings.Contains(line.Text, " ") && !nd.step.isNameOfRow(line.Text)
 		}
 	}
 	return titles
 }
 
-func (d *pageDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
-	titles := d.titlesOn(page)
+func (nd *numberDiff) numbersOn(page browser.Snapshot) (all []shownNumber) {
+	titles := nd.titlesOn(page)
 	for _, line := range page.Lines {
 		// The digits of a phone number or a date that was typed are no amount.
 		isTyped := func(in Input) bool {
 			_, isNumber := parseNumber(in.Text)
 			return !isNumber && !in.label && in.Text == line.Text
 		}
-		if line.Toast || !hasDigit(line.Text) || slices.ContainsFunc(d.step.inputs, isTyped) {
+		if line.Toast || !hasDigit(line.Text) || slices.ContainsFunc(nd.step.inputs, isTyped) {
 			continue
 		}
-		label := labelOf(d.withoutCodes(cmp.Or(line.Label, line.Text)))
+		label := labelOf(nd.withoutCodes(cmp.Or(line.Label, line.Text)))
 		sums := readNumbers(strings.Join(sumOfMoney.FindAllString(line.Text, -1), "; "))
-		for nth, value := range readNumbers(d.withoutCodes(line.Text)) {
+		for nth, value := range readNumbers(nd.withoutCodes(line.Text)) {
 			n := shownNumber{value: value, label: label, row: titles[line.Row], path: line.Path, nth: nth, rank: -1, currency: currencyOf(line.Text)}
 			n.column, n.rowIndex, n.isPercent = line.Column, line.Row, strings.Contains(line.Text, spellNumber(value)+"%")
 			n.isMoney = slices.Contains(sums, value) || slices.Contains(sums, -value)
@@ -205,29 +214,29 @@ type numberChange struct {
 func (n numberChange) isNew() bool { return !n.paired && n.by == n.value }
 
 // numberChanges pairs each number at the end with itself on the earliest page that had it.
-func (d *pageDiff) numberChanges() []numberChange {
-	if d.changes == nil {
-		d.changes = d.findChanges()
+func (nd *numberDiff) numberChanges() []numberChange {
+	if nd.changes == nil {
+		nd.changes = nd.findChanges()
 	}
-	return slices.Clone(d.changes)
+	return slices.Clone(nd.changes)
 }
 
-func (d *pageDiff) findChanges() (changes []numberChange) {
-	left := d.numbersOn(d.step.End)
+func (nd *numberDiff) findChanges() (changes []numberChange) {
+	left := nd.numbersOn(nd.step.End)
 	taken := map[string]bool{}
 	var gone []shownNumber
-	for i, page := range d.step.pagesOfLastView() {
+	for i, page := range nd.step.pagesOfLastView() {
 		if len(left) == 0 && i > 0 {
 			break
 		}
 		// A number that an earlier page has accounted for cannot also be what a new one was.
-		earlier := slices.DeleteFunc(d.numbersOn(page), func(n shownNumber) bool { return taken[n.place()] })
+		earlier := slices.DeleteFunc(nd.numbersOn(page), func(n shownNumber) bool { return taken[n.place()] })
 		keys := []func(shownNumber) string{
 			shownNumber.place,
 			func(n shownNumber) string { return fmt.Sprint(n.label, n.nth) },
 			func(n shownNumber) string { return fmt.Sprint(n.row, n.path, n.nth) },
 		}
-		if !samePage(page, d.step.End) { // on another page, only the same part of the same layout is the same number
+		if !samePage(page, nd.step.End) { // on another page, only the same part of the same layout is the same number
 			keys = keys[:1]
 		}
 		for _, key := range keys {

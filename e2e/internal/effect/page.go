@@ -24,10 +24,17 @@ func samePage(a, b browser.Snapshot) bool { return traffic.RouteOf(a.URL) == tra
 
 // A pageDiff finds what a step changed on the page, and holds that to claims.
 type pageDiff struct {
-	step  *step
-	index *rowIndex
-	// changes are those of the page's numbers, once they have been asked for.
-	changes []numberChange
+	step    *step
+	index   *rowIndex
+	numbers *numberDiff
+	lines   *lineDiff
+}
+
+func newPageDiff(st *step, index *rowIndex) *pageDiff {
+	d := &pageDiff{step: st, index: index}
+	d.numbers = &numberDiff{page: d, step: st, index: index}
+	d.lines = &lineDiff{step: st, index: index, numbers: d.numbers}
+	return d
 }
 
 // before returns the page that a value's count is compared with: as its row was pressed, or else as the step began.
@@ -82,22 +89,22 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 		claims = append(claims, PageClaim{Downloads: "*" + path.Ext(file.Name)})
 	}
 	c.Page = claims
-	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.recordNumbers(writes), d.recordAmounts(subjects, writes))
+	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.numbers.recordNumbers(writes), d.numbers.recordAmounts(subjects, writes))
 	if writes {
-		claims = slices.Concat(claims, d.recordProducts(), d.recordSums(), d.recordOffers(), d.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
+		claims = slices.Concat(claims, d.numbers.recordProducts(), d.numbers.recordSums(), d.numbers.recordOffers(), d.lines.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
 		if !deletes {
 			claims = append(claims, stateDiff{d.step}.recordLeftOut()...)
 		}
 	}
-	d.spellLabels(claims)
+	d.numbers.spellLabels(claims)
 	return slices.Concat(claims, d.recordAbsences(c, writes))
 }
 
 // recordAbsences claims that the step leaves nothing behind, of what it could have left.
 func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	states := stateDiff{d.step}
-	_, inDialog := d.step.openDialog()
-	_, keepsField := d.step.undoneField()
+	_, inDialog := leftovers{d.step}.openDialog()
+	_, keepsField := leftovers{d.step}.undoneField()
 	onData := writes && slices.ContainsFunc(states.pressedRows(), func(row rowChange) bool { return states.isData(row.name, c) })
 	typed, stillHeld := d.step.typedTexts(), false
 	for _, f := range d.step.End.Fields {
@@ -154,7 +161,7 @@ func (d *pageDiff) recordAbsences(c Claims, writes bool) (claims []PageClaim) {
 	if _, wasPicked := states.takenAlong(); wasPicked {
 		claims = append(claims, PageClaim{No: noTakenRow, SameData: true, unsure: true})
 	}
-	if _, wasOneOfMany := d.step.buttonLeft(); wasOneOfMany && !onData {
+	if _, wasOneOfMany := (leftovers{d.step}).buttonLeft(); wasOneOfMany && !onData {
 		claims = append(claims, PageClaim{No: noButtonLeft, SameData: true, unsure: true})
 	}
 	return claims

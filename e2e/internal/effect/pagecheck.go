@@ -12,7 +12,7 @@ import (
 // checkPage says what the page shows in place of what is claimed, or returns "".
 func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	switch {
-	case p.SameData && !d.step.hasSameData(c):
+	case p.SameData && !d.step.prints.hasSameData(c):
 		return ""
 	case p.isFault():
 		return d.checkFaults(p.No)
@@ -21,15 +21,15 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Row != "":
 		return stateDiff{d.step}.checkRow(p, c)
 	case len(p.Keeps) > 0:
-		return stateDiff{d.step}.checkKept(p, d.step.hasSameData(c))
+		return stateDiff{d.step}.checkKept(p, d.step.prints.hasSameData(c))
 	case len(p.InsteadOf) > 0:
 		return stateDiff{d.step}.checkOwnState(p)
 	case len(p.Says) > 0:
 		return stateDiff{d.step}.checkSaid(p)
 	case p.Reads != "":
-		return stateDiff{d.step}.checkLabelled(p, d.step.beganWithSameData(c) && !c.leavesOutNumbers())
+		return stateDiff{d.step}.checkLabelled(p, d.step.prints.beganWithSameData(c) && !c.leavesOutNumbers())
 	case p.Line != "":
-		return d.checkLine(p)
+		return d.lines.checkLine(p)
 	case p.Replaces != "":
 		return stateDiff{d.step}.checkReplaced(p)
 	case len(p.Lists) > 0:
@@ -37,13 +37,13 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Downloads != "":
 		return d.checkDownload(p)
 	case p.Is == offered:
-		return d.checkOffered(p)
+		return d.numbers.checkOffered(p)
 	case p.isSum():
-		return d.checkSum(p)
+		return d.numbers.checkSum(p)
 	case p.Is != "":
-		return d.checkAmount(p)
+		return d.numbers.checkAmount(p)
 	case p.Number != "":
-		return d.checkNumber(p)
+		return d.numbers.checkNumber(p)
 	case p.Notice != "":
 		return d.checkNotice(p)
 	case p.Under != "":
@@ -51,30 +51,30 @@ func (d *pageDiff) checkPage(p PageClaim, c Claims) string {
 	case p.Hides != "":
 		return d.checkHides(p)
 	}
-	return d.checkShows(p, d.step.hasSameData(c))
+	return d.checkShows(p, d.step.prints.hasSameData(c))
 }
 
 func (d *pageDiff) checkAbsence(p PageClaim) string {
 	var found, format string
 	switch p.No {
 	case noOpenDialog:
-		found, _ = d.step.openDialog()
+		found, _ = leftovers{d.step}.openDialog()
 		format = "the dialog with %s is still open"
 	case noRawText:
-		found, format = cmp.Or(d.rawText(), d.step.storedJunk()), "it has the raw text %s"
+		found, format = cmp.Or(d.rawText(), glitches{d.step}.storedJunk()), "it has the raw text %s"
 	case noNaN:
-		found, format = d.step.notANumber(), "it says %s"
+		found, format = glitches{d.step}.notANumber(), "it says %s"
 	case noFailedLoad:
-		found, format = d.step.failedLoad(), "it could not load %s"
+		found, format = glitches{d.step}.failedLoad(), "it could not load %s"
 	case noBrokenReview:
-		found, format = d.step.brokenBeforeSending(), "it showed %s before it sent the write"
+		found, format = glitches{d.step}.brokenBeforeSending(), "it showed %s before it sent the write"
 	case noBusy:
-		found, format = d.step.busy(), "it still says %s"
+		found, format = leftovers{d.step}.busy(), "it still says %s"
 	case noUndoneField:
-		found, _ = d.step.undoneField()
+		found, _ = leftovers{d.step}.undoneField()
 		format = "the field %s is as it was before the step"
 	case noLeftText:
-		found, format = d.step.leftText(), "%s is still in the field that it was typed into"
+		found, format = leftovers{d.step}.leftText(), "%s is still in the field that it was typed into"
 	case noDoubledRow:
 		found, format = stateDiff{d.step}.doubledRow(), "the list has one more row of %s"
 	case noRowAddedTwice:
@@ -84,7 +84,7 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noEmptiedList:
 		return d.emptiedList(p)
 	case noCutLine:
-		found, format = d.cutLine(), "the line %s has lost some of its words"
+		found, format = d.lines.cutLine(), "the line %s has lost some of its words"
 	case noEmptiedData:
 		found, format = d.index.loaded.emptiedMember(), "a record has come back with nothing in %s"
 	case noCover:
@@ -92,7 +92,7 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 			return "an empty layer covers all of it"
 		}
 	case noButtonLeft:
-		found, _ = d.step.buttonLeft()
+		found, _ = leftovers{d.step}.buttonLeft()
 		format = "it still offers %s as often as before"
 	case noTakenRow:
 		found, _ = stateDiff{d.step}.takenAlong()
@@ -102,7 +102,7 @@ func (d *pageDiff) checkAbsence(p PageClaim) string {
 	case noAddedRows:
 		found, format = stateDiff{d.step}.addedRows(), "other rows have come too, such as that of %s"
 	case noDoubledPage:
-		found, format = d.step.doubledHeading(), "it has come to show the heading %s twice"
+		found, format = leftovers{d.step}.doubledHeading(), "it has come to show the heading %s twice"
 	case noDoubledValue:
 		found, format = stateDiff{d.step}.doubledValue(), "%s has come to one row twice"
 	case noMovedRow:

@@ -53,11 +53,11 @@ func listedOf(s *sent, values []Value) (returned []Value) {
 	return returned
 }
 
-func (st *step) notListed(v Value, s *sent) string {
+func (rs responses) notListed(v Value, s *sent) string {
 	list, has := answerLists(s)[v.From[0]]
 	own := s.named(v.Field)
 	if i := lacking(list, own); has && i >= 0 {
-		return fmt.Sprintf("%s has %s, and the answer does not", v.name(), st.quote(own[i].value))
+		return fmt.Sprintf("%s has %s, and the answer does not", v.name(), rs.step.quote(own[i].value))
 	}
 	return ""
 }
@@ -99,9 +99,9 @@ func notAsMany(v Value, s *sent) string {
 }
 
 // readsAfter returns the last read of each route that began once a write was answered, and before the next write did.
-func (st *step) readsAfter(s *sent) map[string]traffic.Call {
+func (rs responses) readsAfter(s *sent) map[string]traffic.Call {
 	reads := map[string]traffic.Call{}
-	for _, c := range st.Calls {
+	for _, c := range rs.step.Calls {
 		if !s.IsHTTP() || s.Outcome != traffic.Accepted || !c.Started.After(s.Started.Add(s.Duration)) {
 			continue
 		}
@@ -116,8 +116,8 @@ func (st *step) readsAfter(s *sent) map[string]traffic.Call {
 }
 
 // readBackOf claims the typed values that come back in a record which the page loads after the write.
-func (st *step) readBackOf(s *sent, values []Value) (returned []Value) {
-	reads := st.readsAfter(s)
+func (rs responses) readBackOf(s *sent, values []Value) (returned []Value) {
+	reads := rs.readsAfter(s)
 	for _, source := range slices.Sorted(maps.Keys(reads)) {
 		answer := answerFields(reads[source])
 		for _, v := range values {
@@ -136,10 +136,10 @@ func (st *step) readBackOf(s *sent, values []Value) (returned []Value) {
 	return returned
 }
 
-func (st *step) notReadBack(v Value, s *sent) string {
-	read, own := st.readsAfter(s)[v.From[1]], s.named(v.Field)
+func (rs responses) notReadBack(v Value, s *sent) string {
+	read, own := rs.readsAfter(s)[v.From[1]], s.named(v.Field)
 	if answered, has := answerFields(read)[v.From[0]]; has && len(own) == 1 && !isReturned(own[0].value, answered) {
-		return fmt.Sprintf("%s is %s, and %s then has %s", v.name(), st.quote(own[0].value), read.Route(), st.quote(answered))
+		return fmt.Sprintf("%s is %s, and %s then has %s", v.name(), rs.step.quote(own[0].value), read.Route(), rs.step.quote(answered))
 	}
 	return ""
 }

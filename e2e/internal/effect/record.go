@@ -24,7 +24,7 @@ const (
 func Record(s Sample) (claims Claims, unchecked []string) {
 	r := newRun(s)
 	route := traffic.RouteOf(cmp.Or(s.Sooner.URL, s.End.URL))
-	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.index.loaded.ids(route))), Data: r.step.data(), FirstData: r.step.firstData()}
+	claims = Claims{Route: Pattern(route, slices.Concat(s.Changing, r.index.loaded.ids(route))), Data: r.step.prints.data(), FirstData: r.step.prints.firstData()}
 	claims.looser = looserFingerprints(s)
 	var counted, late []*sent
 	for _, sent := range r.sent {

@@ -14,11 +14,11 @@ import (
 	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
-	sooner := d.numbersOn(d.step.Sooner)
-	names, acted := d.index.rowNames()
-	hasSubject := acted > 0 || len(d.subjects()) > 0
-	for _, n := range d.numberChanges() {
+func (nd *numberDiff) recordNumbers(writes bool) (claims []PageClaim) {
+	sooner := nd.numbersOn(nd.step.Sooner)
+	names, acted := nd.index.rowNames()
+	hasSubject := acted > 0 || len(nd.page.subjects()) > 0
+	for _, n := range nd.numberChanges() {
 		if !n.paired || n.isRank || math.Abs(n.by) < tolerance {
 			continue
 		}
@@ -31,8 +31,8 @@ func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
 			claim.Column = n.column
 		}
 		// One that went on changing after the step may be a clock's.
-		claim.unsure = d.step.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
-		for _, c := range d.relate(claim, n, names[:acted], writes, hasSubject) {
+		claim.unsure = nd.step.Sooner.URL != "" && !slices.ContainsFunc(sooner, func(other shownNumber) bool { return other.label == n.label && other.value == n.value })
+		for _, c := range nd.relate(claim, n, names[:acted], writes, hasSubject) {
 			if !slices.ContainsFunc(claims, func(other PageClaim) bool { return other.String() == c.String() }) {
 				claims = append(claims, c)
 			}
@@ -45,12 +45,12 @@ func (d *pageDiff) recordNumbers(writes bool) (claims []PageClaim) {
 }
 
 // relate finds what a number changed by: what was typed, one for each row, or a number of the rows that were pressed.
-func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes, hasSubject bool) []PageClaim {
+func (nd *numberDiff) relate(claim PageClaim, n numberChange, rows []string, writes, hasSubject bool) []PageClaim {
 	size := math.Abs(n.by)
 	exact := claim
 	exact.By, exact.SameData = spellNumber(size), true
 	factors := []string{"1"}
-	for _, in := range d.step.inputs {
+	for _, in := range nd.step.inputs {
 		number, isNumber := parseNumber(in.Text)
 		switch {
 		case !isNumber || in.old || in.mixed:
@@ -65,7 +65,7 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 	}
 	if size == 1 || size == float64(len(rows)) {
 		// In a step that only filters, or acts on all rows at once, it is one by chance.
-		filters := !writes && (size > 1 || len(rows) == 0 && hasSubject || d.hidesOtherRows(rows))
+		filters := !writes && (size > 1 || len(rows) == 0 && hasSubject || nd.hidesOtherRows(rows))
 		claim.By, claim.SameData = exact.By, filters || len(rows) == 0 && n.value == 0
 		return []PageClaim{claim}
 	}
@@ -75,12 +75,12 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 	}
 	for _, claim.Rows = range slices.Backward(groups) {
 		for _, claim.By = range factors {
-			if len(claim.Rows) > 0 && d.isAmount(claim, size) {
+			if len(claim.Rows) > 0 && nd.isAmount(claim, size) {
 				claim.byInput = claim.By != "1"
 				const mostByChance = 4 // as "2 days" in the row, where a wizard goes on by two steps
 				claim.SameData = size <= mostByChance && size == math.Trunc(size) && !claim.byInput
 				// While the page shows the same prices, it is also the same one of them.
-				if d.isShownAmount(claim, size) {
+				if nd.isShownAmount(claim, size) {
 					return []PageClaim{claim, exact}
 				}
 				return []PageClaim{claim}
@@ -98,9 +98,9 @@ func (d *pageDiff) relate(claim PageClaim, n numberChange, rows []string, writes
 }
 
 // hidesOtherRows reports whether rows have gone although none that was pressed has, as when a tab is.
-func (d *pageDiff) hidesOtherRows(pressed []string) bool {
-	isGone := func(name string) bool { return countShown(d.step.End, name) < countShown(d.before(name), name) }
-	return len(d.step.End.Rows) < len(d.step.readablePages()[0].Rows) && !slices.ContainsFunc(pressed, isGone)
+func (nd *numberDiff) hidesOtherRows(pressed []string) bool {
+	isGone := func(name string) bool { return countShown(nd.step.End, name) < countShown(nd.page.before(name), name) }
+	return len(nd.step.End.Rows) < len(nd.step.readablePages()[0].Rows) && !slices.ContainsFunc(pressed, isGone)
 }
 
 // Of a new number that does not follow from the page, only its rough size is claimed.
@@ -116,24 +116,24 @@ const (
 func (p PageClaim) isRough() bool { return p.Is == notZero || strings.HasPrefix(p.Is, about) }
 
 // recordAmounts claims the numbers that appear. A sum of money, such as an order's total, follows from the prices that the page showed.
-func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageClaim) {
-	pages := d.step.readablePages()
-	stayed := samePage(pages[0], d.step.End)
+func (nd *numberDiff) recordAmounts(subjects []string, writes bool) (claims []PageClaim) {
+	pages := nd.step.readablePages()
+	stayed := samePage(pages[0], nd.step.End)
 	// Another page has other data, unless it is the answer to a form.
-	if !stayed && len(d.step.inputs) == 0 {
+	if !stayed && len(nd.step.inputs) == 0 {
 		return nil
 	}
-	isResult, showedPrices := !stayed && writes && d.endsOnResult(), d.showedPrices()
-	made := d.rowsMade(subjects)
-	amounts := d.amounts()
-	for _, n := range d.numberChanges() {
+	isResult, showedPrices := !stayed && writes && nd.endsOnResult(), nd.showedPrices()
+	made := nd.rowsMade(subjects)
+	amounts := nd.amounts()
+	for _, n := range nd.numberChanges() {
 		isNamed := slices.ContainsFunc(subjects, func(name string) bool { return labelOf(name) != "" && strings.HasPrefix(n.row, labelOf(name)) })
 		isOwn := n.row == "" || isNamed || made[n.rowIndex]
 		if !n.isNew() || !isOwn && !isResult || len(claims) >= maxNumberClaims {
 			continue
 		}
 		isCopied := n.value > 1 && slices.ContainsFunc(subjects, func(name string) bool {
-			return d.step.isNameOfRow(name) && slices.Contains(d.index.amountsOf(name, true), n.value)
+			return nd.step.isNameOfRow(name) && slices.Contains(nd.index.amountsOf(name, true), n.value)
 		})
 		// Of several sums in one row, a new layout may leave any out.
 		_, isOnly := onlyAmount(amounts, n.label)
@@ -153,12 +153,12 @@ func (d *pageDiff) recordAmounts(subjects []string, writes bool) (claims []PageC
 }
 
 // endsOnResult reports whether the last page is that of one record, such as /orders/17, so that all of it is about the step.
-func (d *pageDiff) endsOnResult() bool {
-	return strings.HasSuffix(Pattern(traffic.RouteOf(d.step.End.URL), d.step.Changing), "*")
+func (nd *numberDiff) endsOnResult() bool {
+	return strings.HasSuffix(Pattern(traffic.RouteOf(nd.step.End.URL), nd.step.Changing), "*")
 }
 
-func (d *pageDiff) showedPrices() bool {
-	pages := d.step.readablePages()
+func (nd *numberDiff) showedPrices() bool {
+	pages := nd.step.readablePages()
 	return showsPrices(pages[0]) || showsPrices(pages[len(pages)-1])
 }
 
@@ -167,10 +167,10 @@ func showsPrices(page browser.Snapshot) bool {
 }
 
 // rowsMade returns the rows of the last page that have come to show what the step entered.
-func (d *pageDiff) rowsMade(subjects []string) map[int]bool {
+func (nd *numberDiff) rowsMade(subjects []string) map[int]bool {
 	made := map[int]bool{}
 	for _, value := range subjects {
-		if lines := inRows(linesWith(d.step.End, value)); !weak(value) && len(lines) == 1 && countShown(d.before(value), value) == 0 {
+		if lines := inRows(linesWith(nd.step.End, value)); !weak(value) && len(lines) == 1 && countShown(nd.page.before(value), value) == 0 {
 			made[lines[0].Row] = true
 		}
 	}
@@ -178,12 +178,12 @@ func (d *pageDiff) rowsMade(subjects []string) map[int]bool {
 }
 
 // checkAmount says nothing of a number whose words have changed.
-func (d *pageDiff) checkAmount(p PageClaim) (seen string) {
-	for _, n := range d.numberChanges() {
+func (nd *numberDiff) checkAmount(p PageClaim) (seen string) {
+	for _, n := range nd.numberChanges() {
 		if !n.isNew() || n.label != labelOf(p.Number) || !n.isMoney && strings.HasPrefix(p.Is, about) && p.Is != about+spellNumber(n.value) {
 			continue
 		}
-		if p.admits(n.value) || p.Is == product && d.isAmount(p, n.value) {
+		if p.admits(n.value) || p.Is == product && nd.isAmount(p, n.value) {
 			return ""
 		}
 		seen = fmt.Sprintf("the number by %q is %s", p.Number, spellNumber(n.value))
@@ -215,11 +215,11 @@ func (ix *rowIndex) amountsOf(name string, shownOnly bool) (amounts []float64) {
 	return slices.Compact(amounts)
 }
 
-func (d *pageDiff) isAmount(p PageClaim, size float64) bool      { return d.sumsTo(p, size, false) }
-func (d *pageDiff) isShownAmount(p PageClaim, size float64) bool { return d.sumsTo(p, size, true) }
+func (nd *numberDiff) isAmount(p PageClaim, size float64) bool      { return nd.sumsTo(p, size, false) }
+func (nd *numberDiff) isShownAmount(p PageClaim, size float64) bool { return nd.sumsTo(p, size, true) }
 
 // sumsTo reports whether a change is By, or By times the sum of one number of each of Rows.
-func (d *pageDiff) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
+func (nd *numberDiff) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 	factor, _ := parseNumber(p.By)
 	sums := []float64{0}
 	if len(p.Rows) == 0 {
@@ -230,7 +230,7 @@ func (d *pageDiff) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 	}
 	for _, name := range p.Rows {
 		var longer []float64
-		for _, amount := range d.index.amountsOf(name, shownOnly) {
+		for _, amount := range nd.index.amountsOf(name, shownOnly) {
 			for _, sum := range sums {
 				longer = append(longer, sum+amount)
 			}
@@ -241,11 +241,11 @@ func (d *pageDiff) sumsTo(p PageClaim, size float64, shownOnly bool) bool {
 }
 
 // checkNumber looks at the number with the recorded words beside it or, if those have been reworded, at any.
-func (d *pageDiff) checkNumber(p PageClaim) string {
-	changes := d.numberChanges()
+func (nd *numberDiff) checkNumber(p PageClaim) string {
+	changes := nd.numberChanges()
 	obeys := func(n numberChange) bool {
 		rightWay := n.by >= tolerance && p.Goes == up || n.by <= -tolerance && p.Goes == down
-		return rightWay && (n.newCurrency || !p.NewCurrency) && (p.By == "" || d.isAmount(p, math.Abs(n.by)))
+		return rightWay && (n.newCurrency || !p.NewCurrency) && (p.By == "" || nd.isAmount(p, math.Abs(n.by)))
 	}
 	labelled := slices.DeleteFunc(slices.Clone(changes), func(n numberChange) bool { return n.label != labelOf(p.Number) })
 	elsewhere := func(n numberChange) bool { return words.Fold(n.column) != words.Fold(p.Column) }

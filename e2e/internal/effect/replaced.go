@@ -83,7 +83,7 @@ func (d *pageDiff) recordStale(subjects []string) (claims []PageClaim) {
 			continue
 		}
 		for _, line := range linesIn(start, name) {
-			isData := len(datesIn(line.Text)) > 0 || hasDigit(d.withoutCodes(line.Text)) && !wordings[wordingKey(line.Text)]
+			isData := len(datesIn(line.Text)) > 0 || hasDigit(d.numbers.withoutCodes(line.Text)) && !wordings[wordingKey(line.Text)]
 			isGone := countLines(d.step.End, line.Text) < countLines(start, line.Text)
 			isClaimed := slices.ContainsFunc(claims, func(p PageClaim) bool { return p.Replaces == line.Text })
 			if isData && isGone && !isClaimed && isDataLine(line) && d.step.Redact(line.Text) == line.Text && len(claims) < maxReplaced {

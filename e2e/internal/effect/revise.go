@@ -83,7 +83,7 @@ func Rebase(c Claims, s Sample) Claims {
 	rebased := c
 	if c.Data != "" {
 		st := runFor(c, s).step
-		rebased.Data, rebased.FirstData = st.data(), st.firstData()
+		rebased.Data, rebased.FirstData = st.prints.data(), st.prints.firstData()
 	}
 	if slices.ContainsFunc(Check(rebased, s), verdict.Effect.Wrong) {
 		return c
@@ -95,7 +95,7 @@ func Rebase(c Claims, s Sample) Claims {
 func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	c = c.sharedWith(second)
 	r := runFor(c, second)
-	sameData := c.Data == r.step.data()
+	sameData := c.Data == r.step.prints.data()
 	c = c.filter(func(v Value) bool { return sameData || !v.SameData }, func(p PageClaim) bool { return sameData || !p.SameData })
 	size := c.size()
 	c.Page = slices.DeleteFunc(c.Page, func(p PageClaim) bool {
@@ -103,7 +103,7 @@ func Confirm(c Claims, second Sample) (confirmed Claims, whole bool) {
 	})
 	for i, p := range c.Page {
 		if len(p.Dates) > 0 && p.After == 0 {
-			c.Page[i] = r.page.withDatesOf(p)
+			c.Page[i] = r.page.lines.withDatesOf(p)
 		}
 	}
 	c = r.keepWhatHolds(c)
@@ -134,7 +134,7 @@ func (r *run) repeats(p PageClaim) bool {
 	case p.Number != "" && p.Goes != "":
 		return r.page.changesBy(p)
 	case p.Line != "":
-		_, found := r.page.findLine(p.Line)
+		_, found := r.page.lines.findLine(p.Line)
 		return found
 	case p.No == noEmptiedList:
 		return r.page.rowsOfList(p) == int(p.change)
@@ -148,7 +148,7 @@ func (r *run) repeats(p PageClaim) bool {
 
 // changesBy reports whether a number changed just as much as in the first sample. One that is random may well go the same way twice.
 func (d *pageDiff) changesBy(p PageClaim) bool {
-	return slices.ContainsFunc(d.numberChanges(), func(n numberChange) bool { return n.label == labelOf(p.Number) && math.Abs(n.by-p.change) < tolerance })
+	return slices.ContainsFunc(d.numbers.numberChanges(), func(n numberChange) bool { return n.label == labelOf(p.Number) && math.Abs(n.by-p.change) < tolerance })
 }
 
 func (c Claims) size() int {

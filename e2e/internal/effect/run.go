@@ -24,7 +24,7 @@ type run struct {
 func newRun(s Sample) *run {
 	st := newStep(s)
 	index := &rowIndex{step: st, loaded: loadedData{step: st}, facts: map[rowAt][]fact{}}
-	r := &run{step: st, index: index, inspector: &inspector{st, index}, page: &pageDiff{step: st, index: index}, parts: map[int]*run{}}
+	r := &run{step: st, index: index, inspector: &inspector{st, index}, page: newPageDiff(st, index), parts: map[int]*run{}}
 	var calls []traffic.Call
 	for _, c := range s.Calls {
 		if !c.Started.Before(st.began) && c.Writes() && !c.Retried && !declared(s.Rules.Ignore, c.Method, c.Path, c.Operation) {

@@ -44,20 +44,27 @@ type statement struct {
 	secret bool
 }
 
+// A lineDiff finds the lines that a step brought up or changed, and holds them to claims.
+type lineDiff struct {
+	step    *step
+	index   *rowIndex
+	numbers *numberDiff
+}
+
 // statementsOn leaves out controls and toasts.
-func (d *pageDiff) statementsOn(page browser.Snapshot) (all []statement) {
+func (ld *lineDiff) statementsOn(page browser.Snapshot) (all []statement) {
 	places := map[int]int{}
 	for _, line := range page.Lines {
 		if line.Control || line.Toast {
 			continue
 		}
-		open := d.step.Redact(line.Text) // before any star cuts a secret in two
-		s := statement{d.withoutCodes(open), datesIn(open), line.Row, open != line.Text}
+		open := ld.step.Redact(line.Text) // before any star cuts a secret in two
+		s := statement{ld.numbers.withoutCodes(open), datesIn(open), line.Row, open != line.Text}
 		if at, begun := places[s.row]; begun && s.row != browser.NoRow {
 			all[at] = statement{all[at].text + cellBreak + s.text, append(all[at].dates, s.dates...), s.row, all[at].secret || s.secret}
 			continue
 		}
-		if label := labelOf(d.step.Redact(line.Label)); s.row == browser.NoRow && label != "" {
+		if label := labelOf(ld.step.Redact(line.Label)); s.row == browser.NoRow && label != "" {
 			s.text = label + ": " + s.text
 		}
 		places[s.row] = len(all)
@@ -74,8 +81,8 @@ func wordingOf(text string) []string {
 func wordingKey(text string) string { return strings.Join(wordingOf(text), " ") }
 
 // recordLines claims the statements that the step has made or changed, and then the sums and dates that it has left as they were.
-func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
-	if d.step.followsVariable() {
+func (ld *lineDiff) recordLines(subjects []string) (claims []PageClaim) {
+	if ld.step.followsVariable() {
 		return nil
 	}
 	var finders []finder
@@ -85,11 +92,11 @@ func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
 	isOwn := func(s statement) bool {
 		return slices.ContainsFunc(finders, func(f finder) bool { return f.in(s.text) })
 	}
-	changed, added, kept := d.sortStatements()
-	stayed := d.step.startOfLastPage().URL != ""
+	changed, added, kept := ld.sortStatements()
+	stayed := ld.step.startOfLastPage().URL != ""
 	claim := func(s statement, text string, worthIt func(PageClaim) bool) {
 		p := PageClaim{Line: text, SameData: true, unsure: true}
-		p.Dates = slices.DeleteFunc(s.dates, func(date string) bool { return !d.step.hadShown(date) })
+		p.Dates = slices.DeleteFunc(s.dates, func(date string) bool { return !ld.step.hadShown(date) })
 		if len(p.Dates) > 0 || worthIt(p) {
 			claims = append(claims, p)
 		}
@@ -99,8 +106,8 @@ func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
 	}
 	for _, s := range added {
 		// Other rows that come into view, and the rest of a new page, are about data that the step had not seen.
-		if len(claims) < maxLines && (isOwn(s) || stayed && s.row == browser.NoRow || !stayed && d.endsOnResult()) {
-			claim(s, d.withQuantitiesOnly(s.text), func(p PageClaim) bool { return hasDigit(p.Line) || d.hasName(p.Line, isOwn(s)) })
+		if len(claims) < maxLines && (isOwn(s) || stayed && s.row == browser.NoRow || !stayed && ld.numbers.endsOnResult()) {
+			claim(s, ld.withQuantitiesOnly(s.text), func(p PageClaim) bool { return hasDigit(p.Line) || ld.hasName(p.Line, isOwn(s)) })
 		}
 	}
 	for _, s := range kept {
@@ -114,22 +121,22 @@ func (d *pageDiff) recordLines(subjects []string) (claims []PageClaim) {
 
 // sortStatements returns those of the last page that can be told by their words: the ones that were there with other numbers,
 // the ones in new words, and the ones that are as they were.
-func (d *pageDiff) sortStatements() (changed, added, kept []statement) {
-	pages := d.step.readablePages()
+func (ld *lineDiff) sortStatements() (changed, added, kept []statement) {
+	pages := ld.step.readablePages()
 	last := pages[len(pages)-1]
-	atFirst, atLast := d.textsOn(d.step.startOfLastPage()), d.textsOn(last)
+	atFirst, atLast := ld.textsOn(ld.step.startOfLastPage()), ld.textsOn(last)
 	oldWordings, alike := map[string]bool{}, map[string]int{}
 	for text := range atFirst {
 		oldWordings[wordingKey(text)] = true
 	}
-	now := d.statementsOn(d.step.End)
+	now := ld.statementsOn(ld.step.End)
 	for _, s := range now {
 		alike[wordingKey(s.text)]++
 	}
 	for _, s := range now {
 		switch {
 		case s.secret || len(s.text) > maxShown || alike[wordingKey(s.text)] > 1 || !twoLetters.MatchString(s.text):
-		case atFirst[s.text] && (atLast[s.text] || !samePage(last, d.step.End)):
+		case atFirst[s.text] && (atLast[s.text] || !samePage(last, ld.step.End)):
 			kept = append(kept, s)
 		case oldWordings[wordingKey(s.text)]:
 			changed = append(changed, s)
@@ -140,25 +147,25 @@ func (d *pageDiff) sortStatements() (changed, added, kept []statement) {
 	return changed, added, kept
 }
 
-func (d *pageDiff) textsOn(page browser.Snapshot) map[string]bool {
+func (ld *lineDiff) textsOn(page browser.Snapshot) map[string]bool {
 	texts := map[string]bool{}
-	for _, s := range d.statementsOn(page) {
+	for _, s := range ld.statementsOn(page) {
 		texts[s.text] = true
 	}
 	return texts
 }
 
 // withQuantitiesOnly puts a star for each number of a new line that may be an id, a length of time, or a price that the page had not shown.
-func (d *pageDiff) withQuantitiesOnly(text string) string {
-	hadRows := len(d.step.readablePages()[0].Rows) > 0 // which a count may follow from
-	address := strings.TrimPrefix(d.step.End.URL, origin.Of(d.step.End.URL))
+func (ld *lineDiff) withQuantitiesOnly(text string) string {
+	hadRows := len(ld.step.readablePages()[0].Rows) > 0 // which a count may follow from
+	address := strings.TrimPrefix(ld.step.End.URL, origin.Of(ld.step.End.URL))
 	for _, span := range slices.Backward(numberToken.FindAllStringIndex(text, -1)) {
 		before, number, after := text[:span[0]], text[span[0]:span[1]], text[span[1]:]
 		isWhole := strings.Trim(number, "0123456789") == ""
 		isCell := strings.HasSuffix(before, cellBreak) && (after == "" || strings.HasPrefix(after, cellBreak))
-		isID := isWhole && (!isCell && (!hadRows || !isCount(before, number, after)) || hasToken(address, number) || len(d.index.loaded.ids(number)) > 0 && !weak(number))
+		isID := isWhole && (!isCell && (!hadRows || !isCount(before, number, after)) || hasToken(address, number) || len(ld.index.loaded.ids(number)) > 0 && !weak(number))
 		isPrice := currencyOf(number) != "" || currencyOf("0"+after[:min(len(after), len(" CHF"))]) != ""
-		if isID || timeUnit.MatchString(after) || isPrice && !d.showedPrices() {
+		if isID || timeUnit.MatchString(after) || isPrice && !ld.numbers.showedPrices() {
 			text = before + "*" + after
 		}
 	}
@@ -174,14 +181,14 @@ func isCount(before, number, after string) bool {
 }
 
 // hasName reports whether a text has a name that the step did not enter. Outside of its own row, the page must have shown that before.
-func (d *pageDiff) hasName(text string, isOwn bool) bool {
+func (ld *lineDiff) hasName(text string, isOwn bool) bool {
 	names := namesIn(text)
 	for _, token := range wordingOf(text)[1:] { // the first word has a capital anyway
 		if isCapital(token) {
 			names = append(names, token)
 		}
 	}
-	return slices.ContainsFunc(names, func(name string) bool { return !d.step.entered(name) && (isOwn || d.step.hadShown(name)) })
+	return slices.ContainsFunc(names, func(name string) bool { return !ld.step.entered(name) && (isOwn || ld.step.hadShown(name)) })
 }
 
 func isCapital(text string) bool {
@@ -190,13 +197,13 @@ func isCapital(text string) bool {
 }
 
 // findLine returns the statement that is as claimed. A star in the claim stands for any number.
-func (d *pageDiff) findLine(claimed string) (statement, bool) {
+func (ld *lineDiff) findLine(claimed string) (statement, bool) {
 	fits := func(recorded, token string) bool {
 		return recorded == token || numberToken.MatchString(token) &&
 			(recorded == "*" || numberToken.MatchString(recorded) && slices.Equal(readNumbers(recorded), readNumbers(token)))
 	}
 	wanted := lineToken.FindAllString(claimed, -1)
-	for _, s := range d.statementsOn(d.step.End) {
+	for _, s := range ld.statementsOn(ld.step.End) {
 		if slices.EqualFunc(wanted, lineToken.FindAllString(s.text, -1), fits) {
 			return s, true
 		}
@@ -204,25 +211,25 @@ func (d *pageDiff) findLine(claimed string) (statement, bool) {
 	return statement{}, false
 }
 
-func (d *pageDiff) checkLine(p PageClaim) string {
-	if s, found := d.findLine(p.Line); found {
-		return d.checkDates(p, s)
+func (ld *lineDiff) checkLine(p PageClaim) string {
+	if s, found := ld.findLine(p.Line); found {
+		return ld.checkDates(p, s)
 	}
-	old, recorded := d.textsOn(d.step.startOfLastPage()), wordingOf(p.Line)
-	for _, s := range d.statementsOn(d.step.End) {
+	old, recorded := ld.textsOn(ld.step.startOfLastPage()), wordingOf(p.Line)
+	for _, s := range ld.statementsOn(ld.step.End) {
 		now := wordingOf(s.text)
 		was, is := differingWords(recorded, now)
-		lacksInput := s.row != browser.NoRow && len(now) > 1 && is == "" && !weak(was) && (d.step.entered(was) || d.step.ticked(was))
-		if slices.Equal(recorded, now) || lacksInput || !old[s.text] && was != strings.Join(recorded, " ") && d.swapsName(was, is) {
-			return fmt.Sprintf("it says %s, not %s", d.step.quote(s.text), d.step.quote(p.Line))
+		lacksInput := s.row != browser.NoRow && len(now) > 1 && is == "" && !weak(was) && (ld.step.entered(was) || ld.step.ticked(was))
+		if slices.Equal(recorded, now) || lacksInput || !old[s.text] && was != strings.Join(recorded, " ") && ld.swapsName(was, is) {
+			return fmt.Sprintf("it says %s, not %s", ld.step.quote(s.text), ld.step.quote(p.Line))
 		}
 	}
 	return ""
 }
 
 // cutLine returns a line outside of rows that has given way to a part of itself, or "". Both are of one run, so that is no rewording.
-func (d *pageDiff) cutLine() string {
-	before, after := d.linesOutsideRows(d.step.startOfLastPage()), d.linesOutsideRows(d.step.End)
+func (ld *lineDiff) cutLine() string {
+	before, after := ld.linesOutsideRows(ld.step.startOfLastPage()), ld.linesOutsideRows(ld.step.End)
 	added := map[string][]string{} // by their first words
 	for key := range after {
 		if _, old := before[key]; !old {
@@ -241,9 +248,9 @@ func (d *pageDiff) cutLine() string {
 }
 
 // linesOutsideRows returns them by their wording.
-func (d *pageDiff) linesOutsideRows(page browser.Snapshot) map[string]string {
+func (ld *lineDiff) linesOutsideRows(page browser.Snapshot) map[string]string {
 	lines := map[string]string{}
-	for _, s := range d.statementsOn(page) {
+	for _, s := range ld.statementsOn(page) {
 		if s.row == browser.NoRow && len(s.text) <= maxShown && twoLetters.MatchString(s.text) {
 			lines[wordingKey(s.text)] = s.text
 		}
@@ -261,7 +268,7 @@ func isSubsequence(part, whole []string) bool {
 }
 
 // checkDates asks only for those that the page has shown in this run too, and in a format that the statement still has.
-func (d *pageDiff) checkDates(p PageClaim, s statement) string {
+func (ld *lineDiff) checkDates(p PageClaim, s statement) string {
 	formatOf := func(date string) string { return numberRun.ReplaceAllString(letters.ReplaceAllString(date, "a"), "0") }
 	for _, date := range p.Dates {
 		other := slices.IndexFunc(s.dates, func(now string) bool { return formatOf(now) == formatOf(date) && !slices.Contains(p.Dates, now) })
@@ -269,8 +276,8 @@ func (d *pageDiff) checkDates(p PageClaim, s statement) string {
 			continue
 		}
 		// If the pressed row has another date today, some other row may have the recorded one by chance.
-		if d.step.hadShown(date) && (d.step.pressedRowHad(date) || !d.step.pressedRowHad(s.dates[other])) {
-			return fmt.Sprintf("it says %s, not %s, in %s", d.step.quote(s.dates[other]), d.step.quote(date), d.step.quote(s.text))
+		if ld.step.hadShown(date) && (ld.step.pressedRowHad(date) || !ld.step.pressedRowHad(s.dates[other])) {
+			return fmt.Sprintf("it says %s, not %s, in %s", ld.step.quote(s.dates[other]), ld.step.quote(date), ld.step.quote(s.text))
 		}
 	}
 	return ""
@@ -291,8 +298,8 @@ func (st *step) pressedRowHad(date string) bool {
 }
 
 // withDatesOf leaves a claim only those of its dates that this sample has too. The others follow from the clock.
-func (d *pageDiff) withDatesOf(p PageClaim) PageClaim {
-	s, _ := d.findLine(p.Line)
+func (ld *lineDiff) withDatesOf(p PageClaim) PageClaim {
+	s, _ := ld.findLine(p.Line)
 	p.Dates = slices.DeleteFunc(slices.Clone(p.Dates), func(date string) bool { return !slices.Contains(s.dates, date) })
 	return p
 }
@@ -310,18 +317,18 @@ func differingWords(recorded, now []string) (was, is string) {
 
 // swapsName reports whether one name has given way to another that is taken from other data.
 // A name that the rest of the page has too, in place of the old, is rather that of another user.
-func (d *pageDiff) swapsName(was, is string) bool {
+func (ld *lineDiff) swapsName(was, is string) bool {
 	if !isCapital(was) || !isCapital(is) || namesTime(was) {
 		return false
 	}
 	var inRow, elsewhere bool
-	for _, page := range d.step.readablePages() {
+	for _, page := range ld.step.readablePages() {
 		for _, line := range linesWith(page, is) {
 			inRow, elsewhere = inRow || line.Row != browser.NoRow && !line.Control, elsewhere || line.Row == browser.NoRow
 		}
 	}
-	if d.step.hadShown(was) {
-		return inRow || d.step.entered(is)
+	if ld.step.hadShown(was) {
+		return inRow || ld.step.entered(is)
 	}
 	return inRow && !elsewhere
 }

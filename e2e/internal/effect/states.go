@@ -172,13 +172,13 @@ func (d stateDiff) checkRow(p PageClaim, c Claims) string {
 	}
 	alsoLost := missingFrom(slices.Concat(after, loses), d.wordsOf(row.before.lines, false))
 	switch {
-	case stayed && len(alsoLost) > 0 && len(loses)+len(gains) > 0 && d.step.hasSameData(c):
+	case stayed && len(alsoLost) > 0 && len(loses)+len(gains) > 0 && d.step.prints.hasSameData(c):
 		return fmt.Sprintf("the row of %s has also lost %s", name, d.step.quote(strings.Join(alsoLost, " ")))
 	case has(before, loses) && has(after, loses) && !has(missingFrom(before, after), gains):
 		return fmt.Sprintf("the row of %s still says %q", name, p.Loses)
 	case lacksGains && others > 0 && len(loses) > 0, lacksGains && others > 0 && p.Gains == struckOut:
 		return fmt.Sprintf("the row of %s does not say %q, as others do", name, p.Gains)
-	case lacksGains && d.step.hasSameData(c) && d.tookOthersState(row):
+	case lacksGains && d.step.prints.hasSameData(c) && d.tookOthersState(row):
 		return fmt.Sprintf("the row of %s says what other rows do, and not %q", name, p.Gains)
 	case (lacksGains || len(gains)+len(loses) == 0) && lookOf(row.base, row.before) == lookOf(d.step.End, row.after):
 		return "the row of " + name + " has not changed"

@@ -3,7 +3,6 @@ package effect
 import (
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/pillion-dev/pillion/browser"
@@ -16,15 +15,10 @@ import (
 type step struct {
 	Sample
 	// began is when the first action did. What the page sent before that is none of the step's doing.
-	began  time.Time
-	inputs []Input
-	rows   []row
-	// data returns the fingerprint of the page.
-	data func() string
-	// firstData returns the fingerprint as the first write was sent, if a later page has other data.
-	firstData func() string
-	// leftOut is the mark of what both leave out, if anything. It must be set before either is called.
-	leftOut  string
+	began    time.Time
+	inputs   []Input
+	rows     []row
+	prints   *fingerprinter
 	steadied map[string]string
 }
 
@@ -38,8 +32,7 @@ func newStep(s Sample) *step {
 	st := &step{Sample: s, began: s.Moments[0].Time, steadied: map[string]string{}}
 	st.rows = st.findRows()
 	st.inputs = st.findInputs()
-	st.data = sync.OnceValue(func() string { return st.fingerprint(len(st.Moments) - 1) })
-	st.firstData = sync.OnceValue(st.findFirstData)
+	st.prints = newFingerprinter(st)
 	return st
 }
 
@@ -181,4 +174,17 @@ func (st *step) withoutChanging(line string) string {
 
 func (st *step) quote(value string) string {
 	return `"` + progress.Line(st.Redact(value), maxQuoted) + `"`
+}
+
+// reviewed returns the lines that the step brought up and then confirmed with a write, as the review before a payment.
+// Other pages on the way may have been passed while they were still loading.
+func (st *step) reviewed() (lines []browser.TextLine) {
+	old := map[string]bool{}
+	for _, line := range st.Moments[0].Page.Lines {
+		old[line.Text] = true
+	}
+	for _, moment := range st.writingMoments() {
+		lines = append(lines, slices.DeleteFunc(slices.Clone(st.Moments[moment].Page.Lines), func(line browser.TextLine) bool { return old[line.Text] })...)
+	}
+	return lines
 }

@@ -90,7 +90,7 @@ type finding struct {
 // inspect holds a call to all that is claimed of a write's content.
 func (ins *inspector) inspect(w Write, s *sent, c Claims) finding {
 	found := finding{wrong: map[int]string{}, renamed: map[string]string{}}
-	sameData := sync.OnceValue(func() bool { return ins.step.hadSameData(c, s) })
+	sameData := sync.OnceValue(func() bool { return ins.step.prints.hadSameData(c, s) })
 	var echoes []echo
 	for i, v := range w.Values {
 		if v.Is != AsLoaded {
@@ -192,7 +192,7 @@ func (ins *inspector) inspectList(v Value, s *sent, echoes []echo) string {
 			return v.name() + " is not as the form showed it: " + why
 		}
 	case v.Is == Returned:
-		return ins.step.notReturned(v, s)
+		return responses{ins.step}.notReturned(v, s)
 	case v.Is == Replied && s.Method == traffic.MethodSend && !s.Replied:
 		return "the server has not replied"
 	case v.Is == Unticked && slices.ContainsFunc(s.named(v.Field), func(f field) bool { return f.value != "" && !isNo.MatchString(f.value) }):
