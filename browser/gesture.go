@@ -25,11 +25,7 @@ const (
 )
 
 // Perform carries out a gesture and waits for the work that it started. It reports whether the gesture took effect.
-func (w *Window) Perform(ctx context.Context, e Element, g Gesture) (done bool, err error) {
-	until := Settled
-	if g.Kind == PickOption { // it ends a step
-		until = BeforeLook
-	}
+func (w *Window) Perform(ctx context.Context, e Element, g Gesture, until Until) (done bool, err error) {
 	_, err = w.do(ctx, actions.Action{Kind: actions.Screenshot}, until, func() (err error) {
 		done, err = w.elements.Perform(ctx, e, g)
 		return err

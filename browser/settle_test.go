@@ -207,7 +207,7 @@ func TestALoopThatTheActionStartsIsLeftToRun(t *testing.T) {
 
 func TestALoopThatEndsMeanwhileIsNotToldOf(t *testing.T) {
 	t.Parallel()
-	// The loop outlasts the patience for loops, and the request outlasts the loop.
+	// The loop outlasts the timeout for loops, and the request outlasts the loop.
 	r := page(t, `<p></p>`+button("const i = setInterval(() => { $('p').textContent = Date.now(); }, 20); "+
 		"fetch('/api?ms=2000').then(() => clearInterval(i)).then(done)"))
 	if view := r.click("Go"); len(view.Notes) > 0 || !isDone(t, view) {
@@ -272,4 +272,42 @@ func TestHooksAreNotNoticed(t *testing.T) {
 		fetch("nope:");
 	</script>`)
 	r.expect("fetch1", "false", "TypeError")
+}
+
+func TestALoadWaitsWhileItsMarkupSaysSo(t *testing.T) {
+	t.Parallel()
+	for name, html := range map[string]string{
+		"a text":         `<p>Loading…</p>`,
+		"in two nodes":   `<p>Fetching orders<span>…</span></p>`,
+		"a progress bar": `<progress value=0.3></progress>`,
+		"revealed later": `<div hidden><p>Please wait</p><hr><hr><hr></div><script>setTimeout(() => { $("div").hidden = false; }, 200)</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := serve(t, site(html+`<script>setTimeout(done, 1800)</script>`)).open(browser.Settings{})
+			if !isDone(t, r.do(goTo(r.url))) {
+				t.Error("the screenshot is stale")
+			}
+		})
+	}
+}
+
+func TestReachingAnElementWaitsForWhatTheScrollBrings(t *testing.T) {
+	t.Parallel()
+	const far = `<style>.done { position: fixed }</style><p style="position:absolute;top:3000px">Far</p>`
+	for name, script := range map[string]string{
+		"a handler":        `onscroll = done`,
+		"a debounce":       `onscroll = () => setTimeout(done, 200)`,
+		"coming into view": `new IntersectionObserver(([e]) => e.isIntersecting && fetch("/api?ms=200").then(done)).observe($("p"))`,
+		"the scroll's end": `onscrollend = () => requestAnimationFrame(done)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := visit(t, site(far+`<script>`+script+`</script>`))
+			r.at("Far")
+			if !isDone(t, r.do()) {
+				t.Error("the screenshot is stale")
+			}
+		})
+	}
 }

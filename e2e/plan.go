@@ -13,6 +13,7 @@ import (
 	"github.com/pillion-dev/pillion/e2e/internal/replay"
 	"github.com/pillion-dev/pillion/e2e/internal/report"
 	"github.com/pillion-dev/pillion/internal/files"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/secret"
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -167,7 +168,7 @@ func secretsOf(test *spec.Test, operator *secret.Set) (*secret.Set, error) {
 
 // ready reports what a test that is to run lacks.
 func ready(test *spec.Test, config session.Config) error {
-	if config.URL == "" && !strings.Contains(test.URL, "://") && !strings.HasPrefix(test.URL, "${") {
+	if config.URL == "" && !strings.Contains(test.URL, "://") && !placeholder.Starts(test.URL) {
 		return errors.New("where is the app? Give --url, such as --url http://localhost:3000, or put url in pillion.yaml")
 	}
 	var faults []error
@@ -175,7 +176,7 @@ func ready(test *spec.Test, config session.Config) error {
 		if upload, ok := step.Args.(spec.Upload); ok {
 			folder := cmp.Or(config.Settings.Files, filepath.Dir(test.File))
 			for _, name := range upload.Files {
-				if _, err := os.Stat(filepath.Join(folder, name)); (err != nil || !filepath.IsLocal(name)) && !strings.Contains(name, "${") {
+				if _, err := os.Stat(filepath.Join(folder, name)); (err != nil || !filepath.IsLocal(name)) && !placeholder.In(name) {
 					faults = append(faults, step.Errorf("there is no file %s under %s: put it there, or name its folder with --files", name, folder))
 				}
 			}

@@ -78,7 +78,7 @@ func TestOnChangeRunsTheTestsOfTheSavedFile(t *testing.T) {
 			if !strings.Contains(got, round.want) || strings.Contains(got, round.not) {
 				t.Errorf("after saving %q:\n%s", round.file, got)
 			}
-		case <-time.After(st.Patience):
+		case <-time.After(st.Timeout):
 			t.Errorf("nothing ran after saving %q", round.file)
 		}
 	}

@@ -167,7 +167,7 @@ func TestItWaitsForTheApp(t *testing.T) {
 	}))
 	defer api.Close()
 	r := newRig(t, func(c *session.Config) {
-		c.Origins, c.Settings.AppWait = map[string]string{"api": api.URL}, st.Patience
+		c.Origins, c.Settings.AppWait = map[string]string{"api": api.URL}, st.Timeout
 	})
 	r.write("a.test.yaml", `steps: [{http: "POST ${api}/seed", status: 200}]`)
 	r.run(e2e.Options{}, report.Passed)

@@ -102,10 +102,11 @@ func (u *users) reopenIfEnded(ctx context.Context) []verdict.Step {
 
 // keyOf tells sign-ins apart by the values in their steps too, since tests may give a shared one different variables.
 func (u *users) keyOf(user *spec.User) signInKey {
+	isCode := func(name string) bool { return strings.HasPrefix(name, "totp:") }
 	var texts []string
 	for _, step := range user.Steps {
 		text, err := u.attempt.runner.Scope.Expand(step.Text)
-		if err == nil && !strings.Contains(step.Text, "${totp:") {
+		if err == nil && !slices.ContainsFunc(placeholder.Names(step.Text), isCode) {
 			texts = append(texts, text)
 		}
 	}

@@ -22,7 +22,7 @@ func TestAnUnfinishedBodyDoesNotHoldItsConnection(t *testing.T) {
 		conn := st.Must(net.Dial("tcp", server.Listener.Addr().String()))
 		fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n", c[0], c[1])
 		fmt.Fprint(conn, "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\nContent-Length: 100\r\n\r\n{")
-		st.Check(t, conn.SetReadDeadline(time.Now().Add(st.Patience)))
+		st.Check(t, conn.SetReadDeadline(time.Now().Add(st.Timeout)))
 		if _, err := io.Copy(io.Discard, conn); err != nil {
 			t.Errorf("%v: %v", c, err)
 		}

@@ -186,7 +186,7 @@ func TestMCPTaskReportsProgressAndCanBeStopped(t *testing.T) {
 		t.Helper()
 		select {
 		case <-happened:
-		case <-time.After(st.Patience):
+		case <-time.After(st.Timeout):
 			t.Fatal("waiting for " + what)
 		}
 	}

@@ -178,7 +178,7 @@ func (r *rig) watch(path, query string) socket {
 }
 
 func (s socket) next() ([]byte, error) {
-	st.Check(s.t, s.SetReadDeadline(time.Now().Add(st.Patience)))
+	st.Check(s.t, s.SetReadDeadline(time.Now().Add(st.Timeout)))
 	_, data, err := s.ReadMessage()
 	return data, err
 }

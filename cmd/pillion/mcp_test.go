@@ -27,7 +27,7 @@ func TestAnAgentWritesATestAndMendsIt(t *testing.T) {
 	versions, deployed := []http.Handler{shop.New(password), reworded.Apply(shop.New(password))}, new(atomic.Int64)
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { versions[deployed.Load()].ServeHTTP(w, r) }))
 	defer app.Close()
-	transport := &mcp.CommandTransport{Command: command("mcp", "--url", app.URL, "--secret", "SHOP_PASSWORD"), TerminateDuration: st.Patience}
+	transport := &mcp.CommandTransport{Command: command("mcp", "--url", app.URL, "--secret", "SHOP_PASSWORD"), TerminateDuration: st.Timeout}
 	client := st.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil))
 	defer client.Close()
 	type object = map[string]any

@@ -116,7 +116,7 @@ func TestMCPOnStdio(t *testing.T) {
 	inScratch(t)
 	app := st.NewApp(t)
 	server := command("mcp", "--url", app.URL)
-	client := st.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: st.Patience}, nil))
+	client := st.Must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: server, TerminateDuration: st.Timeout}, nil))
 	for _, params := range []*mcp.CallToolParams{{Name: "open"}, {Name: "click", Arguments: map[string]string{"text": "Add"}}} {
 		if result := st.Must(client.CallTool(t.Context(), params)); result.IsError {
 			t.Errorf("%s: %+v", params.Name, result.Content[0])

@@ -35,7 +35,7 @@ var notInName = regexp.MustCompile(`^[^A-Z]+|[^A-Z0-9]+`)
 // nameFor returns the secret that has a value, or else an unused name from the field's label.
 func (p *passwords) nameFor(label, value string) string {
 	if known := p.session().PlaceholderOf(value); known != "" {
-		return strings.Trim(known, "${}")
+		return placeholder.Names(known)[0]
 	}
 	stem := strings.Trim(notInName.ReplaceAllString(strings.ToUpper(label), "_"), "_")
 	if stem == "" {

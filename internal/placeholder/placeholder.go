@@ -19,6 +19,9 @@ const (
 	escaped = "$${"
 )
 
+// Pattern is a regular expression for a placeholder with a plain name.
+const Pattern = `\$\{\w+\}`
+
 var closed = regexp.MustCompile(`\$\{[^{}]*\}`)
 
 // Of is how a name is written.
@@ -26,6 +29,12 @@ func Of(name string) string { return open + name + "}" }
 
 // In reports whether a text may hold a placeholder.
 func In(text string) bool { return strings.Contains(text, open) }
+
+// Starts reports whether a text begins with one.
+func Starts(text string) bool { return strings.HasPrefix(text, open) }
+
+// Count is the most placeholders that a text may hold.
+func Count(text string) int { return strings.Count(text, open) }
 
 // Fill replaces each ${NAME} for which value has one. All else is plain text.
 func Fill(text string, value func(name string) (string, bool)) string {

@@ -41,7 +41,7 @@ func hideFields(text string) string {
 	return text
 }
 
-var hiddenValue = regexp.MustCompile(`^(\w+ )?…?\$\{\w+\}…?$`)
+var hiddenValue = regexp.MustCompile(`^(\w+ )?…?` + placeholder.Pattern + `…?$`)
 
 // isHidden reports whether a value has nothing left to hide.
 func isHidden(value string) bool { return value == "" || hiddenValue.MatchString(value) }

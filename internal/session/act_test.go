@@ -197,7 +197,7 @@ func TestLateViewersGetTheStillPicture(t *testing.T) {
 			if !strings.HasPrefix(string(frame), "\xff\xd8") {
 				t.Errorf("a frame begins with %.4q", frame)
 			}
-		case <-time.After(st.Patience):
+		case <-time.After(st.Timeout):
 			t.Fatal("no frame came")
 		}
 	}

@@ -28,8 +28,8 @@ import (
 	"github.com/pillion-dev/pillion/loop/openai"
 )
 
-// Patience is how long a test waits for a condition.
-const Patience = 30 * time.Second
+// Timeout is how long a test waits for a condition.
+const Timeout = 30 * time.Second
 
 // Password is the value of the secret PASSWORD.
 const Password = `tr0ub4dor &"3`
@@ -97,7 +97,7 @@ func (a *App) Expect(t testing.TB, want ...string) {
 // Eventually waits for a condition.
 func Eventually(t testing.TB, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(Timeout); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("the condition never held")
 		}

@@ -1,8 +1,10 @@
 package steps_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -134,5 +136,26 @@ func TestAStepEndsOnceAndWithItsLastCheck(t *testing.T) {
 	}
 	if !slices.Equal(statuses, []string{"failed", "passed", "skipped"}) || !slices.Equal(outcomes, []string{"passed ", "failed it was sent twice"}) {
 		t.Errorf("the results are %q, and the trace has %q", statuses, outcomes)
+	}
+}
+
+func TestTheTraceShowsThePageAfterEachStep(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Show("/shades", `<body oninput="style.background = 'rgb(0 0 ' + event.target.value + ')'">
+		<input aria-label=Above><input aria-label=Below style="display: block; margin-top: 3000px">
+		<select aria-label=Shade><option>0<option>130</select>`)
+	r.Pass(t, `{goto: /shades}, {fill: {Above: 110}}, {fill: {Above: 115, Below: 120}}, {select: {Shade: 130}}`)
+	st.Check(t, r.Session.Close(trace.SessionEnded{}))
+
+	var shades []uint32
+	for _, shot := range st.Bodies[trace.Screenshot](r.Session.Dir()) {
+		data := st.Must(os.ReadFile(filepath.Join(r.Session.Dir(), trace.ImagesDir, shot.Image)))
+		if red, _, blue, _ := st.Must(png.Decode(bytes.NewReader(data))).At(1, 1).RGBA(); red == 0 {
+			shades = append(shades, blue>>8)
+		}
+	}
+	if want := []uint32{110, 115, 120, 130}; !slices.Equal(slices.Compact(shades), want) {
+		t.Errorf("the pictures show %v, want %v", shades, want)
 	}
 }

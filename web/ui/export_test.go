@@ -17,7 +17,7 @@ import (
 
 // fromDisk returns a page's markup once its scripts have run. Pillion's own windows open no files.
 func fromDisk(t *testing.T, path string) string {
-	ctx, cancel := context.WithTimeout(t.Context(), st.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), st.Timeout)
 	defer cancel()
 	args := []string{"--headless", "--user-data-dir=" + t.TempDir(), "--disable-background-networking", "--virtual-time-budget=2000", "--dump-dom"}
 	if os.Geteuid() == 0 {

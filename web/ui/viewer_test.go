@@ -33,7 +33,7 @@ func TestMain(m *testing.M) { browsertest.Main(m) }
 // eventually fails the test unless check comes to return nil.
 func eventually(t *testing.T, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(st.Patience)
+	deadline := time.Now().Add(st.Timeout)
 	for err := check(); err != nil; err = check() {
 		if time.Now().After(deadline) {
 			t.Fatal(err)

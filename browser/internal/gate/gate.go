@@ -28,6 +28,7 @@ import (
 const (
 	dialTimeout    = 10 * time.Second
 	idleTimeout    = 2 * time.Minute // Chrome opens connections ahead of need
+	acceptRetry    = 10 * time.Millisecond
 	maxConnections = 1024
 	maxRemembered  = 1024 // entries in each cache
 	tlsHandshake   = 0x16 // the first byte of a TLS connection
@@ -146,7 +147,7 @@ func (g *Gate) accept(ctx context.Context) {
 			return
 		}
 		if err != nil { // out of descriptors, most likely
-			time.Sleep(10 * time.Millisecond)
+			time.Sleep(acceptRetry)
 			continue
 		}
 		g.workers.Go(func() {

@@ -35,7 +35,8 @@ type Cast struct {
 	// owed holds the acknowledgements that Chrome awaits before it sends more, which is what paces it.
 	owed []int64
 	// pause ends the pause that is under way, if one is.
-	pause *time.Timer
+	pause    *time.Timer
+	pausedAt time.Time
 	// flowing is true if a frame has come since the stream last began.
 	flowing bool
 }
@@ -48,8 +49,8 @@ type frame struct {
 	jpeg []byte
 	// version goes up with each new picture.
 	version int
-	// paused is true if it was taken during a pause.
-	paused bool
+	// paused is how long the stream had been paused when it was taken.
+	paused time.Duration
 }
 
 // New returns a cast, which makes no frames until somebody watches.
@@ -141,7 +142,7 @@ func (c *Cast) Pause() {
 	c.update(func() {
 		if c.flowing && c.pause == nil {
 			c.stop()
-			c.pause = time.AfterFunc(pauseLength, c.resume)
+			c.pause, c.pausedAt = time.AfterFunc(pauseLength, c.resume), time.Now()
 		}
 	})
 }
@@ -176,8 +177,10 @@ func (c *Cast) take(shown int) (frame, bool) {
 	defer c.mu.Unlock()
 	latest := c.latest
 	latest.version += drawn
-	latest.paused = c.pause != nil
-	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 && !latest.paused {
+	if c.pause != nil {
+		latest.paused = time.Since(c.pausedAt)
+	}
+	if latest.tab == nil || latest.version == shown && len(c.owed) == 0 && c.pause == nil {
 		return latest, false
 	}
 	for _, id := range c.owed {

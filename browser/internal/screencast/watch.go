@@ -12,14 +12,17 @@ import (
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
-// longestWait bounds one wait for a change. The watcher then simply waits again.
-const longestWait = time.Minute
+const (
+	// longestWait bounds one wait for a change. The watcher then simply waits again.
+	longestWait = time.Minute
+	// deliveryTime is about how long an action takes to reach the page. A question at that time would delay it.
+	deliveryTime = 10 * time.Millisecond
+)
 
 // Watch calls show with a JPEG of a width whenever the picture changes, until the context ends or the window is gone.
 func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)) error {
 	defer c.join(width)()
-	interval := time.Second / time.Duration(fps)
-	pace := time.NewTicker(interval)
+	pace := time.NewTicker(time.Second / time.Duration(fps))
 	defer pace.Stop()
 	viewer := watcher{cast: c, width: width, shown: -1}
 	for {
@@ -29,8 +32,6 @@ func (c *Cast) Watch(ctx context.Context, width, fps int, show func(jpeg []byte)
 		}
 		if err == nil && picture != nil {
 			show(picture)
-		} else if viewer.paused {
-			pace.Reset(interval) // a tick may be waiting
 		}
 		select {
 		case <-pace.C:
@@ -51,8 +52,6 @@ type watcher struct {
 	suspect []byte
 	// passed is the last of Chrome's frames that it was given, unless it has had a picture of the page since.
 	passed frame
-	// paused is true if the stream was paused when it last looked.
-	paused bool
 }
 
 // next waits for a frame and returns its picture, or nil if that is the last one again. After an error, the same change is tried again.
@@ -65,11 +64,8 @@ func (w *watcher) next(ctx context.Context) ([]byte, error) {
 	if err != nil || latest.tab == nil {
 		return nil, err
 	}
-	wasPaused := w.paused
-	w.paused = latest.paused
 	if latest.version == w.shown {
-		// During a pause, no frame tells of a secret that appears. As one begins, its action has yet to change anything.
-		if wasPaused {
+		if latest.paused > deliveryTime { // no frame tells of a secret that appears meanwhile
 			w.clean = w.clean && w.showsNoSecret(ctx, latest.tab)
 		}
 		return nil, nil

@@ -81,7 +81,7 @@ func (h *Host) stopScripts() (err error) {
 				wire.Send(other.Session, runtime.TerminateExecution, cdp.Empty{})
 			}
 		}
-		t.tell(func(hooks Hooks) {
+		t.publish(func(hooks Hooks) {
 			if hooks.Frozen != nil {
 				hooks.Frozen()
 			}

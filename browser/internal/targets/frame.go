@@ -107,13 +107,13 @@ func (t *Tree) documentCreated(h *Host, context *runtime.ExecutionContextDescrip
 	d := &Document{Frame: f, Host: h, Origin: t.AppURL(context.Origin), id: context.ID, unique: context.UniqueID}
 	f.document = d
 	t.changes++
-	t.tell(func(hooks Hooks) { fire(hooks.DocumentCreated, d) })
+	t.publish(func(hooks Hooks) { fire(hooks.DocumentCreated, d) })
 }
 
 func (t *Tree) forgetDocument(f *Frame) {
 	if d := f.document; d != nil {
 		f.document = nil
-		t.tell(func(hooks Hooks) { fire(hooks.DocumentGone, d) })
+		t.publish(func(hooks Hooks) { fire(hooks.DocumentGone, d) })
 	}
 }
 
@@ -134,7 +134,7 @@ func (t *Tree) removeFrame(f *Frame) {
 
 // unloaded removes what a frame's last document held.
 func (t *Tree) unloaded(f *Frame, current cdp.LoaderID) {
-	t.tell(func(hooks Hooks) {
+	t.publish(func(hooks Hooks) {
 		if hooks.Unloaded != nil {
 			hooks.Unloaded(f.ID, current)
 		}

@@ -100,7 +100,7 @@ func (t *Tree) setUp(h *Host) {
 			Resume(h.Session)
 		})
 	}
-	t.tell(func(hooks Hooks) { fire(hooks.Attached, h) })
+	t.publish(func(hooks Hooks) { fire(hooks.Attached, h) })
 	t.due = append(t.due, func() {
 		wire.Send(h.Session, runtime.Enable, cdp.Empty{})
 		wire.Send(h.Session, target.SetAutoAttach, attachToChildren())
@@ -132,7 +132,7 @@ func (t *Tree) detached(e target.EventDetachedFromTarget) {
 	h.Drop()
 	delete(t.hosts, h.ID)
 	t.forgetDocuments(h)
-	t.tell(func(hooks Hooks) { fire(hooks.Ended, h) })
+	t.publish(func(hooks Hooks) { fire(hooks.Ended, h) })
 	for _, child := range t.hosts {
 		if child.parent == h {
 			t.detached(target.EventDetachedFromTarget{SessionID: child.ID})
@@ -146,7 +146,7 @@ func (t *Tree) detached(e target.EventDetachedFromTarget) {
 func (t *Tree) crashed(h *Host) {
 	h.crashed = true
 	t.forgetDocuments(h)
-	t.tell(func(hooks Hooks) { fire(hooks.Ended, h) })
+	t.publish(func(hooks Hooks) { fire(hooks.Ended, h) })
 }
 
 // Hidden reports whether the host belongs to a tab of Pillion's own.

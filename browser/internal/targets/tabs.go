@@ -121,7 +121,7 @@ func (t *Tree) bringForward(tab *Tab) {
 	if tab != nil {
 		wire.Send(tab.Host.Session, page.BringToFront, cdp.Empty{})
 	}
-	t.tell(func(hooks Hooks) {
+	t.publish(func(hooks Hooks) {
 		if hooks.FrontChanged != nil {
 			hooks.FrontChanged()
 		}
@@ -193,7 +193,7 @@ func (t *Tree) setURL(tab *Tab, chromeURL string) {
 		url = Blank
 	}
 	if url != tab.url && !tab.Hidden {
-		t.tell(func(hooks Hooks) { fire(hooks.Navigated, url) })
+		t.publish(func(hooks Hooks) { fire(hooks.Navigated, url) })
 	}
 	tab.url = url
 }

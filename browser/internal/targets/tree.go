@@ -142,8 +142,8 @@ func (t *Tree) update(change func()) {
 	t.Waiter.Notify()
 }
 
-// tell has call run with each subscriber's hooks once the lock, which the caller holds, is released.
-func (t *Tree) tell(call func(Hooks)) {
+// publish has call run with each subscriber's hooks once the lock, which the caller holds, is released.
+func (t *Tree) publish(call func(Hooks)) {
 	for _, hooks := range t.hooks {
 		t.due = append(t.due, func() { call(hooks) })
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 )
 
 // setWidget makes one action of the events that work a select or a picker, since the same
@@ -115,7 +116,7 @@ func (e Event) needsCaretIn(field *Element) bool {
 // cutsSecret reports whether a secret was in the field and is no longer whole, so that the value would give a part of it away.
 func cutsSecret(events []Event, value string) bool {
 	return slices.ContainsFunc(events, func(e Event) bool {
-		return strings.Count(e.Under.Value, "${") > strings.Count(value, "${")
+		return placeholder.Count(e.Under.Value) > placeholder.Count(value)
 	})
 }
 

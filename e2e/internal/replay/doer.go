@@ -103,7 +103,7 @@ func (d *Doer) keep(step *spec.Step, entry recording.Entry) {
 func unnamed(run *steps.Run, recorded string) map[string]string {
 	values := map[string]string{}
 	for _, name := range placeholder.Names(run.Step.Words()) {
-		named := "${" + name + "}"
+		named := placeholder.Of(name)
 		value, err := run.Scope.Expand(named)
 		if err == nil && value != named && !run.Scope.Fresh(name) && !strings.Contains(recorded, named) {
 			values[name] = run.Page.Named(value)

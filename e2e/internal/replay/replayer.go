@@ -33,7 +33,8 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 			continue
 		}
 		scroll := r.scroller(scrolls)
-		r.driver.FieldsFollow = len(rest) > 0
+		midForm := len(rest) > 0 && (a.Do.Keyed() || a.Do == recording.Set || rest[0].Do.Keyed())
+		r.driver.PictureNext = !midForm
 		err := r.driver.UntilPressed(func() error { return r.replayOne(ctx, a, scroll) })
 		if a.Optional && verdict.IsNoTarget(err) {
 			continue
@@ -41,7 +42,6 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 		if m, ok := errors.AsType[*verdict.Error](err); ok {
 			m.Expected = cmp.Or(m.Expected, fmt.Sprintf("to %s (action %d of %d)", a, i+1, len(all)))
 		}
-		midForm := len(rest) > 0 && (a.Do.Keyed() || a.Do == recording.Set || rest[0].Do.Keyed())
 		if err == nil && !midForm {
 			err = r.page.TakePicture(ctx)
 		}

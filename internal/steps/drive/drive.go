@@ -19,8 +19,8 @@ type Driver struct {
 	Scope *vars.Scope
 	// Timeout is how long it waits for each target.
 	Timeout time.Duration
-	// FieldsFollow says that the step goes on after this field, so that no picture is due yet.
-	FieldsFollow bool
+	// PictureNext says that the trace gets a picture once it has filled a field, which it then begins early.
+	PictureNext bool
 }
 
 // Retry calls try until it succeeds, fails for good, or the timeout has passed.

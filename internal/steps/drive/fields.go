@@ -16,7 +16,7 @@ import (
 func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error {
 	entries := args.Entries()
 	for i, entry := range entries {
-		d.FieldsFollow = i < len(entries)-1
+		d.PictureNext = i == len(entries)-1
 		s := d.SearchField(entry.Field)
 		err := d.UntilPressed(func() error {
 			if selects {
@@ -142,10 +142,10 @@ func (d Driver) replaceText(ctx context.Context, focused browser.Element, text s
 		}
 	}
 	switch {
-	case text != "" && d.FieldsFollow:
-		return d.Page.Act(ctx, page.Type(text))
-	case text != "":
+	case text != "" && d.PictureNext:
 		return d.Page.ActLast(ctx, page.Type(text))
+	case text != "":
+		return d.Page.Act(ctx, page.Type(text))
 	case focused.Typed:
 		return d.Page.Act(ctx, page.Press("Delete"))
 	}

@@ -16,7 +16,11 @@ const keysAtOnce = 16
 func (d Driver) gesture(ctx context.Context, e browser.Element, g browser.Gesture) (bool, error) {
 	d.Page.Acted = append(d.Page.Acted, time.Now())
 	d.Page.Changed()
-	return d.Page.Perform(ctx, e, g)
+	until := browser.Settled
+	if d.PictureNext && g.Kind == browser.PickOption {
+		until = browser.BeforeLook
+	}
+	return d.Page.Perform(ctx, e, g, until)
 }
 
 // pressEach presses keys one after another.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
@@ -51,8 +52,6 @@ func checkPattern(key, pattern string) error {
 	}
 	return nil
 }
-
-func templated(text string) bool { return strings.Contains(text, "${") }
 
 // Goto opens an address.
 type Goto struct {
@@ -168,7 +167,7 @@ type Press struct {
 
 func (p Press) check() error {
 	for _, chord := range p.Keys {
-		if _, err := actions.ParseKeys([]string{chord}); err != nil && !templated(chord) {
+		if _, err := actions.ParseKeys([]string{chord}); err != nil && !placeholder.In(chord) {
 			return err
 		}
 	}

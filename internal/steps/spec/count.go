@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"github.com/pillion-dev/pillion/internal/placeholder"
 )
 
 // A Count is a number of elements, or bounds on it.
@@ -19,7 +21,7 @@ type Number int
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (n *Number) UnmarshalText(text []byte) error {
-	if templated(string(text)) {
+	if placeholder.In(string(text)) {
 		*n = 1 // it is read again once it is filled in
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/steps/words"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
@@ -165,7 +166,7 @@ func (e Expect) checkTexts() error {
 		}
 	}
 	for _, text := range e.NoText {
-		if _, err := SlashedPattern(text); err != nil && !templated(text) {
+		if _, err := SlashedPattern(text); err != nil && !placeholder.In(text) {
 			return fault{"no_text", fmt.Errorf("text between slashes is a pattern, and this one cannot be read: %w", err)}
 		}
 	}

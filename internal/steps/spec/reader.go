@@ -191,7 +191,7 @@ func (r *reader) refusal(step *Step) error {
 }
 
 func (r *reader) checkMockFile(step *Step, name string) error {
-	if name == "" || templated(name) {
+	if name == "" || placeholder.In(name) {
 		return nil
 	}
 	r.loader.opened(step.Path(name))

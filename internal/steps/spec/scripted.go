@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
@@ -63,7 +64,7 @@ type Clock struct {
 }
 
 func (c Clock) check() error {
-	if templated(c.To) {
+	if placeholder.In(c.To) {
 		return nil
 	}
 	if _, err := ReadClock(c.To, time.Now()); err != nil {

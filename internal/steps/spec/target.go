@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/pillion-dev/pillion/internal/placeholder"
 	"github.com/pillion-dev/pillion/internal/yamlfile"
 )
 
@@ -38,7 +39,7 @@ const Last Nth = -1
 func (n *Nth) UnmarshalText(text []byte) error {
 	number, err := strconv.Atoi(string(text))
 	switch word := strings.ToLower(string(text)); {
-	case word == "first" || templated(word): // a template is read again once it is filled in
+	case word == "first" || placeholder.In(word): // a template is read again once it is filled in
 		*n = 1
 	case word == "last":
 		*n = Last
@@ -64,7 +65,7 @@ type Length struct {
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (l *Length) UnmarshalText(text []byte) error {
-	if templated(string(text)) {
+	if placeholder.In(string(text)) {
 		return nil
 	}
 	number, percent := strings.CutSuffix(strings.TrimSuffix(string(text), "px"), "%")

@@ -53,9 +53,9 @@ func (n Namer) name(text string, same func(a, b string) bool) string {
 		case i >= 0 && !strings.HasSuffix(text[:at], "$"): // after a dollar sign, a name would read as an escape
 			out.WriteString(placeholder.Of(candidates[i].name))
 			at += len(candidates[i].value)
-		case strings.HasPrefix(text[at:], "${"):
-			out.WriteString("$${")
-			at += 2
+		case placeholder.Starts(text[at:]):
+			out.WriteString("$$") // which escapes it
+			at++
 		default:
 			out.WriteByte(text[at])
 			at++

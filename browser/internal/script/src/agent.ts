@@ -34,7 +34,7 @@ export { validationMessage } from "./agent/validation.ts";
 export { choose, dismissWidget } from "./agent/widgets.ts";
 
 /** How many milliseconds a document is given to finish loading. One slow resource can hold back its load event. */
-const LOAD_PATIENCE = 3000;
+const LOAD_TIMEOUT = 3000;
 
 let toldOfLoad = false;
 
@@ -92,7 +92,7 @@ export async function drawn(): Promise<void> {
 /** Whether the document is only a stop on the way to another, by a meta refresh of at most a second. */
 function redirects(): boolean {
   const refresh = document.querySelector<HTMLMetaElement>("meta[http-equiv=refresh i]");
-  return /^\s*[01]\s*[;,]\s*\S/.test(refresh?.content ?? "") && ledger.age() < LOAD_PATIENCE / 2;
+  return /^\s*[01]\s*[;,]\s*\S/.test(refresh?.content ?? "") && ledger.age() < LOAD_TIMEOUT / 2;
 }
 
 interface Survey extends ledger.Review {
@@ -110,7 +110,7 @@ interface Survey extends ledger.Review {
 }
 
 /** Says what the action still has under way. */
-export async function survey(options: ledger.Patience & { frame: boolean }): Promise<Survey> {
+export async function survey(options: ledger.Limits & { frame: boolean }): Promise<Survey> {
   motion.startPass();
   watch();
   if (options.frame) await drawn();
@@ -118,8 +118,8 @@ export async function survey(options: ledger.Patience & { frame: boolean }): Pro
   if (options.frame && !options.brief && ledger.ticking()) await drawn();
   const { waits, abandoned, looping } = ledger.review(options, motion.signs());
   waits.push(...motion.waits(options.brief));
-  const unready = document.readyState !== "complete" || (!scripted && ledger.age() < LOAD_PATIENCE / 10);
-  if ((unready || redirects()) && ledger.loading() && ledger.age() < LOAD_PATIENCE) {
+  const unready = document.readyState !== "complete" || (!scripted && ledger.age() < LOAD_TIMEOUT / 10);
+  if ((unready || redirects()) && ledger.loading() && ledger.age() < LOAD_TIMEOUT) {
     waits.push({ kind: "load", detail: "the document" });
   } else if (document.readyState === "loading" && ledger.loading() && !toldOfLoad) {
     toldOfLoad = true;

@@ -9,7 +9,7 @@ import { validationMessage } from "./validation.ts";
 import { nativeWidget } from "./widgets.ts";
 
 /** After this many milliseconds a picture is too old, since an image or a spinner may move by itself. */
-const SHELF_LIFE = 500;
+const MAX_PICTURE_AGE = 500;
 /** An app next door often answers within this many milliseconds. */
 const QUICK_ANSWER = 25;
 /** These can change with no change to the DOM. */
@@ -46,5 +46,5 @@ export async function calm(): Promise<boolean> {
 
 /** Whether the page has done nothing since it was found calm. */
 export function still(): boolean {
-  return mark?.activity === activity() && now() - mark.time < SHELF_LIFE;
+  return mark?.activity === activity() && now() - mark.time < MAX_PICTURE_AGE;
 }

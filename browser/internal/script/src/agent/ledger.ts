@@ -11,9 +11,9 @@ const MAX_ENTRIES = 2000;
 /** A timer of this many milliseconds holds work back on purpose. A shorter one only yields. */
 const SHORTEST_DEBOUNCE = 100;
 /** How long after its first round a loop may still begin one that is waited for. */
-const LOOP_PATIENCE = 1300;
+const LOOP_TIMEOUT = 1300;
 /** The same, for a loop that the page itself seems to be waiting for: a job's status, or a list page by page. */
-const AWAITED_LOOP_PATIENCE = 4000;
+const AWAITED_LOOP_TIMEOUT = 4000;
 /** A load may fetch a list in a few pages. A request that finishes this often is a poll. */
 const LOAD_POLL_ROUNDS = 4;
 /** A brief timer that has fired this often is a ticker, and would hold up every key. */
@@ -37,11 +37,11 @@ export interface Job extends Wait {
   /** Equal for the rounds of one loop. */
   site: string;
   /** How long it is waited for, in milliseconds. */
-  patience: number;
+  timeout: number;
   /** A timer's delay. */
   delay?: number;
   interval?: boolean;
-  /** Whether the model is told when patience runs out. */
+  /** Whether the model is told when that time runs out. */
   reported?: boolean;
 }
 
@@ -55,7 +55,7 @@ export interface Work extends Job {
   deferred: boolean;
 }
 
-export interface Patience {
+export interface Limits {
   /** If not 0, wait only for timers and animations of at most this many milliseconds, as between two keys. */
   brief: number;
   /** Requests that are known to be long polls. */
@@ -131,10 +131,10 @@ export function resume(work: Work): void {
 }
 
 /** Resolves when some work's callbacks are next about to run, or after so many milliseconds. */
-export function nextTurn(patience: number): Promise<void> {
+export function nextTurn(timeout: number): Promise<void> {
   return new NativePromise((resolve) => {
     onTurn = resolve;
-    void postTask(resolve, { delay: Math.max(0, patience) });
+    void postTask(resolve, { delay: Math.max(0, timeout) });
   });
 }
 
@@ -199,13 +199,13 @@ export interface Review {
   looping: Wait[];
 }
 
-export function review(patience: Patience, signs: Signs): Review {
+export function review(limits: Limits, signs: Signs): Review {
   const { waits, abandoned, looping }: Review = { waits: [], abandoned: [], looping: [] };
   for (const work of pending) {
     const { kind, detail } = work;
-    if (work.action !== action || patience.standing?.includes(detail)) continue;
+    if (work.action !== action || limits.standing?.includes(detail)) continue;
     const known = endless.has(work.site);
-    if (now() - work.started > work.patience) {
+    if (now() - work.started > work.timeout) {
       work.action = BACKGROUND;
       if (work.reported) abandoned.push({ kind, detail, standing: loading() && !signs.busy() });
     } else if (loopsForever(work, signs)) {
@@ -213,7 +213,7 @@ export function review(patience: Patience, signs: Signs): Review {
       if (givenUp.has(work.site) && (signs.changing || signs.busy())) looping.push({ kind, detail });
       // What it starts is judged by itself: a framework's scheduler looks like a loop, and runs the real work.
       work.loops = true;
-    } else if (patience.brief ? isBrief(work, patience.brief) : isWorthWaiting(work, signs)) {
+    } else if (limits.brief ? isBrief(work, limits.brief) : isWorthWaiting(work, signs)) {
       waits.push({ kind, detail });
     }
   }
@@ -227,7 +227,7 @@ function loopsForever(work: Work, signs: Signs): boolean {
   if (count < 2 || (work.started < since && !work.interval)) return false;
   if (loading() && !mayEndSoon(work, count)) return true;
   const lasted = (work.interval ? now() : work.started) - first;
-  if (lasted < LOOP_PATIENCE || (lasted < AWAITED_LOOP_PATIENCE && isAwaited(work, signs))) return false;
+  if (lasted < LOOP_TIMEOUT || (lasted < AWAITED_LOOP_TIMEOUT && isAwaited(work, signs))) return false;
   if (endless.size < MAX_ENTRIES) endless.add(work.site);
   return true;
 }

@@ -1,5 +1,6 @@
 // What moves on the page: CSS animations, scrolling, and nodes that a script changes frame after frame.
 
+import * as busy from "./busy.ts";
 import { listen, now } from "./hook.ts";
 import { cause, currentAction, inBackground, loading, type Signs, type Wait } from "./ledger.ts";
 import { allRoots, shadowRootOf } from "./roots.ts";
@@ -12,7 +13,7 @@ const LONGEST_TRANSITION = 1000;
 /** An element that gets more animations than this in one action is live, as a chart is, and will not come to rest. */
 const MAX_ANIMATIONS = 12;
 /** Scrolling, or a node that a script moves, is an ornament if it goes on for longer. */
-const MOTION_PATIENCE = 1700;
+const MOTION_TIMEOUT = 1700;
 /** A node that rests for this long starts a new movement when it next changes. */
 const REST = 300;
 /** A ticker may skip a frame, so motion is over only after this long without any. */
@@ -35,37 +36,15 @@ let changed = false;
 let moved = false;
 let changeCount = 0;
 let jumping = false;
-/** The node whose text the action last changed to something like "Saving…". */
-let announcement: Node | undefined;
-/** Whether the page's own markup has been searched for one. */
-let searched = false;
 
 const observer = new MutationObserver((records) => {
   for (const { target, addedNodes, attributeName } of records) {
     if (!noteChange(target, "a script")) continue;
     // A control that is only disabled has nothing to show yet.
     changed ||= attributeName !== "disabled";
-    if (target instanceof HTMLProgressElement && advances(target)) announcement = target;
-    for (const node of addedNodes.length > 0 ? addedNodes : [target]) {
-      if (node.childNodes.length < 4 && announces(node)) announcement = node;
-    }
+    busy.noteChange(target, addedNodes);
   }
 });
-
-const positions = new WeakMap<HTMLProgressElement, { action: number; position: number }>();
-
-/** Reports whether a bar keeps filling. One that moves once counts a form's steps, and one that empties is a toast's. */
-function advances(bar: HTMLProgressElement): boolean {
-  const before = positions.get(bar);
-  positions.set(bar, { action: currentAction(), position: bar.position });
-  return before?.action === currentAction() && bar.position > before.position;
-}
-
-function announces(node: Node): boolean {
-  if (node instanceof HTMLProgressElement) return node.position < 1;
-  const text = node.textContent ?? "";
-  return text.length < 60 && /(ing\b.*|wait)(…|\.\.\.)\s*$|^\s*(loading|please wait)\s*$/i.test(text);
-}
 
 /** Reports whether the change is news, rather than the tick of a clock. */
 function noteChange(node: Node, mover: string): boolean {
@@ -118,19 +97,10 @@ export function watch(): void {
 }
 
 function parsed(): void {
+  if (document.readyState !== "interactive" || !loading()) return;
   observe(document);
   changed = true;
   moved = true;
-}
-
-/** The last text in the page that says something like "Loading…". */
-function lastAnnouncement(): Node | undefined {
-  const walker = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
-  let found: Node | undefined;
-  for (let text = walker.nextNode(); text; text = walker.nextNode()) {
-    if (announces(text) && isShown(text)) found = text;
-  }
-  return found;
 }
 
 function animations(): Animation[] {
@@ -141,7 +111,7 @@ export function begin(): void {
   earlier = new WeakSet(animations().filter(({ playState }) => playState === "running"));
   changed = false;
   lastMotion.time = -REST;
-  announcement = undefined;
+  busy.begin();
 }
 
 export function startPass(): void {
@@ -200,7 +170,7 @@ function fadesNothing({ effect }: Animation, target: Element): boolean {
 /** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
 export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
-  if (!brief && (moving() || lastMotion.time >= passBegan) && now() - lastMotion.since < MOTION_PATIENCE) {
+  if (!brief && (moving() || lastMotion.time >= passBegan) && now() - lastMotion.since < MOTION_TIMEOUT) {
     found.push({ kind: "animation", detail: lastMotion.mover });
   }
   for (const { animation, target, timing } of startedByAction()) {
@@ -224,26 +194,11 @@ function spins({ target, timing }: { target: Element; timing: ComputedEffectTimi
   return timing.iterations === Number.POSITIVE_INFINITY && width > 4 && height > 1;
 }
 
-const isShown = (node: Node | null | undefined): boolean =>
-  (node instanceof Element ? node : node?.parentElement)?.checkVisibility() === true;
-
-function looksBusy(): boolean {
-  if (loading() && !searched && document.readyState !== "loading") {
-    searched = true;
-    announcement ??= lastAnnouncement();
-  }
-  return (
-    (announcement !== undefined && isShown(announcement) && announces(announcement)) ||
-    isShown(document.querySelector("[aria-busy=true], progress:not([value])")) ||
-    (!loading() && startedByAction().some(spins))
-  );
-}
-
 export function signs(): Signs {
-  let busy: boolean | undefined;
+  let looksBusy: boolean | undefined;
   return {
     changed: changed || loading(),
     changing: now() - lastMotion.time < REST,
-    busy: () => (busy ??= looksBusy()),
+    busy: () => (looksBusy ??= busy.announced() || (!loading() && startedByAction().some(spins))),
   };
 }

@@ -7,22 +7,22 @@ import { descent, report } from "./report.ts";
 // How many milliseconds each kind of work is waited for. A load gets less, since it opens connections that stay open.
 
 /** A write is the action's result, and gets most of the whole wait. A read may be a long poll. */
-const REQUEST_PATIENCE = { write: 9000, read: 5000, load: 3000 };
+const REQUEST_TIMEOUT = { write: 9000, read: 5000, load: 3000 };
 /** A request whose address says that it is a long poll answers at once, or not for a long time. */
-const LONG_POLL_PATIENCE = 200;
+const LONG_POLL_TIMEOUT = 200;
 /** The page cannot go on without a body that it reads. A copy that only the page log reads holds nothing up. */
-const BODY_PATIENCE = { page: 5000, log: 1000 };
+const BODY_TIMEOUT = { page: 5000, log: 1000 };
 /** A stream that pauses for longer between two chunks is being kept open for news. */
-const CHUNK_PATIENCE = { action: 1500, load: 1000 };
+const CHUNK_TIMEOUT = { action: 1500, load: 1000 };
 /** Nothing says that a socket, a worker or an event stream will answer, so the wait for it is short. */
-const REPLY_PATIENCE = { action: 1000, load: 200 };
-/** A channel that has left this many messages unanswered is one-way, and gets only ONE_WAY_PATIENCE. */
+const REPLY_TIMEOUT = { action: 1000, load: 200 };
+/** A channel that has left this many messages unanswered is one-way, and gets only ONE_WAY_TIMEOUT. */
 const ONE_WAY_AFTER = 2;
-const ONE_WAY_PATIENCE = 100;
+const ONE_WAY_TIMEOUT = 100;
 /** A message that follows this closely is part of the same answer. An event stream's come more slowly. */
-const SEQUEL_PATIENCE = { message: 40, event: 250 };
+const SEQUEL_TIMEOUT = { message: 40, event: 250 };
 /** Storage, files and cryptography are local, and take longer only when they are blocked. */
-const TASK_PATIENCE = 2000;
+const TASK_TIMEOUT = 2000;
 
 const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
@@ -70,9 +70,9 @@ function request(method: string, address: string, body: unknown): Job {
   const reads = detail.startsWith("GET ");
   const site = detail + query + (typeof body === "string" ? body.slice(0, 200) : "");
   const isLongPoll = reads && /transport=polling|longpoll/i.test(address);
-  if (isLongPoll) return { kind: "request", detail, site, patience: LONG_POLL_PATIENCE };
-  const patience = REQUEST_PATIENCE[loading() ? "load" : reads ? "read" : "write"];
-  return { kind: "request", detail, site, reported: true, patience };
+  if (isLongPoll) return { kind: "request", detail, site, timeout: LONG_POLL_TIMEOUT };
+  const timeout = REQUEST_TIMEOUT[loading() ? "load" : reads ? "read" : "write"];
+  return { kind: "request", detail, site, reported: true, timeout };
 }
 
 /** Chrome reports the stack that sends a request, and these names in it say what the request descends from. */
@@ -94,7 +94,7 @@ function drain(response: unknown, method: string): void {
   const type = response.headers.get("content-type") ?? "";
   if ((!response.ok || method !== "GET") && /[/+]json|^text\/(html|plain|x-component)|grpc-web/.test(type)) {
     const detail = URL.parse(response.url)?.pathname ?? "";
-    const job = { kind: "body", detail, site: idOf(response), patience: BODY_PATIENCE.log };
+    const job = { kind: "body", detail, site: idOf(response), timeout: BODY_TIMEOUT.log };
     const read = follow(Reflect.apply(arrayBuffer, response.clone(), []), job);
     Reflect.apply(then, read, [undefined, () => undefined]); // the page hears of a broken body through its own copy
   }
@@ -134,13 +134,13 @@ function hookBodies(): void {
   for (const name of ["json", "text", "blob", "arrayBuffer", "bytes", "formData"]) {
     hook(Response.prototype, name, (call, _, response) => {
       const detail = URL.parse(response.url)?.pathname ?? "a response";
-      const job = { kind: "body", detail, site: idOf(response), patience: BODY_PATIENCE.page, reported: true };
+      const job = { kind: "body", detail, site: idOf(response), timeout: BODY_TIMEOUT.page, reported: true };
       return follow(call(), job);
     });
   }
   const chunk = (call: () => unknown, _: unknown[], reader: object): unknown => {
-    const patience = CHUNK_PATIENCE[loading() ? "load" : "action"];
-    return follow(call(), { kind: "body", detail: "a stream", site: idOf(reader), patience });
+    const timeout = CHUNK_TIMEOUT[loading() ? "load" : "action"];
+    return follow(call(), { kind: "body", detail: "a stream", site: idOf(reader), timeout });
   };
   hook(ReadableStreamDefaultReader.prototype, "read", chunk);
   hook(ReadableStream.prototype, "pipeTo", chunk);
@@ -150,21 +150,21 @@ function hookBodies(): void {
 /** A message to a socket or worker is usually answered, and sometimes by several. */
 function hookMessages(owner: EventTarget, method: string, detail: string): void {
   const channels = new WeakMap<EventTarget, { work: Work; unanswered: number }>();
-  const expect = (channel: EventTarget, patience: number): Work =>
-    start({ kind: "reply", detail, site: idOf(channel), patience });
+  const expect = (channel: EventTarget, timeout: number): Work =>
+    start({ kind: "reply", detail, site: idOf(channel), timeout });
   const answered = ({ target }: Event): void => {
     const state = target && channels.get(target);
     if (!state) return;
     finish(state.work);
-    channels.set(target, { work: expect(target, SEQUEL_PATIENCE.message), unanswered: 0 });
+    channels.set(target, { work: expect(target, SEQUEL_TIMEOUT.message), unanswered: 0 });
   };
   hook(owner, method, (call, _, channel) => {
     const result = call();
     const { work, unanswered = 0 } = channels.get(channel) ?? {};
-    const ignored = unanswered + (work && work.patience > SEQUEL_PATIENCE.message && work.action < 0 ? 1 : 0);
+    const ignored = unanswered + (work && work.timeout > SEQUEL_TIMEOUT.message && work.action < 0 ? 1 : 0);
     cancel(work);
-    const patience = ignored < ONE_WAY_AFTER ? REPLY_PATIENCE.action : ONE_WAY_PATIENCE;
-    channels.set(channel, { work: expect(channel, patience), unanswered: ignored });
+    const timeout = ignored < ONE_WAY_AFTER ? REPLY_TIMEOUT.action : ONE_WAY_TIMEOUT;
+    channels.set(channel, { work: expect(channel, timeout), unanswered: ignored });
     listen("message", answered, channel);
     return result;
   });
@@ -182,7 +182,7 @@ function hookSockets(): void {
     followEvents(navigator.serviceWorker, ["message"], reply("a service worker"));
     return call();
   });
-  const job = { kind: "request", detail: "a websocket", site: "socket", patience: REPLY_PATIENCE.action };
+  const job = { kind: "request", detail: "a websocket", site: "socket", timeout: REPLY_TIMEOUT.action };
   hookConstructor<WebSocket>("WebSocket", (socket) => followEvents(socket, ["open", "error"], job));
   hookConstructor<EventSource>("EventSource", followStream);
   hook(EventSource.prototype, "close", (call, _, stream) => {
@@ -192,7 +192,7 @@ function hookSockets(): void {
 }
 
 function reply(detail: string): Job {
-  return { kind: "reply", detail, site: detail, patience: REPLY_PATIENCE[loading() ? "load" : "action"] };
+  return { kind: "reply", detail, site: detail, timeout: REPLY_TIMEOUT[loading() ? "load" : "action"] };
 }
 
 /** A stream's first event is waited for, and each that follows closely, as the words of an answer do. */
@@ -203,14 +203,14 @@ function followStream(stream: EventSource): void {
     if (!work) return;
     finish(work);
     const goesOn = type === "message" && !loading() && !inBackground();
-    work = goesOn ? start({ ...job, patience: SEQUEL_PATIENCE.event }) : undefined;
+    work = goesOn ? start({ ...job, timeout: SEQUEL_TIMEOUT.event }) : undefined;
   };
   for (const type of ["message", "error"]) listen(type, heard, stream);
   streamEnds.set(stream, () => cancel(work));
 }
 
 function hookStorage(): void {
-  const job = (detail: string): Job => ({ kind: "task", detail, site: `#${++lastId}`, patience: TASK_PATIENCE });
+  const job = (detail: string): Job => ({ kind: "task", detail, site: `#${++lastId}`, timeout: TASK_TIMEOUT });
   hook(IDBFactory.prototype, "open", (call) => followEvents(call(), ["success", "error"], job("IndexedDB")));
   hook(IDBDatabase.prototype, "transaction", (call) => followEvents(call(), ["complete", "abort"], job("IndexedDB")));
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) {

@@ -6,28 +6,28 @@ const { toString: sourceOf } = Function.prototype;
 const sources = new WeakMap<object, string>();
 
 /** A page that gives no frame in this many milliseconds is not being drawn. */
-const FRAME_PATIENCE = 150;
+const FRAME_TIMEOUT = 150;
 /** A page that has been drawing is late only because the machine is busy. */
-const BUSY_FRAME_PATIENCE = 1000;
+const BUSY_FRAME_TIMEOUT = 1000;
 /** A frame that is known not to be drawn needs only a turn of its tasks. */
-const UNDRAWN_FRAME_PATIENCE = 10;
+const UNDRAWN_FRAME_TIMEOUT = 10;
 /** A hidden cross-site frame never runs its animation callbacks. */
-const CHILD_ANIMATION_PATIENCE = 300;
+const CHILD_ANIMATION_TIMEOUT = 300;
 /** A page that is always at work never runs its background tasks or its idle callbacks. */
-const IDLE_PATIENCE = { tasks: 250, callback: 200 };
+const IDLE_TIMEOUT = { tasks: 250, callback: 200 };
 
 /** When the oldest frame that has not come was asked for. */
 let frameAsked: number | undefined;
 let framed = false;
 
-const overdue = (): boolean => frameAsked !== undefined && now() - frameAsked >= FRAME_PATIENCE;
+const overdue = (): boolean => frameAsked !== undefined && now() - frameAsked >= FRAME_TIMEOUT;
 export const neverDrawn = (): boolean => !framed && overdue();
 
 /** Resolves in the next frame, or without one where the page is not being drawn, as a hidden cross-site frame is not. */
 export function nextFrame(): Promise<void> {
   frameAsked ??= now();
-  const late = framed && !overdue() ? BUSY_FRAME_PATIENCE : FRAME_PATIENCE;
-  const delay = window === top ? late : overdue() ? UNDRAWN_FRAME_PATIENCE : FRAME_PATIENCE;
+  const late = framed && !overdue() ? BUSY_FRAME_TIMEOUT : FRAME_TIMEOUT;
+  const delay = window === top ? late : overdue() ? UNDRAWN_FRAME_TIMEOUT : FRAME_TIMEOUT;
   return new NativePromise((resolve) => {
     requestFrame(() => {
       frameAsked = undefined;
@@ -42,7 +42,7 @@ export function nextFrame(): Promise<void> {
 export function idle(): Promise<void> {
   return new NativePromise((resolve) => {
     void postTask(resolve, { priority: "background" });
-    void postTask(resolve, { delay: IDLE_PATIENCE.tasks });
+    void postTask(resolve, { delay: IDLE_TIMEOUT.tasks });
   });
 }
 
@@ -55,13 +55,13 @@ function siteOf(callback: object): string {
 // A timer is late when the machine is busy, not because it will never fire.
 const LATE = 3000;
 
-function timeout(delay: number): Omit<Job, "site"> {
-  return { kind: "timer", detail: `${Math.round(delay)} ms`, delay, patience: delay + LATE };
+function timerJob(delay: number): Omit<Job, "site"> {
+  return { kind: "timer", detail: `${Math.round(delay)} ms`, delay, timeout: delay + LATE };
 }
 
 /** Stands in for a timer whose callback is not wrapped, such as a string of code. */
 function shadow(delay: number): void {
-  const work = start({ ...timeout(delay), site: `unwrapped ${delay}` });
+  const work = start({ ...timerJob(delay), site: `unwrapped ${delay}` });
   void postTask(() => finish(work), { delay: Math.min(Math.max(0, delay), 2 ** 31) });
 }
 
@@ -129,14 +129,14 @@ export function hookTimers(): void {
   });
   hookScheduler(
     {
-      setTimeout: timeout,
-      setInterval: (delay) => ({ kind: "timer", detail: `every ${delay} ms`, delay, interval: true, patience: LATE }),
+      setTimeout: timerJob,
+      setInterval: (delay) => ({ kind: "timer", detail: `every ${delay} ms`, delay, interval: true, timeout: LATE }),
     },
     ["clearTimeout", "clearInterval"],
   );
-  const patience = window === top ? LATE : CHILD_ANIMATION_PATIENCE;
-  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, patience };
+  const timeout = window === top ? LATE : CHILD_ANIMATION_TIMEOUT;
+  const frame = { kind: "animation", detail: "a script's next frame", delay: 0, timeout };
   hookScheduler({ requestAnimationFrame: () => frame }, ["cancelAnimationFrame"]);
-  const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, patience: IDLE_PATIENCE.callback };
+  const idleCallback = { kind: "timer", detail: "an idle callback", delay: 0, timeout: IDLE_TIMEOUT.callback };
   hookScheduler({ requestIdleCallback: () => idleCallback }, ["cancelIdleCallback"]);
 }

@@ -10,7 +10,8 @@ interface Piece {
   end: number;
 }
 
-/** The pieces of the last few texts, since a screenshot and a live frame may ask at once. */
+/** The pieces of so many texts are kept, since a screenshot and live frames may ask at once. */
+const KEPT_READINGS = 8;
 const readings = new Map<number, Piece[]>();
 let lastReading = 0;
 
@@ -38,7 +39,7 @@ export function shownText(): { reading: number; text: string } {
   };
   visit(document.documentElement);
   readings.set(++lastReading, pieces);
-  readings.delete(lastReading - 8);
+  readings.delete(lastReading - KEPT_READINGS);
   return { reading: lastReading, text: text.toWellFormed() };
 }
 
