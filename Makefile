@@ -27,7 +27,7 @@ axe: node_modules browser ## Check the dashboard's accessibility with axe-core
 bundles: node_modules ## Rebuild the dashboard and the page scripts
 	npm run --silent build
 
-bench: browser ## Measure the figures in docs/performance.md
+bench: browser ## Measure the speed figures in docs/performance.md
 	go test -p 1 -timeout 1h -run '^$$' -bench . ./...
 
 browser:
