@@ -74,8 +74,10 @@ func (a *app) initialize(address, start string, agent bool) error {
 			fmt.Fprintln(a.stdout, "Wrote", file.path)
 		}
 	}
-	if err := a.ignore(a.config.Out + "/"); err != nil {
-		return err
+	for _, pattern := range []string{a.config.Out + "/", ".env"} { // the settings suggest that file for secrets
+		if err := a.ignore(pattern); err != nil {
+			return err
+		}
 	}
 	if agent {
 		if err := a.addMCPServers(); err != nil {

@@ -23,7 +23,7 @@ func TestFromInitToAFailingBuild(t *testing.T) {
 	call(t, exitUsage, "test", "--url", app.URL)
 	call(t, exitOK, "init", "--url", app.URL)
 	stdout, _ := call(t, exitOK, "init")
-	if ignored := string(st.Must(os.ReadFile(".gitignore"))); ignored != "dist\r\nlogs\r\npillion-out/\r\n" || strings.Contains(stdout, "Wrote") {
+	if ignored := string(st.Must(os.ReadFile(".gitignore"))); ignored != "dist\r\nlogs\r\npillion-out/\r\n.env\r\n" || strings.Contains(stdout, "Wrote") {
 		t.Errorf("a second init changed something: %q\n%s", ignored, stdout)
 	}
 	st.Check(t, os.WriteFile("tests/add.test.yaml", []byte("tags: new\nsteps:\n  - do: Add one\n  - expect: '1'"), 0o644))

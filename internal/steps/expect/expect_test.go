@@ -56,6 +56,7 @@ func TestExpectationsOfThePage(t *testing.T) {
 		{`{field: Basket, values: [Plum, Fig]}`, `{field: Basket, values: [Plum, Fig, Kiwi]}`, "other values"},
 		{`{field: Note, text: "yes"}`, `{element: {test_id: order}, value: ""}`, "holds no value"},
 		{`{table: Orders, rows: [{Item: Red cup}, {Item: Red cup, Total: $9.00}]}`, `{table: Orders, rows: [{Item: Blue mug, Total: $9.00, Buyer: Grace}]}`, `Total: "$22.00"`},
+		{`{table: Orders, rows: [{Item: Blue mug}]}`, `{table: Orders, rows: [{Item: Blue mug, Buyer: Ada}]}`, `Buyer: "Grace" (row 3`},
 		{`{table: Orders, rows: [{Buyer: "", Total: $19.00}]}`, `{table: Orders, rows: [{Item: Blue mug}, {Item: Blue mug}]}`, "no such row"},
 		{`{table: {role: table}, rows: [{total: $22.00}]}`, `{table: Orders, rows: [{Price: $9.00}]}`, `no column "Price"`},
 	} {

@@ -95,7 +95,7 @@ func (c Checker) judgeRequests(e spec.Expect, routed []traffic.Call) error {
 func (c Checker) answerFault(e spec.Expect, call traffic.Call) error {
 	route := routeOf(e)
 	otherwise := func(expected string) *verdict.Error {
-		return verdict.Errorf("%s was answered otherwise", route).Versus(expected, call.String())
+		return verdict.Errorf("%s got another answer than expected", route).Versus(expected, call.String())
 	}
 	switch {
 	case call.Outlived && call.Status == 0 && e.Status == "" && !e.Refused && e.Response == nil && call.Protocol == "":

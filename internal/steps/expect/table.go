@@ -36,15 +36,15 @@ func (c Checker) expectRows(element browser.Element, name string, e spec.Expect)
 		}
 		slices.SortFunc(wanted[i], func(a, b wantedCell) int { return a.column - b.column })
 	}
-	same := func(i, j int) (cells int) {
+	same := func(i, j int) (cells []wantedCell) {
 		for _, cell := range wanted[i] {
 			if c.shows(cellOf(table.Rows[j], cell.column), cell.text, e) {
-				cells++
+				cells = append(cells, cell)
 			}
 		}
 		return cells
 	}
-	owners, unmatched := assign(len(wanted), len(table.Rows), func(i, j int) bool { return same(i, j) == len(wanted[i]) })
+	owners, unmatched := assign(len(wanted), len(table.Rows), func(i, j int) bool { return len(same(i, j)) == len(wanted[i]) })
 	if unmatched < 0 {
 		return nil
 	}
@@ -56,11 +56,19 @@ func (c Checker) expectRows(element browser.Element, name string, e spec.Expect)
 		return strings.Join(cells, ", ")
 	}
 	seen := "no other rows"
-	if j := likest(owners, func(j int) int { return same(unmatched, j) }); j >= 0 {
+	if j := likest(owners, func(j int) int { return lengthOf(same(unmatched, j)) }); j >= 0 {
 		seen = spell(func(cell wantedCell) string { return words.Tidy(cellOf(table.Rows[j], cell.column)) })
 		seen += fmt.Sprintf(" (row %d of %d, the most like it)", j+1, len(table.Rows))
 	}
 	return verdict.Errorf("%s has no such row", name).Versus(spell(func(cell wantedCell) string { return cell.text }), seen)
+}
+
+// lengthOf weighs cells by their text, since a title tells more surely which row is meant than a state or a count does.
+func lengthOf(cells []wantedCell) (length int) {
+	for _, cell := range cells {
+		length += len(cell.text) + 1
+	}
+	return length
 }
 
 func cellOf(row []string, column int) string {

@@ -107,7 +107,9 @@ export function summarize(element: Element, place: Place): Summary {
 function coverName(cover: Element): string {
   const known = ancestry(cover).find((at) => /dialog|banner|alert|listbox|menu$/.test(roleOf(at))) ?? cover;
   const words = nameOf(known) || visibleText(known).split("\n")[0] || "";
-  return `${roleOf(known) || `<${known.localName}>`}${words && ` "${words.slice(0, EXCERPT)}"`}`;
+  const id = propertyOf(known, "id").slice(0, EXCERPT);
+  const tag = `<${known.localName}${id && !words ? `#${id}` : ""}>`;
+  return `${roleOf(known) || tag}${words && ` "${words.slice(0, EXCERPT)}"`}`;
 }
 
 /** Enough of a target for a message. Choosing a locator takes a search of the whole page. */
