@@ -133,6 +133,7 @@ func TestAClickIsAimedWhereItReachesTheElement(t *testing.T) {
 		"a label on a shape":        {`<svg><rect width=90 height=40 /><text x=9 y=25 pointer-events=none>Go</text></svg>`, ""},
 		"under a transparent input": {`<div style="position:relative"><b>Go</b><input type=file style="position:absolute;inset:0;opacity:0"></div>`, ""},
 		"behind a backdrop":         {`<button>Go</button><div role=dialog aria-label=News style="position:fixed;inset:0"></div>`, `dialog "News"`},
+		"behind a blank layer":      {`<button>Go</button><div id=promo style="position:fixed;inset:0"></div>`, `<div#promo>`},
 	} {
 		s.show(t, c.markup)
 		e, err := s.Reach(t.Context(), s.one(t, text("Go")))
