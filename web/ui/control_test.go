@@ -112,8 +112,10 @@ func TestAHolderReturnsAfterTheirConnectionDies(t *testing.T) {
 	holder.await(status, "You have control")
 	other.await(status, "Somebody else has control")
 
-	holder.do(actions.Action{Kind: actions.Goto, URL: "about:blank"}, actions.Action{Kind: actions.Goto, URL: proxy.link(link)})
-	holder.await(status, "Paused") // leaving the page gave control up
+	holder.do(actions.Action{Kind: actions.Goto, URL: "about:blank"})
+	other.await(status, "Paused") // leaving the page gives control up; to come back before that would count as a reload
+	holder.do(actions.Action{Kind: actions.Goto, URL: proxy.link(link)})
+	holder.await(status, "Paused")
 }
 
 func TestTheEndIsShownAfterTheProcessHasGone(t *testing.T) {
