@@ -17,6 +17,7 @@ type Store struct {
 	root string
 
 	scanning sync.Mutex // keeps a slow first scan from holding up sessions, which need only mu
+	listed   []string   // the folders of the last list, in its order
 
 	mu    sync.Mutex
 	byDir map[string]*Trace // values are replaced, never changed
@@ -107,20 +108,42 @@ func (s *Store) List() ([]*Trace, error) {
 		return nil, err
 	}
 	traces := make([]*Trace, 0, len(dirs))
-	for dir := range dirs {
+	add := func(dir string) {
 		if t := s.current(dir, false); t != nil {
 			traces = append(traces, t)
 		}
 	}
+	for _, dir := range s.listed { // in this order they are nearly sorted
+		if dirs[dir] {
+			delete(dirs, dir)
+			add(dir)
+		}
+	}
+	for dir := range dirs {
+		add(dir)
+	}
+	slices.SortFunc(traces, func(a, b *Trace) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
+	s.listed = s.listed[:0]
+	for _, t := range traces {
+		s.listed = append(s.listed, t.Dir)
+	}
+	s.forgetUnlisted()
+	return traces, nil
+}
+
+// forgetUnlisted drops the traces whose folders have gone.
+func (s *Store) forgetUnlisted() {
 	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.byDir) == len(s.listed) {
+		return
+	}
+	listed := slices.Sorted(slices.Values(s.listed))
 	for dir, t := range s.byDir {
-		if !dirs[dir] && t.writer == nil {
+		if _, found := slices.BinarySearch(listed, dir); !found && t.writer == nil {
 			s.forget(dir)
 		}
 	}
-	s.mu.Unlock()
-	slices.SortFunc(traces, func(a, b *Trace) int { return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID)) })
-	return traces, nil
 }
 
 func (s *Store) folders() (map[string]bool, error) {

@@ -63,7 +63,6 @@ func folderSize(dir string) (size int64) {
 // Load reads the state of the trace in dir. A damaged line ends the trace there, and is reported in its Error.
 func Load(dir string) (*Trace, error) {
 	path := filepath.Join(dir, EventsFile)
-	written := files.Locked(path) // first: a writer that ends meanwhile must not look interrupted
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -73,6 +72,7 @@ func Load(dir string) (*Trace, error) {
 		t.Summary, t.bytes = ix.Summary, ix.Bytes
 		return t, nil
 	}
+	written := files.Locked(path) // before the events: a writer that ends meanwhile must not look interrupted
 	if t.Summary, _, err = summarize(dir); err != nil {
 		if t.Seq == 0 {
 			return nil, err

@@ -2,8 +2,6 @@ package trace
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/pillion-dev/pillion/internal/files"
 	"github.com/pillion-dev/pillion/internal/secret"
@@ -140,8 +140,7 @@ func (w *Writer) Append(body Body) (int, error) {
 
 // AddImage stores a PNG unless the trace already has it, and returns its name.
 func (w *Writer) AddImage(png []byte) (string, error) {
-	sum := sha256.Sum256(png)
-	name := hex.EncodeToString(sum[:12]) + ".png"
+	name := fmt.Sprintf("%016x%08x.png", xxhash.Sum64(png), len(png))
 	path := filepath.Join(w.dir, ImagesDir, name)
 	if _, err := os.Stat(path); err == nil {
 		return name, nil
