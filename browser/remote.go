@@ -35,7 +35,8 @@ func (s *Settings) checkRemote() error {
 		{len(s.Hosts), "hosts", "map the names where that Chrome runs"},
 	} {
 		if setting.count > 0 {
-			return fmt.Errorf("%s cannot be used with --cdp-url, since a remote Chrome's traffic does not pass through Pillion: %s, or let Pillion start its own Chrome", setting.name, setting.instead)
+			return fmt.Errorf("%s cannot be used with --cdp-url, since a remote Chrome's traffic does not pass through Pillion: %s, or let Pillion start its own Chrome",
+				setting.name, setting.instead)
 		}
 	}
 	return nil

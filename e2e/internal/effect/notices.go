@@ -76,5 +76,6 @@ func (d *pageDiff) namesOther(notice, wording string) bool {
 		rest = strings.Replace(rest, part, "", 1)
 	}
 	rest = strings.TrimSpace(rest)
-	return strings.Contains(rest, "@") && properName.FindString(rest) == rest || !weak(rest) && slices.ContainsFunc(d.step.pages(), func(page browser.Snapshot) bool { return countShown(page, rest) > 0 })
+	isAddress := strings.Contains(rest, "@") && properName.FindString(rest) == rest
+	return isAddress || !weak(rest) && slices.ContainsFunc(d.step.pages(), func(page browser.Snapshot) bool { return countShown(page, rest) > 0 })
 }

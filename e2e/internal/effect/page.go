@@ -57,7 +57,8 @@ func (d *pageDiff) isPicked(own row) bool {
 // subjects lists the values whose coming and going is claimed: what was typed and chosen, and the names of the rows that were pressed.
 func (d *pageDiff) subjects() (values []string) {
 	for _, in := range d.step.inputs {
-		isButton := in.label && !timeLike.MatchString(in.Text) && !slices.ContainsFunc(d.step.rows, func(own row) bool { return own.name == in.Text && (own.control == "" || own.control == "option") })
+		namesRow := func(own row) bool { return own.name == in.Text && (own.control == "" || own.control == "option") }
+		isButton := in.label && !timeLike.MatchString(in.Text) && !slices.ContainsFunc(d.step.rows, namesRow)
 		isPart := slices.ContainsFunc(d.step.inputs, func(other Input) bool {
 			return !in.label && !other.old && !other.mixed && len(other.Text) > len(in.Text) && strings.HasPrefix(other.Text, in.Text)
 		})
@@ -91,7 +92,8 @@ func (d *pageDiff) recordPage(c Claims) (claims []PageClaim) {
 	c.Page = claims
 	claims = slices.Concat(claims, stateDiff{d.step}.record(c, writes), d.numbers.recordNumbers(writes), d.numbers.recordAmounts(subjects, writes))
 	if writes {
-		claims = slices.Concat(claims, d.numbers.recordProducts(), d.numbers.recordSums(), d.numbers.recordOffers(), d.lines.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
+		claims = slices.Concat(claims, d.numbers.recordProducts(), d.numbers.recordSums(), d.numbers.recordOffers(),
+			d.lines.recordLines(subjects), d.recordStale(subjects), d.recordLists(subjects))
 		if !deletes {
 			claims = append(claims, stateDiff{d.step}.recordLeftOut()...)
 		}

@@ -58,7 +58,8 @@ func (e echo) convinces() bool {
 		}
 	}
 	// A few small numbers, such as the ids of a group's members, may well be in some other record too.
-	if !e.base.distinct && strings.Contains(pathOf(e.base.node), "[]") && !slices.ContainsFunc(e.part.node.Children, func(n *traffic.Node) bool { return !n.IsLeaf() || !weak(n.Value) }) {
+	isTelling := func(n *traffic.Node) bool { return !n.IsLeaf() || !weak(n.Value) }
+	if !e.base.distinct && strings.Contains(pathOf(e.base.node), "[]") && !slices.ContainsFunc(e.part.node.Children, isTelling) {
 		return false
 	}
 	enough := e.kept >= minEchoed || e.kept > 0 && e.base.distinct && holdsItems(e.part.node)

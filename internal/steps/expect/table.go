@@ -36,15 +36,10 @@ func (c Checker) expectRows(element browser.Element, name string, e spec.Expect)
 		}
 		slices.SortFunc(wanted[i], func(a, b wantedCell) int { return a.column - b.column })
 	}
-	same := func(i, j int) (cells []wantedCell) {
-		for _, cell := range wanted[i] {
-			if c.shows(cellOf(table.Rows[j], cell.column), cell.text, e) {
-				cells = append(cells, cell)
-			}
-		}
-		return cells
+	missingFrom := func(j int) func(wantedCell) bool {
+		return func(cell wantedCell) bool { return !c.shows(cellOf(table.Rows[j], cell.column), cell.text, e) }
 	}
-	owners, unmatched := assign(len(wanted), len(table.Rows), func(i, j int) bool { return len(same(i, j)) == len(wanted[i]) })
+	owners, unmatched := assign(len(wanted), len(table.Rows), func(i, j int) bool { return !slices.ContainsFunc(wanted[i], missingFrom(j)) })
 	if unmatched < 0 {
 		return nil
 	}
@@ -56,7 +51,8 @@ func (c Checker) expectRows(element browser.Element, name string, e spec.Expect)
 		return strings.Join(cells, ", ")
 	}
 	seen := "no other rows"
-	if j := likest(owners, func(j int) int { return lengthOf(same(unmatched, j)) }); j >= 0 {
+	likeness := func(j int) int { return lengthOf(slices.DeleteFunc(slices.Clone(wanted[unmatched]), missingFrom(j))) }
+	if j := likest(owners, likeness); j >= 0 {
 		seen = spell(func(cell wantedCell) string { return words.Tidy(cellOf(table.Rows[j], cell.column)) })
 		seen += fmt.Sprintf(" (row %d of %d, the most like it)", j+1, len(table.Rows))
 	}
