@@ -27,6 +27,8 @@ const (
 	Settled = settle.Settled
 	// BeforeLook is Settled for a caller who looks next, and makes that look quicker.
 	BeforeLook = settle.BeforeLook
+	// BeforeKeys is Settled for a caller who presses keys next. It leaves to them what cannot change where they go.
+	BeforeKeys = settle.BeforeKeys
 	// Delivered does not wait. It suits a person who is watching live.
 	Delivered = settle.Delivered
 )
@@ -35,7 +37,7 @@ const (
 func Before(next actions.Action) Until {
 	switch {
 	case next.Kind.Keyed():
-		return settle.BeforeKeys
+		return BeforeKeys
 	case next.Kind == actions.Wait:
 		return settle.BeforeWait
 	default:

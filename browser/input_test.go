@@ -109,6 +109,24 @@ func TestNoCharacterIsLostWhenAScriptMovesTheFocus(t *testing.T) {
 	}
 }
 
+func TestKeysWaitForAFrameThatMovesTheFocus(t *testing.T) {
+	t.Parallel()
+	for name, attributes := range map[string]string{
+		"a script's frame":      `onclick="requestAnimationFrame(move)"`,
+		"a frame after a timer": `onclick="setTimeout(() => requestAnimationFrame(move))"`,
+		"a change of size":      `onclick="new ResizeObserver(move).observe(this); style.width = '500px'"`,
+		"a transition":          `style="transition: .3s border-color" ontransitionend="move()"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := page(t, `<style>#first:focus { border-color: red }</style><input id=first `+attributes+`>
+				<input id=second onchange="log(value)"><script>move = () => second.focus()</script>`)
+			r.do(click(r.at("css:#first")), write("whole\t"))
+			r.expect("whole")
+		})
+	}
+}
+
 func TestSecretsAreTypedOnlyWhereAllowed(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{

@@ -225,6 +225,21 @@ func TestAFadeOfNothingIsNotWaitedFor(t *testing.T) {
 	}
 }
 
+func TestAFadeOfColourIsTakenToItsEnd(t *testing.T) {
+	t.Parallel()
+	// Finishing a transition moves its start back, to before the click.
+	r := page(t, `<p id=box style="width: 200px; height: 50px; background: red; transition: 2s background-color, .3s width">`+
+		button("clicked = document.timeline.currentTime; box.style.background = '#00c800'; box.style.width = '300px'; both = box.getAnimations()")+
+		`<script>ontransitionend = ({propertyName}) =>
+			log(propertyName + " " + (both.find((a) => a.transitionProperty === propertyName).startTime < clicked - 100))</script>`)
+	if shown := area(t, r.click("Go"), green); shown.Dx() < 296 {
+		t.Errorf("the box ends as %v", shown)
+	}
+	if got := r.log(); !slices.Contains(got, "background-color true") || !slices.Contains(got, "width false") {
+		t.Errorf("the page logged %q", got)
+	}
+}
+
 func TestWorkThatALoadingPageStartsFromItsSchedulerIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	r := serve(t, pages{"/": `<body><script>

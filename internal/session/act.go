@@ -25,8 +25,8 @@ type Batch struct {
 	On *browser.Element
 	// Blind returns without a screenshot. The trace gets one as soon as the page is left alone.
 	Blind bool
-	// Pictured says that the caller of a blind batch asks for a picture next, which can then begin as the page settles.
-	Pictured bool
+	// Until is how far the last action of a blind batch is waited for, by a caller who knows what comes next.
+	Until browser.Until
 	// Aside leaves the notes unread, for whoever drives the session.
 	Aside bool
 }
@@ -147,7 +147,9 @@ func (r *batchRun) until(action actions.Action, rest []actions.Action) browser.U
 		return browser.Delivered
 	case len(rest) > 0 && rest[0].Validate(r.actor.session.Display()) == nil:
 		return browser.Before(rest[0])
-	case len(rest) == 0 && (!r.Blind || r.Pictured || action.Kind == actions.Goto):
+	case len(rest) == 0 && r.Blind:
+		return r.Until
+	case len(rest) == 0:
 		return browser.BeforeLook
 	}
 	return browser.Settled

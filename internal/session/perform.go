@@ -38,9 +38,6 @@ func (a *actor) perform(ctx context.Context, action actions.Action, by trace.Act
 	}
 	if target, ok := a.aim(ctx, action, by); ok {
 		started.Target = targetOf(target)
-		if by == trace.ByTest && action.Kind == actions.Click && !target.Editable {
-			until = browser.BeforeLook // the step ends or presses again, and either takes a picture
-		}
 	}
 
 	recorder, page := a.currentRecorder(), Page{session: s, locked: true}

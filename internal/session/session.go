@@ -137,7 +137,8 @@ func (s *Session) OpenApp(ctx context.Context) error {
 	if s.url == "" || s.window == nil {
 		return nil
 	}
-	outcome, err := s.Act(ctx, Batch{By: trace.ByPillion, Actions: []actions.Action{{Kind: actions.Goto, URL: s.url}}, Blind: true})
+	open := actions.Action{Kind: actions.Goto, URL: s.url}
+	outcome, err := s.Act(ctx, Batch{By: trace.ByPillion, Actions: []actions.Action{open}, Blind: true, Until: browser.BeforeLook})
 	if err == nil && outcome.Failure != nil {
 		return Mark(ErrNoApp, outcome.Failure.Err)
 	}

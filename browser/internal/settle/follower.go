@@ -140,8 +140,10 @@ func (f *follower) pass(ctx context.Context, pictured bool) (waits []Wait, quiet
 // survey asks a tab's documents. While a popup is blank, its opener is asked too, which may be fetching what to show in it.
 func (f *follower) survey(ctx context.Context, tab *targets.Tab) ([]targets.Answer[survey], error) {
 	standing := slices.Concat(f.standing, f.Traffic.Delayed())
-	options := map[string]any{"brief": longestBrief[f.until], "frame": f.until != Delivered, "standing": standing}
 	documents := slices.Concat(tab.OpenerIfBlank(f.began).Documents(), tab.Documents())
+	// Frames pace the passes while there is work, and give a message time to reach another document.
+	keys := (f.until == BeforeKeys || f.until == BetweenKeys) && !f.working && len(documents) == 1
+	options := map[string]any{"brief": longestBrief[f.until], "frame": f.until != Delivered, "keys": keys, "standing": standing}
 	return targets.EvalAll[survey](ctx, documents, "survey", options)
 }
 

@@ -35,13 +35,13 @@ const (
 	Settled Until = iota
 	// Delivered does not wait.
 	Delivered
-	// BeforeKeys does not wait for images and fonts, which cannot change where keys go.
+	// BeforeKeys does not wait for what cannot change where keys go: images, fonts, and a frame of an unchanged page.
 	BeforeKeys
 	// BeforeWait is Settled, and lets the wait that follows count this action's change as its own.
 	BeforeWait
 	// BeforeLook is Settled, and begins the screenshot in the frame that settles the page.
 	BeforeLook
-	// BetweenKeys waits only for a frame and the shortest timers.
+	// BetweenKeys is BeforeKeys, and waits only for the shortest timers.
 	BetweenKeys
 	// WithinDrag also waits for short animations and long-press timers.
 	WithinDrag

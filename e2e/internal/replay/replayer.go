@@ -34,7 +34,10 @@ func (r replayer) replay(ctx context.Context, all []recording.Action) (done int,
 		}
 		scroll := r.scroller(scrolls)
 		midForm := len(rest) > 0 && (a.Do.Keyed() || a.Do == recording.Set || rest[0].Do.Keyed())
-		r.driver.PictureNext = !midForm
+		r.driver.Until = browser.BeforeLook
+		if midForm {
+			r.driver.Until = browser.Settled
+		}
 		err := r.driver.UntilPressed(func() error { return r.replayOne(ctx, a, scroll) })
 		if a.Optional && verdict.IsNoTarget(err) {
 			continue

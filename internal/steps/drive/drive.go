@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/page"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/vars"
@@ -19,8 +20,8 @@ type Driver struct {
 	Scope *vars.Scope
 	// Timeout is how long it waits for each target.
 	Timeout time.Duration
-	// PictureNext says that the trace gets a picture once it has filled a field, which it then begins early.
-	PictureNext bool
+	// Until is how far the action that fills a field is waited for: [browser.BeforeLook] if a picture comes next.
+	Until browser.Until
 }
 
 // Retry calls try until it succeeds, fails for good, or the timeout has passed.
@@ -48,7 +49,7 @@ func (d Driver) perform(ctx context.Context, verb string, args spec.Args) error 
 		return d.fillAll(ctx, args, verb == "select")
 	case spec.Type:
 		d.Page.AddInputs(page.Input{Text: args.Text})
-		return d.Page.ActLast(ctx, page.Type(args.Text))
+		return d.Page.ActUntil(ctx, page.Type(args.Text), browser.BeforeLook)
 	case spec.Press:
 		return d.press(ctx, args)
 	case spec.Scroll:

@@ -16,7 +16,10 @@ import (
 func (d Driver) fillAll(ctx context.Context, args spec.Fill, selects bool) error {
 	entries := args.Entries()
 	for i, entry := range entries {
-		d.PictureNext = i == len(entries)-1
+		d.Until = browser.Settled
+		if i == len(entries)-1 {
+			d.Until = browser.BeforeLook
+		}
 		s := d.SearchField(entry.Field)
 		err := d.UntilPressed(func() error {
 			if selects {
@@ -104,7 +107,11 @@ func takesTyping(clicked, focused browser.Element) bool {
 }
 
 func (d Driver) fillText(ctx context.Context, e browser.Element, value string) error {
-	if err := d.Page.ClickOn(ctx, e); err != nil {
+	click := d.Page.ClickOn
+	if e.Editable && value != "" {
+		click = d.Page.ClickToType
+	}
+	if err := click(ctx, e); err != nil {
 		return err
 	}
 	if isCell(e) {
@@ -137,15 +144,13 @@ func (d Driver) fillText(ctx context.Context, e browser.Element, value string) e
 // replaceText types over what the focused field holds.
 func (d Driver) replaceText(ctx context.Context, focused browser.Element, text string) error {
 	if focused.Typed {
-		if err := d.Page.Act(ctx, page.Press("Control+a")); err != nil {
+		if err := d.Page.ActUntil(ctx, page.Press("Control+a"), browser.BeforeKeys); err != nil {
 			return err
 		}
 	}
 	switch {
-	case text != "" && d.PictureNext:
-		return d.Page.ActLast(ctx, page.Type(text))
 	case text != "":
-		return d.Page.Act(ctx, page.Type(text))
+		return d.Page.ActUntil(ctx, page.Type(text), d.Until)
 	case focused.Typed:
 		return d.Page.Act(ctx, page.Press("Delete"))
 	}

@@ -17,8 +17,8 @@ func (d Driver) gesture(ctx context.Context, e browser.Element, g browser.Gestur
 	d.Page.Acted = append(d.Page.Acted, time.Now())
 	d.Page.Changed()
 	until := browser.Settled
-	if d.PictureNext && g.Kind == browser.PickOption {
-		until = browser.BeforeLook
+	if g.Kind == browser.PickOption {
+		until = d.Until
 	}
 	return d.Page.Perform(ctx, e, g, until)
 }

@@ -35,7 +35,7 @@ func (d Driver) choose(ctx context.Context, s Search, labels []string) error {
 	case e.Checkable && !e.Dropdown:
 		return fmt.Errorf("%s has no options: use check", e)
 	case e.Tag != "select":
-		d.PictureNext = false // typing only narrows its list
+		d.Until = browser.Settled // typing only narrows its list
 		return (&dropdown{Driver: d, search: d.again(e, s), field: e}).choose(ctx, labels)
 	case e.Role == "listbox":
 		return d.chooseListed(ctx, e, labels)

@@ -19,7 +19,7 @@ func (d Driver) Goto(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	return d.Page.Act(ctx, actions.Action{Kind: actions.Goto, URL: address})
+	return d.Page.ActUntil(ctx, actions.Action{Kind: actions.Goto, URL: address}, browser.BeforeLook)
 }
 
 // switchTo waits for a tab, and brings it forward.

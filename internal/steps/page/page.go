@@ -94,14 +94,22 @@ func (p *Page) Act(ctx context.Context, all ...actions.Action) error {
 	return nil
 }
 
-// ActLast is [Page.Act] for an action that [Page.TakePicture] follows, and makes that quicker.
-func (p *Page) ActLast(ctx context.Context, action actions.Action) error {
-	return p.act(ctx, action, session.Batch{Pictured: true})
+// ActUntil is [Page.Act] for a caller who knows what comes next: keys, or [Page.TakePicture].
+func (p *Page) ActUntil(ctx context.Context, action actions.Action, until browser.Until) error {
+	return p.act(ctx, action, session.Batch{Until: until})
 }
 
 // ActOn runs an action that presses an element. If the page has put something else there, nothing is pressed and it returns [browser.ErrMissed].
 func (p *Page) ActOn(ctx context.Context, e browser.Element, action actions.Action) error {
-	err := p.act(ctx, action, session.Batch{On: &e})
+	until := browser.Settled
+	if action.Kind == actions.Click && !e.Editable {
+		until = browser.BeforeLook // the step ends or presses again, and either takes a picture
+	}
+	return p.press(ctx, e, action, until)
+}
+
+func (p *Page) press(ctx context.Context, e browser.Element, action actions.Action, until browser.Until) error {
+	err := p.act(ctx, action, session.Batch{On: &e, Until: until})
 	if errors.Is(err, browser.ErrMissed) {
 		return fmt.Errorf("%s: %w", e, err)
 	}
@@ -111,6 +119,11 @@ func (p *Page) ActOn(ctx context.Context, e browser.Element, action actions.Acti
 // ClickOn is [Page.ActOn] for a plain click.
 func (p *Page) ClickOn(ctx context.Context, e browser.Element) error {
 	return p.ActOn(ctx, e, Click(*e.Point))
+}
+
+// ClickToType is [Page.ClickOn] for a field that gets keys next.
+func (p *Page) ClickToType(ctx context.Context, e browser.Element) error {
+	return p.press(ctx, e, Click(*e.Point), browser.BeforeKeys)
 }
 
 func (p *Page) act(ctx context.Context, action actions.Action, batch session.Batch) error {
@@ -161,7 +174,7 @@ func (p *Page) Picture(label, image string) verdict.Picture {
 // GoToStart loads the start page again. Requests count from there.
 func (p *Page) GoToStart(ctx context.Context) error {
 	p.BeginStep()
-	return p.Act(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()})
+	return p.ActUntil(ctx, actions.Action{Kind: actions.Goto, URL: p.Session.URL()}, browser.BeforeLook)
 }
 
 // Park takes the pointer off whatever it rests on.

@@ -1,6 +1,6 @@
 // The agent runs in every frame before the page's own scripts. It keeps a ledger of the work that each action starts.
 
-import { still } from "./agent/calm.ts";
+import { readyForKeys, still } from "./agent/calm.ts";
 import { forgetChoice, watchChoices } from "./agent/choice.ts";
 import { hookClipboard, watchClipboard } from "./agent/clipboard.ts";
 import { trackTimers } from "./agent/clock.ts";
@@ -109,11 +109,18 @@ interface Survey extends ledger.Review {
   widget: Widget | null;
 }
 
+interface Pass extends ledger.Limits {
+  /** Whether to let the page draw a frame first. */
+  frame: boolean;
+  /** Whether only keys follow, which may not need that frame. */
+  keys: boolean;
+}
+
 /** Says what the action still has under way. */
-export async function survey(options: ledger.Limits & { frame: boolean }): Promise<Survey> {
+export async function survey(options: Pass): Promise<Survey> {
   motion.startPass();
   watch();
-  if (options.frame) await drawn();
+  if (options.frame && !(options.keys && scripted && (await readyForKeys()))) await drawn();
   // A ticker that was running may begin on what the action gave it only in its next frame.
   if (options.frame && !options.brief && ledger.ticking()) await drawn();
   const { waits, abandoned, looping } = ledger.review(options, motion.signs());

@@ -1,9 +1,10 @@
-// Whether a picture that was begun before the page had settled shows the settled page.
+// When a frame can be saved: by beginning a picture before the page has settled, or by going straight on to keys.
 
+import { matches } from "../native.ts";
 import { now } from "./hook.ts";
 import * as ledger from "./ledger.ts";
 import * as motion from "./motion.ts";
-import { allRoots } from "./roots.ts";
+import { allRoots, focusedElement } from "./roots.ts";
 import { idle } from "./timers.ts";
 import { validationMessage } from "./validation.ts";
 import { nativeWidget } from "./widgets.ts";
@@ -42,6 +43,13 @@ export async function calm(): Promise<boolean> {
   if (busy || drawsItself || nativeWidget() || validationMessage()) return false;
   mark = { activity: activity(), time: now() };
   return true;
+}
+
+/** Whether the focus is in a plain field, and the action has given the next frame nothing to do that could move it. */
+export async function readyForKeys(): Promise<boolean> {
+  await idle();
+  const inField = matches(focusedElement(), ":is(input, textarea):read-write") === true;
+  return inField && motion.untouched() && !ledger.ticking();
 }
 
 /** Whether the page has done nothing since it was found calm. */

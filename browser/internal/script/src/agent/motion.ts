@@ -35,6 +35,7 @@ let lastMotion = { time: -STILL, since: 0, mover: "" };
 let changed = false;
 let moved = false;
 let changeCount = 0;
+let changesBefore = 0;
 let jumping = false;
 
 const observer = new MutationObserver((records) => {
@@ -68,6 +69,9 @@ function noteChange(node: Node, mover: string): boolean {
 
 /** Goes up with every change to a node, and every scroll. */
 export const activity = (): number => changeCount;
+
+/** Whether no node has changed since the action began. */
+export const untouched = (): boolean => changeCount === changesBefore;
 
 /** Whether something has moved too lately to have come to rest. */
 export const moving = (): boolean => lastMotion.time >= now() - STILL;
@@ -110,6 +114,7 @@ function animations(): Animation[] {
 export function begin(): void {
   earlier = new WeakSet(animations().filter(({ playState }) => playState === "running"));
   changed = false;
+  changesBefore = changeCount;
   lastMotion.time = -REST;
   busy.begin();
 }
@@ -167,7 +172,11 @@ function fadesNothing({ effect }: Animation, target: Element): boolean {
   return isEmpty(target) && effect.getKeyframes().every(fades) && [...target.querySelectorAll("*")].every(isEmpty);
 }
 
-/** Returns the action's animations. If brief is not 0, only those that last no longer than that. */
+/** Reports whether an animation only fades one colour into another, as most buttons and fields do under the pointer. */
+const recolors = (animation: Animation): boolean =>
+  animation instanceof CSSTransition && /(color|shadow)$/.test(animation.transitionProperty);
+
+/** Returns the action's animations, and takes those of colours to their end. If brief is not 0, only those that last no longer than that. */
 export function waits(brief: number): Wait[] {
   const found: Wait[] = [];
   if (!brief && (moving() || lastMotion.time >= passBegan) && now() - lastMotion.since < MOTION_TIMEOUT) {
@@ -177,6 +186,7 @@ export function waits(brief: number): Wait[] {
     const short = Number(timing.endTime) <= (brief || LONGEST_ANIMATION) && (timing.delay ?? 0) < LONGEST_TRANSITION;
     if (short && !fadesAway(animation, timing) && !fadesNothing(animation, target) && !restless(target, animation)) {
       changed = true;
+      if (recolors(animation)) animation.finish();
       found.push({ kind: "animation", detail: `<${[target.localName, ...target.classList].slice(0, 2).join(".")}>` });
     }
   }
