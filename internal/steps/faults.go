@@ -61,13 +61,15 @@ func (r *Runner) allows(e browser.Exception) bool {
 
 // declares reports whether the test knows of a server error: it ignores the route, or is about to expect that status.
 func (r *Run) declares(call traffic.Call) bool {
-	if r.Checker.Ignores(call) {
-		return true
-	}
+	return r.Checker.Ignores(call) || r.expectsNext(func(e spec.Expect) bool { return r.Checker.ExpectsFailureOf(e, call) })
+}
+
+// expectsNext reports whether one of the expectations before the next acting step is of some kind.
+func (r *Run) expectsNext(is func(spec.Expect) bool) bool {
 	return slices.ContainsFunc(r.runner.looking, func(step *spec.Step) bool {
 		args, err := step.Bind(r.expandOrAny)
 		e, expects := args.(spec.Expect)
-		return err == nil && expects && r.Checker.ExpectsFailureOf(e, call)
+		return err == nil && expects && is(e)
 	})
 }
 

@@ -31,5 +31,8 @@ func (r *Run) expect(ctx context.Context, e spec.Expect) error {
 		r.Result.Note = "shown after the last action, and gone by the time that the step ended"
 		return nil
 	}
-	return r.Checker.Expect(ctx, e)
+	r.Checker.KnowsPage = r.runner.IgnorePageFaults || r.Page.Known || e.NamesPage() || r.expectsNext(spec.Expect.NamesPage)
+	err := r.Checker.Expect(ctx, e)
+	r.Page.Known = r.Page.Known || err == nil && e.NamesPage()
+	return err
 }

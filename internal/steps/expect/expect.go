@@ -26,6 +26,8 @@ type Checker struct {
 	Driver drive.Driver
 	// Ignore lists the routes that are not waited for, and may fail.
 	Ignore []string
+	// KnowsPage is true if the test shows that it means this page, even if it is an error page.
+	KnowsPage bool
 	// Result gets the step's notes and pictures.
 	Result    *verdict.Step
 	Baselines *Baselines
@@ -34,13 +36,14 @@ type Checker struct {
 // Expect waits until all that is expected holds.
 func (c Checker) Expect(ctx context.Context, e spec.Expect) error {
 	answered := c.answered(ctx)
+	checks := []func(context.Context, spec.Expect) error{c.expectAddress, c.expectLoaded, c.expectContent, c.expectRequest, c.expectDownload, c.expectConsole}
 	err := c.Driver.Retry(ctx, func() error {
 		if e.DependsOnAbsence() {
 			if err := answered(); err != nil {
 				return err
 			}
 		}
-		for _, check := range []func(context.Context, spec.Expect) error{c.expectAddress, c.expectContent, c.expectRequest, c.expectDownload, c.expectConsole} {
+		for _, check := range checks {
 			if err := check(ctx, e); err != nil {
 				return err
 			}

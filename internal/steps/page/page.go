@@ -32,6 +32,8 @@ type Page struct {
 	Shared bool
 	// Hovering is true if the last action was to put the pointer somewhere.
 	Hovering bool
+	// Known is true once an expectation since the last acting step has told this page from others.
+	Known bool
 	// Acted is when each action of the last acting step began.
 	Acted []time.Time
 	// ClockAhead is how far its time has been moved, and Downloads how many of its downloads have been noted.
@@ -51,7 +53,7 @@ func New(s *session.Session, app traffic.App) *Page {
 
 // BeginStep marks the start of an acting step, from which requests and downloads count.
 func (p *Page) BeginStep() {
-	p.Acted = nil
+	p.Acted, p.Known = nil, false
 	p.Log.Step = p.Cursor()
 }
 
