@@ -80,6 +80,8 @@ func TestDataIsPartOfATargetOnlyWhereNothingElseTellsIt(t *testing.T) {
 		"among such rows":   {`<li><b>Gift card $25</b> <button id=own>Add</button><li><b>Gift card $50</b> <button>Add</button>`, `<li><b>Gift card $50</b> <button>Add</button>`, 0},
 		"a day in its row":  {`<li><b>Wednesday 6 Jan</b> <button id=own>Swap</button><li><b>Thursday 7 Jan</b> <button>Swap</button>`, `<li><b>Wednesday 13 Jan</b> <button>Swap</button>`, 1},
 		"among other days":  {`<li><b>Class on 6 Jan</b> <button id=own>Book</button><li><b>Class on 7 Jan</b> <button>Book</button>`, `<li><b>Class on 7 Jan</b> <button>Book</button>`, 0},
+		"an ordinal day":    {`<li><b>Review, 1st January 2027</b> <button id=own>Move</button><li><b>Lunch, May 3rd</b> <button>Move</button>`, `<li><b>Review, February 22nd, 2027</b> <button>Move</button>`, 1},
+		"among such days":   {`<li><b>Class on 1st May 2027</b> <button id=own>Book</button><li><b>Class on 2nd May 2027</b> <button>Book</button>`, `<li><b>Class on 2nd May 2027</b> <button>Book</button>`, 0},
 		"a level":           {`<li><b>E-231 · 82% charged</b> <button id=own>Take</button><li><b>E-17 · 9% charged</b> <button>Take</button>`, `<li><b>E-231 · 69% charged</b> <button>Take</button>`, 1},
 		"beside a number":   {`<li><b id=own onclick=f()>204</b> <p>To clean, $5</p><li><b onclick=f()>205</b> <p>Clean</p>`, `<li><b onclick=f()>204</b> <p>Dirty</p>`, 1},
 		"a card's number":   {`<button id=own>VPN drops hourly #51 · High</button>`, `<button>VPN drops hourly #77 · High</button>`, 1},

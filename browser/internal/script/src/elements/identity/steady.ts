@@ -43,7 +43,9 @@ const PRICES = new RegExp(String.raw`${CURRENCY}\s?${AMOUNT}|${AMOUNT}\s?${CURRE
 
 const MONTH_NAME =
   "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)";
-const DAYS = new RegExp(String.raw`\b(?:\d\d? ${MONTH_NAME}|${MONTH_NAME} \d\d?)\b(?!,? \d{4})`, "g");
+const dayIn = (day: string): string => String.raw`\b(?:${day} (?:of )?${MONTH_NAME}|${MONTH_NAME} ${day})\b`;
+const YEAR = String.raw`,? \d{4}`;
+const DAYS = new RegExp(`${dayIn("\\d\\d?")}(?!${YEAR})|${dayIn("\\d\\d?(?:st|nd|rd|th)")}(?:${YEAR})?`, "g");
 
 /** The text with a star in place of its prices and days, if it has words besides. Either may yet be all that tells it from others. */
 export function loosened(text: string): string {
