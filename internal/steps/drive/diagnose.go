@@ -12,6 +12,9 @@ import (
 
 var looksLikeSelector = regexp.MustCompile(`^([#.][a-zA-Z]|[a-z]*\[.+=.+\])`)
 
+// speck is the height of a one-pixel element, whose box is rounded outwards.
+const speck = 2
+
 // whyAbsent loosens a query that finds nothing, one way after another, and says which part of it is at fault.
 func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Query) string {
 	first := func(q browser.Query) (browser.Element, bool) {
@@ -49,7 +52,10 @@ func (d Driver) whyAbsent(ctx context.Context, target spec.Target, q browser.Que
 		return fmt.Sprintf("if that is a selector, write {css: %q}", target.Words())
 	}
 	q.Hidden = true
-	if _, found := first(q); found && q.Text+q.Role+q.TestID+q.CSS != "" {
+	if e, found := first(q); found && q.Text+q.Role+q.TestID+q.CSS != "" {
+		if e.Tag == "textarea" && !e.Box.Empty() && e.Box.Dy() <= speck {
+			return "it is a field too small to see, as in a code editor: click the editor, and use type"
+		}
 		return "it is in the page but hidden: open the menu, tab or panel that holds it in an earlier step"
 	}
 	if q.In != nil {
