@@ -27,6 +27,8 @@ type (
 	Length = element.Length
 	// A Table is the text of a table, by its column headings.
 	Table = element.Table
+	// A Load is how a document came to be on the screen.
+	Load = element.Load
 	// An OutlineLine is a piece of text, a control, a row or a group of those.
 	OutlineLine = element.OutlineLine
 )
@@ -83,6 +85,9 @@ func (w *Window) Text(ctx context.Context) (string, error) { return inTurn(ctx, 
 func (w *Window) BlocksWith(ctx context.Context, words string) ([]string, error) {
 	return inTurn(ctx, w, func(ctx context.Context) ([]string, error) { return w.elements.BlocksWith(ctx, words) })
 }
+
+// Loads says how the page in front and its visible frames were loaded.
+func (w *Window) Loads(ctx context.Context) ([]Load, error) { return inTurn(ctx, w, w.elements.Loads) }
 
 // Outline lists the page's text and controls, with the point at which to click each control that is in view.
 func (w *Window) Outline(ctx context.Context) (string, error) {

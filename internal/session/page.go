@@ -68,6 +68,11 @@ func (p Page) BlocksWith(ctx context.Context, words string) ([]string, error) {
 	return query(ctx, p, func(w *browser.Window) ([]string, error) { return w.BlocksWith(ctx, words) })
 }
 
+// Loads is [browser.Window.Loads].
+func (p Page) Loads(ctx context.Context) ([]browser.Load, error) {
+	return query(ctx, p, func(w *browser.Window) ([]browser.Load, error) { return w.Loads(ctx) })
+}
+
 // Outline lists the page's text and controls.
 func (p Page) Outline(ctx context.Context) (string, error) {
 	return query(ctx, p, func(w *browser.Window) (string, error) { return w.Outline(ctx) })

@@ -3,6 +3,7 @@ package steps
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/pillion-dev/pillion/internal/session"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
@@ -31,8 +32,10 @@ func (r *Run) expect(ctx context.Context, e spec.Expect) error {
 		r.Result.Note = "shown after the last action, and gone by the time that the step ended"
 		return nil
 	}
-	r.Checker.KnowsPage = r.runner.IgnorePageFaults || r.Page.Known || e.NamesPage() || r.expectsNext(spec.Expect.NamesPage)
+	r.Checker.NamesPage = r.runner.IgnorePageFaults || e.NamesPage() || r.expectsNext(spec.Expect.NamesPage)
 	err := r.Checker.Expect(ctx, e)
-	r.Page.Known = r.Page.Known || err == nil && e.NamesPage()
+	if err == nil && e.NamesPage() {
+		r.Page.Recognized = time.Now()
+	}
 	return err
 }

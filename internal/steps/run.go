@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/session"
@@ -53,7 +54,7 @@ func (r *Run) open() {
 }
 
 func (r *Run) perform(ctx context.Context) error {
-	lastActed := r.Page.Log.Step
+	began, lastActed := time.Now(), r.Page.Log.Step
 	if r.Step.Acts() {
 		r.Page.BeginStep()
 	}
@@ -61,6 +62,9 @@ func (r *Run) perform(ctx context.Context) error {
 	// An answer to a dialog belongs to the step that opened it, and a step that found no target has done nothing.
 	if r.Step.Verb == "dialog" || verdict.IsNoTarget(err) && len(r.Page.Acted) == 0 {
 		r.Page.Log.Step = lastActed
+	}
+	if err == nil && r.Step.UsesPage() {
+		r.Page.Recognized = began
 	}
 	if err == nil && r.Step.Acts() {
 		err = r.Page.TakePicture(ctx)

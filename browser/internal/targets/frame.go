@@ -33,7 +33,8 @@ type Document struct {
 	Frame *Frame
 	Host  *Host
 	// Origin is spelt as the app spells it.
-	Origin string
+	Origin  string
+	Created time.Time
 
 	id     runtime.ExecutionContextID
 	unique string
@@ -104,7 +105,7 @@ func (t *Tree) documentCreated(h *Host, context *runtime.ExecutionContextDescrip
 		return
 	}
 	f := t.frameOf(h.Tab, about.FrameID)
-	d := &Document{Frame: f, Host: h, Origin: t.AppURL(context.Origin), id: context.ID, unique: context.UniqueID}
+	d := &Document{Frame: f, Host: h, Origin: t.AppURL(context.Origin), Created: time.Now(), id: context.ID, unique: context.UniqueID}
 	f.document = d
 	t.changes++
 	t.publish(func(hooks Hooks) { fire(hooks.DocumentCreated, d) })

@@ -118,7 +118,7 @@ func TestAFailureGivesTheTrueReason(t *testing.T) {
 		<ul><li>Mia <button>Remove</button><li><b>Noor</b> <i>Locked</i><li>Omar Haddad</ul> <a href=#>Help</a> <menu hidden><button>Sign out</button></menu>
 		<p><button disabled style="pointer-events:none">Pay</button> <a href=# style="pointer-events:none">Next</a>
 		<p><input aria-label=Note> <input aria-label=Total readonly> <input type=radio aria-label=Post checked> <input type=time aria-label=Start>
-		<p><textarea aria-label=Query style="all:unset;width:1px;height:1px;position:absolute"></textarea> <textarea aria-label=Reply style="visibility:hidden"></textarea>
+		<p><textarea aria-label=Query style="all:unset;width:1px;height:1px;position:absolute"></textarea> <span style="display:inline-block;height:0;overflow:hidden"><textarea aria-label=Reply></textarea></span>
 		<p><input type=range aria-label=Level step=10> <select aria-label=Size><option>Small<option disabled>Large</select>`)
 	for _, c := range [][2]string{
 		{`click: Remove, in: Noor`, `in: keeps to the part that reads "Noor Locked"`},

@@ -26,8 +26,8 @@ type Checker struct {
 	Driver drive.Driver
 	// Ignore lists the routes that are not waited for, and may fail.
 	Ignore []string
-	// KnowsPage is true if the test shows that it means this page, even if it is an error page.
-	KnowsPage bool
+	// NamesPage is true if the test is about to show that it means this page, even if it is an error page.
+	NamesPage bool
 	// Result gets the step's notes and pictures.
 	Result    *verdict.Step
 	Baselines *Baselines

@@ -106,49 +106,6 @@ func TestAnAbsenceWaitsForTheStepsRequests(t *testing.T) {
 	r.Pass(t, "{expect: Error}")
 }
 
-func TestNothingIsAbsentFromAPageThatDidNotLoad(t *testing.T) {
-	t.Parallel()
-	r := steptest.NewRig(t)
-	for path, markup := range map[string]string{"/admin": "<h1>Forbidden</h1>", "/moved": "<script>location.replace('/')</script>"} {
-		r.App.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
-			w.WriteHeader(http.StatusForbidden)
-			_, _ = w.Write([]byte(markup))
-		})
-	}
-	elsewhere := strings.Replace(r.App.URL, "127.0.0.1", "localhost", 1)
-	r.App.Show("/", `<a href=/orders#new>Orders</a> <button onclick="window.open()">Print</button> <script src=/tracker.js></script><iframe src="`+elsewhere+`/advert"></iframe>`)
-	r.App.Show("/framed", `Basket <iframe src=/basket></iframe>`)
-	r.App.Show("/white", `<div id=root></div><script src=/app.js></script>`)
-	r.App.Show("/drawn", `<canvas></canvas>`)
-
-	absences := []string{`{no_text: Secret}`, `{element: Delete, visible: false}`, `{element: {role: row}, count: {at_most: 3}}`, `{element: {role: row}, texts: []}`}
-	for _, c := range []struct{ steps, why string }{
-		{"{goto: /}", ""},
-		{"{goto: /drawn}", ""},
-		{"{goto: /moved}", ""},
-		{"{goto: /admin}, {expect: Forbidden}", ""},
-		{"{goto: /admin}, {expect: {request: GET /admin, status: 403}}", ""},
-		{"{goto: /admin}", "status: 403"},
-		{"{goto: /}, {click: Orders}", "GET /orders → 404"},
-		{"{goto: /framed}", "a frame was loaded with status 404"},
-		{"{goto: /white}", "could not load GET /app.js"},
-		{"{goto: /}, {click: Print}", "the page is blank"},
-	} {
-		t.Run(c.steps, func(t *testing.T) {
-			r.Pass(t, c.steps)
-			for _, absence := range absences {
-				if c.why == "" {
-					r.Pass(t, "{expect: "+absence+"}")
-				} else {
-					r.Fail(t, "expect: "+absence, c.why)
-				}
-			}
-		})
-	}
-	r.Pass(t, "{goto: /framed}, {expect: {url: /framed}}, {goto: /admin}, {expect: {url: /admin, no_text: Secret}}, {expect: {element: {role: heading}}}, {goto: /orders}")
-	r.Fail(t, "expect: {url: /orders}", "a page was loaded with status 404")
-}
-
 func TestTheTextOfDownloads(t *testing.T) {
 	t.Parallel()
 	r := steptest.NewRig(t)

@@ -1,74 +1,88 @@
 package expect
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/pillion-dev/pillion/browser"
 	"github.com/pillion-dev/pillion/internal/steps/spec"
 	"github.com/pillion-dev/pillion/internal/steps/verdict"
-	"github.com/pillion-dev/pillion/internal/traffic"
 )
 
-// expectLoaded keeps an error page or an empty one from passing for a page that has the right address, or lacks something.
+// wordless are the elements that a page without text may consist of.
+const wordless = "canvas, img, svg, video, iframe, embed, object, input, textarea, select, button"
+
+// expectLoaded keeps an error page or a blank one from passing for a page that has the right address, or lacks something.
 func (c Checker) expectLoaded(ctx context.Context, e spec.Expect) error {
-	if c.KnowsPage || e.URL == "" && !e.AllowsEmptyPage() {
+	if c.NamesPage || e.URL == "" && !e.DeniesContent() {
 		return nil
 	}
-	tab, err := c.Page.Front(ctx)
+	loads, err := c.Page.Loads(ctx)
 	if err != nil {
 		return err
 	}
-	calls := c.frontLoads(ctx, tab.URL)
-	if i := slices.IndexFunc(calls, isRefusedPage); i >= 0 && (calls[i].Source.Place == browser.InPage || e.AllowsEmptyPage()) {
-		return refusedPage(calls[i])
-	}
-	if i := slices.IndexFunc(calls, func(call traffic.Call) bool { return isLostCode(call.Request) }); i >= 0 {
-		return c.expectAnyText(ctx, "could not load "+calls[i].String())
-	}
-	if tab.URL == "about:blank" && e.URL == "" {
-		return c.expectAnyText(ctx, tab.URL)
+	for _, load := range loads {
+		if load.Time.Before(c.Page.Recognized) || load.Frame && !e.DeniesContent() {
+			continue
+		}
+		if err := c.checkStatus(load); err != nil {
+			return err
+		}
+		if cause := c.whyBlank(ctx, load); cause != "" {
+			return c.expectAnything(ctx, cause)
+		}
 	}
 	return nil
 }
 
-// expectAnyText fails a page that shows no text, and names the likely cause.
-func (c Checker) expectAnyText(ctx context.Context, cause string) error {
+func (c Checker) checkStatus(load browser.Load) error {
+	address, err := url.Parse(load.URL)
+	_, ours := c.Page.App.Place(load.URL)
+	if err != nil || !ours || load.Status < http.StatusBadRequest || spec.Lists(c.Ignore, http.MethodGet, address.Path, "") {
+		return nil
+	}
+	what := "the page"
+	if load.Frame {
+		what = "a frame"
+	}
+	return verdict.Errorf("%s was loaded with status %d, so this expectation proves nothing", what, load.Status).
+		Versus("a status below 400", fmt.Sprintf("%d from %s", load.Status, load.URL)).
+		WithHint(fmt.Sprintf("if that is meant, also expect some of its text, or add writes: {ignore: [GET %s]} to the test", address.Path))
+}
+
+// whyBlank returns a reason that a page may have for showing nothing, or "" if it has none.
+func (c Checker) whyBlank(ctx context.Context, load browser.Load) string {
+	if load.Frame {
+		return ""
+	}
+	if !strings.Contains(load.URL, "://") {
+		return "a tab with no page"
+	}
+	requests := c.Page.Log.All(ctx).Requests
+	for _, r := range slices.Backward(requests) {
+		if r.Type == "Document" && r.Source.Place == browser.InPage {
+			break
+		}
+		// A single-page app's server answers with its page for a script that it no longer has.
+		isPage := r.Type == "Script" && strings.HasPrefix(r.ResponseType, "text/html")
+		if _, ours := c.Page.App.Place(r.URL); ours && (isLostCode(r) || isPage) {
+			return "could not load " + r.URL
+		}
+	}
+	return ""
+}
+
+func (c Checker) expectAnything(ctx context.Context, cause string) error {
 	if text, err := c.Page.Text(ctx); err != nil || strings.TrimSpace(text) != "" {
 		return err
 	}
-	return verdict.Errorf("the page is blank, so this expectation proves nothing").Versus("a page that has loaded", cause)
-}
-
-// frontLoads returns the app's requests since the last acting step began. If that step loaded the page at an address, they start with that load.
-func (c Checker) frontLoads(ctx context.Context, address string) []traffic.Call {
-	calls, _ := c.Page.Log.Calls(ctx)
-	address, _, _ = strings.Cut(address, "#")
-	var loads []traffic.Call
-	for _, call := range calls {
-		if call.Type == "Document" && call.Source.Place == browser.InPage {
-			if loaded, _, _ := strings.Cut(call.URL, "#"); loaded != address {
-				continue
-			}
-			loads = nil
-		}
-		if call.Ours && call.AnsweredBy != browser.ByMock && !c.Ignores(call) {
-			loads = append(loads, call)
-		}
+	if found, err := c.Page.Find(ctx, browser.Query{CSS: wordless}); err != nil || len(found) > 0 {
+		return err
 	}
-	return loads
-}
-
-func isRefusedPage(call traffic.Call) bool {
-	return call.Type == "Document" && call.Status >= http.StatusBadRequest
-}
-
-func refusedPage(call traffic.Call) error {
-	return verdict.Errorf("a %s was loaded with status %d, so this expectation proves nothing", cmp.Or(string(call.Source.Place), "page"), call.Status).
-		Versus("a page that has loaded", call.String()).
-		WithHint(fmt.Sprintf("if that is meant, also expect some of its text, or {request: %s %s, status: %d}", call.Method, call.Path, call.Status))
+	return verdict.Errorf("the page is blank, so this expectation proves nothing").Versus("a page that shows something", cause).
+		WithHint("if that is meant, also expect its title or one of its elements")
 }

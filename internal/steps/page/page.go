@@ -32,8 +32,8 @@ type Page struct {
 	Shared bool
 	// Hovering is true if the last action was to put the pointer somewhere.
 	Hovering bool
-	// Known is true once an expectation since the last acting step has told this page from others.
-	Known bool
+	// Recognized is when a step last found what it named on the page. The test means whatever had loaded by then.
+	Recognized time.Time
 	// Acted is when each action of the last acting step began.
 	Acted []time.Time
 	// ClockAhead is how far its time has been moved, and Downloads how many of its downloads have been noted.
@@ -53,7 +53,7 @@ func New(s *session.Session, app traffic.App) *Page {
 
 // BeginStep marks the start of an acting step, from which requests and downloads count.
 func (p *Page) BeginStep() {
-	p.Acted, p.Known = nil, false
+	p.Acted = nil
 	p.Log.Step = p.Cursor()
 }
 

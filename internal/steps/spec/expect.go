@@ -64,19 +64,16 @@ func (e Expect) DependsOnAbsence() bool {
 	return bounded || len(e.NoText) > 0 || e.Texts != nil || e.Times != nil || e.NoConsoleErrors || e.Visible != nil && !*e.Visible
 }
 
-// AllowsEmptyPage reports whether the expectation says what the page must lack, in a way that an empty page fulfils.
-func (e Expect) AllowsEmptyPage() bool {
-	if cmp.Or(e.Field, e.Element, e.Table, e.In) == nil {
-		return len(e.NoText) > 0
-	}
-	return e.Count != nil && e.Count.Fits(0) || e.Texts != nil && len(e.Texts) == 0 || e.Visible != nil && !*e.Visible
+// DeniesContent reports whether the expectation names something that the page must lack, or may.
+func (e Expect) DeniesContent() bool {
+	return len(e.NoText) > 0 || e.Count != nil && e.Count.Fits(0) || e.Texts != nil && len(e.Texts) == 0 || e.Visible != nil && !*e.Visible
 }
 
 // NamesPage reports whether the expectation tells one page from another: by something that it shows, or by a refusal.
 func (e Expect) NamesPage() bool {
 	hasSubject := cmp.Or(e.Field, e.Element, e.Table, e.In) != nil
 	refusal := e.Refused || strings.HasPrefix(string(e.Status), "4") || strings.HasPrefix(string(e.Status), "5")
-	return refusal || len(e.Text) > 0 || e.Matches+e.Title+e.Screenshot != "" || hasSubject && !e.AllowsEmptyPage()
+	return refusal || len(e.Text) > 0 || e.Matches+e.Title+e.Screenshot != "" || hasSubject && !e.DeniesContent()
 }
 
 // A Share is a part of a whole, from 0 to 1.

@@ -79,6 +79,15 @@ func NewStep(verb, text string, args Args) (*Step, error) {
 // Acts reports whether the step does something to the page.
 func (s *Step) Acts() bool { return verbs[s.Verb].acts }
 
+// UsesPage reports whether the step works something that it must first find on the page.
+func (s *Step) UsesPage() bool {
+	switch s.Args.(type) {
+	case Click, Pointing, Fill, Drag, Upload, Do:
+		return true
+	}
+	return false
+}
+
 var reloadKey = regexp.MustCompile(`(?i)^(.*\+)?f5$|^(control|ctrl|meta|cmd|command)\+(shift\+)?r$`)
 
 // Revisits reports whether the step loads a page anew or lets time pass, after which a test rightly expects what it saw before.
