@@ -1,6 +1,7 @@
 package expect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -26,23 +27,23 @@ func (c Checker) expectLoaded(ctx context.Context, e spec.Expect) error {
 		return err
 	}
 	for _, load := range loads {
-		if load.Time.Before(c.Page.Recognized) || load.Frame && !e.DeniesContent() {
+		if load.Frame && !e.DeniesContent() {
 			continue
 		}
-		if err := c.checkStatus(load); err != nil {
+		if err := cmp.Or(c.checkStatus(load), c.checkDrawn(ctx, load)); err != nil {
 			return err
-		}
-		if cause := c.whyBlank(ctx, load); cause != "" {
-			return c.expectAnything(ctx, cause)
 		}
 	}
 	return nil
 }
 
 func (c Checker) checkStatus(load browser.Load) error {
+	if load.Status < http.StatusBadRequest || load.Time.Before(c.Page.Recognized) {
+		return nil
+	}
 	address, err := url.Parse(load.URL)
 	_, ours := c.Page.App.Place(load.URL)
-	if err != nil || !ours || load.Status < http.StatusBadRequest || spec.Lists(c.Ignore, http.MethodGet, address.Path, "") {
+	if err != nil || !ours || spec.Lists(c.Ignore, http.MethodGet, address.Path, "") {
 		return nil
 	}
 	what := "the page"
@@ -76,7 +77,11 @@ func (c Checker) whyBlank(ctx context.Context, load browser.Load) string {
 	return ""
 }
 
-func (c Checker) expectAnything(ctx context.Context, cause string) error {
+func (c Checker) checkDrawn(ctx context.Context, load browser.Load) error {
+	cause := c.whyBlank(ctx, load)
+	if cause == "" {
+		return nil
+	}
 	if text, err := c.Page.Text(ctx); err != nil || strings.TrimSpace(text) != "" {
 		return err
 	}
@@ -84,5 +89,5 @@ func (c Checker) expectAnything(ctx context.Context, cause string) error {
 		return err
 	}
 	return verdict.Errorf("the page is blank, so this expectation proves nothing").Versus("a page that shows something", cause).
-		WithHint("if that is meant, also expect its title or one of its elements")
+		WithHint("if that is meant, expect its title in the same step")
 }

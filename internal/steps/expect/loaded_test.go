@@ -31,6 +31,7 @@ func rigWithErrorPages(t *testing.T) *steptest.Rig {
 	r.App.Show("/framed", `Basket <iframe src=/basket></iframe>`)
 	r.App.Show("/white", `<div id=root></div><script src=/app.js></script>`)
 	r.App.Show("/stale", `<div id=root></div><script type=module src=/framed></script>`)
+	r.App.Show("/lazy", `<button onclick="import('/chunk.js').catch(() => this.remove())">Reports</button>`)
 	r.App.Show("/drawn", `<canvas></canvas><script src=/tracker.js></script>`)
 	r.App.Show("/hidden", `<p hidden>Secret`)
 	return r
@@ -54,6 +55,7 @@ func TestNothingIsAbsentFromAPageThatDidNotLoad(t *testing.T) {
 		{"{goto: /}, {click: Orders}", "404 from " + r.App.URL + "/orders"},
 		{"{goto: /framed}", "a frame was loaded with status 404"},
 		{"{goto: /white}, {press: Escape}", "could not load " + r.App.URL + "/app.js"},
+		{"{goto: /lazy}, {click: Reports}", "the page is blank"},
 		{"{goto: /stale}", "could not load " + r.App.URL + "/framed"},
 		{"{goto: /}, {click: Popup}, {switch_to: popup}", "the page was loaded with status 404"},
 		{"{goto: /}, {click: Print}", "a tab with no page"},
