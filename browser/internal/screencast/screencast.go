@@ -18,8 +18,8 @@ import (
 const (
 	// quality is that of the JPEGs: small text stays readable.
 	quality = 70
-	// pauseLength is five of Chrome's frames, of which a click and its screenshot take four.
-	pauseLength = 80 * time.Millisecond
+	// pauseLength is three of Chrome's frames, which a click and its screenshot take.
+	pauseLength = 50 * time.Millisecond
 )
 
 // A Cast is Chrome's stream of frames from the front tab, which all watchers share.
