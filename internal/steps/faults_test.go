@@ -44,6 +44,17 @@ func TestOnlyTheAppsExceptionsCount(t *testing.T) {
 	}
 }
 
+func TestAPageThatMayRunNoScriptsCanBeUsed(t *testing.T) {
+	t.Parallel()
+	r := steptest.NewRig(t)
+	r.App.Handle("/attachment", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "sandbox")
+		_, _ = w.Write([]byte(`<h1>Notes</h1><input aria-label=Name> <a href=/>Back</a>`))
+	})
+	r.App.Show("/", "<a href=/attachment>Open</a>")
+	r.Pass(t, `{goto: /}, {click: Open}, {expect: Notes}, {fill: {Name: Ada}}, {expect: {field: Name, value: Ada}}, {scroll: down}, {click: Back}, {expect: Open}`)
+}
+
 func TestWhatHeldBeforeIsWarnedOfButNotAfterAReload(t *testing.T) {
 	t.Parallel()
 	r := steptest.NewRig(t)

@@ -25,7 +25,7 @@ func (f *Finder) Loads(ctx context.Context) ([]Load, error) {
 		if in.Frame.Tab.Hidden {
 			return nil, nil
 		}
-		load, err := targets.Eval[Load](ctx, in.Document, script.Elements, "load")
+		load, err := targets.Eval[Load](ctx, in.Document, script.Agent, "load")
 		load.URL, load.Frame, load.Time = f.Tree.AppURL(load.URL), !in.IsMain(), in.Created
 		return []Load{load}, err
 	})

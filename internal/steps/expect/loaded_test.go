@@ -16,6 +16,7 @@ func rigWithErrorPages(t *testing.T) *steptest.Rig {
 		"/admin":   "<h1>Forbidden</h1><button>Ask</button>",
 		"/moved":   "<script>location.replace('/restores')</script>",
 		"/renamed": "<script>history.replaceState(0, '', '/')</script>No",
+		"/faked":   "<script>performance = {}</script>No",
 		"/empty":   "",
 	} {
 		r.App.Handle(path, func(w http.ResponseWriter, _ *http.Request) {
@@ -51,6 +52,7 @@ func TestNothingIsAbsentFromAPageThatDidNotLoad(t *testing.T) {
 		{"{goto: /admin}, {click: Ask}", ""},
 		{"{goto: /admin}, {press: Escape}", "ignore: [GET /admin]"},
 		{"{goto: /renamed}", "the page was loaded with status 403"},
+		{"{goto: /faked}", "the page was loaded with status 403"},
 		{"{goto: /empty}", "the page was loaded with status 403"},
 		{"{goto: /}, {click: Orders}", "404 from " + r.App.URL + "/orders"},
 		{"{goto: /framed}", "a frame was loaded with status 404"},

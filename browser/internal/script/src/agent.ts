@@ -5,7 +5,7 @@ import { forgetChoice, watchChoices } from "./agent/choice.ts";
 import { hookClipboard, watchClipboard } from "./agent/clipboard.ts";
 import { trackTimers } from "./agent/clock.ts";
 import { forgetKey, watchKeys } from "./agent/focus.ts";
-import { listen } from "./agent/hook.ts";
+import { entriesOf, listen, runsScripts } from "./agent/hook.ts";
 import * as ledger from "./agent/ledger.ts";
 import * as motion from "./agent/motion.ts";
 import { hookNetwork, renewedImages } from "./agent/network.ts";
@@ -38,10 +38,10 @@ const LOAD_TIMEOUT = 3000;
 
 let toldOfLoad = false;
 
-/** False in a sandboxed frame, where callbacks never run. */
+/** False in a sandboxed document, where callbacks never run. */
 let scripted = false;
 void idle().then(() => {
-  scripted = true;
+  scripted = runsScripts();
 });
 
 /** Adds the listeners, again if need be: document.open() removes them, and a blank frame keeps its window for its first page. */
@@ -162,6 +162,12 @@ export async function resultOf(_: unknown, value: unknown): Promise<string> {
   } catch {
     return "null"; // such as a window, which holds itself
   }
+}
+
+/** The address and the status that this document was loaded with. */
+export function load(): { url: string; status: number } {
+  const [entry] = entriesOf("navigation") as PerformanceNavigationTiming[];
+  return { url: entry?.name ?? location.href, status: entry?.responseStatus ?? 0 };
 }
 
 export function title(): string {

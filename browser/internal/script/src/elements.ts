@@ -119,12 +119,6 @@ export function reach(place: Place, ref: number, at: Offset | null, alone: boole
   return refresh(place, ref, at);
 }
 
-/** The address and the status that this document was loaded with. */
-export function load(): { url: string; status: number } {
-  const [entry] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  return { url: entry?.name ?? location.href, status: entry?.responseStatus ?? 0 };
-}
-
 export function text(): string {
   const page = document.documentElement ? readableText(document.documentElement) : "";
   return [page, agent.validationMessage()].filter(Boolean).join("\n");

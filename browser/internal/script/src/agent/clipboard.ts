@@ -39,7 +39,7 @@ function copyBegins(event: ClipboardEvent): void {
   copying = { event, set: {}, selected: selected() };
   // Added now, it comes after all of the page's handlers, which may select something else. One of them may stop the event.
   window.addEventListener(event.type, copyHandled, { once: true });
-  void postTask(copyEnds, { priority: "user-blocking" });
+  postTask(copyEnds, { priority: "user-blocking" });
 }
 
 function copyHandled(event: Event): void {

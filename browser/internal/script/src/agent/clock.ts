@@ -115,7 +115,7 @@ async function runUntil(until: number, mostSkipped: number): Promise<void> {
       reportError(error);
     }
     // What the callback has promised runs before the next timer, as it would have.
-    await new NativePromise((resolve) => void postTask(() => resolve(undefined)));
+    await new NativePromise((resolve) => postTask(() => resolve(undefined)));
   }
   skip(mostSkipped - skipped);
   move = undefined;

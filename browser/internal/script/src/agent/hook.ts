@@ -3,10 +3,25 @@
 const { apply } = Reflect;
 const NativeProxy = Proxy;
 const { addEventListener } = EventTarget.prototype;
+const { then } = Promise.prototype;
+const schedule = scheduler.postTask.bind(scheduler);
 
 export const NativePromise = Promise;
 export const now: () => number = performance.now.bind(performance);
-export const postTask = scheduler.postTask.bind(scheduler);
+export const entriesOf = performance.getEntriesByType.bind(performance);
+
+let calledBack = false;
+const noteCall = (): void => {
+  calledBack = true;
+};
+
+/** Whether a task has shown that this document runs scripts. A sandboxed one may not. */
+export const runsScripts = (): boolean => calledBack;
+
+/** Runs a task in its turn. A document without scripts refuses every callback, but still settles the promise. */
+export function postTask(task: () => void, options?: Parameters<typeof schedule>[1]): void {
+  apply(then, schedule(noteCall, options), [task, task]);
+}
 
 /** Replaces a method with one that has the same name and length, and still prints as native code. */
 export function hook<Owner extends object>(

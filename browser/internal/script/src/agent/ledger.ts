@@ -123,7 +123,7 @@ export function cancel(work: Work | undefined): void {
 
 /** Says that the work's callbacks are about to run. They, and the promises that they resolve, inherit from it. */
 export function resume(work: Work): void {
-  if (!running) void postTask(rest, { priority: "user-blocking" });
+  if (!running) postTask(rest, { priority: "user-blocking" });
   running = work;
   turns++;
   onTurn?.();
@@ -134,7 +134,7 @@ export function resume(work: Work): void {
 export function nextTurn(timeout: number): Promise<void> {
   return new NativePromise((resolve) => {
     onTurn = resolve;
-    void postTask(resolve, { delay: Math.max(0, timeout) });
+    postTask(resolve, { delay: Math.max(0, timeout) });
   });
 }
 

@@ -34,15 +34,15 @@ export function nextFrame(): Promise<void> {
       framed = true;
       resolve();
     });
-    void postTask(resolve, { delay });
+    postTask(resolve, { delay });
   });
 }
 
 /** Resolves once the tasks that are queued have run, such as the slices of a React render. */
 export function idle(): Promise<void> {
   return new NativePromise((resolve) => {
-    void postTask(resolve, { priority: "background" });
-    void postTask(resolve, { delay: IDLE_TIMEOUT.tasks });
+    postTask(resolve, { priority: "background" });
+    postTask(resolve, { delay: IDLE_TIMEOUT.tasks });
   });
 }
 
@@ -62,7 +62,7 @@ function timerJob(delay: number): Omit<Job, "site"> {
 /** Stands in for a timer whose callback is not wrapped, such as a string of code. */
 function shadow(delay: number): void {
   const work = start({ ...timerJob(delay), site: `unwrapped ${delay}` });
-  void postTask(() => finish(work), { delay: Math.min(Math.max(0, delay), 2 ** 31) });
+  postTask(() => finish(work), { delay: Math.min(Math.max(0, delay), 2 ** 31) });
 }
 
 type Describe = (delay: number) => Omit<Job, "site">;
