@@ -4,7 +4,9 @@ vars:
   notebook: stock-${unique}
 url: /lab?reset
 # JupyterLab stores its layout whenever a timer falls due.
-writes: {ignore: [PUT /lab/api/workspaces/*]}
+# It also lists a notebook's checkpoints while it renames it, which now and then gets a 500 that it does not catch.
+writes: {ignore: [PUT /lab/api/workspaces/*, GET /api/contents/Untitled.ipynb/checkpoints]}
+allow_exceptions: [listCheckpoints]
 step_timeout: 1m
 steps:
   - do: Log in with the token ${JUPYTER_TOKEN}
