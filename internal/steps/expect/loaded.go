@@ -1,7 +1,6 @@
 package expect
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -30,7 +29,10 @@ func (c Checker) expectLoaded(ctx context.Context, e spec.Expect) error {
 		if load.Frame && !e.DeniesContent() {
 			continue
 		}
-		if err := cmp.Or(c.checkStatus(load), c.checkDrawn(ctx, load)); err != nil {
+		if err := c.checkStatus(load); err != nil {
+			return err
+		}
+		if err := c.checkDrawn(ctx, load); err != nil {
 			return err
 		}
 	}

@@ -48,7 +48,7 @@ export async function calm(): Promise<boolean> {
 /** Whether the focus is in a plain field, and the action has given the next frame nothing to do that could move it. */
 export async function readyForKeys(): Promise<boolean> {
   await idle();
-  const inField = matches(focusedElement(), ":is(input, textarea):read-write") === true;
+  const inField = matches(focusedElement(), ":is(input, textarea):read-write");
   return inField && motion.untouched() && !ledger.ticking();
 }
 

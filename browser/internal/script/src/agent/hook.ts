@@ -3,10 +3,10 @@
 const { apply } = Reflect;
 const NativeProxy = Proxy;
 const { addEventListener } = EventTarget.prototype;
-const { then } = Promise.prototype;
 const schedule = scheduler.postTask.bind(scheduler);
 
 export const NativePromise = Promise;
+export const { then } = Promise.prototype;
 export const now: () => number = performance.now.bind(performance);
 export const entriesOf = performance.getEntriesByType.bind(performance);
 

@@ -1,6 +1,6 @@
 // Work that waits on something outside the page's thread: requests, bodies, sockets, workers and storage.
 
-import { hook, hookConstructor, listen, NativePromise, now } from "./hook.ts";
+import { hook, hookConstructor, listen, NativePromise, now, then } from "./hook.ts";
 import { cancel, finish, inBackground, type Job, loading, resume, start, type Work } from "./ledger.ts";
 import { descent, report } from "./report.ts";
 
@@ -24,7 +24,6 @@ const SEQUEL_TIMEOUT = { message: 40, event: 250 };
 /** Storage, files and cryptography are local, and take longer only when they are blocked. */
 const TASK_TIMEOUT = 2000;
 
-const { then } = NativePromise.prototype;
 const { arrayBuffer } = Response.prototype;
 const ids = new WeakMap<object, string>();
 const streamEnds = new WeakMap<EventSource, () => void>();
