@@ -103,6 +103,7 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 		"blank popup":             button("const tab = window.open(); fetch('/api?ms=400').then(() => { tab.location = '/next'; })"),
 		"meta refresh":            `<a href=/refresh>Go</a>`,
 		"code as a timer":         button("setTimeout('scheduler.postTask(done, {delay: 200})', 200)"),
+		"slow code timer":         button("setTimeout({toString() { for (const t = Date.now(); Date.now() < t + 150;); return 'scheduler.postTask(done, {delay: 200})' }}, 200)"),
 		"slow interval":           button("this.disabled = true; const i = setInterval(() => { clearInterval(i); done(); }, 500)"),
 		"a job's status":          button("this.textContent = 'Working…'; let n = 0; (function ask() { fetch('/api').then(() => ++n < 7 ? setTimeout(ask, 300) : done()); })()"),
 		"names of the page's own": button("fetch('/api?ms=300').then(done)") + `<script>const URL = "/api"; class Request {}; function Node() {}</script>`,

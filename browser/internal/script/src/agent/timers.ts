@@ -59,7 +59,7 @@ function timerJob(delay: number): Omit<Job, "site"> {
   return { kind: "timer", detail: `${Math.round(delay)} ms`, delay, timeout: delay + LATE };
 }
 
-/** Stands in for a timer whose callback is not wrapped, such as a string of code. */
+/** Stands in for a timer whose callback is not wrapped, such as a string of code. Set after that timer, it ends after it. */
 function shadow(delay: number): void {
   const work = start({ ...timerJob(delay), site: `unwrapped ${delay}` });
   postTask(() => finish(work), { delay: Math.min(Math.max(0, delay), 2 ** 31) });
@@ -75,8 +75,9 @@ function hookScheduler(setters: Record<string, Describe>, clearers: string[]): v
       const [callback, delay] = args;
       const job = describe(typeof delay === "object" ? 0 : Number(delay) || 0);
       if (typeof callback !== "function") {
+        const id = call();
         if (name === "setTimeout") shadow(job.delay ?? 0);
-        return call();
+        return id;
       }
       const work = start({ ...job, site: job.detail + siteOf(callback) });
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
@@ -124,8 +125,9 @@ export function hookTimers(): void {
   hookChannels();
   hook(Scheduler.prototype, "postTask", (call, [, options]) => {
     const delay = Number((options as { delay?: number } | undefined)?.delay);
+    const task = call();
     if (delay > 0) shadow(delay);
-    return call();
+    return task;
   });
   hookScheduler(
     {
