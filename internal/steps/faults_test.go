@@ -84,9 +84,10 @@ func TestARequestThatBreaksFailsItsStep(t *testing.T) {
 	t.Parallel()
 	r := steptest.NewRig(t, withoutSecrets)
 	r.App.Handle("/drop", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	r.App.Handle("/held", func(_ http.ResponseWriter, request *http.Request) { <-request.Context().Done() })
 	r.App.Show("/", `<a href=/drop>Go</a> <script>const save = (path, signal) => fetch(path, {method: "POST", signal}).catch(() => {})</script>
 		<button onclick="save('/drop')">Save</button> <button onclick="save('/api/offline')">Queue</button>
-		<button onclick="const c = new AbortController(); save('/drop', c.signal); c.abort()">Cancel</button>`)
+		<button onclick="const c = new AbortController(); save('/held', c.signal); c.abort()">Cancel</button>`)
 	r.Pass(t, "{goto: /}, {click: Cancel}, {mock: POST /api/offline, abort: true}, {click: Queue}")
 	for step, route := range map[string]string{"{click: Save}": "POST /drop", "{click: Go}": "GET /drop"} {
 		r.Pass(t, "{goto: /}")
