@@ -102,6 +102,9 @@ func TestTheScreenshotShowsTheResult(t *testing.T) {
 		"progress bar":            button("const i = setInterval(() => { if (++$('progress').value == 16) { clearInterval(i); done(); } }, 100)") + `<progress value=0 max=16></progress>`,
 		"blank popup":             button("const tab = window.open(); fetch('/api?ms=400').then(() => { tab.location = '/next'; })"),
 		"meta refresh":            `<a href=/refresh>Go</a>`,
+		"a quick answer's image":  button("fetch('/api?ms=80').then(() => document.body.insertAdjacentHTML('beforeend', '<img width=300 height=150 src=/green.svg?ms=300>'))"),
+		"a quick answer's timer":  button("fetch('/api?ms=80').then(() => setTimeout(done, 200))"),
+		"two quick answers":       button("fetch('/api?ms=80').then(() => fetch('/api?ms=90')).then(done)"),
 		"code as a timer":         button("setTimeout('scheduler.postTask(done, {delay: 200})', 200)"),
 		"slow code timer":         button("setTimeout({toString() { for (const t = Date.now(); Date.now() < t + 150;); return 'scheduler.postTask(done, {delay: 200})' }}, 200)"),
 		"slow interval":           button("this.disabled = true; const i = setInterval(() => { clearInterval(i); done(); }, 500)"),
@@ -158,6 +161,25 @@ func TestSettlingSaysWhatItWaitedFor(t *testing.T) {
 	settling := must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
 	if len(settling.Waited) != 1 || settling.Waited[0].Kind != "request" || settling.Waited[0].Detail != "POST /api" || settling.Waited[0].Duration > settling.Duration {
 		t.Errorf("got %+v", settling)
+	}
+}
+
+// On a busy machine a request may be over before the page is asked, or be seen before its mock has it. So these click again.
+func TestAnEarlyPictureWaitsForAQuickAnswerButNotForADelayedMock(t *testing.T) {
+	t.Parallel()
+	r := page(t, button("fetch('/api?ms=100')"))
+	waitsForIt := func() bool {
+		settling := must(r.Do(t.Context(), click(r.at("Go")), browser.BeforeLook))(t)
+		return slices.ContainsFunc(settling.Waited, func(w browser.Wait) bool { return w.Detail == "GET /api" })
+	}
+	if !eventually(waitsForIt) {
+		t.Error("the request is not listed")
+	}
+	if err := r.AddMock(t.Context(), &browser.Mock{Fits: func(browser.Request) bool { return true }, Delay: time.Hour}); err != nil {
+		t.Fatal(err)
+	}
+	if !eventually(func() bool { return !waitsForIt() }) {
+		t.Error("the delayed mock was waited for")
 	}
 }
 

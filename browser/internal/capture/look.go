@@ -5,21 +5,13 @@ import (
 	"context"
 
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
-	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/screenshot"
 )
 
-// Anticipate begins the next look's capture if the page has no work left, so that one frame both settles the page
-// and is its picture. That look takes a new one if the page has done anything since.
+// Anticipate begins the next look's capture of a page that its agent has just found calm.
+// That look takes a new one if the page has done anything since.
 func (c *Camera) Anticipate(ctx context.Context, tab *targets.Tab) error {
-	if len(tab.Documents()) != 1 {
-		return nil
-	}
-	calm, err := targets.Eval[bool](ctx, tab.Main(), script.Agent, "calm")
-	if !calm {
-		return targets.Fatal(ctx, err)
-	}
 	s, err := c.begin(ctx, tab)
 	if err == nil {
 		// The shot counts only if the page stays as it is, so these are also the places before it.

@@ -70,6 +70,12 @@ func (t *Tracker) AddMock(ctx context.Context, m *Mock) error {
 	return nil
 }
 
+// Delays reports whether any mock holds its answers back.
+func (t *Tracker) Delays() (delays bool) {
+	t.update(func() { delays = slices.ContainsFunc(t.mocks.all, func(m *Mock) bool { return m.Delay > 0 }) })
+	return delays
+}
+
 // Delayed names the requests that a mock is holding back, as the agent does: "GET /api/rates".
 func (t *Tracker) Delayed() (names []string) {
 	t.update(func() { names = slices.Clone(t.mocks.delayed) })

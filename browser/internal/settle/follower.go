@@ -11,6 +11,7 @@ import (
 	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/clip"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
+	"github.com/pillion-dev/pillion/browser/internal/script"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 )
 
@@ -107,8 +108,9 @@ func (f *follower) pass(ctx context.Context, pictured bool) (waits []Wait, quiet
 		return nil, false, targets.UnlessInterrupted(err)
 	}
 	mark := f.changes()
-	if pictured && f.browserIsIdle(tab) {
-		if err := f.Camera.Anticipate(ctx, tab); err != nil {
+	var awaited []Wait
+	if pictured {
+		if awaited, err = f.anticipate(ctx, tab); err != nil {
 			return nil, false, err
 		}
 	}
@@ -133,8 +135,26 @@ func (f *follower) pass(ctx context.Context, pictured bool) (waits []Wait, quiet
 		f.Camera.Forget()
 	}
 	f.working, f.changed = len(waits) > 0, f.changed || happened
-	f.record(waits, time.Since(start))
+	f.record(append(awaited, waits...), time.Since(start))
 	return waits, quiet, nil
+}
+
+// anticipate begins the next look's capture if the page has no work left, so that one frame both settles the page and
+// is its picture. It returns the requests that it waited for first.
+func (f *follower) anticipate(ctx context.Context, tab *targets.Tab) ([]Wait, error) {
+	if len(tab.Documents()) != 1 || !f.browserIsIdle(tab) {
+		return nil, nil
+	}
+	// The page cannot tell which requests a mock holds back, and those must not be waited for.
+	patient := !f.Traffic.Delays()
+	calm, err := targets.Eval[struct {
+		Ready  bool
+		Waited []Wait
+	}](ctx, tab.Main(), script.Agent, "calm", patient, f.standing)
+	if !calm.Ready || !f.browserIsIdle(tab) { // an answer may have brought images
+		return calm.Waited, targets.Fatal(ctx, err)
+	}
+	return calm.Waited, f.Camera.Anticipate(ctx, tab)
 }
 
 // survey asks a tab's documents. While a popup is blank, its opener is asked too, which may be fetching what to show in it.

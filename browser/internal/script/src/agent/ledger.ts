@@ -90,6 +90,7 @@ export const age = (): number => now() - began;
 export const activity = (): number => action + turns;
 /** The work whose callback is running. */
 export const cause = (): Work | undefined => running;
+export const isPending = (work: Work): boolean => pending.has(work);
 
 export function begin(): void {
   action++;

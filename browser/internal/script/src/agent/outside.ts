@@ -72,7 +72,7 @@ export function hookOutside(): void {
   for (const name of ["showOpenFilePicker", "showSaveFilePicker", "showDirectoryPicker"]) {
     Reflect.deleteProperty(window, name);
   }
-  // Chrome's own window stays 800 by 600, whatever display it emulates.
+  // Chrome's own window keeps its size, whatever display it emulates.
   Object.defineProperties(window, {
     outerWidth: { get: () => display.width },
     outerHeight: { get: () => display.height },

@@ -17,6 +17,7 @@ import { agent, ancestry, rectOf } from "./tree.ts";
 import { holdsTypedText, isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
 import { isVisible, showsContent } from "./visibility.ts";
 import { isDropdown, isExpanded, listOf, surfaceOf, takesValue } from "./widget.ts";
+import { hasLetter } from "./words.ts";
 
 /** How much of its words names a cover or a row in a message. */
 const EXCERPT = 60;
@@ -128,7 +129,7 @@ function briefTarget(element: Element): Target {
 export function rowHint(element: Element): string[] {
   const lines = scopeOf(element).flatMap((part) => visibleText(part, element, true).split("\n"));
   return lines
-    .filter((line) => /\p{L}/u.test(line))
+    .filter(hasLetter)
     .slice(0, 1)
     .map((line) => line.slice(0, EXCERPT));
 }

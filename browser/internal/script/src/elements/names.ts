@@ -17,6 +17,7 @@ import { isInline, visibleText } from "./text.ts";
 import { ancestry, childrenOf, contains, elementsIn, parentOf, referenced, selected } from "./tree.ts";
 import { fieldValue, placeholderOf } from "./values.ts";
 import { boxOf, isDropdown, isEditorFrame, isToggle, standInOf, takesValue, wrappersOf } from "./widget.ts";
+import { hasLetter } from "./words.ts";
 
 /** The attributes in which pages and tooltip scripts keep a tooltip. */
 export const TOOLTIP = /^(title|data-.*(title|tooltip|tip|tippy-content)|data-tooltip-content)$/;
@@ -125,7 +126,7 @@ export function ownPhrases(element: Element): string[] {
   const parts = childrenOf(element).map((child) => {
     if (!(child instanceof Element)) return child instanceof Text ? child.data.replaceAll("\n", " ") : "";
     if (matches(child, "a, button, select, input, br") || !isInline(child)) return "\n";
-    return /\p{L}/u.test(child.textContent ?? "") ? visibleText(child).replaceAll("\n", " ") : "";
+    return hasLetter(child.textContent ?? "") ? visibleText(child).replaceAll("\n", " ") : "";
   });
   return parts.join("").split("\n");
 }

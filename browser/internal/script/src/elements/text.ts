@@ -4,7 +4,7 @@ import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import { ancestry, childrenOf, isRendered, parentOf, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach, isTransparent } from "./visibility.ts";
-import { collapse, hasPhrase, tidy } from "./words.ts";
+import { collapse, hasLetter, hasPhrase, tidy } from "./words.ts";
 
 /** The text of an element that does not draw its children. */
 function replacedText(element: Element): string | undefined {
@@ -18,8 +18,8 @@ function replacedText(element: Element): string | undefined {
 /** Whether an element only stresses some words of the text around it, as in "Blue mug <b>XL</b>". */
 export const isEmphasis = (element: Element): boolean =>
   matches(element, "b, strong, em, i, small, sup, sub, mark") &&
-  /\p{L}/u.test(element.textContent ?? "") &&
-  [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && /\p{L}/u.test(near.data));
+  hasLetter(element.textContent ?? "") &&
+  [element.previousSibling, element.nextSibling].some((near) => near instanceof Text && hasLetter(near.data));
 
 export const isInline = (element: Element): boolean =>
   /^(inline|contents)$/.test(styleOf(element).display) && element.localName !== "br";
@@ -33,7 +33,7 @@ function textAround(element: Element): [before: string, after: string] {
 }
 
 /** Whether an element is only some words of a line, as what a search has highlighted is. */
-export const isFragment = (element: Element): boolean => /\p{L}/u.test(textAround(element).join(""));
+export const isFragment = (element: Element): boolean => hasLetter(textAround(element).join(""));
 
 /** Whether an element's text is only a part of a word or a number: "<b>Grape</b>fruit". */
 export function splitsWord(element: Element): boolean {

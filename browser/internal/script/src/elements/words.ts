@@ -16,6 +16,8 @@ export const collapse = (text: string): string => text.replace(SPACES, " ");
 /** The text on one line, without what is not drawn. */
 export const tidy = (text: string): string => collapse(text.normalize("NFC").replace(UNDRAWN, "")).trim();
 
+export const hasLetter = (text: string): boolean => /\p{L}/u.test(text);
+
 /** Spells text one way, whatever its case, spacing and typography. */
 export const fold = (text: string): string => foldGrouped(text).replaceAll(GROUP_MARK, " ");
 
@@ -96,11 +98,11 @@ export function bare(name: string): string {
 /** Whether a name is the words and only a count or a price that stands apart: "Cart (2)", "2 × Mug", but not "Mug 2". */
 function isDecorated(name: string, words: string): boolean {
   const [before = "", after, ...more] = fold(name).split(words);
-  if (after === undefined || more.length > 0 || /\p{L}/u.test(before + after)) return false;
+  if (after === undefined || more.length > 0 || hasLetter(before + after)) return false;
   // A sign that touches the words is part of the name: "C++", "C#" and "A-" are not "C" and "A".
   if (/^[+#-]/.test(after)) return false;
   // Beside a number, any other digit or sign changes its meaning: "1" is not "+1", nor "1 / 5".
-  if (!/\p{L}/u.test(words)) return !/[\d+-]/.test(before + after);
+  if (!hasLetter(words)) return !/[\d+-]/.test(before + after);
   return !/\d[\s.,-]*$/.test(before) && !/^(\s*|[.,-])\d/.test(after);
 }
 

@@ -1,6 +1,6 @@
 // Text without the parts that differ from run to run. These rules are pure.
 
-import { bare, fold } from "../words.ts";
+import { bare, fold, hasLetter } from "../words.ts";
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const TIMES_AND_IDS = new RegExp(
@@ -95,7 +95,7 @@ const PUNCTUATION = /(?<!\d)[-.,:;!?¡¿'"()。！？]+(?!\p{Sc}?\d)|[.,:;!?]+$/
 
 /** A folded name without its punctuation. One that has no letters, such as "?" or "…", stays as it is. */
 export function unpunctuated(name: string): string {
-  return /\p{L}/u.test(name) ? bare(name).replace(PUNCTUATION, "").replaceAll(" ", "") : fold(name);
+  return hasLetter(name) ? bare(name).replace(PUNCTUATION, "").replaceAll(" ", "") : fold(name);
 }
 
 /** How many characters of a long text name it. */
