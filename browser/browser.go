@@ -246,6 +246,9 @@ func (b *Browser) open(ctx context.Context, w *Window, settings Settings, config
 // shared reports whether a crash of Chrome could end another caller's window.
 func (b *Browser) shared() bool { return b.inUse.Load() > 1 }
 
+// isShell tells the headless shell from the full Chrome, whose product is "Chrome" even when it is headless.
+func (b *Browser) isShell() bool { return strings.HasPrefix(b.version.Product, "HeadlessChrome/") }
+
 // Prepare has the browser keep a blank window ready from now on, which makes Open quicker.
 func (b *Browser) Prepare() {
 	b.mu.Lock()

@@ -76,7 +76,7 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	w := &Window{browser: b, turn: make(chan struct{}, 1), gate: g, log: pagelog.New()}
 	w.close = sync.OnceValue(w.dispose)
 	w.tree = targets.New(targets.Context{
-		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(),
+		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(), Shell: b.isShell(),
 		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL,
 		FrozenAfter: b.frozenAfter, Starved: b.watchdog.starvedSoFar, Shared: b.shared,
 	})

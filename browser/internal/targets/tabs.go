@@ -39,8 +39,9 @@ func (t *Tree) OpenTab(ctx context.Context, hidden bool) (*Tab, error) {
 	o := &order{url: Blank + "#" + rand.Text(), hidden: hidden}
 	t.update(func() { t.ordered = o })
 	params := target.CreateTargetParams{URL: o.url, BrowserContextID: t.ID, NewWindow: new(true)}
-	if !t.Remote {
-		// Chrome copies every frame into the window, which nobody sees. Pages and captures have the emulated size.
+	if t.Shell && !t.Remote {
+		// Every frame is copied into the window, which nobody sees. Pages and captures have the emulated size.
+		// The full Chrome cannot capture a window that its toolbar fills.
 		params.Width, params.Height = 1, 1
 	}
 	if _, err := wire.CallBrowser(ctx, t.Browser, target.CreateTarget, params); err != nil {

@@ -24,6 +24,8 @@ type Context struct {
 	Browser wire.Session
 	// Remote is true for a Chrome that Pillion did not start.
 	Remote bool
+	// Shell is true for Chrome's headless shell.
+	Shell  bool
 	Waiter *waiter.Waiter
 	Notes  *notes.List
 	// AppURL spells a URL or an origin from Chrome as the app does.
