@@ -26,8 +26,10 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/chromedp/chromedp"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/chrome"
 	"github.com/pillion-dev/pillion/browser/internal/clipboard"
+	"github.com/pillion-dev/pillion/browser/internal/emulation"
 	"github.com/pillion-dev/pillion/browser/internal/gate"
 	"github.com/pillion-dev/pillion/browser/internal/navigate"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -69,6 +71,7 @@ type Browser struct {
 	identity  *gate.Identity
 	clipboard *clipboard.Chrome
 	version   cdpbrowser.GetVersionResult
+	screen    actions.Size
 	// otherFrozenTimeout, if not zero, replaces frozenTimeout.
 	otherFrozenTimeout atomic.Int64
 	watchdog           watchdog
@@ -158,6 +161,10 @@ func (b *Browser) greet(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
+	// Only the headless shell has this name. The full Chrome cannot capture a window that its toolbar fills.
+	if !b.remote() && strings.HasPrefix(b.version.Product, "HeadlessChrome/") {
+		b.screen = emulation.ShrinkScreen(ctx, b.root)
+	}
 	b.background.Go(func() { b.guard(options) })
 	return attach.Wait(ctx)
 }
@@ -245,9 +252,6 @@ func (b *Browser) open(ctx context.Context, w *Window, settings Settings, config
 
 // shared reports whether a crash of Chrome could end another caller's window.
 func (b *Browser) shared() bool { return b.inUse.Load() > 1 }
-
-// isShell tells the headless shell from the full Chrome, whose product is "Chrome" even when it is headless.
-func (b *Browser) isShell() bool { return strings.HasPrefix(b.version.Product, "HeadlessChrome/") }
 
 // Prepare has the browser keep a blank window ready from now on, which makes Open quicker.
 func (b *Browser) Prepare() {

@@ -1,12 +1,17 @@
 package browser_test
 
 import (
+	"bytes"
 	"fmt"
+	"image/color"
+	"image/jpeg"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pillion-dev/pillion/actions"
@@ -117,6 +122,66 @@ func TestATabForAnotherProgramIsClosed(t *testing.T) {
 	if wantNote(t, view, "link", "mailto:"); view.URL != r.url+"/" {
 		t.Errorf("%s is in front", view.URL)
 	}
+}
+
+// corner is green in the display's last corner, which a view of any other size would cut off or move.
+const corner = `<p style="position:fixed;right:0;bottom:0;margin:0;width:200px;height:100px;background:#00c800"></p>`
+
+func TestAPageThatResizesItsWindowIsStillPicturedWhole(t *testing.T) {
+	t.Parallel()
+	for name, script := range map[string]string{
+		"full screen":  "document.documentElement.requestFullscreen()",
+		"and back":     "document.documentElement.requestFullscreen().then(() => document.exitFullscreen())",
+		"a new size":   "resizeTo(400, 300)",
+		"a new corner": "moveTo(40, 30)",
+	} {
+		for kind, open := range map[string]string{"tab": "location = '/it'", "popup": "window.open('/it', '', 'width=500,height=400')"} {
+			t.Run(name+" in a "+kind, func(t *testing.T) {
+				t.Parallel()
+				r := visit(t, pages{"/": button(open), "/it": button("Promise.resolve("+script+").then(() => log(screen.orientation.type))") + corner})
+				want := area(t, r.click("Go"), green)
+				r.click("Go")
+				r.expect("landscape-primary")
+				if got := area(t, r.do(), green); got != want || want.Empty() {
+					t.Errorf("the corner is at %v, and was at %v", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestAPopupThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
+	t.Parallel()
+	r := visit(t, pages{
+		"/":   button("window.open('/it', '', 'width=500,height=400')"),
+		"/it": button("resizeTo(400, 300); setTimeout(() => { $('p').hidden = false; }, 100)") + strings.Replace(corner, "<p", "<p hidden", 1),
+	})
+	r.click("Go")
+	var whole atomic.Bool
+	var watching sync.WaitGroup
+	t.Cleanup(watching.Wait)
+	watching.Go(func() {
+		_ = r.Watch(t.Context(), browser.WatchOptions{}, func(data []byte) {
+			if img, err := jpeg.Decode(bytes.NewReader(data)); err == nil {
+				last := img.At(img.Bounds().Dx()-10, img.Bounds().Dy()-10)
+				whole.Store(color.Palette{color.White, color.Black, green}.Convert(last) == green)
+			}
+		})
+	})
+	must(r.Do(t.Context(), click(r.at("Go")), browser.Delivered))(t) // as a person clicks, with no screenshot
+	if !eventually(whole.Load) {
+		t.Error("the live picture lacks the corner")
+	}
+}
+
+func TestAPageScrollsStraightAfterLeavingFullScreen(t *testing.T) {
+	t.Parallel()
+	r := page(t, button("document.documentElement.requestFullscreen().then(() => document.exitFullscreen()).then(() => log('left'))")+
+		`<p style="height:3000px"></p><script>addEventListener("scroll", () => log("scrolled"), {once: true})</script>`)
+	must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
+	r.expect("left")
+	r.do(actions.Action{Kind: actions.Scroll, At: point(1000, 700), ScrollY: 100})
+	r.expect("left", "scrolled")
 }
 
 func TestEveryFrameTakesTheWindowForAsLargeAsTheDisplay(t *testing.T) {

@@ -76,7 +76,7 @@ func (b *Browser) newWindow(ctx context.Context) (*Window, error) {
 	w := &Window{browser: b, turn: make(chan struct{}, 1), gate: g, log: pagelog.New()}
 	w.close = sync.OnceValue(w.dispose)
 	w.tree = targets.New(targets.Context{
-		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(), Shell: b.isShell(),
+		ID: created.BrowserContextID, Conn: b.conn, Browser: b.root, Remote: b.remote(), Screen: b.screen,
 		Waiter: waiter.New(b.Done()), Notes: &notes.List{}, AppURL: g.AppURL,
 		FrozenAfter: b.frozenAfter, Starved: b.watchdog.starvedSoFar, Shared: b.shared,
 	})
@@ -130,7 +130,7 @@ func (w *Window) addParts() {
 	}
 	popups := overlay.New(tree, overlay.Config{Display: s.Display, Credentials: s.Credentials, Files: s.Files, Chosen: w.traffic.NoteFiles})
 	w.navigator = &navigate.Navigator{Tree: tree, Gate: w.gate, Traffic: w.traffic, AppWait: s.AppWait}
-	w.camera = capture.New(tree, popups, s.Display, s.Secrets)
+	w.camera = capture.New(tree, popups, w.emulator, s.Display, s.Secrets)
 	w.settler = settle.New(settle.Parts{
 		Tree: tree, Navigator: w.navigator, Traffic: w.traffic, Downloads: w.downloads, Overlay: popups, Camera: w.camera,
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/pillion-dev/pillion/actions"
+	"github.com/pillion-dev/pillion/browser/internal/emulation"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
 	"github.com/pillion-dev/pillion/screenshot"
@@ -20,10 +21,11 @@ import (
 
 // A Camera takes the pictures of one window. Its methods may be called concurrently.
 type Camera struct {
-	tree    *targets.Tree
-	overlay *overlay.Overlay
-	display actions.Size
-	secrets func() []string
+	tree     *targets.Tree
+	overlay  *overlay.Overlay
+	emulator *emulation.Emulator
+	display  actions.Size
+	secrets  func() []string
 	// timeouts counts the captures in a row that were not answered in time.
 	timeouts atomic.Int32
 	// early is the shot that [Camera.Anticipate] has begun. It belongs to the caller whose turn it is.
@@ -35,8 +37,11 @@ type Camera struct {
 }
 
 // New returns a camera that masks what secrets returns, unless that is nil.
-func New(tree *targets.Tree, popups *overlay.Overlay, display actions.Size, secrets func() []string) *Camera {
-	c := &Camera{tree: tree, overlay: popups, display: display, secrets: secrets, last: map[*targets.Tab]screenshot.Frame{}}
+func New(tree *targets.Tree, popups *overlay.Overlay, emulator *emulation.Emulator, display actions.Size, secrets func() []string) *Camera {
+	c := &Camera{
+		tree: tree, overlay: popups, emulator: emulator, display: display, secrets: secrets,
+		last: map[*targets.Tab]screenshot.Frame{},
+	}
 	tree.Subscribe(targets.Hooks{Ended: func(h *targets.Host) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -58,6 +63,14 @@ func (c *Camera) picture(ctx context.Context, tab *targets.Tab, begun *shot) (sc
 		return frame, err
 	}
 	return c.UnderOverlay(ctx, frame)
+}
+
+// CheckSize reports whether a tab's view has the display's size, and restores it if not.
+func (c *Camera) CheckSize(tab *targets.Tab, view actions.Size) bool {
+	if view != c.display {
+		c.emulator.RestoreSize(tab)
+	}
+	return view == c.display
 }
 
 // FromJPEG turns a live frame into a picture of the display's size.

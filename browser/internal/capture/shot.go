@@ -51,11 +51,29 @@ func (c *Camera) take(ctx context.Context, tab *targets.Tab, s *shot) (frame scr
 	if frame, err = c.await(ctx, s); err != nil {
 		return frame, err
 	}
+	if !c.CheckSize(tab, frame.Size()) {
+		if frame, err = c.retake(ctx, tab); err != nil {
+			return frame, err
+		}
+	}
 	after, err := c.SecretAreas(ctx, tab)
 	if err != nil {
 		return screenshot.Frame{}, err
 	}
 	return frame.Mask(append(s.secrets, after...)...)
+}
+
+// retake captures a view whose size has just been restored. If the picture's still differs, the screen has finer pixels.
+func (c *Camera) retake(ctx context.Context, tab *targets.Tab) (screenshot.Frame, error) {
+	s, err := c.begin(ctx, tab)
+	if err != nil {
+		return screenshot.Frame{}, err
+	}
+	frame, err := c.await(ctx, s)
+	if err != nil {
+		return frame, err
+	}
+	return frame.Scale(c.display)
 }
 
 func (c *Camera) begin(ctx context.Context, tab *targets.Tab) (*shot, error) {
@@ -92,9 +110,5 @@ func (c *Camera) await(ctx context.Context, s *shot) (screenshot.Frame, error) {
 	if err != nil {
 		return screenshot.Frame{}, cmp.Or(targets.Fatal(ctx, err), c.tree.Waiter.Pause(ctx, retryDelay, nil), targets.ErrInterrupted)
 	}
-	frame, err := screenshot.FromPNG(result.Data)
-	if err != nil {
-		return frame, err
-	}
-	return frame.Scale(c.display)
+	return screenshot.FromPNG(result.Data)
 }

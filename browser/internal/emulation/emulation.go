@@ -67,22 +67,34 @@ func (e *Emulator) Set(ctx context.Context, settings Settings) error {
 	return nil
 }
 
+// RestoreSize gives a tab's view the display's size again. When a page resizes its window, or enters or leaves
+// full screen, Chrome gives the view the window's size and tells nobody.
+func (e *Emulator) RestoreSize(tab *targets.Tab) { setDisplay(tab.Host, e.settingsOf(tab.Host)) }
+
+func (e *Emulator) settingsOf(h *targets.Host) Settings {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if h.Hidden() {
+		return Settings{Display: e.settings.Display, Scale: 1}
+	}
+	return e.settings
+}
+
+func setDisplay(h *targets.Host, s Settings) *wire.Reply {
+	width, height := int64(s.Display.Width), int64(s.Display.Height)
+	return wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
+	}).Reply
+}
+
 func (e *Emulator) send(h *targets.Host) (replies []*wire.Reply) {
 	if h.Root == nil {
 		return nil
 	}
-	e.mu.Lock()
-	s := e.settings
-	e.mu.Unlock()
-	if h.Hidden() {
-		s = Settings{Display: s.Display, Scale: 1}
-	}
+	s := e.settingsOf(h)
 	await := func(reply *wire.Reply) { replies = append(replies, reply) }
 	if h.Kind == targets.Page {
-		width, height := int64(s.Display.Width), int64(s.Display.Height)
-		await(wire.Send(h.Session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
-			Width: width, Height: height, ScreenWidth: width, ScreenHeight: height, DeviceScaleFactor: s.Scale,
-		}).Reply)
+		await(setDisplay(h, s))
 	}
 	if s.IgnoreCertErrors && h.Kind == targets.Page {
 		await(wire.Send(h.Session, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}).Reply)

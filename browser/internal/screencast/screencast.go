@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/capture"
 	"github.com/pillion-dev/pillion/browser/internal/overlay"
 	"github.com/pillion-dev/pillion/browser/internal/targets"
@@ -156,6 +157,7 @@ func (c *Cast) resume() {
 }
 
 func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
+	c.camera.CheckSize(tab, actions.Size{Width: int(e.Metadata.DeviceWidth), Height: int(e.Metadata.DeviceHeight)})
 	c.update(func() {
 		if tab != c.latest.tab {
 			return

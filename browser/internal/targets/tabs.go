@@ -38,11 +38,8 @@ type order struct {
 func (t *Tree) OpenTab(ctx context.Context, hidden bool) (*Tab, error) {
 	o := &order{url: Blank + "#" + rand.Text(), hidden: hidden}
 	t.update(func() { t.ordered = o })
-	params := target.CreateTargetParams{URL: o.url, BrowserContextID: t.ID, NewWindow: new(true)}
-	if t.Shell && !t.Remote {
-		// Every frame is copied into the window, which nobody sees. Pages and captures have the emulated size.
-		// The full Chrome cannot capture a window that its toolbar fills.
-		params.Width, params.Height = 1, 1
+	params := target.CreateTargetParams{
+		URL: o.url, BrowserContextID: t.ID, NewWindow: new(true), Width: int64(t.Screen.Width), Height: int64(t.Screen.Height),
 	}
 	if _, err := wire.CallBrowser(ctx, t.Browser, target.CreateTarget, params); err != nil {
 		return nil, err

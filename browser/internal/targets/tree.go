@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
+	"github.com/pillion-dev/pillion/actions"
 	"github.com/pillion-dev/pillion/browser/internal/notes"
 	"github.com/pillion-dev/pillion/browser/internal/waiter"
 	"github.com/pillion-dev/pillion/browser/internal/wire"
@@ -24,8 +25,8 @@ type Context struct {
 	Browser wire.Session
 	// Remote is true for a Chrome that Pillion did not start.
 	Remote bool
-	// Shell is true for Chrome's headless shell.
-	Shell  bool
+	// Screen is the size of Chrome's own screen, which new tabs fill. Zero leaves their size to Chrome.
+	Screen actions.Size
 	Waiter *waiter.Waiter
 	Notes  *notes.List
 	// AppURL spells a URL or an origin from Chrome as the app does.
