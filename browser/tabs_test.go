@@ -135,7 +135,9 @@ func TestAPageThatResizesItsWindowIsStillPicturedWhole(t *testing.T) {
 		"a new size":   "resizeTo(400, 300)",
 		"a new corner": "moveTo(40, 30)",
 	} {
-		for kind, open := range map[string]string{"tab": "location = '/it'", "popup": "window.open('/it', '', 'width=500,height=400')"} {
+		for kind, open := range map[string]string{
+			"tab": "location = '/it'", "new tab": "window.open('/it')", "popup": "window.open('/it', '', 'width=500,height=400')",
+		} {
 			t.Run(name+" in a "+kind, func(t *testing.T) {
 				t.Parallel()
 				r := visit(t, pages{"/": button(open), "/it": button("Promise.resolve("+script+").then(() => log(screen.orientation.type))") + corner})
@@ -150,10 +152,10 @@ func TestAPageThatResizesItsWindowIsStillPicturedWhole(t *testing.T) {
 	}
 }
 
-func TestAPopupThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
+func TestANewTabThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{
-		"/":   button("window.open('/it', '', 'width=500,height=400')"),
+		"/":   button("window.open('/it')"),
 		"/it": button("resizeTo(400, 300); setTimeout(() => { $('p').hidden = false; }, 100)") + strings.Replace(corner, "<p", "<p hidden", 1),
 	})
 	r.click("Go")
@@ -174,10 +176,13 @@ func TestAPopupThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
 	}
 }
 
-func TestAPageScrollsStraightAfterLeavingFullScreen(t *testing.T) {
+func TestACrossSiteFrameScrollsStraightAfterLeavingFullScreen(t *testing.T) {
 	t.Parallel()
-	r := page(t, button("document.documentElement.requestFullscreen().then(() => document.exitFullscreen()).then(() => log('left'))")+
-		`<p style="height:3000px"></p><script>addEventListener("scroll", () => log("scrolled"), {once: true})</script>`)
+	r := visit(t, pages{
+		"/": button("document.documentElement.requestFullscreen().then(() => document.exitFullscreen()).then(() => log('left'))") +
+			`<iframe src=OTHER/f style="position:fixed;left:900px;top:600px"></iframe>`,
+		"/f": `<p style="height:3000px"></p><script>addEventListener("scroll", () => log("scrolled"), {once: true})</script>`,
+	})
 	must(r.Do(t.Context(), click(r.at("Go")), browser.Settled))(t)
 	r.expect("left")
 	r.do(actions.Action{Kind: actions.Scroll, At: point(1000, 700), ScrollY: 100})
