@@ -122,6 +122,17 @@ func (t *Tree) committed(h *Host, committed *cdp.Frame) {
 	}
 }
 
+// catchUp learns of a first page that a new tab loaded before it could report it. The full Chrome does not hold every tab back.
+func (t *Tree) catchUp(h *Host) {
+	wire.SendThen(h.Session, page.GetFrameTree, cdp.Empty{}, func(result page.GetFrameTreeResult) {
+		t.update(func() {
+			if first := result.FrameTree.Frame; h.Root.committed.IsZero() && IsWeb(cmp.Or(first.UnreachableURL, first.URL)) {
+				t.committed(h, first)
+			}
+		})
+	})
+}
+
 func (t *Tree) endNavigation(f *Frame) {
 	if f.navigation.loader != "" {
 		t.changes++

@@ -106,6 +106,7 @@ func (t *Tree) tabAttached(e target.EventAttachedToTarget) {
 	t.bringForward(tab)
 	if tab.byPage {
 		t.newTab = tab
+		t.catchUp(tab.Host)
 		t.matchTab()
 		t.Notes.Add("tab", "A new tab opened and is now in front. Ctrl+W closes it, and Ctrl+Tab switches tabs.")
 	}

@@ -122,6 +122,8 @@ func (c *Conn) deliver(msg *cdproto.Message) {
 	switch {
 	case reply != nil && msg.Error != nil:
 		reply.finish(nil, msg.Error)
+	case reply != nil && reply.then != nil:
+		reply.then(msg.Result)
 	case reply != nil:
 		reply.finish(msg.Result, nil)
 	default:
@@ -157,7 +159,16 @@ func (s Session) Drop() {
 
 // Send queues a command and never blocks.
 func Send[P, R any](s Session, command cdp.Command[P, R], params P) Pending[R] {
-	reply := &Reply{session: s.ID, method: command.Method, done: make(chan struct{})}
+	return send(s, command, params, nil)
+}
+
+// SendThen is Send for a command whose result is handled like an event: see [On]. A failure is dropped.
+func SendThen[P, R any](s Session, command cdp.Command[P, R], params P, handle func(R)) {
+	send(s, command, params, decoded(handle))
+}
+
+func send[P, R any](s Session, command cdp.Command[P, R], params P, then func(jsonv2.Value)) Pending[R] {
+	reply := &Reply{session: s.ID, method: command.Method, done: make(chan struct{}), then: then}
 	data, err := jsonv2.Marshal(params, chromedp.DefaultMarshalOptions)
 	if err == nil {
 		err = s.conn.enqueue(reply, data)
@@ -203,6 +214,8 @@ type Reply struct {
 	done    chan struct{}
 	result  jsonv2.Value
 	err     error
+	// then, if set, takes the result in place of a waiting caller.
+	then func(jsonv2.Value)
 }
 
 func (r *Reply) finish(result jsonv2.Value, err error) {
@@ -261,10 +274,14 @@ func On[E any](s Session, event cdp.Event[E], handle func(E)) {
 	if listed == nil {
 		return // the session has been dropped
 	}
-	listed[event.Method] = append(listed[event.Method], func(params jsonv2.Value) {
-		var payload E
-		if jsonv2.Unmarshal(params, &payload, chromedp.DefaultUnmarshalOptions) == nil {
+	listed[event.Method] = append(listed[event.Method], decoded(handle))
+}
+
+func decoded[T any](handle func(T)) func(jsonv2.Value) {
+	return func(data jsonv2.Value) {
+		var payload T
+		if jsonv2.Unmarshal(data, &payload, chromedp.DefaultUnmarshalOptions) == nil {
 			handle(payload)
 		}
-	})
+	}
 }

@@ -51,6 +51,23 @@ func TestOrderIsKeptBothWays(t *testing.T) {
 	}
 }
 
+func TestAHandledResultComesInOrderWithTheEvents(t *testing.T) {
+	conn, commands, chrome := connect(t)
+	session, handled := conn.Open("tab"), ""
+	handle := func(e number) { handled += fmt.Sprint(e.N) }
+	wire.On(session, counted, handle)
+	wire.SendThen(session, count, number{}, handle)
+	last := wire.Send(session, count, number{})
+	for range 2 {
+		_, _ = commands.ReadString(0)
+	}
+	const event = `{"sessionId":"tab","method":"Test.counted","params":{"n":%d}}` + "\x00"
+	fmt.Fprintf(chrome, event+`{"id":1,"result":{"n":2}}`+"\x00"+event+`{"id":2,"result":{}}`+"\x00", 1, 3)
+	if err := last.Wait(t.Context()); err != nil || handled != "123" {
+		t.Errorf("handled %q, %v", handled, err)
+	}
+}
+
 func TestNoCommandIsLeftUnanswered(t *testing.T) {
 	conn, _, chrome := connect(t)
 	ofTab, ofBrowser := wire.Send(conn.Session("tab"), count, number{}), wire.Send(conn.Session(""), count, number{})
