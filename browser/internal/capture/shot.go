@@ -63,7 +63,7 @@ func (c *Camera) take(ctx context.Context, tab *targets.Tab, s *shot) (frame scr
 	return frame.Mask(append(s.secrets, after...)...)
 }
 
-// retake captures a view whose size has just been restored. If the picture's still differs, the screen has finer pixels.
+// retake captures a view whose size has just been restored. A screen with finer pixels gives a larger picture even then.
 func (c *Camera) retake(ctx context.Context, tab *targets.Tab) (screenshot.Frame, error) {
 	s, err := c.begin(ctx, tab)
 	if err != nil {
@@ -72,6 +72,9 @@ func (c *Camera) retake(ctx context.Context, tab *targets.Tab) (screenshot.Frame
 	frame, err := c.await(ctx, s)
 	if err != nil {
 		return frame, err
+	}
+	if frame.Width < c.display.Width || frame.Height < c.display.Height { // the page has resized it again
+		return screenshot.Frame{}, targets.ErrInterrupted
 	}
 	return frame.Scale(c.display)
 }
