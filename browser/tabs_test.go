@@ -156,9 +156,11 @@ func TestANewTabThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
 	t.Parallel()
 	r := visit(t, pages{
 		"/":   button("window.open('/it')"),
-		"/it": button("resizeTo(400, 300); setTimeout(() => { $('p').hidden = false; }, 100)") + strings.Replace(corner, "<p", "<p hidden", 1),
+		"/it": button("resizeTo(400, 300); log('resized')") + corner,
 	})
 	r.click("Go")
+	must(r.Do(t.Context(), click(r.at("Go")), browser.Delivered))(t) // as a person clicks, with no screenshot
+	r.expect("resized")
 	var whole atomic.Bool
 	var watching sync.WaitGroup
 	t.Cleanup(watching.Wait)
@@ -170,7 +172,6 @@ func TestANewTabThatResizesItsWindowIsStillShownLiveWhole(t *testing.T) {
 			}
 		})
 	})
-	must(r.Do(t.Context(), click(r.at("Go")), browser.Delivered))(t) // as a person clicks, with no screenshot
 	if !eventually(whole.Load) {
 		t.Error("the live picture lacks the corner")
 	}

@@ -157,7 +157,9 @@ func (c *Cast) resume() {
 }
 
 func (c *Cast) received(tab *targets.Tab, e page.EventScreencastFrame) {
-	c.camera.CheckSize(tab, actions.Size{Width: int(e.Metadata.DeviceWidth), Height: int(e.Metadata.DeviceHeight)})
+	if !c.camera.CheckSize(tab, actions.Size{Width: int(e.Metadata.DeviceWidth), Height: int(e.Metadata.DeviceHeight)}) {
+		defer c.Pause() // Chrome may drop the first frame of the restored view, but sends one when the stream begins again
+	}
 	c.update(func() {
 		if tab != c.latest.tab {
 			return
