@@ -1,5 +1,6 @@
 // What Go is told about an element. The fields are those of browser.Element.
 
+import { hasLetter } from "../letters.ts";
 import { matches, propertyOf } from "../native.ts";
 import { holdsPassword } from "../password.ts";
 import type { Box } from "../spec.ts";
@@ -17,7 +18,6 @@ import { agent, ancestry, rectOf } from "./tree.ts";
 import { holdsTypedText, isCheckable, isChecked, isEnabled, isMixed, valuesOf } from "./values.ts";
 import { isVisible, showsContent } from "./visibility.ts";
 import { isDropdown, isExpanded, listOf, surfaceOf, takesValue } from "./widget.ts";
-import { hasLetter } from "./words.ts";
 
 /** How much of its words names a cover or a row in a message. */
 const EXCERPT = 60;

@@ -1,5 +1,6 @@
 // All the words by which a step may name an element.
 
+import { hasLetter } from "../letters.ts";
 import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import {
@@ -17,7 +18,6 @@ import { isInline, visibleText } from "./text.ts";
 import { ancestry, childrenOf, contains, elementsIn, parentOf, referenced, selected } from "./tree.ts";
 import { fieldValue, placeholderOf } from "./values.ts";
 import { boxOf, isDropdown, isEditorFrame, isToggle, standInOf, takesValue, wrappersOf } from "./widget.ts";
-import { hasLetter } from "./words.ts";
 
 /** The attributes in which pages and tooltip scripts keep a tooltip. */
 export const TOOLTIP = /^(title|data-.*(title|tooltip|tip|tippy-content)|data-tooltip-content)$/;

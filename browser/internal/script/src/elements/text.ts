@@ -1,10 +1,11 @@
 // The text that is drawn.
 
+import { hasLetter } from "../letters.ts";
 import { matches, propertyOf } from "../native.ts";
 import { memo } from "./memo.ts";
 import { ancestry, childrenOf, isRendered, parentOf, styleOf } from "./tree.ts";
 import { hidesOwnContent, isCutAway, isOutOfReach, isTransparent } from "./visibility.ts";
-import { collapse, hasLetter, hasPhrase, tidy } from "./words.ts";
+import { collapse, hasPhrase, tidy } from "./words.ts";
 
 /** The text of an element that does not draw its children. */
 function replacedText(element: Element): string | undefined {

@@ -1,6 +1,8 @@
 // Comparing text as a person reads it. These rules are pure. They agree with the Go package words, and are tested
 // against its table.
 
+import { hasLetter } from "../letters.ts";
+
 /** Characters that are not drawn: direction marks, soft hyphens and spaces of no width. */
 const UNDRAWN = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 const ASCII = /^[ -~\t\n\r]*$/;
@@ -15,8 +17,6 @@ export const collapse = (text: string): string => text.replace(SPACES, " ");
 
 /** The text on one line, without what is not drawn. */
 export const tidy = (text: string): string => collapse(text.normalize("NFC").replace(UNDRAWN, "")).trim();
-
-export const hasLetter = (text: string): boolean => /\p{L}/u.test(text);
 
 /** Spells text one way, whatever its case, spacing and typography. */
 export const fold = (text: string): string => foldGrouped(text).replaceAll(GROUP_MARK, " ");

@@ -24,7 +24,6 @@ export function ancestry(element: Element): Element[] {
 export const DIALOGS = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal";
 
 export const tidy = (text: string): string => text.replace(/\s+/g, " ").trim();
-export const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
 export const classOf = (element: Element): string => element.getAttribute("class") ?? "";
 
 /** What like elements have in common: the tag and the first class. */

@@ -1,8 +1,9 @@
 // The page's text, a line for each block, with where each line stands.
 
+import { hasLetter } from "../letters.ts";
 import { HEADINGS } from "../markup.ts";
 import { closest, matches, propertyOf } from "../native.ts";
-import { childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
+import { childrenOf, classOf, DIALOGS, kindOf, tidy } from "./dom.ts";
 import { FIELDS, type Field, readField, SWITCHES } from "./fields.ts";
 import { isRow } from "./rows.ts";
 
@@ -106,7 +107,7 @@ function termBefore(element: Element): string | undefined {
 }
 
 /** Whether a text has words other than the code of a currency. */
-const hasWords = (text: string): boolean => hasLetters(text.replace(/USD|EUR|GBP|CHF/g, ""));
+const hasWords = (text: string): boolean => hasLetter(text.replace(/USD|EUR|GBP|CHF/g, ""));
 
 /** The words that say what a bare number is, as "Total" in the cell before it. */
 function labelNear(element: Element): string {

@@ -1,8 +1,9 @@
 // Rows, cards and other items of a list, and the ids that their markup holds.
 
+import { hasLetter } from "../letters.ts";
 import { CARD_CLASS, HEADINGS, MARKED_ROWS } from "../markup.ts";
 import { closest, isWithin, matches, propertyOf } from "../native.ts";
-import { ancestry, childrenOf, classOf, DIALOGS, hasLetters, kindOf, tidy } from "./dom.ts";
+import { ancestry, childrenOf, classOf, DIALOGS, kindOf, tidy } from "./dom.ts";
 import { refOf } from "./fields.ts";
 
 export interface Attribute {
@@ -206,7 +207,7 @@ export function pressedAt(target: Element): Pressed[] {
     const parts = partsOf(row, inner);
     if (parts.length >= MAX_PARTS || parts.some((part) => matches(part, "main, [role=main]"))) break;
     const texts = rowTexts(parts);
-    if (!texts.some((text) => hasLetters(text) || /\d{3}/.test(text))) continue;
+    if (!texts.some((text) => hasLetter(text) || /\d{3}/.test(text))) continue;
     rows.push({
       control: "",
       texts,

@@ -1,6 +1,7 @@
 // Text without the parts that differ from run to run. These rules are pure.
 
-import { bare, fold, hasLetter } from "../words.ts";
+import { hasLetter } from "../../letters.ts";
+import { bare, fold } from "../words.ts";
 
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?";
 const TIMES_AND_IDS = new RegExp(
